@@ -29,6 +29,12 @@ export interface CdmObject {
   defaultCovariance: boolean;
   /** The last observation behind this state was made no earlier than this. */
   lastObservedFrom?: Instant;
+  /** The operator's ephemeris that was screened. Without one, the trajectory is the originator's own, from its catalogue. */
+  ephemeris?: {
+    name: string;
+    /** It is a trajectory that the operator is only considering, not the one that will be flown. */
+    whatIf: boolean;
+  };
   body: Body;
 }
 
@@ -46,6 +52,7 @@ export function readObject(section: Section, tca: Instant): CdmObject {
   const radiusM =
     readOwnRadius(section, "EXCLUSION_VOLUME_RADIUS") ?? readOwnRadius(section, "OPERATOR_HARD_BODY_RADIUS");
   const lastObserved = optional(section, "TIME_LASTOB_START");
+  const ephemeris = readEphemeris(section);
   return {
     id: /^\d{1,9}$/.test(designator) ? Number(designator) : designator,
     name,
@@ -55,8 +62,26 @@ export function readObject(section: Section, tca: Instant): CdmObject {
     ...(radiusM && { radiusM }),
     defaultCovariance: word(section, "COVARIANCE_METHOD") === "default" || isEarthSized(body),
     ...(lastObserved && { lastObservedFrom: timeOf(lastObserved) }),
+    ...(ephemeris && { ephemeris }),
     body,
   };
+}
+
+function readEphemeris(section: Section): CdmObject["ephemeris"] {
+  const name = optional(section, "EPHEMERIS_NAME")?.value;
+  return name && name.toUpperCase() !== "NONE" ? { name, whatIf: namesWhatIf(name) } : undefined;
+}
+
+/**
+ * Space-Track's names run MEME_id_name_daytime_KIND_note_class, and only KIND counts: a satellite's name or a note
+ * can hold any word. Any other name is a what-if if it says so and does not also say that it is operational.
+ */
+function namesWhatIf(name: string): boolean {
+  const kind = /_\d{7}_(oper|special)/i.exec(name)?.[1];
+  if (kind) return kind.toLowerCase() === "special";
+  const words = name.toLowerCase().replace(/what.if/g, "whatif");
+  const says = (...wanted: string[]) => words.split(/[^a-z]+/).some((word) => wanted.includes(word));
+  return says("special", "candidate", "hypothetical", "whatif") && !says("oper", "operational", "definitive");
 }
 
 export function radiusOf(field: Field): number {
