@@ -6,13 +6,13 @@ import { getSystemErrorMap } from "node:util";
 export async function readInput<Value>(
   path: string,
   maxBytes: number,
-  read: (bytes: Buffer) => Value,
+  read: (bytes: Buffer) => Value | Promise<Value>,
 ): Promise<Value> {
   try {
     // `end` is inclusive, so an oversized file yields one byte too many and is refused without being read whole.
     const bytes = await buffer(createReadStream(path, { end: maxBytes, highWaterMark: 1 << 20 }));
     if (bytes.length > maxBytes) throw new Error(`larger than the limit of ${maxBytes / 1e6} MB`);
-    return read(bytes);
+    return await read(bytes);
   } catch (error) {
     const { code, errno = 0, message } = error as NodeJS.ErrnoException;
     const cause = code === "EISDIR" ? "a folder, not a file" : getSystemErrorMap().get(errno)?.[1];

@@ -5,6 +5,7 @@ import { createLog } from "../log.ts";
 import { settingsProblems } from "../preflight.ts";
 import { serveSettings, settingsIfValid } from "../settings.ts";
 import { type Check, type DoctorOptions, type Finding, ill, type Patient, well } from "./check.ts";
+import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
 import { checkPaging } from "./paging.ts";
 import { checkCatalog } from "./sky.ts";
@@ -19,6 +20,7 @@ const checkSettings: Check = ({ fleet }) => {
 };
 
 const CHECKS: Record<string, Check> = {
+  files: checkUnreadFiles,
   placeholders: checkPlaceholders,
   settings: checkSettings,
   Slack: checkSlack,

@@ -4,6 +4,7 @@ import { cellNumber, type DecimalMark, decimalMarkOf } from "./cell-number.ts";
 import { complaint } from "./complaint.ts";
 import { tableIn } from "./csv-table.ts";
 import { readText } from "./text-file.ts";
+import { isWorkbook, readWorkbook } from "./workbook.ts";
 
 /** Spreadsheets separate by semicolons where the comma is the decimal mark. Tabs and bars imply nothing. */
 const IMPLIED_MARK: Record<string, DecimalMark> = { ",": ".", ";": "," };
@@ -54,5 +55,10 @@ export function parseCsv<Row extends z.ZodObject>(
   });
 }
 
-export const readCsv = async <Row extends z.ZodObject>(path: string, schema: Row) =>
-  parseCsv(path, await readText(path), schema);
+/** Reads the one table in a CSV file or a workbook. */
+export async function readCsv<Row extends z.ZodObject>(path: string, schema: Row) {
+  if (!isWorkbook(path)) return parseCsv(path, await readText(path), schema);
+  const [sheet, ...others] = await readWorkbook(path);
+  if (!sheet || others.length > 0) throw new Error(`${path}: expected exactly one sheet that is not empty`);
+  return parseCsv(sheet.where, sheet.csv, schema);
+}

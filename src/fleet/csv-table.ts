@@ -4,6 +4,9 @@ const SEPARATORS = [",", ";", "\t", "|"];
 /** How far down the header may be. */
 const TITLE_ROWS = 20;
 const MAX_ROWS = 5000;
+const MAX_COLUMNS = 16_384;
+/** Empty lines count too. */
+const MAX_LINES = 50_000;
 const EMPTY_CELL = /^([-–—]|n\/a)?$/i;
 const BRACKETED = /[([]([^()[\]]*)[)\]]/;
 
@@ -27,10 +30,10 @@ const ALIASES = new Map(
   }),
 );
 
-/** The text of a table, under the names of the fields that were looked for. */
 /** What people put in a heading's brackets, beside a unit or instead of one. */
 const NO_UNIT = /±|\+\/?-|as[- ]built|measured|nominal|actual|,/gi;
 
+/** The text of a table, under the names of the fields that were looked for. */
 interface Table {
   separator: string;
   /** What each heading gives in brackets, as in "Battery SoC (%)". */
@@ -66,12 +69,13 @@ function linesOf(
       ltrim: true,
       skip_records_with_empty_values: true,
       on_record: (cells, { lines: number }) => {
+        if (cells.length > MAX_COLUMNS) throw new Error(`more than the limit of ${MAX_COLUMNS} columns`);
         lines.push({ cells: cells.map(tidied), number });
         return cells;
       },
     });
   } catch (error) {
-    throw new Error(`${path}: ${(error as Error).message}`);
+    throw new Error(`${path}: ${(error as Error).message.slice(0, 200)}`);
   }
   return lines;
 }
@@ -88,13 +92,26 @@ function fieldOf(heading: string, fields: string[]): string | undefined {
 }
 
 /** Finds the separator and the header together: the first line that names the most fields. */
-function headerOf(path: string, text: string, fields: string[], needed: string[]) {
+function likeliestHeader(path: string, text: string, fields: string[]) {
+  if (text.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
+    throw new Error(
+      `${path}: more than the limit of ${MAX_ROWS} rows, or ${MAX_LINES} lines with the empty ones`,
+    );
   const [best] = SEPARATORS.flatMap((delimiter) =>
     linesOf(path, text, { delimiter, to: TITLE_ROWS, skip_records_with_error: true }).map((line) => {
       const columns = line.cells.map((heading) => fieldOf(heading, fields));
       return { separator: delimiter, line, columns, known: columns.filter((field) => field !== undefined) };
     }),
   ).sort((a, b) => b.known.length - a.known.length);
+  return best;
+}
+
+/** Whether a line near the top names two or more of these fields. */
+export const hasHeader = (path: string, text: string, fields: string[]): boolean =>
+  (likeliestHeader(path, text, fields)?.known.length ?? 0) >= 2;
+
+function headerOf(path: string, text: string, fields: string[], needed: string[]) {
+  const best = likeliestHeader(path, text, fields);
   if (!best || best.known.length === 0) throw new Error(`${path}: no header row with ${needed.join(", ")}`);
   const where = `${path}:${best.line.number}`;
   const missing = needed.filter((field) => !best.known.includes(field));

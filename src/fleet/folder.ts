@@ -2,13 +2,22 @@ import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 
-/** Hidden files, what editors, spreadsheets and file managers leave behind, and a team's own pages in Markdown. */
-const CLUTTER = /^[.~#]|^(thumbs\.db|desktop\.ini|__macosx)$|\.md$/i;
+/** Hidden files, and what editors, spreadsheets and file managers leave behind. */
+const LITTER = /^(\.|~\$|#.*#$)|^(thumbs\.db|desktop\.ini|__macosx)$/i;
 
 /** The paths in a folder, by their names in lower case and with `.yml` as `.yaml`. */
 export type Folder = Map<string, string>;
 
-export const isClutter = (name: string): boolean => CLUTTER.test(name);
+/** Litter, files set aside with `~` or `#`, and a team's own pages in Markdown. */
+export const isClutter = (name: string): boolean => LITTER.test(name) || /^[~#]|\.md$/i.test(name);
+
+/** Every file at or under a path, litter apart. A link is followed only so deep, since it may lead in a circle. */
+export async function listFiles(path: string, depth = 4): Promise<string[]> {
+  const names = depth > 0 ? await readdir(path).catch(() => undefined) : undefined;
+  if (!names) return [path];
+  const kept = names.filter((name) => !LITTER.test(name)).sort();
+  return (await Promise.all(kept.map((name) => listFiles(join(path, name), depth - 1)))).flat();
+}
 
 /** A file that somebody meant to be read must never be passed over in silence. */
 export function refuseAny(folder: Folder, unread: (name: string) => boolean, advice: string): void {
@@ -41,8 +50,8 @@ export async function readTablesFolder(dir: string): Promise<Folder> {
   const folder = await readFolder(dir);
   refuseAny(
     folder,
-    (name) => /\.(xls[xmb]?|ods|numbers)$/.test(name),
-    "workbooks are not read. Put each sheet here as CSV UTF-8 instead",
+    (name) => /\.(xlsb?|f?ods|numbers|gsheet)$/.test(name),
+    "this kind of workbook is not read. Save it as .xlsx, or each sheet as CSV UTF-8",
   );
   return folder;
 }

@@ -1,4 +1,5 @@
 import { getNodeValue, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { quoted } from "../../physics/formats/text.ts";
 import { readText } from "./text-file.ts";
 
 const MAX_DEPTH = 20;
@@ -23,7 +24,7 @@ export async function readJson(path: string): Promise<unknown> {
       onObjectEnd: () => void keys.pop(),
       onArrayEnd: () => void keys.pop(),
       onObjectProperty(name, _offset, _length, row) {
-        if (keys.at(-1)?.has(name)) refuse(row, `"${name}" is there twice`);
+        if (keys.at(-1)?.has(name)) refuse(row, `${quoted(name)} is there twice`);
         keys.at(-1)?.add(name);
       },
     },

@@ -5,7 +5,7 @@ import { NO_RECORD } from "../../policy/fleet/record/tables.ts";
 import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
 import type { KeptRecording } from "../../policy/flight-rules/checks.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
-import { type Folder, readFolder, refuseAny } from "./folder.ts";
+import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
 import { readRecord } from "./record.ts";
 import { readRecordings } from "./telemetry.ts";
 import { readYaml } from "./yaml-file.ts";
@@ -22,7 +22,19 @@ async function foldersFor(stems: string[], dir: string | undefined): Promise<Fol
   return folders;
 }
 
-async function readVehicles(dir: string, root: Folder): Promise<Pick<Fleet, "vehicles" | "recordings">> {
+/** What a reading of the folder took in, so that the rest can be named. */
+interface Coverage {
+  /** Files that were read, in whole or in part. */
+  read: string[];
+  /** Files and sheets that a reader looked at and left. */
+  unread: string[];
+}
+
+async function readVehicles(
+  dir: string,
+  root: Folder,
+  coverage: Coverage,
+): Promise<Pick<Fleet, "vehicles" | "recordings">> {
   const files = [...(await readFolder(root.get("vehicles")))]
     .filter(([name]) => name.endsWith(".yaml"))
     .map(([name, path]) => ({ stem: name.replace(/\.yaml$/, ""), path }));
@@ -36,12 +48,21 @@ async function readVehicles(dir: string, root: Folder): Promise<Pick<Fleet, "veh
   const recordings: KeptRecording[] = [];
   for (const { stem, path } of files) {
     const [recordDir, telemetryDir] = [records.get(stem), telemetry.get(stem)];
-    const record = recordDir ? await readRecord(recordDir) : undefined;
+    const { record, unread = [] } = recordDir ? await readRecord(recordDir) : {};
     const vehicle = { ...(await readYaml(path, vehicleSchema(record ?? NO_RECORD))), record };
     const twin = vehicles.find((other) => areConfused(other, vehicle));
     if (twin) throw new Error(`${path}: another file already has this name or catalogId (${twin.name})`);
     vehicles.push(vehicle);
-    if (telemetryDir) recordings.push(...(await readRecordings(telemetryDir, vehicle)));
+    const recorded = telemetryDir
+      ? await readRecordings(telemetryDir, vehicle)
+      : new Map<string, KeptRecording>();
+    recordings.push(...recorded.values());
+    coverage.read.push(
+      path,
+      ...recorded.keys(),
+      ...(recordDir ? (await readFolder(recordDir)).values() : []),
+    );
+    coverage.unread.push(...unread);
   }
   return { vehicles, recordings };
 }
@@ -73,7 +94,20 @@ export function versioned(fleet: Omit<Fleet, "version">): Fleet {
   return { ...fleet, version: createHash("sha256").update(contents).digest("hex").slice(0, 12) };
 }
 
-export async function readFleet(dir: string): Promise<Fleet> {
+export const readFleet = (dir: string): Promise<Fleet> => readFiles(dir, { read: [], unread: [] });
+
+/** Every file in a fleet folder, and every sheet of its workbooks, that has no effect on the fleet. */
+export async function findUnreadFiles(dir: string): Promise<string[]> {
+  const coverage: Coverage = { read: [], unread: [] };
+  const { sky, rota } = await readFiles(dir, coverage);
+  const read = new Set(
+    [...coverage.read, ...sky.catalogs, rota?.calendar?.file ?? dir].map((path) => resolve(path)),
+  );
+  const others = (await listFiles(dir)).filter((path) => !read.has(resolve(path)));
+  return [...new Set([...others, ...coverage.unread])].sort();
+}
+
+async function readFiles(dir: string, coverage: Coverage): Promise<Fleet> {
   const root = await readFolder(dir);
   const [teamFile, rotaFile, notesFile] = ["fleet", "rota", "notes"].map((stem) => root.get(`${stem}.yaml`));
   if (!teamFile)
@@ -84,7 +118,8 @@ export async function readFleet(dir: string): Promise<Fleet> {
     "only rota.yaml and notes.yaml are read. Rename it, or move it out of the fleet folder",
   );
   const team = await readYaml(teamFile, teamSchema);
-  const { vehicles, recordings } = await readVehicles(dir, root);
+  const { vehicles, recordings } = await readVehicles(dir, root, coverage);
+  coverage.read.push(...[teamFile, rotaFile, notesFile].filter((path) => path !== undefined));
   return versioned({
     ...team,
     sky: { ...team.sky, catalogs: team.sky.catalogs.map((file) => resolve(dir, file)) },

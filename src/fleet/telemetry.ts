@@ -9,6 +9,7 @@ import type { Recording } from "../../policy/flight-rules/simulation.ts";
 import { CHARGE_SOURCE, type Field } from "../../policy/flight-rules/vocabulary.ts";
 import { readCsv } from "./csv-file.ts";
 import { readTablesFolder } from "./folder.ts";
+import { isWorkbook } from "./workbook.ts";
 
 const PERCENT = "expected a percentage, from 0 to 100";
 
@@ -48,18 +49,17 @@ export async function readRecording(path: string, vehicle: Vehicle): Promise<Rec
   return { name: basename(path), series: Object.fromEntries(fields.map(([name]) => [name, seriesOf(name)])) };
 }
 
-/** A vehicle's recordings. One whose name begins with "healthy" is healthy; any other is an anomaly. */
-export async function readRecordings(dir: string, vehicle: Vehicle): Promise<KeptRecording[]> {
+/** The recordings in a vehicle's folder, by path. One whose name begins with "healthy" is healthy; any other is an anomaly. */
+export async function readRecordings(dir: string, vehicle: Vehicle): Promise<Map<string, KeptRecording>> {
   if (!vehicle.flightRules)
     throw new Error(
       `${dir}: recordings are for flight rules, and the file of ${vehicle.name} has no flightRules`,
     );
-  const files = [...(await readTablesFolder(dir))].filter(([name]) => /\.[ct]sv$/.test(name));
-  return Promise.all(
-    files.map(async ([name, path]) => ({
-      ...(await readRecording(path, vehicle)),
-      vehicle: vehicle.name,
-      healthy: name.startsWith("healthy"),
-    })),
-  );
+  const recordings = new Map<string, KeptRecording>();
+  for (const [name, path] of await readTablesFolder(dir)) {
+    if (!/\.[ct]sv$/.test(name) && !isWorkbook(name)) continue;
+    const recording = await readRecording(path, vehicle);
+    recordings.set(path, { ...recording, vehicle: vehicle.name, healthy: name.startsWith("healthy") });
+  }
+  return recordings;
 }

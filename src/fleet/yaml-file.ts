@@ -1,10 +1,52 @@
-import { type Document, isNode, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isNode, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { complaint } from "./complaint.ts";
 import { readText } from "./text-file.ts";
 
 /** Zero-padded, hexadecimal, octal, or too long for a number to hold. */
 const CODE = /^(0\d+|0[xo]\w+|\d{16,})$/;
+
+const MAX_DEPTH = 32;
+/** The parser compares each key of a mapping with all the others. */
+const MAX_KEYS = 500;
+const MAX_ENTRIES = 10_000;
+const MAX_ALIASES = 2000;
+const MAX_TOKENS = 400_000;
+const MAX_PROBLEMS = 20;
+const MAX_PROBLEM_CHARACTERS = 400;
+
+/** The limit that the collections now open in a parser have passed, if any. */
+function findExcess({ stack }: Parser): string | undefined {
+  if (stack.length > MAX_DEPTH) return `nested deeper than the limit of ${MAX_DEPTH}`;
+  for (const token of stack) {
+    if (!("items" in token)) continue;
+    const isMapping =
+      token.type === "block-map" || (token.type === "flow-collection" && token.start.source === "{");
+    if (token.items.length > (isMapping ? MAX_KEYS : MAX_ENTRIES))
+      return `more than the limit of ${isMapping ? `${MAX_KEYS} keys in a mapping` : `${MAX_ENTRIES} entries in a list`}`;
+  }
+  return undefined;
+}
+
+/** Stops at the first token past a limit, before any time goes into building the document. */
+function refuseIfTooLarge(path: string, text: string): void {
+  const parser = new Parser();
+  let [tokens, aliases] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    const stray = [...parser.next(token)].find((parsed) => parsed.type === "error");
+    if (token.startsWith("*")) aliases++;
+    const problem =
+      stray?.message ??
+      findExcess(parser) ??
+      (aliases > MAX_ALIASES ? `more than the limit of ${MAX_ALIASES} aliases` : undefined) ??
+      (++tokens > MAX_TOKENS ? `more than the limit of ${MAX_TOKENS} YAML tokens` : undefined);
+    if (problem)
+      throw new Error(`${path}:${text.slice(0, parser.offset).split("\n").length}: ${shorten(problem)}`);
+  }
+}
+
+const shorten = (problem: string): string =>
+  problem.length > MAX_PROBLEM_CHARACTERS ? `${problem.slice(0, MAX_PROBLEM_CHARACTERS)}…` : problem;
 
 /** YAML would turn the id or the argument 007 into 7, and 0x1F into 31. They stay as they were written. */
 function keepCodes(document: Document): void {
@@ -15,11 +57,12 @@ function keepCodes(document: Document): void {
   });
 }
 
-/** Reads and validates one YAML file. Its error lists every problem, each with its line and field. */
+/** Reads and validates one YAML file. Its error lists the first problems, each with its line and field. */
 export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
   const lineCounter = new LineCounter();
   // Text pasted from a web page or typed on a Mac can differ in ways that nobody sees.
   const text = (await readText(path)).normalize().replaceAll("\u00A0", " ");
+  refuseIfTooLarge(path, text);
   const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
@@ -28,14 +71,14 @@ export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): P
   });
   const at = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`;
   const [syntax] = document.errors;
-  if (syntax) throw new Error(`${at(syntax.pos[0])}: ${syntax.message}`);
+  if (syntax) throw new Error(`${at(syntax.pos[0])}: ${shorten(syntax.message)}`);
 
   keepCodes(document);
   let contents: unknown;
   try {
     contents = document.toJS();
   } catch (error) {
-    throw new Error(`${path}: ${(error as Error).message}`);
+    throw new Error(`${path}: ${shorten((error as Error).message)}`);
   }
   const result = schema.safeParse(contents ?? undefined, { error: complaint });
   if (result.success) return result.data;
@@ -45,9 +88,12 @@ export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): P
     if (isNode(node) && node.range) return node.range[0];
     return keys.length === 0 ? 0 : offsetOf(keys.slice(0, -1));
   };
-  const problems = result.error.issues.map((issue) => {
+  const { issues } = result.error;
+  const problems = issues.slice(0, MAX_PROBLEMS).map((issue) => {
     const keys = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    return `${at(offsetOf(keys))}: ${keys.join(".") || "the file"}: ${issue.message}`;
+    return `${at(offsetOf(keys))}: ${shorten(`${keys.join(".") || "the file"}: ${issue.message}`)}`;
   });
+  if (issues.length > MAX_PROBLEMS)
+    problems.push(`${path}: and ${issues.length - MAX_PROBLEMS} more problems`);
   throw new Error(problems.join("\n"));
 }

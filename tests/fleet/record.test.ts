@@ -159,8 +159,9 @@ describe("the build record", () => {
       { [`${RECORD}/more parts.csv`]: () => "id,name,\nP-1,Bolt, long" },
       /csv:2: more cells than the header/,
     ],
-    ["a table saved as text", { [`${RECORD}/NCRs.txt`]: () => "" }, /NCRs.txt: a table is read only from/],
-    ["a workbook", { [`${RECORD}/record.xlsx`]: () => "" }, /workbooks are not read/],
+    ["an empty table saved as text", { [`${RECORD}/NCRs.txt`]: () => "" }, /NCRs.txt: no header row/],
+    ["a table in JSON", { [`${RECORD}/NCRs.json`]: () => "[]" }, /NCRs.json: a table is read only from/],
+    ["an old workbook", { [`${RECORD}/record.xls`]: () => "" }, /record.xls: .*Save it as .xlsx/],
     [
       "a table under another name",
       { [`${RECORD}/bom.csv`]: () => "id,name\n1,Bolt" },
