@@ -83,7 +83,10 @@ export interface Posts {
   intend(key: string, channel: string, tries: number, forMs: number): Promise<boolean>;
   /** Says that the try begun after `tries` is no longer on its way. */
   giveUp(key: string, tries: number): Promise<void>;
-  unposted(keys: string[]): Promise<Set<string>>;
+  /** The message was deleted in Slack. Does nothing if the key has been posted again since. */
+  forget(key: string, ts: string): Promise<void>;
+  /** With `sinceTs`, what was posted before that message counts as not posted. */
+  unposted(keys: string[], sinceTs?: string): Promise<Set<string>>;
   /** The store was restored, and Slack may have this post though there is no record of it. */
   doubted(key: string): Promise<boolean>;
 }
@@ -204,6 +207,13 @@ export interface Vitals {
   lanes: { lane: Lane; due: number; urgentLateMs: number }[];
 }
 
+/** Whether this process can do its job. */
+export interface Health {
+  slackConnected: boolean;
+  /** What is wrong, in sentences that name nobody. Empty if all is well. */
+  problems: string[];
+}
+
 export interface Audit {
   logs: number;
   events: number;
@@ -224,6 +234,7 @@ export interface Desk {
   /** Tells an outside monitor that all is well. */
   heartbeat?(): Promise<void>;
   vitals(): Promise<Vitals>;
+  health(): Promise<Health>;
   /** Absent when no model is set up. */
   agent?: Agent;
   /** Owes work that waits on something outside the log, such as a card being up. */

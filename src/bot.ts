@@ -5,7 +5,7 @@ import { chores } from "../handlers/jobs/owed.ts";
 import { runJob } from "../handlers/jobs/run.ts";
 import { type Lane, type Work, work } from "../handlers/jobs/work.ts";
 import type { Desk, Feeds } from "../handlers/ports.ts";
-import { listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
+import { type Listening, listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import { Pace } from "../handlers/slack/pace.ts";
 import { Poster } from "../handlers/slack/poster.ts";
 import { DAY, type Instant } from "../physics/time.ts";
@@ -28,6 +28,7 @@ import { openRuleBooks } from "./store/rule-books.ts";
 import { openSpending } from "./store/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/takeovers.ts";
 import { vitalsOf } from "./store/vitals.ts";
+import { createWriteProbe } from "./store/write-probe.ts";
 
 interface BotOptions
   extends Pick<Desk, "now" | "fleet" | "linkTo" | "feeds" | "pager" | "heartbeat" | "physics" | "log"> {
@@ -43,6 +44,8 @@ interface BotOptions
 
 /** Rule A4 looks back over the rota to when a person was first asked. */
 const TAKEOVER_MEMORY = 14 * DAY;
+
+const NOT_CONNECTED = "Slack is not connected, so buttons and commands do not work.";
 
 export interface Bot {
   desk: Desk;
@@ -69,6 +72,8 @@ export async function startBot({
   const { now, log } = world;
   let { fleet } = world;
   let queue: Queue | undefined;
+  let listening: Listening | undefined;
+  const probeStore = createWriteProbe(database, log);
   const nudge = () => queue?.nudge();
 
   /** Takes up the fleet and the rota as they now stand, and has every open incident looked at again. */
@@ -101,6 +106,11 @@ export async function startBot({
     posts: openPosts(database),
     backlog: paced ? openBacklog(database) : undefined,
     vitals: () => vitalsOf(database, now()),
+    async health() {
+      const slackConnected = listening?.isConnected() ?? false;
+      const problems = [await probeStore(), slackConnected ? undefined : NOT_CONNECTED];
+      return { slackConnected, problems: problems.filter((problem) => problem !== undefined) };
+    },
     backUp: () => backUp(database),
     async takeOver(shift) {
       await addTakeover(database, shift);
@@ -123,7 +133,7 @@ export async function startBot({
   const run = (owed: Work) => runJob(desk, owed.urgent ? urgentPoster : poster, owed);
   const jobs = await startQueue({ ...queueing, database, now, log, background, run });
   queue = jobs;
-  const listening = listen(desk, poster, slack);
+  listening = listen(desk, poster, slack);
 
   return {
     desk,

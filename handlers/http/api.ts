@@ -138,9 +138,10 @@ export function addApi(app: FastifyInstance, options: ApiOptions): void {
   });
   addMetrics(app, options.desk);
   app.get("/healthz", async () => ({ status: "ok" }));
-  app.get("/readyz", async (_, reply) =>
-    options.desk() ? { status: "ready" } : problem(reply, 503, "Gonogo is starting."),
-  );
+  app.get("/readyz", async (_, reply) => {
+    const problems = (await options.desk()?.health())?.problems ?? ["Gonogo is starting."];
+    return problems.length === 0 ? { status: "ready" } : problem(reply, 503, problems.join(" "));
+  });
   app.register(pagerDutyRoute(options.desk));
   app.register(v1(options), { prefix: "/v1" });
 }

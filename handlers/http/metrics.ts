@@ -9,7 +9,8 @@ export function addMetrics(app: FastifyInstance, desk: () => Desk | undefined): 
   const registers = [register];
   const gauge = (name: string, help: string, ...labelNames: string[]) =>
     new Gauge({ name: `gonogo_${name}`, help, labelNames, registers });
-  const ready = gauge("ready", "1 if the bot has started and its store answers");
+  const ready = gauge("ready", "1 if the bot has started, its store can be written and Slack is connected");
+  const connected = gauge("slack_connected", "1 if Slack's clicks and commands can reach the bot");
   const open = gauge("open_incidents", "Incidents that are open");
   const due = gauge("work_due", "Jobs that are due or running", "lane");
   const late = gauge("urgent_work_late_seconds", "How long the oldest urgent job has been due", "lane");
@@ -30,7 +31,9 @@ export function addMetrics(app: FastifyInstance, desk: () => Desk | undefined): 
     const vitals = await desk()
       ?.vitals()
       .catch((err) => void request.log.warn({ err }, "the store gave no figures"));
-    ready.set(vitals ? 1 : 0);
+    const health = await desk()?.health();
+    ready.set(vitals && health?.problems.length === 0 ? 1 : 0);
+    connected.set(health?.slackConnected ? 1 : 0);
     open.set(vitals?.openIncidents ?? Number.NaN);
     due.reset();
     late.reset();

@@ -6,6 +6,7 @@ import { look } from "../submit.ts";
 import { cardOf } from "../views/card.ts";
 import { type Enclosure, enclosuresOf } from "../views/enclosures.ts";
 import { noticeMessage } from "../views/notice.ts";
+import { withoutPaging } from "../views/text.ts";
 import { repliesOf, turnsOf, withCardLink } from "../views/thread.ts";
 import { consultationsOwed } from "./consult.ts";
 import { grouped } from "./digest.ts";
@@ -25,22 +26,29 @@ export async function draw(desk: Desk, incidentId: string, poster: Poster): Prom
   if (!scene?.incident.announced || (await grouped(desk, scene))) return undefined;
 
   const face = cardOf(scene);
-  const card = await poster.show(incidentId, face, { edit: false });
-  // New figures beside old options would mislead. The planner's answer owes another drawing.
-  const current = awaitsPlanning(scene.incident) || (await poster.editIfRoom(incidentId, face));
+  const shown = await poster.show(incidentId, face, { edit: false });
   const turns = turnsOf(events);
   const replies = repliesOf(turns).map(({ version, message }) => ({
     key: `${incidentId}/${version}`,
     message,
   }));
   const fileKeys = enclosuresOf(turns).map(keyOf);
-  const unposted = await desk.posts.unposted([...replies.map(({ key }) => key), ...fileKeys]);
-  for (const { key, message } of replies.filter(({ key }) => unposted.has(key)))
-    await poster.reply(
-      key,
-      card,
-      message.broadcast ? withCardLink(message, await poster.linkTo(card)) : message,
-    );
+  const keys = [...replies.map(({ key }) => key), ...fileKeys];
+  const unsaid = await desk.posts.unposted(keys);
+  // Slack takes a reply to a deleted card without complaint, and nobody would see the page.
+  const verify = replies.some(({ key, message }) => message.broadcast && unsaid.has(key));
+  // New figures beside old options would mislead. The planner's answer owes another drawing.
+  const current = awaitsPlanning(scene.incident)
+    ? shown
+    : await poster.editIfRoom(incidentId, face, { verify });
+  const card = current ?? shown;
+
+  // A card that was posted again gets its thread again.
+  const unposted = await desk.posts.unposted(keys, card.ts);
+  for (const { key, message } of replies.filter(({ key }) => unposted.has(key))) {
+    const reply = unsaid.has(key) ? message : withoutPaging(message, desk.fleet.people);
+    await poster.reply(key, card, reply.broadcast ? withCardLink(reply, await poster.linkTo(card)) : reply);
+  }
 
   await desk.owe(consultationsOwed(desk, scene));
 

@@ -1,8 +1,11 @@
-import { type Instant, MINUTE } from "../../physics/time.ts";
+import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Desk } from "../ports.ts";
 import type { Lane } from "./work.ts";
 
 const EVERY = MINUTE;
+
+/** The socket takes a moment to open after a start or a drop, which should not cost a whole beat. */
+const WHILE_UNWELL = 2 * SECOND;
 
 /** Urgent work that is this late is stuck, and not merely being retried. */
 export const STUCK_AFTER = 5 * MINUTE;
@@ -13,6 +16,8 @@ export const VITAL_LANES: Lane[] = ["commands", "pager", "slack", "physics"];
 /** The heartbeat is a job like any other, so it goes out only if the store can be written and the queue delivers. */
 export async function heartbeat(desk: Desk): Promise<Instant | undefined> {
   if (!desk.heartbeat) return undefined;
+  // Each problem has been logged where it was found.
+  if ((await desk.health()).problems.length > 0) return desk.now() + WHILE_UNWELL;
   const { lanes } = await desk.vitals();
   const stuck = lanes.filter(
     ({ lane, urgentLateMs }) => VITAL_LANES.includes(lane) && urgentLateMs > STUCK_AFTER,

@@ -1,8 +1,9 @@
-import { App, type Logger as BoltLogger, LogLevel, SocketModeReceiver } from "@slack/bolt";
+import { App, type Logger as BoltLogger, LogLevel } from "@slack/bolt";
 import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import type { Desk } from "../ports.ts";
 import { listenToButtons } from "./buttons.ts";
+import { listenToDeletions } from "./deletions.ts";
 import { listenToDigests } from "./digests.ts";
 import { listenToExports } from "./exports.ts";
 import { listenToForms } from "./forms.ts";
@@ -11,6 +12,7 @@ import type { Poster } from "./poster.ts";
 import { listenToRuleWords } from "./rule-words.ts";
 import { listenToRules } from "./rules.ts";
 import { listenToSlash } from "./slash.ts";
+import { SlackSocket } from "./socket.ts";
 import { listenToHome } from "./team.ts";
 import { listenToUploads } from "./uploads.ts";
 
@@ -49,8 +51,9 @@ export const slackClient = (settings: SlackSettings, log: Logger): WebClient =>
   new WebClient(settings.botToken, { ...clientOptions(settings), logger: boltLogger(log) });
 
 export interface Listening {
-  /** Resolves once the socket is open. Rejects if Slack refuses the app token. */
+  /** Resolves once the socket is open. Rejects only if Slack refuses the app token at the first attempt. */
   connected: Promise<unknown>;
+  isConnected(): boolean;
   /** Resolves once every click received so far has been dealt with. */
   idle(): Promise<unknown>;
   stop(): Promise<unknown>;
@@ -59,15 +62,18 @@ export interface Listening {
 /** Connects the Bolt app, and keeps trying for as long as Slack cannot be reached. */
 export function listen(desk: Desk, poster: Poster, settings: SlackSettings): Listening {
   const logger = boltLogger(desk.log);
-  // The receiver gets options of its own: without retries, one 503 while reconnecting would end the process.
-  const receiver = new SocketModeReceiver({
-    appToken: settings.appToken,
+  const socket = new SlackSocket(
+    new WebClient(settings.appToken, { ...clientOptions(settings), logger }),
     logger,
-    installerOptions: { clientOptions: { slackApiUrl: settings.apiUrl } },
-  });
+  );
   // Given a token instead, Bolt would call Slack to check it, and fail for good if Slack were down just then.
   const authorize = async () => ({ botToken: settings.botToken });
-  const app = new App({ authorize, receiver, logger, clientOptions: clientOptions(settings) });
+  const app = new App({
+    authorize,
+    receiver: socket.receiver,
+    logger,
+    clientOptions: clientOptions(settings),
+  });
 
   const inHand = new Set<Promise<void>>();
   app.use(({ next }) => {
@@ -77,6 +83,7 @@ export function listen(desk: Desk, poster: Poster, settings: SlackSettings): Lis
   });
   app.error(async (error) => desk.log.error({ err: error }, "a Slack listener failed"));
   listenToButtons(app, desk);
+  listenToDeletions(app, desk);
   listenToDigests(app, desk);
   listenToForms(app, desk);
   listenToRules(app, desk);
@@ -88,5 +95,13 @@ export function listen(desk: Desk, poster: Poster, settings: SlackSettings): Lis
   listenToUploads(app, desk, poster);
 
   const idle = () => Promise.allSettled(inHand);
-  return { connected: app.start(), idle, stop: () => app.stop().then(idle) };
+  return {
+    connected: app.start(),
+    isConnected: () => socket.isConnected,
+    idle,
+    stop() {
+      socket.stop();
+      return app.stop().then(idle);
+    },
+  };
 }

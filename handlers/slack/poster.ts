@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { WebAPIRequestError, type WebClient } from "@slack/web-api";
+import { WebAPIPlatformError, WebAPIRequestError, type WebClient } from "@slack/web-api";
 import { SECOND } from "../../physics/time.ts";
 import type { Posts } from "../ports.ts";
 import { inert, type Message } from "../views/text.ts";
@@ -54,6 +54,11 @@ const notYet = (key: string): Error =>
 const timedOut = (error: unknown): boolean =>
   error instanceof WebAPIRequestError && error.original.name === "TimeoutError";
 
+/** Of a deleted message that had replies, Slack keeps a placeholder, which is not ours to edit. */
+const wasDeleted = (error: unknown): boolean =>
+  error instanceof WebAPIPlatformError &&
+  ["message_not_found", "cant_update_message"].includes(error.data.error);
+
 /**
  * Posts each thing once. Slack has no idempotency key, so the intent is stored first and each post carries its
  * key. If a reply is lost, the next try looks for that key among our own messages before it posts again.
@@ -72,23 +77,23 @@ export class Poster {
     this.#pace = pace;
   }
 
-  /** Posts a message in the channel or, if it is there and has changed, edits it. */
+  /** Posts a message in the channel or, if it is there and has changed, edits it. If it was deleted, it is posted again. */
   async show(key: string, message: Message, { edit }: { edit: boolean }): Promise<Posted> {
     const { digest, ...posted } = await this.#postOnce(key, message);
-    if (edit && digest !== digestOf(message)) {
-      await this.#pace?.wait("edit");
-      await this.#edit(key, posted, message);
-    }
-    return posted;
+    if (!edit || digest === digestOf(message)) return posted;
+    await this.#pace?.wait("edit");
+    return this.#edit(key, posted, message);
   }
 
-  /** Edits a message that is in the channel, if it has changed. False if the rate limit has no room for that now. */
-  async editIfRoom(key: string, message: Message): Promise<boolean> {
+  /**
+   * Edits a message if it has changed, and gives where it now is. Undefined if the rate limit has no room for that.
+   * With `verify` it is edited even if it has not changed, which finds out whether it was deleted.
+   */
+  async editIfRoom(key: string, message: Message, { verify = false } = {}): Promise<Posted | undefined> {
     const { digest, ...posted } = await this.#postOnce(key, message);
-    if (digest === digestOf(message)) return true;
-    if (this.#pace && !(await this.#pace.take("edit"))) return false;
-    await this.#edit(key, posted, message);
-    return true;
+    if (digest === digestOf(message) && !verify) return posted;
+    if (this.#pace && !(await this.#pace.take("edit"))) return undefined;
+    return this.#edit(key, posted, message);
   }
 
   async reply(key: string, parent: Posted, message: Message): Promise<void> {
@@ -122,14 +127,19 @@ export class Poster {
     await this.#once({ key, parent, call: "upload", isIt, prepare });
   }
 
-  async #edit(key: string, posted: Posted, message: Message): Promise<void> {
+  async #edit(key: string, posted: Posted, message: Message): Promise<Posted> {
     // Until the edit is confirmed, Slack may show either version.
     await this.#posts.put(key, posted);
-    await this.#heeding(
-      "edit",
-      this.#client.chat.update({ ...posted, text: message.text, blocks: message.blocks }),
-    );
+    try {
+      const { text, blocks } = message;
+      await this.#heeding("edit", this.#client.chat.update({ ...posted, text, blocks }));
+    } catch (error) {
+      if (!wasDeleted(error)) throw error;
+      await this.#posts.forget(key, posted.ts);
+      return this.show(key, message, { edit: false });
+    }
     await this.#posts.put(key, { ...posted, digest: digestOf(message) });
+    return posted;
   }
 
   #postOnce(key: string, message: Message, parent?: Posted): Promise<Posted & Taken> {
@@ -159,10 +169,15 @@ export class Poster {
   async #once(posting: Posting): Promise<Posted & Taken> {
     const { key, parent, isIt } = posting;
     const known = await this.#posts.get(key);
-    if (known?.ts) return { channel: known.channel, ts: known.ts, digest: known.digest };
+    if (known?.ts) {
+      // A reply that is older than its parent is in the thread of a message that was deleted and posted again.
+      const isLost = parent && Number(known.ts) < Number(parent.ts);
+      if (!isLost) return { channel: known.channel, ts: known.ts, digest: known.digest };
+      await this.#posts.forget(key, known.ts);
+    }
     const channel = parent?.channel ?? this.#channel();
     const doubted = await this.#posts.doubted(key);
-    const mayBeThere = doubted || known?.channel === channel;
+    const mayBeThere = doubted || (known?.channel === channel && !known.ts);
     const found = mayBeThere ? await this.#search(channel, parent, (seen) => isIt(seen, doubted)) : undefined;
     if (!found && known?.posting) throw notYet(key);
     const posted = {

@@ -16,11 +16,14 @@ interface Upload {
   name?: string | null;
   size?: number;
   url_private_download?: string;
+  file_access?: string;
 }
 
 const CDM_NAME = /\.(cdm|kvn)$/i;
 const MAY_BE_CDM = /\.(cdm|kvn|txt|xml|json)$/i;
 const MAX_LINES = 10;
+const NOT_OPENED =
+  "❓ Slack would not let Gonogo open a file shared here. If it is a CDM, its risk is unknown: share it again.";
 
 /** The bot token goes only to Slack: to its file host, or to the address that stands in for it. */
 function isSlacks(url: string, client: WebClient): boolean {
@@ -38,6 +41,18 @@ async function download(client: WebClient, { size = 0, url_private_download: url
   if (response.headers.get("content-type")?.startsWith("text/html"))
     throw new CdmError("the app lacks the files:read scope");
   return response.text();
+}
+
+/** In a Slack Connect channel, the event gives only a file's id. Undefined if Slack will not give the rest. */
+async function describeUpload({ log }: Desk, client: WebClient, file: Upload): Promise<Upload | undefined> {
+  if (file.name && file.file_access !== "check_file_info") return file;
+  try {
+    const described = (await client.files.info({ file: file.id })).file;
+    return described?.name ? { ...described, id: file.id } : undefined;
+  } catch (error) {
+    log.warn({ err: error }, "a shared file could not be looked up");
+    return undefined;
+  }
 }
 
 /** What to say of a shared file. Nothing, if it never claimed to be a CDM. */
@@ -63,13 +78,17 @@ async function assessed(desk: Desk, client: WebClient, file: Upload): Promise<st
 export function listenToUploads(app: App, desk: Desk, poster: Poster): void {
   app.event("message", async ({ event, client }) => {
     if (event.subtype !== "file_share" || event.channel !== desk.fleet.channel) return;
-    const files = (event.files ?? []).filter(({ name }) => MAY_BE_CDM.test(name ?? ""));
+    const shared = await Promise.all((event.files ?? []).map((file) => describeUpload(desk, client, file)));
+    const files = shared
+      .filter((file) => file !== undefined)
+      .filter(({ name }) => MAY_BE_CDM.test(name ?? ""));
     if (!isApprover(desk.fleet, event.user)) {
       const refusal = messageOf(["Only a CDM shared by an approver is assessed."]);
       const asker = { user: event.user, channel: event.channel };
       return files.some(({ name }) => CDM_NAME.test(name ?? "")) ? answer(client, asker, refusal) : undefined;
     }
     const thread = { channel: event.channel, ts: event.thread_ts ?? event.ts };
+    if (shared.includes(undefined)) await poster.reply(`upload/${event.ts}`, thread, messageOf([NOT_OPENED]));
     for (const file of files) {
       const said = await assessed(desk, client, file);
       if (said) await poster.reply(`upload/${file.id}`, thread, messageOf([said]));

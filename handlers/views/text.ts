@@ -73,6 +73,16 @@ export const messageOf = (parts: Part[], ...more: KnownBlock[]): Message => ({
   blocks: [richText(parts), ...more],
 });
 
+/** A message to be posted a second time. It stays in its thread and has names for mentions, so it notifies nobody. */
+export function withoutPaging({ text, blocks }: Message, team: { id: string; name: string }[]): Message {
+  const nameOf = (id: string) => team.find((one) => one.id === id)?.name ?? id;
+  const replaceMentions = (_key: string, value: RichTextElement | string | null) => {
+    if (typeof value === "string") return value.replace(/<@(\w+)>/g, (_, id) => flatten([nameOf(id)]));
+    return value?.type === "user" ? element(nameOf(value.user_id)) : value;
+  };
+  return JSON.parse(JSON.stringify({ text, blocks }), replaceMentions);
+}
+
 /** The first few of some lines, and a count of the rest. */
 export const firstFew = (lines: string[], most: number): string[] =>
   lines.length > most ? [...lines.slice(0, most), `…and ${lines.length - most} more.`] : lines;

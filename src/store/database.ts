@@ -25,6 +25,8 @@ export interface Database extends Sql {
   peers?: Peers;
   /** A store in memory has none. */
   place?: Place;
+  /** The folder of an embedded store on disk. */
+  dir?: string;
   close(): Promise<void>;
 }
 

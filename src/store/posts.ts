@@ -46,10 +46,14 @@ export function openPosts(sql: Sql): Posts {
       ]);
     },
 
-    async unposted(keys) {
+    async forget(key, ts) {
+      await sql.query("update posts set ts = null, digest = null where key = $1 and ts = $2", [key, ts]);
+    },
+
+    async unposted(keys, sinceTs = "0") {
       const rows = await sql.query<{ key: string }>(
-        "select key from posts where key = any($1) and ts is not null",
-        [keys],
+        "select key from posts where key = any($1) and ts::numeric >= $2::numeric",
+        [keys, sinceTs],
       );
       const posted = new Set(rows.map(({ key }) => key));
       return new Set(keys.filter((key) => !posted.has(key)));

@@ -12,6 +12,8 @@ const MAX_RETRIES = 3;
 type Event = MessageEvent | AppMentionEvent | AppHomeOpenedEvent;
 type Callback = EnvelopedEvent<Event>;
 
+const withheld = ({ id }: { id: string }) => ({ id, mode: "file_access", file_access: "check_file_info" });
+
 /** The Events API: tells the app of what its manifest subscribes to, and of nothing else. */
 export class Events {
   readonly #sent = new Map<string, { callbacks: Callback[]; retries: number }>();
@@ -42,6 +44,20 @@ export class Events {
       ...this.#place(this.workspace.nextTs()),
       message: this.#messageEvent(after),
       previous_message: this.#messageEvent(before),
+    };
+    return this.#deliver(this.#inChannel(this.#messageSubscription(), event));
+  }
+
+  /** A message that has replies is changed into a `tombstone`. Any other is announced as deleted. */
+  deleted(message: Message, tombstone: Message | undefined): Promise<Delivery> {
+    if (tombstone) return this.edited(message, tombstone);
+    const event: Event = {
+      type: "message",
+      subtype: "message_deleted",
+      hidden: true,
+      ...this.#place(this.workspace.nextTs()),
+      deleted_ts: message.ts,
+      previous_message: this.#messageEvent(message),
     };
     return this.#deliver(this.#inChannel(this.#messageSubscription(), event));
   }
@@ -86,6 +102,9 @@ export class Events {
 
   #messageEvent(message: Message) {
     const event = { ...wireMessage(message, this.workspace), ...this.#place(message.ts) };
+    if (message.tombstone) return event as typeof event & { subtype: undefined };
+    // In a Slack Connect channel, an event gives only a file's id. The rest must be asked for.
+    if (this.workspace.channel.isExtShared) Object.assign(event, { files: event.files?.map(withheld) });
     const subtype = message.files ? "file_share" : undefined;
     return subtype ? ({ ...event, subtype } as const) : { ...event, subtype };
   }

@@ -43,6 +43,7 @@ export function scopeFor(method: string, inPrivateChannel: boolean): string | un
     ["chat.update", "chat:write"],
     ["conversations.history", `${channels}:history`],
     ["conversations.replies", `${channels}:history`],
+    ["files.info", "files:read"],
     ["files.getUploadURLExternal", "files:write"],
     ["files.completeUploadExternal", "files:write"],
     ["usergroups.users.list", "usergroups:read"],

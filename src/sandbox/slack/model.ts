@@ -46,6 +46,8 @@ export interface Message {
   text: string;
   blocks: MessageBlock[];
   metadata?: Metadata;
+  /** It was deleted, and is kept as a placeholder because it has replies. */
+  tombstone?: boolean;
   /** The one person who sees an ephemeral message. */
   onlyFor?: string;
   files?: SharedFile[];

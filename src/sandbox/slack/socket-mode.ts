@@ -71,6 +71,14 @@ export class SocketMode {
     });
   }
 
+  /** Cuts every connection without a word or, given a reason, asks the app to open another. */
+  disconnect(reason?: "warning" | "refresh_requested" | "link_disabled"): void {
+    for (const socket of this.#sockets) {
+      if (reason) socket.send(JSON.stringify({ type: "disconnect", reason }));
+      else socket.terminate();
+    }
+  }
+
   #greet(socket: WebSocket): void {
     this.#sockets.add(socket);
     socket.on("close", () => this.#sockets.delete(socket));

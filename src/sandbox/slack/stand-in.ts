@@ -170,6 +170,17 @@ export class SlackStandIn {
     return { ts: message.ts, ...(await this.#events.posted(message)) };
   }
 
+  /** Deletes a message, as a workspace's admin can, and resolves at the ack of its event. */
+  async deleteMessage(ts: string): Promise<Delivery> {
+    const message = this.#workspace.requireMessage(ts);
+    return this.#events.deleted(message, this.#workspace.delete(ts));
+  }
+
+  /** Cuts the app's sockets without a word or, given one of Slack's reasons, asks it to open another. */
+  disconnect(reason?: Parameters<SocketMode["disconnect"]>[0]): void {
+    this.#socket.disconnect(reason);
+  }
+
   /** Delivers a message's events again, as Slack does up to three times when it misses an ack. */
   async redeliver(ts: string): Promise<Delivery> {
     return this.#events.retry(ts);

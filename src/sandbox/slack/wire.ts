@@ -14,7 +14,7 @@ const FILE_TYPES = new Map<string, [string, string]>([
   [".csv", ["csv", "text/csv"]],
 ]);
 
-function wireFile(
+export function wireFile(
   { id, name, title, altText, sizeBytes }: SharedFile,
   message: Message,
   workspace: Workspace,
@@ -78,6 +78,7 @@ export function wireMessage(message: Message, workspace: Workspace, withPayload 
     blocks: blocks.length > 0 ? blocks : undefined,
     metadata: metadata && (withPayload ? metadata : { event_type: metadata.event_type }),
     files: files?.map((file) => wireFile(file, message, workspace)),
+    ...(message.tombstone && { subtype: "tombstone", hidden: true }),
     ...(replies.length > 0 && {
       thread_ts: ts,
       reply_count: replies.length,

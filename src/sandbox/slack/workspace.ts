@@ -113,6 +113,24 @@ export class Workspace {
     this.#save();
   }
 
+  /** Deletes a message. Gives the placeholder that takes its place if it has replies. */
+  delete(ts: string): Message | undefined {
+    if (this.publicMessages().some(({ threadTs }) => threadTs === ts)) {
+      const tombstone = {
+        ts,
+        user: "USLACKBOT",
+        text: "This message was deleted.",
+        blocks: [],
+        tombstone: true,
+      };
+      this.replace(tombstone);
+      return tombstone;
+    }
+    this.#contents.messages = this.messages.filter((message) => message.ts !== ts);
+    this.#save();
+    return undefined;
+  }
+
   fileBytes(id: string): Buffer | undefined {
     const base64 = this.#contents.filesBase64[id];
     return typeof base64 === "string" ? Buffer.from(base64, "base64") : undefined;

@@ -24,7 +24,7 @@ export async function openEmbedded(dir: string | undefined, log: Logger): Promis
   const folder = await claimFolder(dir, log);
   try {
     const database = await start({ fs: new SyncedFS(folder.path, log) }, log, folder.release);
-    return { ...database, place: witnessIn(dir) };
+    return { ...database, dir: folder.path, place: witnessIn(dir) };
   } catch (cause) {
     await folder.release();
     throw new Error(

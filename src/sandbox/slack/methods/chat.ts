@@ -57,6 +57,7 @@ export const chatMethods = (workspace: Workspace, events: Events) => ({
   "chat.update": method(update, (args, call) => {
     workspace.requireMembership(args.channel);
     const old = workspace.requireMessage(args.ts);
+    if (old.tombstone) throw new SlackError("message_not_found");
     if (old.user) throw new SlackError("cant_update_message");
     const content = readContent(args);
     if (content.text.length > MAX_UPDATE_CHARS) throw new SlackError("msg_too_long");

@@ -5,6 +5,7 @@ import { readContent } from "../content.ts";
 import type { Events } from "../events.ts";
 import { newId } from "../identity.ts";
 import { SlackError } from "../refusal.ts";
+import { wireFile } from "../wire.ts";
 import type { Workspace } from "../workspace.ts";
 import { json, method } from "./method.ts";
 
@@ -35,6 +36,14 @@ export function fileUploads(workspace: Workspace, events: Events) {
   }
 
   const methods = {
+    "files.info": method(z.object({ file: z.string() }), (args) => {
+      for (const message of workspace.publicMessages()) {
+        const file = message.files?.find(({ id }) => id === args.file);
+        if (file) return { file: wireFile(file, message, workspace) };
+      }
+      throw new SlackError("file_not_found");
+    }),
+
     "files.getUploadURLExternal": method(reservation, (args, { host }) => {
       const id = newId("F");
       pending.set(id, { name: args.filename, altText: args.alt_txt });

@@ -1,0 +1,25 @@
+import type { App } from "@slack/bolt";
+import type { MessageEvent } from "@slack/types";
+import { isUrgent } from "../jobs/owed.ts";
+import { work } from "../jobs/work.ts";
+import type { Desk } from "../ports.ts";
+
+/** The `ts` of the message that an event says was deleted. One with replies is changed into a placeholder instead. */
+function findDeleted(event: MessageEvent): string | undefined {
+  if (event.subtype === "message_deleted") return event.deleted_ts;
+  if (event.subtype !== "message_changed") return undefined;
+  return String(event.message.subtype) === "tombstone" ? event.message.ts : undefined;
+}
+
+/** The card of an open incident is posted again as soon as somebody deletes it. */
+export function listenToDeletions(app: App, desk: Desk): void {
+  app.event("message", async ({ event }) => {
+    const ts = findDeleted(event);
+    const incidentId = ts && (await desk.posts.cardAt(event.channel, ts));
+    if (!ts || !incidentId) return;
+    await desk.posts.forget(incidentId, ts);
+    const incident = (await desk.logs.find(incidentId))?.incident;
+    if (incident && incident.closedAt === undefined)
+      await desk.owe([work("draw", incidentId, desk.now(), isUrgent(incident))]);
+  });
+}
