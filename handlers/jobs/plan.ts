@@ -1,3 +1,4 @@
+import { MAX_LEAD } from "../../physics/conjunction/burn-envelope.ts";
 import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
 import type { BurnLimits } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
@@ -19,6 +20,8 @@ import type { Desk } from "../ports.ts";
 import { passesOf, surroundingsOf } from "../sky.ts";
 import { look, tell } from "../submit.ts";
 
+const PLANNER_FAILED = "the planner failed on this message";
+
 /** A burn problem as the planner sees it. */
 export interface Problem {
   conjunction: Conjunction;
@@ -37,7 +40,8 @@ export async function problemOf(
   const { tca } = warning;
   const conjunction = await conjunctionIn(desk, warning);
   // The passes go on past closest approach, because an undo may be owed then.
-  const passes = await passesOf(desk, vehicle, { from: now, to: tca + DAY }, conjunction);
+  const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + DAY };
+  const passes = await passesOf(desk, vehicle, span, conjunction);
   const limits = burnLimits(vehicle, {
     tca,
     now,
@@ -65,6 +69,21 @@ async function recheck(
   return spoiled ? { ...reviewed, outcome: late } : reviewed;
 }
 
+/** The last plan's burns that do as well with the newest data as they did then, or still reach the target. */
+async function recheckOptions(
+  desk: Desk,
+  { incident, fleet }: Scene,
+  problem: Problem,
+  vehicle: Vehicle,
+): Promise<ScreenedOption[]> {
+  const kept: ScreenedOption[] = [];
+  for (const option of incident.approach?.planning?.proposals.flatMap((one) => one.option ?? []) ?? []) {
+    const checked = await recheck(desk, problem, vehicle, option);
+    if (checked.outcome.pc <= Math.max(fleet.risk.targetPc, option.outcome.pc)) kept.push(checked);
+  }
+  return kept;
+}
+
 async function optionsFor(desk: Desk, scene: Scene, warning: Warning): Promise<PlannerResult> {
   const { incident, vehicle, fleet } = scene;
   if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
@@ -76,7 +95,13 @@ async function optionsFor(desk: Desk, scene: Scene, warning: Warning): Promise<P
   const rechecked = authorised && (await recheck(desk, problem, vehicle, authorised));
   if ("impossible" in limits) return { options: [], obstacle: limits.impossible, rechecked };
   if (warning.risk.pc <= fleet.risk.targetPc) return { options: [], rechecked };
-  return { ...(await desk.physics.plan({ conjunction, limits, surroundings })), passes, rechecked };
+  try {
+    return { ...(await desk.physics.plan({ conjunction, limits, surroundings })), passes, rechecked };
+  } catch (error) {
+    desk.log.error({ err: error, incidentId: incident.id }, "the search for a burn failed");
+    const options = await recheckOptions(desk, scene, problem, vehicle);
+    return { options, obstacle: PLANNER_FAILED, failed: "search", passes, rechecked };
+  }
 }
 
 export async function plan(desk: Desk, incidentId: string): Promise<undefined> {
@@ -86,7 +111,7 @@ export async function plan(desk: Desk, incidentId: string): Promise<undefined> {
   // A card that says the planner failed is better than no card.
   const result = await optionsFor(desk, scene, warning).catch((error: unknown): PlannerResult => {
     desk.log.error({ err: error, incidentId }, "the planner failed");
-    return { options: [], obstacle: "the planner failed on this message" };
+    return { options: [], obstacle: PLANNER_FAILED, failed: "everything" };
   });
   const request = scene.incident.approach.planRequest;
   await tell(desk, { type: "planned", incidentId, request, basis: basisOf(scene), ...result });

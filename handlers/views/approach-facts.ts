@@ -119,6 +119,15 @@ function burnCautions(
   ];
 }
 
+function plannerCaution({ incident, now }: Scene, { planning }: Approach): Caution {
+  if (!planning?.failures || incident.closedAt !== undefined) return undefined;
+  const kept =
+    planning.proposals.length > 0
+      ? "The burns on offer are from its last plan"
+      : "A burn may still be possible";
+  return `The planner failed at ${utc(planning.at, now)}${liveSequence(incident) ? "" : `, and will try again. ${kept}`}`;
+}
+
 /** A slow heater explains an early deadline, and why there may be no time left for any burn. */
 function preheatCaution({ incident, vehicle }: Scene, option: ScreenedOption | undefined): Caution {
   if (vehicle?.propulsion?.status !== "working" || preheatOf(vehicle) === undefined) return undefined;
@@ -155,6 +164,7 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
   const when = `closest approach ${now >= warning.tca ? "was " : ""}${utcSeconds(warning.tca, now)}`;
   const reply = approach.operatorReply;
   const cautions = [
+    plannerCaution(scene, approach),
     ...riskCautions(scene, warning),
     ...burnCautions(scene, warning, option),
     preheatCaution(scene, option),

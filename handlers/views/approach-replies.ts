@@ -60,15 +60,21 @@ function warningReceived(turn: Turn<EventOf<"WarningReceived">>): Reply | undefi
   };
 }
 
+function planned({ event: { planning }, before }: Turn<EventOf<"Planned">>): Reply | undefined {
+  const { cover, failures } = planning;
+  const last = before.approach?.planning;
+  if (cover && cover.incidentId !== last?.cover?.incidentId)
+    return say(`The burn of ${cover.incidentId} clears this approach too: ${riskPhrase(cover.outcome)}.`);
+  if (failures === 1) return say("The planner failed, and will try again. The bot's log has the error.");
+  return last?.failures && !failures
+    ? say("The planner works again, and the options are up to date.")
+    : undefined;
+}
+
 export const APPROACH_REPLIES = {
   BasisChanged: silent,
   OptionsViewed: silent,
-  Planned: ({ event: { planning }, before }) =>
-    planning.cover && planning.cover.incidentId !== before.approach?.planning?.cover?.incidentId
-      ? say(
-          `The burn of ${planning.cover.incidentId} clears this approach too: ${riskPhrase(planning.cover.outcome)}.`,
-        )
-      : undefined,
+  Planned: planned,
   WarningReceived: warningReceived,
   GoverningChanged: ({ event, after }) =>
     event.stale && after.announced && after.offer?.status !== "authorised"

@@ -106,6 +106,8 @@ function asking(scene: Scene, offer: Offer, plan: Plan): Stance {
 function refusing(scene: Scene, { proposal, verdict }: Offer): Stance {
   // The later rules give the plainer reasons.
   const cause = refusals(verdict.checks).at(-1);
+  if (!proposal.option && scene.incident.approach?.planning?.failures)
+    return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: row(onIt(scene)) };
   const headline = `no ${noun(proposal)} is possible; escalated`;
   return {
     headline,

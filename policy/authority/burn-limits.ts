@@ -5,7 +5,7 @@ import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 
 /** An option that is not the planned one leaves this long for a person to read the card and answer. */
-const THINKING_MIN = 10;
+export const THINKING_MIN = 10;
 
 /** The cheapest burn is usually the first. Giving up this share of its lead leaves time to decide, and for better data. */
 const UNHURRIED_SHARE = 1 / 3;

@@ -29,6 +29,8 @@ export interface Planning {
   cover?: { incidentId: string; warningId: string; outcome: Outcome };
   /** Why there are none. */
   obstacle?: string;
+  /** How many times in a row the planner has failed. Any proposals are then those of its last success. */
+  failures?: number;
   commitAt: Instant;
   /** Somebody has opened the options, so the thread has their chart. */
   viewed?: boolean;

@@ -30,6 +30,11 @@ export interface PlannerResult {
   obstacle?: string;
   /** The authorised burn against the newest data. */
   rechecked?: ScreenedOption;
+  /**
+   * If only the search failed, `options` are the earlier ones that still work with the newest data.
+   * If everything failed, there are none, and nothing was checked.
+   */
+  failed?: "search" | "everything";
 }
 
 /** What a person asks for. `by` is a Slack user, absent only when a stop comes over HTTP. */

@@ -1,6 +1,7 @@
 import type { BurnOption } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
-import { DAY, HOUR, type Span } from "../../physics/time.ts";
+import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
+import { THINKING_MIN } from "../authority/burn-limits.ts";
 import { burnPlan } from "../authority/burn-plan.ts";
 import { overPasses } from "../authority/contacts.ts";
 import type { Proposal } from "../authority/proposal.ts";
@@ -28,6 +29,11 @@ import { isCalm, type Warning } from "./warning.ts";
 /** After this many proposals have expired, the latest burn is offered rather than one more in between. */
 const PATIENCE = 2;
 
+/** The wait before a failed planner is tried again. It doubles with each failure. */
+const RETRY_WAIT = { first: 2 * MINUTE, longest: HOUR };
+/** No approval is taken while the planner runs, so it is not retried this close to a deadline. */
+const NO_RETRY_BEFORE_DEADLINE = 5 * MINUTE;
+
 function byPreference(incident: Incident, proposals: Proposal[]): Proposal[] {
   const order: BurnOption["kind"][] = ["planned", "min_dv", "out_of_plane", "latest"];
   if (incident.expiries >= PATIENCE) order.unshift("latest");
@@ -51,13 +57,20 @@ export function burnProposal(
   };
 }
 
+/** A proposal that could not be checked again. With a check left open, only a person can authorise it. */
+function markUnchecked({ option, ...proposal }: Proposal): Proposal {
+  const reason = "the planner failed, so this burn was checked against earlier data only";
+  return { ...proposal, option: option && { ...option, rescreen: { status: "not_screened", reason } } };
+}
+
 function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">): Planning {
   const { incident, vehicle, now } = scene;
   const proposed = (options: ScreenedOption[] = []) =>
     options.map((option) => burnProposal(scene, option, input.passes));
-  const proposals = byPreference(incident, proposed(input.options)).filter(
-    ({ plan }) => !plan || now < plan.decideBy,
-  );
+  const last = incident.approach?.planning;
+  const found =
+    input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
+  const proposals = byPreference(incident, found).filter(({ plan }) => !plan || now < plan.decideBy);
   return {
     request: input.request,
     at: now,
@@ -66,6 +79,7 @@ function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">)
     dropped: proposed(input.dropped),
     cover: coverOf(scene),
     obstacle: input.obstacle,
+    failures: input.failed && (last?.failures ?? 0) + 1,
     commitAt: proposals[0]?.plan?.commitAt ?? warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR,
   };
 }
@@ -137,11 +151,41 @@ export function planned(scene: Scene, input: InputOf<"planned">): Result {
 export const viewOptions = ({ incident: { approach } }: Scene): Result =>
   approach?.planning && !approach.planning.viewed ? [{ type: "OptionsViewed" }] : [];
 
-/** Options go stale when the fleet, another approach or the tracker's outages change, and after a day, as the catalogue does. */
+/** When to try a failed planner again. */
+function retryAt(incident: Incident, { at, failures }: Planning): Instant | undefined {
+  // Planning holds commands back, so an authorised burn is left to run.
+  if (!failures || liveSequence(incident)) return undefined;
+  const nextAt = at + Math.min(RETRY_WAIT.first * 2 ** (failures - 1), RETRY_WAIT.longest);
+  const decideBy = openOffer(incident)?.proposal.plan?.decideBy ?? Infinity;
+  return nextAt < decideBy - NO_RETRY_BEFORE_DEADLINE ? nextAt : undefined;
+}
+
+/**
+ * When the first option runs out with no burn on the card, as after a Reject. A burn on the card is planned again
+ * when it expires.
+ */
+function firstLapseAt(incident: Incident, { proposals }: Planning): Instant | undefined {
+  if (liveSequence(incident) || openOffer(incident)?.proposal.plan) return undefined;
+  const deadlines = proposals.flatMap(({ plan }) => plan?.decideBy ?? []);
+  const [firstAt, lastAt] = [Math.min(...deadlines), Math.max(...deadlines)];
+  // A new plan leaves time to think, so one made just before the last chance would lose it.
+  return lastAt - firstAt > (THINKING_MIN + 1) * MINUTE ? firstAt : undefined;
+}
+
+/**
+ * Options go stale when the fleet, another approach or the tracker's outages change, when one of them runs out, and
+ * after a day, as the catalogue does.
+ */
 export const refitting: Timer = (scene) => {
-  const { approach } = scene.incident;
+  const { incident } = scene;
+  const { approach } = incident;
   const planning = approach?.planning;
   if (!planning || planning.request !== approach.planRequest) return undefined;
   if (planning.basis !== basisOf(scene)) return due(scene.now, { type: "BasisChanged" });
-  return planning.proposals.length > 0 ? due(planning.at + DAY, { type: "BasisChanged" }) : undefined;
+  const times = [
+    retryAt(incident, planning),
+    firstLapseAt(incident, planning),
+    planning.proposals.length > 0 ? planning.at + DAY : undefined,
+  ].filter((at) => at !== undefined);
+  return times.length > 0 ? due(Math.min(...times), { type: "BasisChanged" }) : undefined;
 };

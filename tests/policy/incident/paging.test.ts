@@ -140,6 +140,7 @@ describe("the engineer is paged again", () => {
       .warn({ tca: T(400) })
       .plan([decidedBy(60), decidedBy(300, "latest")]);
     timeline.stop();
+    timeline.until(60).plan([decidedBy(300, "latest")]);
     expect(timeline.until(400).pages).toEqual([
       [0, ONCALL],
       [280, ONCALL],
