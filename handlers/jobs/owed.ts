@@ -2,7 +2,13 @@ import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { nextContact } from "../../policy/authority/contacts.ts";
 import { releasable } from "../../policy/incident/commands.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
-import { awaitsPlanning, governing, type Incident, liveSequence } from "../../policy/incident/incident.ts";
+import {
+  awaitsPlanning,
+  governing,
+  type Incident,
+  liveSequence,
+  openOffer,
+} from "../../policy/incident/incident.ts";
 import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/incident/sequence.ts";
 import type { Desk } from "../ports.ts";
 import { type Kind, type Work, work } from "./work.ts";
@@ -62,7 +68,12 @@ export function owedBy({ events, state, wakeAt }: Decision, now: Instant): Work[
   const watch = changed.some((one) => one.fault && awaitsPlanning(one))
     ? [work("watch", state.id, now, true)]
     : [];
-  return [...changed.flatMap((incident) => owedFor(incident, now)), ...wake, ...watch];
+  // A card that asks for a go names the vehicle's other open incidents.
+  const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
+    ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
+    : [];
+  const redraw = outdated.map((one) => work("draw", one.id, now, isUrgent(one)));
+  return [...changed.flatMap((incident) => owedFor(incident, now)), ...redraw, ...wake, ...watch];
 }
 
 /** The work that recurs. Each of these jobs names its own next time. */

@@ -4,6 +4,7 @@ import { duration, utc } from "../../policy/figures.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { governing, liveSequence, type Offer, openOffer } from "../../policy/incident/incident.ts";
 import { approvalsNeeded } from "../../policy/incident/offers.ts";
+import { faultsAgainstBurn, otherOpenIncidents } from "../../policy/incident/open-faults.ts";
 import { isPaging } from "../../policy/incident/paging.ts";
 import type { Scene } from "../../policy/incident/scene.ts";
 import { missionNotesOver } from "../../policy/incident/situation.ts";
@@ -17,6 +18,7 @@ import {
   headlinePhrase,
   passedUnmitigated,
   proposalPhrase,
+  topicOf,
   uncheckedIn,
 } from "./phrases.ts";
 import { capital, inert, type Part, people } from "./text.ts";
@@ -47,6 +49,20 @@ function noteRemarks(notes: string[]): string[] {
   const shown = notes.slice(0, NOTES_SHOWN).map((text) => `⚠ Mission note: “${inert(text, 400)}”`);
   const more = notes.length - shown.length;
   return more > 0 ? [...shown, `⚠ And ${more} more in notes.yaml`] : shown;
+}
+
+const INCIDENTS_SHOWN = 3;
+
+/** The vehicle's other open incidents, with those that may bear on a burn first. */
+function incidentRemarks(scene: Scene): string[] {
+  const carded = otherOpenIncidents(scene).filter(({ announced }) => announced);
+  const others = [...new Set([...faultsAgainstBurn(scene), ...carded])];
+  const shown = others.slice(0, INCIDENTS_SHOWN).map((one) => {
+    const topic = `${one.approach ? "close approach with " : ""}${inert(topicOf(one), 120)}`;
+    return `⚠ Also open: ${topic} (${one.id}, since ${utc(one.openedAt, scene.now)})`;
+  });
+  const more = others.length - shown.length;
+  return more > 0 ? [...shown, `⚠ And ${more} more: see /gonogo incidents`] : shown;
 }
 
 const catchesNow = (scene: Scene, proposal: Proposal): string[] => [
@@ -90,6 +106,7 @@ function asking(scene: Scene, offer: Offer, plan: Plan): Stance {
     lead: [...(watching ? [`\nNo decision is needed before ${utc(plan.commitAt, now)}.`] : []), ...second],
     remarks: [
       ...uncheckedIn(verdict).map((check) => `⚠ ${capital(cite(check))}`),
+      ...incidentRemarks(scene),
       ...noteRemarks(missionNotesOver(scene, plan)),
       `${approvalsNeeded(scene, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
     ],

@@ -14,7 +14,7 @@ function granted({ action }: Proposal, { vehicle, manualLink, locked }: Situatio
 }
 
 function insideEnvelope({ action, option, source }: Proposal, situation: Situation): Ruling {
-  const { vehicle, spentMps, conjunction, propulsionIncidentId } = situation;
+  const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = situation;
   if (source === "rule") return failed("a flight rule always needs a person's go");
   if (source !== "runbook") return failed("it is not the runbook's own proposal");
   if (action !== BURN) return passed("the grant sets no envelope for this action");
@@ -31,6 +31,7 @@ function insideEnvelope({ action, option, source }: Proposal, situation: Situati
   }
   if (conjunction?.burnedBefore) return failed("it would be a second burn for one approach");
   if (propulsionIncidentId) return failed(`propulsion incident ${propulsionIncidentId} is open`);
+  if (faultIncidentId) return failed(`the vehicle has an open fault, ${faultIncidentId}`);
   return passed(`within ${speed(grant.maxDeltaVMps)}, and the reserve of ${speed(grant.reserveMps)} is kept`);
 }
 

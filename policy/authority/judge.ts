@@ -6,8 +6,11 @@ import type { Proposal } from "./proposal.ts";
 import { REFUSAL_RULES } from "./refusal-rules.ts";
 import type { Situation } from "./situation.ts";
 
-/** Goes up whenever a rule's meaning changes. */
-export const RULES_VERSION = 1;
+/**
+ * Goes up whenever a rule's meaning changes. A rule learns something new only through an optional input, whose
+ * absence gives the earlier result, so that the audit can compute the decisions of every earlier version.
+ */
+export const RULES_VERSION = 2;
 
 const RULES = { ...REFUSAL_RULES, ...CAUTION_RULES, ...AUTO_RULES };
 

@@ -36,6 +36,8 @@ export interface Situation {
   missionNote?: string;
   /** An open incident about this vehicle's propulsion. */
   propulsionIncidentId?: string;
+  /** For a burn: an open alert or finding, of warning or worse, that may bear on it. */
+  faultIncidentId?: string;
   conjunction?: {
     tca: Instant;
     level: Level;

@@ -12,8 +12,10 @@ const SCALE = [
 
 const rankOf = (word: string): number => SCALE.findIndex((words) => words.includes(word));
 
+export const WARNING = rankOf("warning");
+
 /** Higher is worse. No severity, or a word that is not on the scale, counts as a warning. */
 export function severityOf({ severity = "" }: Alert): number {
   const rank = rankOf(severity.toLowerCase());
-  return rank < 0 ? rankOf("warning") : rank;
+  return rank < 0 ? WARNING : rank;
 }

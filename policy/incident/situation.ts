@@ -4,8 +4,10 @@ import { type Instant, overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Situation } from "../authority/situation.ts";
 import { outagesAt } from "../faults/outages.ts";
+import { BURN } from "../fleet/actions.ts";
 import { answerDuring } from "../rota/cover.ts";
 import { governing, type Incident, liveSequence, type VehicleState } from "./incident.ts";
+import { faultsAgainstBurn } from "./open-faults.ts";
 import type { Scene } from "./scene.ts";
 import { heldBurn, uncertainBurn } from "./sequence.ts";
 import type { Warning } from "./warning.ts";
@@ -73,7 +75,7 @@ export function missionNotesOver({ fleet, vehicle, now }: Scene, plan: Proposal[
   );
 }
 
-export function situationOf(scene: Scene, { plan }: Proposal): Situation {
+export function situationOf(scene: Scene, { action, plan }: Proposal): Situation {
   const { incident, state, vehicle, fleet, now, manualLink } = scene;
   const { approach } = incident;
   const authorised = liveSequence(incident) !== undefined;
@@ -97,6 +99,7 @@ export function situationOf(scene: Scene, { plan }: Proposal): Situation {
     propulsionIncidentId: othersOf(state, incident).find(
       (other) => other.closedAt === undefined && other.fault?.finding?.propulsion,
     )?.id,
+    faultIncidentId: action === BURN ? faultsAgainstBurn(scene)[0]?.id : undefined,
     answer: answerDuring(fleet, chance),
     turnedDown: incident.turnedDown,
     missionNote: missionNotesOver(scene, plan)[0],

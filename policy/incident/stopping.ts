@@ -73,7 +73,11 @@ function lostStanding(scene: Scene, { proposal, approvedBy }: Sequence): string 
 export const lapsing: Timer = (scene) => {
   const sequence = revocable(scene);
   const reason = sequence && !awaitsPlanning(scene.incident) && lostStanding(scene, sequence);
-  return reason ? due(scene.now, stopped(scene, sequence, { cause: "lapsed", reason })) : undefined;
+  if (!reason) return undefined;
+  const fact = stopped(scene, sequence, { cause: "lapsed", reason });
+  // Whoever was told that it would go ahead by itself must hear that it will not.
+  const alone = sequence.approvedBy.length === 0;
+  return due(scene.now, alone ? { ...fact, page: involved(scene, sequence) } : fact);
 };
 
 /** A step that failed, or whose last time to send has passed, ends the sequence. */

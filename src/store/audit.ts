@@ -32,7 +32,7 @@ async function* rowsOf(sql: Sql, { id, version }: Log): AsyncGenerator<Row> {
 }
 
 function rejudge(audit: Audit, { proposal, situation, verdict }: EventOf<"Judged">): string | undefined {
-  if (verdict.rulesVersion !== RULES_VERSION) {
+  if (verdict.rulesVersion > RULES_VERSION) {
     audit.underOtherRules += 1;
     return undefined;
   }
@@ -67,7 +67,7 @@ async function auditLog(sql: Sql, log: Log, audit: Audit): Promise<void> {
 }
 
 /**
- * Checks every log's chain, and computes again the tier of each decision made under the present rules.
+ * Checks every log's chain, and computes again the tier of each decision made under these rules or earlier ones.
  * Whoever can write to the store can forge a whole chain, which only a `head` kept elsewhere will show.
  */
 export async function auditStore(sql: Sql, head?: string): Promise<Audit> {

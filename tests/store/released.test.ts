@@ -5,6 +5,7 @@ import { recordOf } from "../../handlers/archive.ts";
 import { cardOf } from "../../handlers/views/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
 import { DAY } from "../../physics/time.ts";
+import { judge } from "../../policy/authority/judge.ts";
 import { releasable } from "../../policy/incident/commands.ts";
 import { decide, sceneOf } from "../../policy/incident/decide.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
@@ -28,7 +29,13 @@ it.each(readdirSync(FOLDER))(
     await database.query("drop schema public cascade; create schema public");
     await restore(database, join(FOLDER, name), log);
     const archive = { logs: openLogs(database, () => {}), messages: openMessages(database) };
-    expect((await auditStore(database)).problems).toEqual([]);
+    const decisions = await database.query("select from events where body::json->>'type' = 'Judged'");
+    expect(decisions).not.toEqual([]);
+    expect(await auditStore(database)).toMatchObject({
+      problems: [],
+      recomputed: decisions.length,
+      underOtherRules: 0,
+    });
 
     const { incidents } = await archive.logs.list({ limit: 200 });
     expect(incidents).not.toEqual([]);
@@ -36,6 +43,10 @@ it.each(readdirSync(FOLDER))(
       const record = await recordOf(archive, saved.id);
       expect(record.incident).toEqual(saved);
       for (const { write } of Object.values(EXPORT_FORMATS)) expect(write(record)).toContain(saved.id);
+
+      const statuses = ({ checks }) => checks.map(({ rule, status }) => `${rule} ${status}`);
+      for (const { proposal, situation, verdict } of record.events.filter(({ type }) => type === "Judged"))
+        expect(statuses(judge(proposal, situation))).toEqual(statuses(verdict));
 
       const { fleetVersion } = record.events.find(({ type }) => type === "Judged").situation;
       const fleet = JSON.parse(await archive.messages.find(`fleet:${fleetVersion}`));

@@ -67,9 +67,14 @@ const happenings = fc.oneof(
     leak: fc.constantFrom("none", "slow", "urgent"),
     blind: oneIn(5),
   }),
+  happening(2, "alert", {
+    fault: fc.constantFrom("wheel", "safe mode"),
+    severity: fc.constantFrom("info", "warning", "critical", undefined),
+    resolved: oneIn(4),
+  }),
   happening(1, "downtime", { minutes: fc.constantFrom(7, 50, 200) }),
   happening(2, "trouble", { with: fc.constantFrom("refused", "lost", "timed_out", "asleep", "planner") }),
-  happening(1, "rarely", { what: fc.constantFrom("outsideBurn", "alert", "newFleet") }),
+  happening(1, "rarely", { what: fc.constantFrom("outsideBurn", "newFleet") }),
 );
 
 const beat = fc.record({

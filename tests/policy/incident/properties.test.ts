@@ -159,6 +159,25 @@ describe("authority", () => {
     expect(eventsIn(story, "Authorised").length).toBeLessThanOrEqual(eventsIn(story, "Approved").length);
   });
 
+  inEveryStory("A2: no step of a burn leaves on standing authority while a warning is firing", (story) => {
+    for (const sending of stepsSent(story)) {
+      const { verdict, proposal } = judgedFor(story, sending);
+      if (verdict.tier === "auto" && proposal.option)
+        expect(sending.firing.filter(({ severity }) => severity !== "info")).toEqual([]);
+    }
+  });
+
+  inEveryStory("a card that asks for a go names the vehicle's other open incidents", ({ scenes }) => {
+    for (const scene of scenes.filter(({ incident }) => incident.announced)) {
+      const card = JSON.stringify(cardOf(scene).blocks);
+      const others = scene.state.incidents.filter(
+        ({ id, announced, closedAt }) => id !== scene.incident.id && announced && closedAt === undefined,
+      );
+      if (!card.includes('"action_id":"approve"') || card.includes("more: see")) continue;
+      for (const { id } of others) expect(card).toContain(id);
+    }
+  });
+
   const TIERS = ["refused", "gated", "auto"];
   const WORSE: ((situation: Situation) => Partial<Situation>)[] = [
     () => ({ manualLink: true }),
@@ -166,6 +185,7 @@ describe("authority", () => {
     () => ({ turnedDown: true }),
     () => ({ missionNote: "Keep still." }),
     () => ({ propulsionIncidentId: "another" }),
+    () => ({ faultIncidentId: "another" }),
     () => ({ answer: { kind: "unknown" } }),
     ({ spentMps }) => ({ spentMps: spentMps + 20 }),
     ({ conjunction }) => ({ conjunction: conjunction && { ...conjunction, predatesBurn: true } }),
@@ -311,6 +331,7 @@ describe("the stories reach", () => {
     ["a procedure", undone("isolate")],
     ["an abort", has("Stopped", { cause: "aborted" })],
     ["a lapse", has("Stopped", { cause: "lapsed" })],
+    ["an auto burn that an alert stops", has("Stopped", { reason: expect.stringContaining("open fault") })],
     ["a failure", has("Stopped", { cause: "failed" })],
     ["an unknown outcome", has("CommandMoved", { status: "unknown" })],
     ["a rejection", has("Rejected")],

@@ -3,7 +3,13 @@ import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts"
 import { burnLimits } from "../../../policy/authority/burn-limits.ts";
 import { takesWord } from "../../../policy/incident/by-hand.ts";
 import { type Decision, sceneOf } from "../../../policy/incident/decide.ts";
-import { awaitsPlanning, governing, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import {
+  type Alert,
+  awaitsPlanning,
+  governing,
+  type Incident,
+  liveSequence,
+} from "../../../policy/incident/incident.ts";
 import type { Input } from "../../../policy/incident/inputs.ts";
 import { neighbours } from "../../../policy/incident/neighbours.ts";
 import type { Scene } from "../../../policy/incident/scene.ts";
@@ -62,6 +68,8 @@ export interface Sending extends Uplinked {
   /** How long the log was. */
   position: number;
   governing?: Warning;
+  /** What the monitor had raised and not resolved. */
+  firing: Alert[];
 }
 
 /** A plot played out: the log, with stand-ins for the planner, the link, the engineers and the spacecraft. */
@@ -80,6 +88,7 @@ export class Story extends Timeline {
   #stopAfter = NEVER;
   #spoiled = false;
   #lastLook?: Input;
+  readonly #firing = new Map<string, { incidentId: string; alert: Alert }>();
 
   constructor({ setting, beats }: Plot) {
     super(settingOf(setting));
@@ -129,6 +138,8 @@ export class Story extends Timeline {
         return this.#receive(happening);
       case "examine":
         return this.#examine(happening);
+      case "alert":
+        return this.#alert(happening);
       case "approve":
         return this.#ask({ type: "approve", by, offer: (offer?.number ?? 0) - Number(happening.stale) });
       case "stop":
@@ -150,10 +161,7 @@ export class Story extends Timeline {
         ];
         return;
     }
-    const alert = { id: `${this.now}`, summary: "Wheel speed high", at: this.now };
     if (happening.what === "newFleet") this.fleet = { ...this.fleet, version: `${this.now}` };
-    if (happening.what === "alert")
-      this.submit({ type: "alert", vehicle: this.state.id, subject: "wheel", alert, related: [] });
     if (happening.what === "outsideBurn")
       this.submit({ type: "recordBurn", by: ONCALL, deltaVMps: 0.1, endedAt: this.now });
   }
@@ -184,6 +192,18 @@ export class Story extends Timeline {
       },
       `object ${object}`,
     );
+  }
+
+  #alert({ fault, severity, resolved }: Happening & { kind: "alert" }): void {
+    const firing = this.#firing.get(fault);
+    if (resolved && firing) {
+      this.#firing.delete(fault);
+      this.submit({ type: "alertResolved", ...firing });
+      return;
+    }
+    const alert = { id: `${this.events.length}`, series: fault, summary: fault, severity, at: this.now };
+    this.submit({ type: "alert", vehicle: this.state.id, subject: fault, alert, related: [] });
+    this.#firing.set(fault, { incidentId: this.focus, alert });
   }
 
   #examine(look: Happening & { kind: "examine" }): void {
@@ -280,7 +300,8 @@ export class Story extends Timeline {
 
   #uplink(command: Command): void {
     const known = { position: this.events.length, governing: governing(this.incident) };
-    this.sendings.push({ command, sentAt: this.now, incidentId: this.focus, ...known });
+    const firing = [...this.#firing.values()].map(({ alert }) => alert);
+    this.sendings.push({ command, sentAt: this.now, incidentId: this.focus, firing, ...known });
   }
 
   #overLink(command: Command) {
