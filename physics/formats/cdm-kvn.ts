@@ -3,6 +3,7 @@ import { addField, type Field, openMessage, openObject, type RawCdm, refuse } fr
 import { quoted } from "./text.ts";
 
 const FIRST_KEY = "CCSDS_CDM_VERS";
+const VERSION_KEY = /^(CCSDS|TRACSS)_CDM_VERS$/;
 const MAX_LINES = 250_000;
 const LINE_WITH_ENDING = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 
@@ -15,7 +16,7 @@ export function splitKvn(text: string): RawCdm[] {
   for (const [source] of text.matchAll(LINE_WITH_ENDING)) {
     if (++line > MAX_LINES) throw new CdmError(`more than ${MAX_LINES} lines; split the file`);
     const field = parseLine(source.trim(), line);
-    if (field?.key === FIRST_KEY) {
+    if (field && VERSION_KEY.test(field.key)) {
       file(messages.at(-1), comments.splice(0));
       openMessage(messages, line);
     }
@@ -55,8 +56,10 @@ function file(message: RawCdm | undefined, fields: Field[]): void {
 function refuseIfCutShort({ text, objects: [first, second] }: RawCdm): void {
   const last = [...(second?.fields.values() ?? [])].at(-1);
   if (!first || !last) return;
-  if (last.key === "CN_N" && first.fields.has("CRDOT_R")) {
-    refuse(last, "is the last field, but OBJECT1 goes on to CRDOT_R: the message is cut short");
+  const keys = [...first.fields.keys()];
+  const next = keys[keys.indexOf(last.key) + 1] ?? "";
+  if (/^C[RTNXYZ]DOT_/.test(next) && !second?.fields.has(next)) {
+    refuse(last, `is the last field, but OBJECT1 goes on to ${next}: the message is cut short`);
   }
   const lostItsUnit = first.fields.get(last.key)?.value.endsWith("]") && !last.value.endsWith("]");
   if (lostItsUnit && !/[\r\n]$/.test(text)) refuse(last, "stops in mid-line: the message is cut short");

@@ -8,10 +8,10 @@ import {
   METRES,
   numberOf,
   optional,
+  readTime,
   refuse,
   required,
   type Section,
-  timeOf,
 } from "./cdm-section.ts";
 import { quoted } from "./text.ts";
 
@@ -42,15 +42,17 @@ export interface CdmObject {
 export const MAX_RADIUS_M = 100_000;
 
 export function readObject(section: Section, tca: Instant): CdmObject {
-  const label = required(section, "OBJECT");
-  if (label.value.toUpperCase() !== section.name)
+  const label = optional(section, "OBJECT");
+  if (label && label.value.toUpperCase() !== section.name)
     refuse(label, `should be ${section.name}, not ${quoted(label.value)}`);
   const designator = required(section, "OBJECT_DESIGNATOR").value;
   const name = optional(section, "OBJECT_NAME")?.value ?? designator;
   const body = readBody(section, tca);
   const operator = readOperator(section);
   const radiusM =
-    readOwnRadius(section, "EXCLUSION_VOLUME_RADIUS") ?? readOwnRadius(section, "OPERATOR_HARD_BODY_RADIUS");
+    readOwnRadius(optional(section, "HBR")) ??
+    readOwnRadius(commented(section.comments, "EXCLUSION_VOLUME_RADIUS")) ??
+    readOwnRadius(commented(section.comments, "OPERATOR_HARD_BODY_RADIUS"));
   const lastObserved = optional(section, "TIME_LASTOB_START");
   const ephemeris = readEphemeris(section);
   return {
@@ -61,14 +63,16 @@ export function readObject(section: Section, tca: Instant): CdmObject {
     ...(operator && { operator }),
     ...(radiusM && { radiusM }),
     defaultCovariance: word(section, "COVARIANCE_METHOD") === "default" || isEarthSized(body),
-    ...(lastObserved && { lastObservedFrom: timeOf(lastObserved) }),
+    ...(lastObserved && { lastObservedFrom: readTime(section, lastObserved.key) }),
     ...(ephemeris && { ephemeris }),
     body,
   };
 }
 
 function readEphemeris(section: Section): CdmObject["ephemeris"] {
-  const name = optional(section, "EPHEMERIS_NAME")?.value;
+  const stated = optional(section, "EPHEMERIS_NAME")?.value;
+  // Version 2 can say only "ODM", and name the orbit message in another field.
+  const name = (stated?.toUpperCase() === "ODM" && optional(section, "ODM_MSG_LINK")?.value) || stated;
   return name && name.toUpperCase() !== "NONE" ? { name, whatIf: namesWhatIf(name) } : undefined;
 }
 
@@ -92,8 +96,7 @@ export function radiusOf(field: Field): number {
 }
 
 /** For one object, zero is how an originator says that it has no figure. */
-function readOwnRadius({ comments }: Section, key: string): number | undefined {
-  const field = commented(comments, key);
+export function readOwnRadius(field: Field | undefined): number | undefined {
   return field && numberOf(field, METRES) !== 0 ? radiusOf(field) : undefined;
 }
 

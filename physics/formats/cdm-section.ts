@@ -1,4 +1,4 @@
-import type { Instant } from "../time.ts";
+import { type Instant, SECOND } from "../time.ts";
 import { parseCcsdsTime } from "./ccsds-time.ts";
 import { CdmError } from "./cdm-error.ts";
 import { DECIMAL, quoted } from "./text.ts";
@@ -8,7 +8,7 @@ const MAX_FIELDS_IN_SECTION = 1000;
 const MAX_KEY_LENGTH = 100;
 const MAX_VALUE_LENGTH = 2000;
 
-/** One keyword and its value, as any of the three formats gives it. */
+/** One keyword and its value, as any of the formats gives it. */
 export interface Field {
   key: string;
   value: string;
@@ -83,6 +83,25 @@ export function addField(section: Section, given: Field): void {
   else section.fields.set(field.key, agreed(section.fields.get(field.key), field));
 }
 
+/** Files a field of a message that has no sections. `SAT1_X` is the first object's `X`, and `SAT1_COMMENT_APOGEE` one of its comments. */
+export function addFlatField(message: RawCdm, field: Field): void {
+  const [prefix = "", objectNumber = 0] = /^SAT([12])_/.exec(field.key) ?? [];
+  while (message.objects.length < Number(objectNumber)) openObject(message, field.line);
+  const section = message.objects[Number(objectNumber) - 1] ?? message.header;
+  const key = field.key.slice(prefix.length);
+  if (!key.startsWith("COMMENT")) addField(section, { ...field, key });
+  else addField(section, { ...field, key: "COMMENT", value: namedComment(key, field.value) });
+}
+
+/** Some comments hold only their number, and leave the name to the key. */
+const namedComment = (key: string, value: string): string =>
+  /^[-\d.]/.test(value) ? `${key.slice("COMMENT_".length)} = ${value}` : value;
+
+/** A flat message gives the unit of `X` in `X_UNIT`. */
+export function attachUnits({ fields }: Section): void {
+  for (const field of fields.values()) field.unit ??= fields.get(`${field.key}_UNIT`)?.value;
+}
+
 function tidied(field: Field): Field {
   if (field.key.length > MAX_KEY_LENGTH || /[^\w.-]/.test(field.key)) {
     throw new CdmError(`${quoted(field.key)} is not a keyword`, { line: field.line });
@@ -151,15 +170,33 @@ export function numberOf(field: Field, units?: Units): number {
   return value;
 }
 
+/** A field that lists numbers, with spaces between them. */
+export const numbersOf = (field: Field): number[] =>
+  splitUnit(field)
+    .number.split(/,? /)
+    .map((value) => numberOf({ ...field, value }));
+
 function factorOf(field: Field, unit: string | undefined, units: Units): number {
   const label = unit?.toLowerCase().replaceAll(" ", "").replaceAll("^", "**") || units[0][0];
   const known = units.find(([name]) => name === label);
   return known ? known[1] : refuse(field, `is in ${quoted(label)}, but should be in ${units[0][0]}`);
 }
 
-export function timeOf(field: Field): Instant {
-  return (
+/** A time. Older Space-Track messages have whole seconds in `TCA`, and the rest in `TCA_FRACTION`. */
+export function readTime(section: Section, key: string): Instant {
+  const field = required(section, key);
+  const time =
     parseCcsdsTime(field.value) ??
-    refuse(field, `is not a real UTC time of the form 2026-03-14T09:26:53.589: ${quoted(field.value)}`)
-  );
+    refuse(field, `is not a real UTC time of the form 2026-03-14T09:26:53.589: ${quoted(field.value)}`);
+  const fraction = optional(section, `${key}_FRACTION`);
+  return fraction && time % SECOND === 0 ? time + readFractionMs(fraction) : time;
+}
+
+/** The message's digits after the point were stored as a whole number, so 23 is .023. CSpOC writes three, and others six. */
+function readFractionMs(field: Field): number {
+  const { value } = field;
+  if (/^\d{1,3}$/.test(value)) return Number(value);
+  if (/^\d{4,6}$/.test(value)) return Math.round(Number(value) / 1000);
+  if (/^0?\.\d+$/.test(value)) return Math.round(Number(value) * SECOND);
+  return refuse(field, `is not a fraction of a second: ${quoted(value)}`);
 }

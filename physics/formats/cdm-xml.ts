@@ -1,8 +1,10 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { CdmError } from "./cdm-error.ts";
-import { addField, type Field, openMessage, openObject, type RawCdm } from "./cdm-section.ts";
+import { addField, addFlatField, type Field, openMessage, openObject, type RawCdm } from "./cdm-section.ts";
 
 const MAX_DEPTH = 16;
+/** The standard's element, and those in which TraCSS and Space-Track put a flat message. */
+const MESSAGE_KEYS = ["CDM", "TRACSSCDM", "ITEM"];
 
 /** Splits XML into its `<cdm>` elements, alone or inside a wrapper such as `<ndm>`. */
 export function splitXml(text: string): RawCdm[] {
@@ -10,9 +12,9 @@ export function splitXml(text: string): RawCdm[] {
   const parser = new SaxesParser();
   // An XML declaration must come first, but a pasted message often has blank lines above it.
   const source = text.trimStart();
-  const linesAbove = text.slice(0, text.length - source.length).split("\n").length - 1;
+  const linesAbove = text.slice(0, text.length - source.length).split(/\r\n?|\n/).length - 1;
   const line = () => parser.line + linesAbove;
-  let open: { message: RawCdm; start: number } | undefined;
+  let open: { message: RawCdm; start: number; depth: number } | undefined;
   let leaf: Field | undefined;
   let depth = 0;
 
@@ -28,28 +30,31 @@ export function splitXml(text: string): RawCdm[] {
     const key = keyOf(tag);
     leaf = { key, value: "", unit: tag.attributes.units, line: line() };
     if (key === "SEGMENT" && open) openObject(open.message, line());
-    if (key !== "CDM") return;
+    if (!MESSAGE_KEYS.includes(key) || (open && key !== "CDM")) return;
+    leaf = undefined;
     if (open) throw new CdmError("one <cdm> is inside another", { line: line() });
-    open = { message: openMessage(messages, line()), start: source.lastIndexOf("<", parser.position - 1) };
-    addField(open.message.header, {
-      key: "CCSDS_CDM_VERS",
-      value: tag.attributes.version ?? "",
-      line: line(),
-    });
+    open = {
+      message: openMessage(messages, line()),
+      start: source.lastIndexOf("<", parser.position - 1),
+      depth,
+    };
+    const { version } = tag.attributes;
+    if (version) addField(open.message.header, { key: "CCSDS_CDM_VERS", value: version, line: line() });
   });
   const append = (characters: string) => {
     if (leaf) leaf.value += characters;
   };
   parser.on("text", append);
   parser.on("cdata", append);
-  parser.on("closetag", (tag) => {
-    depth--;
-    if (open && keyOf(tag) === "CDM") {
+  parser.on("closetag", () => {
+    if (open?.depth === depth) {
       open.message.text = source.slice(open.start, parser.position);
       open = undefined;
     } else if (open && leaf && leaf.key !== "USER_DEFINED") {
-      addField(open.message.objects.at(-1) ?? open.message.header, leaf);
+      if (open.depth === depth - 1) addFlatField(open.message, leaf);
+      else addField(open.message.objects.at(-1) ?? open.message.header, leaf);
     }
+    depth--;
     leaf = undefined;
   });
 

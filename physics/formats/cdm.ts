@@ -1,22 +1,25 @@
 import type { Instant } from "../time.ts";
 import { readFrame } from "./cdm-body.ts";
 import { CdmError } from "./cdm-error.ts";
-import { splitJson } from "./cdm-json.ts";
+import { splitCsv, splitJson } from "./cdm-flat.ts";
 import { splitKvn } from "./cdm-kvn.ts";
-import { type CdmObject, radiusOf, readObject } from "./cdm-object.ts";
+import { type CdmObject, radiusOf, readObject, readOwnRadius } from "./cdm-object.ts";
 import {
+  attachUnits,
   commented,
   METRES,
   numberOf,
+  numbersOf,
   optional,
   type RawCdm,
+  readTime,
   refuse,
   required,
   type Section,
-  timeOf,
   type Units,
 } from "./cdm-section.ts";
 import { splitXml } from "./cdm-xml.ts";
+import { findCsvHeader } from "./keyword-csv.ts";
 import { quoted } from "./text.ts";
 
 export { CdmError, type CdmObject };
@@ -45,7 +48,7 @@ const METRES_PER_SECOND: Units = [
   ["km/s", 1e3],
 ];
 
-/** Every message in a text of KVN, XML or Space-Track JSON. Throws `CdmError` if any of them is damaged. */
+/** Every message in a text of KVN, XML, JSON or CSV. Throws `CdmError` if any of them is damaged. */
 export function readCdms(text: string): Cdm[] {
   if (text.length > MAX_CDM_BYTES || new TextEncoder().encode(text).length > MAX_CDM_BYTES) {
     throw new CdmError(`larger than the limit of ${MAX_CDM_BYTES / 1e6} MB`);
@@ -58,36 +61,62 @@ export function readCdms(text: string): Cdm[] {
   return messages.map(interpret);
 }
 
+/** Whether a text says that it is a CDM or a summary of one, however damaged. */
+export const claimsToBeCdm = (text: string): boolean =>
+  /(CCSDS|TRACSS)_CDM_VERS|<(\w+:)?cdm[\s>]|\b(MIN_RNG|SAT1_OBJECT_DESIGNATOR)\b/i.test(
+    text.replaceAll("\0", ""),
+  );
+
 function split(text: string): RawCdm[] {
   const first = text.trimStart()[0];
   if (first === "<") return splitXml(text);
-  return first === "{" || first === "[" ? splitJson(text) : splitKvn(text);
+  if (first === "{" || first === "[") return splitJson(text);
+  const header = /_CDM_VERS[ \t]*=/i.test(text) ? undefined : findCsvHeader(text, ["MESSAGE_ID", "CDM_ID"]);
+  return header ? splitCsv(text, header) : splitKvn(text);
 }
 
 function interpret(message: RawCdm): Cdm {
   const { text, header, objects } = message;
-  const version = required(header, "CCSDS_CDM_VERS");
+  refuseIfSummary(message);
+  for (const section of [header, ...objects]) attachUnits(section);
+  const version = optional(header, "TRACSS_CDM_VERS") ?? required(header, "CCSDS_CDM_VERS");
   if (!/^[12](\.\d+)?$/.test(version.value))
     refuse(version, `is ${quoted(version.value)}, not version 1 or 2`);
-  const tca = timeOf(required(header, "TCA"));
+  const tca = readTime(header, "TCA");
   const messageFor = optional(header, "MESSAGE_FOR")?.value;
   const originatorPc = readProbability(header);
-  const hbr = commented(
-    [header, ...objects].flatMap((section) => section.comments),
-    "HBR",
-  );
+  const hbrM = readCombinedRadius(message);
   return {
     text,
     messageId: required(header, "MESSAGE_ID").value,
     originator: required(header, "ORIGINATOR").value,
     ...(messageFor && { messageFor }),
-    createdAt: timeOf(required(header, "CREATION_DATE")),
+    createdAt: readTime(header, "CREATION_DATE"),
     tca,
     stated: readStated(header),
     ...(originatorPc !== undefined && { originatorPc }),
-    ...(hbr && { hbrM: radiusOf(hbr) }),
+    ...(hbrM && { hbrM }),
     objects: readObjects(message, tca),
   };
+}
+
+function refuseIfSummary({ header, objects }: RawCdm): void {
+  const hasState = objects.some((object) => optional(object, "X"));
+  if (!hasState && (objects.length === 2 || header.fields.has("MIN_RNG"))) {
+    throw new CdmError(
+      "this is a summary with no states or covariances, as in Space-Track's cdm_public. Get the full CDM, which goes to the vehicle's operator",
+      { line: header.line },
+    );
+  }
+}
+
+/** A comment does not overrule the objects' own `HBR` keywords where they add up to more. */
+function readCombinedRadius({ header, objects }: RawCdm): number | undefined {
+  const comments = [header, ...objects].flatMap((section) => section.comments);
+  const comment = commented(comments, "HBR");
+  const statedM = readOwnRadius(optional(header, "HBR")) ?? (comment && radiusOf(comment));
+  const ownM = objects.reduce((sum, object) => sum + (readOwnRadius(optional(object, "HBR")) ?? 0), 0);
+  return statedM && Math.max(statedM, ownM);
 }
 
 function readObjects({ header, objects }: RawCdm, tca: Instant): Cdm["objects"] {
@@ -120,6 +149,9 @@ function readStated(header: Section): Cdm["stated"] {
 function readProbability(header: Section): number | undefined {
   const field = optional(header, "COLLISION_PROBABILITY");
   if (!field) return undefined;
-  const pc = numberOf(field);
-  return pc >= 0 && pc <= 1 ? pc : refuse(field, `must be from 0 to 1, not ${quoted(field.value)}`);
+  // Version 2 can list one for each COLLISION_PERCENTILE.
+  const listed = numbersOf(field);
+  return listed.every((pc) => pc >= 0 && pc <= 1)
+    ? Math.max(...listed)
+    : refuse(field, `must be from 0 to 1, not ${quoted(field.value)}`);
 }

@@ -40,6 +40,8 @@ export type Fields = Readonly<Record<string, string | undefined>>;
 /** Why one entry cannot be used. The rest of its file is still read. */
 export class EntryError extends Error {}
 
+const MAX_LEFT_OUT = 20_000;
+
 /** Elements made for anything else look the same, and put the object kilometres from where it is. */
 const SGP4_ONLY = Object.entries({
   MEAN_ELEMENT_THEORY: /^(?:SGP\/)?S[GD]P4$/i,
@@ -62,8 +64,16 @@ export function collect(
     into.sets.push(read(id));
   } catch (error) {
     if (!(error instanceof EntryError)) throw error;
-    into.leftOut.push({ id, where, reason: error.message });
+    leaveOut(into, { id, where, reason: error.message });
   }
+}
+
+/** Throws once a file proves to be mostly something else. */
+export function leaveOut({ leftOut }: Entries, entry: LeftOut): void {
+  if (leftOut.push(entry) > MAX_LEFT_OUT)
+    throw new Error(
+      `more than ${MAX_LEFT_OUT} of its entries cannot be used (${entry.where}: ${entry.reason})`,
+    );
 }
 
 /** Up to nine digits, or Alpha-5: a letter other than I or O stands for 10 to 33, before four digits. */

@@ -1,66 +1,141 @@
-import { parse } from "csv-parse/sync";
-import { collect, type Entries, elementSetOf, epochIn, type Fields } from "./element-set.ts";
+import { SaxesParser } from "saxes";
+import { collect, type Entries, EntryError, elementSetOf, epochIn, leaveOut } from "./element-set.ts";
+import { JsonLimitError, parseJson } from "./json.ts";
+import { type CsvHeader, visitCsvRows, withDecimalPoint } from "./keyword-csv.ts";
+import { quoted, splitLines } from "./text.ts";
 
-/** The line that names a CSV file's columns, and the separator beside one of the names. */
-const CSV_HEADER = /NORAD_CAT_ID"? *([,;\t|])|([,;\t|]) *"?NORAD_CAT_ID/i;
+const MAX_XML_DEPTH = 16;
+const MAX_FIELDS = 1000;
+
+/** The only unit that CCSDS 502.0 allows for each element. */
+const UNITS = new Map([
+  ["MEAN_MOTION", /^rev\/d(ay)?$/i],
+  ["ECCENTRICITY", /^(n\/a|-)$/i],
+  ["INCLINATION", /^deg$/i],
+  ["RA_OF_ASC_NODE", /^deg$/i],
+  ["ARG_OF_PERICENTER", /^deg$/i],
+  ["MEAN_ANOMALY", /^deg$/i],
+  ["BSTAR", /^1\/\[?(er|earth ?radi(i|us))\]?$/i],
+]);
+
+/** One keyword of an OMM, in capitals, with its value. */
+type Keyword = [name: string, value: string, unit?: string];
 
 /** OMMs as CelesTrak and Space-Track write them in JSON: flat objects, alone or in an array. */
 export function readOmmJson(text: string): Entries {
   const entries: Entries = { sets: [], leftOut: [] };
-  for (const [index, entry] of [parseJson(text)].flat().entries()) {
-    const pairs = Object.entries(entry ?? {}).map(([name, value]) => [name.toUpperCase(), textOf(value)]);
-    add(entries, `entry ${index + 1}`, Object.fromEntries(pairs));
+  for (const [index, entry] of [readJson(text)].flat().entries()) {
+    const pairs = typeof entry === "object" && !Array.isArray(entry) ? Object.entries(entry ?? {}) : [];
+    add(
+      entries,
+      `entry ${index + 1}`,
+      pairs.map(([name, value]) => [name.toUpperCase(), textOf(value)]),
+    );
   }
   return entries;
 }
 
-/** Whether the text has the header of OMMs in CSV. */
-export const isOmmCsv = (text: string): boolean => CSV_HEADER.test(text.slice(0, 10_000));
-
 /** OMMs in CSV, one a row under a header, also as a spreadsheet saves them. */
-export function readOmmCsv(text: string): Entries {
-  const header = CSV_HEADER.exec(text);
-  const delimiter = header?.[1] ?? header?.[2] ?? ",";
+export function readOmmCsv(text: string, header: CsvHeader): Entries {
   const entries: Entries = { sets: [], leftOut: [] };
-  let names: string[] = [];
-  parse(text, {
-    delimiter,
-    record_delimiter: ["\r\n", "\n", "\r"],
-    from_line: text.slice(0, header?.index).split(/\r\n?|\n/).length,
-    relax_column_count: true,
-    relax_quotes: true,
-    trim: true,
-    on_record: (cells, { lines }) => {
-      if (cells.some((cell) => /^NORAD_CAT_ID$/i.test(cell))) names = cells.map((cell) => cell.toUpperCase());
-      else if (cells.some(Boolean)) addRow(entries, `line ${lines}`, names, cells);
-      return null;
-    },
+  visitCsvRows(text, header, ({ line, cells, problem }) => {
+    if (problem) return leaveOut(entries, { where: `line ${line}`, reason: problem });
+    // No element reaches a thousand, so a comma in one can only be a decimal comma.
+    add(
+      entries,
+      `line ${line}`,
+      cells.map(([name, cell]) => [name, withDecimalPoint(cell)]),
+    );
   });
   return entries;
 }
 
-function addRow(entries: Entries, where: string, names: string[], cells: string[]): void {
-  const pairs = names.map((name, column) => [name, withDecimalPoint(cells[column] ?? "")]);
-  // A row that was cut short, or split at a comma in a name, has plausible numbers under the wrong names.
-  const isWhole = cells.length > names.findLastIndex(Boolean) && !cells.slice(names.length).some(Boolean);
-  if (isWhole) add(entries, where, Object.fromEntries(pairs));
-  else entries.leftOut.push({ where, reason: `it has ${cells.length} columns, not ${names.length}` });
+/** OMMs as `KEYWORD = value [unit]`, one after another. */
+export function readOmmKvn(text: string): Entries {
+  const entries: Entries = { sets: [], leftOut: [] };
+  let open: { line: number; keywords: Keyword[] } | undefined;
+  const close = () => open && add(entries, `line ${open.line}`, open.keywords);
+  for (const line of splitLines(text)) {
+    const equals = line.text.indexOf("=");
+    if (equals < 1 || /^COMMENT\b/i.test(line.text)) continue;
+    const name = line.text.slice(0, equals).trim().toUpperCase();
+    if (name === "CCSDS_OMM_VERS") {
+      close();
+      open = undefined;
+    }
+    open ??= { line: line.number, keywords: [] };
+    const value = line.text.slice(equals + 1).trim();
+    // A name can end in brackets too.
+    const bracket = UNITS.has(name) && value.endsWith("]") ? value.indexOf("[") : -1;
+    addKeyword(
+      open,
+      bracket < 0 ? [name, value] : [name, value.slice(0, bracket).trim(), value.slice(bracket + 1, -1)],
+    );
+  }
+  close();
+  return entries;
 }
 
-/** No element reaches a thousand, so a comma in one can only be a decimal comma. */
-const withDecimalPoint = (cell: string): string => cell.replace(/^([+-]?\d*),(\d+(?:e[+-]?\d+)?)$/i, "$1.$2");
+/** OMMs in XML: one `<omm>`, or several in a wrapper such as `<ndm>`. */
+export function readOmmXml(text: string): Entries {
+  const entries: Entries = { sets: [], leftOut: [] };
+  const parser = new SaxesParser();
+  const nameOf = (tag: string) => tag.slice(tag.indexOf(":") + 1).toUpperCase();
+  let open: { line: number; keywords: Keyword[] } | undefined;
+  let leaf: Keyword | undefined;
+  let depth = 0;
+  parser.on("error", ({ message }) => {
+    throw new Error(`the XML is damaged or cut short: ${message.slice(0, 80)}`);
+  });
+  parser.on("opentag", ({ name, attributes }) => {
+    if (++depth > MAX_XML_DEPTH) throw new Error(`XML nested deeper than the limit of ${MAX_XML_DEPTH}`);
+    if (nameOf(name) === "OMM") open = { line: parser.line, keywords: [] };
+    leaf = [nameOf(name), "", attributes.units];
+  });
+  const append = (characters: string) => {
+    if (leaf) leaf[1] += characters;
+  };
+  parser.on("text", append);
+  parser.on("cdata", append);
+  parser.on("closetag", ({ name }) => {
+    depth--;
+    if (open && nameOf(name) === "OMM") {
+      add(entries, `line ${open.line}`, open.keywords);
+      open = undefined;
+    } else if (open && leaf) addKeyword(open, [leaf[0], leaf[1].trim(), leaf[2]]);
+    leaf = undefined;
+  });
+  parser.write(text.trimStart()).close();
+  return entries;
+}
 
-function add(entries: Entries, where: string, fields: Fields): void {
-  collect(entries, where, fields.NORAD_CAT_ID ?? "", (id) => elementSetOf(id, epochIn(fields), fields));
+function addKeyword({ line, keywords }: { line: number; keywords: Keyword[] }, keyword: Keyword): void {
+  if (keywords.push(keyword) > MAX_FIELDS)
+    throw new Error(`line ${line}: an OMM has more than the limit of ${MAX_FIELDS} fields`);
+}
+
+function add(entries: Entries, where: string, keywords: Keyword[]): void {
+  const fields: Record<string, string> = Object.fromEntries(keywords);
+  collect(entries, where, fields.NORAD_CAT_ID ?? "", (id) => {
+    for (const [name, value, unit] of keywords) {
+      const allowed = UNITS.get(name);
+      if (allowed && unit && !allowed.test(unit.trim()))
+        throw new EntryError(`${name} is in ${quoted(unit)}`);
+      if (allowed && fields[name] !== value)
+        throw new EntryError(`${name} is given twice with different values`);
+    }
+    return elementSetOf(id, epochIn(fields), fields);
+  });
 }
 
 const textOf = (value: unknown): string =>
   typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
 
-function parseJson(text: string): unknown {
+function readJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
+    if (error instanceof JsonLimitError) throw error;
     throw new Error(`it is not valid JSON: ${(error as Error).message.replace(/[\s\p{C}]+/gu, " ")}`);
   }
 }

@@ -1,5 +1,6 @@
 import { DAY, type Instant } from "../time.ts";
 import { collect, type ElementSet, type Entries, EntryError, elementSetOf, numberIn } from "./element-set.ts";
+import { splitLines } from "./text.ts";
 
 const LINE_LENGTH = 69;
 const [ZERO, NINE, MINUS] = [48, 57, 45];
@@ -9,26 +10,27 @@ const ELEMENT_LINE = /^[12] [ \dA-Z]{4}\d[ A-Z]|^[12]\s.{30}/;
 /** Two-line element sets, each with or without a line for its name. */
 export function readTles(text: string): Entries {
   const entries: Entries = { sets: [], leftOut: [] };
-  const lines = text
-    .replaceAll("\u00A0", " ")
-    .split(/\r\n?|\n/)
-    .map((line, index) => ({ text: line.trim(), number: index + 1 }))
-    .filter((line) => line.text !== "" && !line.text.startsWith("#"));
   let name = "";
-  for (let index = 0, line = lines[0]; line; line = lines[++index]) {
-    if (!ELEMENT_LINE.test(line.text)) {
-      name = line.text.replace(/^0 /, "");
-      continue;
-    }
-    const [first, next] = [line.text, lines[index + 1]?.text ?? ""];
-    const isPair = first.startsWith("1") && next.startsWith("2 ") && idIn(first) === idIn(next);
-    collect(entries, `line ${line.number}`, idIn(first), (id) => {
-      if (!isPair) throw new EntryError(`its ${first.startsWith("1") ? "second" : "first"} line is missing`);
-      return setOf(id, name, first, next);
+  let first: { text: string; number: number } | undefined;
+  function close(second?: string): void {
+    if (!first) return;
+    const { text: line, number } = first;
+    collect(entries, `line ${number}`, idIn(line), (id) => {
+      if (!second) throw new EntryError(`its ${line.startsWith("1") ? "second" : "first"} line is missing`);
+      return setOf(id, name, line, second);
     });
-    if (isPair) index++;
-    name = "";
+    [name, first] = ["", undefined];
   }
+  for (const line of splitLines(text.replaceAll("\u00A0", " "))) {
+    if (line.text.startsWith("#")) continue;
+    const isSecond =
+      first?.text.startsWith("1") && line.text.startsWith("2 ") && idIn(first.text) === idIn(line.text);
+    close(isSecond ? line.text : undefined);
+    if (isSecond) continue;
+    if (ELEMENT_LINE.test(line.text)) first = line;
+    else name = line.text.replace(/^0 /, "");
+  }
+  close();
   return entries;
 }
 

@@ -152,7 +152,6 @@ describe("a damaged message", () => {
       [kvnWith({ Y_DOT: "7546" }), "too fast to be in orbit"],
       [kvnWith({ Y_DOT: "0" }), "too slow to be in orbit"],
       [kvnWith({ CT_T: "-1" }), "line 28: CT_T is a variance and cannot be negative"],
-      [kvnWith({ CTDOT_R: null }), "CTDOT_R is missing from OBJECT1"],
       [kvnWith({ REF_FRAME: "GCRF" }), "REF_FRAME differs between the two objects"],
       [kvnWith({ REF_FRAME: "TOD" }), 'REF_FRAME is "TOD"'],
       [kvnWith({ OBJECT: "OBJECT2" }), "OBJECT should be OBJECT1"],
