@@ -72,6 +72,8 @@ export interface Post {
   tries?: number;
   /** A try may still be on its way to Slack. */
   posting?: boolean;
+  /** Random, and sent with each try. A store that was rolled back uses a key again, but never with the same nonce. */
+  nonce?: string;
 }
 
 export interface Posts {
@@ -79,8 +81,8 @@ export interface Posts {
   put(key: string, post: Post): Promise<void>;
   /** The incident whose card a message is. */
   cardAt(channel: string, ts: string): Promise<string | undefined>;
-  /** Stores the intent to post. False if anybody has tried since there had been `tries`. */
-  intend(key: string, channel: string, tries: number, forMs: number): Promise<boolean>;
+  /** Stores the intent to post, and gives its nonce. Undefined if anybody has tried since there had been `tries`. */
+  intend(key: string, channel: string, tries: number, forMs: number): Promise<string | undefined>;
   /** Says that the try begun after `tries` is no longer on its way. */
   giveUp(key: string, tries: number): Promise<void>;
   /** The message was deleted in Slack. Does nothing if the key has been posted again since. */
@@ -150,7 +152,7 @@ export interface Outgoing extends Command {
 export interface GroundLink {
   /** Called at most once for a command, which must leave within 30 s or never. If it throws, the outcome is unknown. */
   send(vehicle: string, command: Outgoing): Promise<Delivery>;
-  /** What has become of a command. It is `not_sent` only if it can no longer be sent. */
+  /** What has become of a command. It is `not_sent` only if it can no longer be sent, so one that is still waiting is `unknown`. */
   lookUp(vehicle: string, command: Outgoing): Promise<Delivery>;
   /** A look-up can bring news of a command that has left, such as that it failed. */
   acknowledges?: boolean;
@@ -251,6 +253,8 @@ export interface Desk {
   /** Absent where Slack has no rate limits, as in the sandbox. */
   backlog?: Backlog;
   backUp(): Promise<Readable>;
+  /** Quarantines the store if it has lost what came after the Slack message `lastTs`. Throws if that cannot be told yet. */
+  checkStore(lastTs: string): Promise<void>;
   notices: Notices;
   physics: Physics;
   log: Logger;

@@ -14,6 +14,7 @@ import { withTakeovers } from "../policy/rota/cover.ts";
 import type { Models } from "./models.ts";
 import { owe } from "./queue/owed.ts";
 import { type Queue, type QueueOptions, startQueue } from "./queue/queue.ts";
+import { beginStoreCheck, checkStore } from "./rollback.ts";
 import { auditStore } from "./store/audit.ts";
 import { backUp } from "./store/backup.ts";
 import type { Database } from "./store/database.ts";
@@ -24,6 +25,7 @@ import { openMessages } from "./store/messages.ts";
 import { openNotices } from "./store/notices.ts";
 import { openPaces } from "./store/paces.ts";
 import { openPosts } from "./store/posts.ts";
+import { isUsed } from "./store/restore.ts";
 import { openRuleBooks } from "./store/rule-books.ts";
 import { openSpending } from "./store/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/takeovers.ts";
@@ -112,12 +114,14 @@ export async function startBot({
       return { slackConnected, problems: problems.filter((problem) => problem !== undefined) };
     },
     backUp: () => backUp(database),
+    checkStore: (lastTs) => checkStore(crossCheck, lastTs).then(nudge),
     async takeOver(shift) {
       await addTakeover(database, shift);
       database.peers?.tell("rota");
       await refresh();
     },
   };
+  const crossCheck = { desk, database, slack: slackClient(slack, log) };
   const posterFor = (urgency: "routine" | "urgent") => {
     const pace = paced ? new Pace(openPaces(database), urgency, stopping.signal) : undefined;
     return new Poster(slackClient(slack, log), desk.posts, () => fleet.channel, pace);
@@ -127,10 +131,22 @@ export async function startBot({
     refresh().catch((err) => log.error({ err }, "The rota could not be read again")),
   );
 
+  // A database server that has come back may be a standby that lacks the last commits.
+  let checking: Promise<void> | undefined;
+  const stopChecking = database.peers?.hear("reconnected", () => {
+    checking = beginStoreCheck(crossCheck).then(nudge, (err) =>
+      log.error({ err }, "The store could not be checked"),
+    );
+  });
+
+  if (await isUsed(database)) await beginStoreCheck(crossCheck);
   await refresh();
   await owe(database, chores(desk));
   if ((await desk.locks.all()).length > 0) await oweWordOfLocks(database);
-  const run = (owed: Work) => runJob(desk, owed.urgent ? urgentPoster : poster, owed);
+  const run = async (owed: Work) => {
+    await checking;
+    return runJob(desk, owed.urgent ? urgentPoster : poster, owed);
+  };
   const jobs = await startQueue({ ...queueing, database, now, log, background, run });
   queue = jobs;
   listening = listen(desk, poster, slack);
@@ -153,9 +169,10 @@ export async function startBot({
     },
     async stop() {
       stopHearing?.();
+      stopChecking?.();
       stopping.abort();
       await listening.stop();
-      await jobs.close();
+      await Promise.all([checking, jobs.close()]);
     },
   };
 }

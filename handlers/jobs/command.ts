@@ -3,7 +3,16 @@ import { nameOf } from "../../policy/fleet/fleet.ts";
 import { mustWithdraw } from "../../policy/incident/commands.ts";
 import { liveSequence } from "../../policy/incident/incident.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";
-import { activeCommands, isInFlight, readingsOf } from "../../policy/incident/sequence.ts";
+import {
+  activeCommands,
+  type Command,
+  isInFlight,
+  readingsOf,
+  type Sequence,
+  stepsOf,
+  undoOf,
+} from "../../policy/incident/sequence.ts";
+import { undoing } from "../../policy/incident/stopping.ts";
 import type { Desk, GroundLink, Outgoing } from "../ports.ts";
 import { linkOf, look, tell } from "../submit.ts";
 import { commandingAt } from "./owed.ts";
@@ -14,14 +23,14 @@ const SEND_WITHIN = 15 * SECOND;
 /** Until this long after its intent a command may still be on its way, even from a process that has died. */
 const IN_TRANSIT = 60 * SECOND;
 
-/** An incident's active commands as they stand now. */
-async function outgoing(desk: Desk, incidentId: string) {
+/** An incident's active commands as they stand now, or those that `select` picks. */
+async function outgoing(desk: Desk, incidentId: string, select = activeCommands) {
   const incident = (await look(desk, incidentId))?.incident;
   const sequence = incident && liveSequence(incident);
   if (!sequence || sequence.manual) return [];
   const { authorisedAt, approvedBy } = sequence;
   const approvers = approvedBy.map((id) => ({ id, name: nameOf(desk.fleet, id) }));
-  return activeCommands(sequence).map((one) => ({
+  return select(sequence).map((one) => ({
     ...one,
     // A restored store numbers new incidents as its original did, so an id alone could stand for two commands.
     key: `${encodeURIComponent(one.id)}.${authorisedAt}`,
@@ -69,6 +78,25 @@ async function observe(desk: Desk, link: GroundLink, vehicle: string, incidentId
     .latest(vehicle, [...new Set(fields)])
     .catch((err) => void desk.log.warn({ err }, "no telemetry"));
   if (frame) await tell(desk, { type: "observed", incidentId, frame });
+}
+
+/** The commands that no ground system should have heard of: those that wait, and the undos that are not owed yet. */
+const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
+  ...sequence.commands.filter(({ status }) => status === "waiting"),
+  ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (undoing(step, now) ?? []))),
+];
+
+/** Names a command that the ground system has, although the store holds no intent to send it. */
+export async function findUnrecordedCommand(desk: Desk, incidentId: string): Promise<string | undefined> {
+  const unrequested = () => outgoing(desk, incidentId, (sequence) => listUnrequested(sequence, desk.now()));
+  for (const one of await unrequested()) {
+    const found = await linkOf(desk, one.vehicle)?.lookUp(one.vehicle, { ...one, since: desk.now() });
+    if (!found || found.status === "unknown") continue;
+    // Another process may have sent it just now.
+    if ((await unrequested()).some(({ key }) => key === one.key))
+      return `the ground system has ${incidentId}'s ${one.name} command, which it shows as unsent`;
+  }
+  return undefined;
 }
 
 /** Moves an incident's sequence on, as far as the time, the ground system and the telemetry allow. */

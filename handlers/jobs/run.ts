@@ -27,6 +27,7 @@ const JOBS: Record<Kind, Job> = {
   wake,
   command,
   locks: tellOfLocks,
+  checkStore: (desk, lastTs) => desk.checkStore(lastTs).then(() => undefined),
   ring,
   ringForNotice,
   heartbeat,

@@ -28,6 +28,7 @@ const LANE_OF = {
   wake: "commands",
   command: "commands",
   locks: "commands",
+  checkStore: "commands",
   ring: "pager",
   ringForNotice: "pager",
   heartbeat: "pager",

@@ -35,7 +35,7 @@ interface Posting {
   call: Call;
   isIt(message: Seen, doubted: boolean): boolean;
   /** Does the slow part, and gives the call to Slack. */
-  prepare(channel: string): Promise<() => Promise<Taken>>;
+  prepare(channel: string): Promise<(nonce: string) => Promise<Taken>>;
 }
 
 /** A try that has not been heard of is given this long to arrive: the time to begin it, and the client's time-out. */
@@ -148,7 +148,7 @@ export class Poster {
     const isIt = ({ metadata }: Seen, doubted: boolean) =>
       metadata?.event_payload?.key === key &&
       !(doubted && parent && metadata.event_payload.digest !== digest);
-    const prepare = async (channel: string) => async () => {
+    const prepare = async (channel: string) => async (nonce: string) => {
       const { ts } = await this.#client.chat.postMessage({
         channel,
         text: message.text,
@@ -156,7 +156,7 @@ export class Poster {
         ...(parent && message.broadcast
           ? { thread_ts: parent.ts, reply_broadcast: true }
           : { thread_ts: parent?.ts }),
-        metadata: { event_type: "gonogo_post", event_payload: { key, digest } },
+        metadata: { event_type: "gonogo_post", event_payload: { key, digest, nonce } },
         unfurl_links: false,
         unfurl_media: false,
       });
@@ -192,10 +192,11 @@ export class Poster {
     const post = await prepare(channel);
     await this.#pace?.wait(call);
     const beginBy = performance.now() + BEGIN_WITHIN_MS;
-    if (!(await this.#posts.intend(key, channel, tries, ON_ITS_WAY_MS))) throw notYet(key);
+    const nonce = await this.#posts.intend(key, channel, tries, ON_ITS_WAY_MS);
+    if (!nonce) throw notYet(key);
     try {
       if (performance.now() > beginBy) throw notYet(key);
-      return await this.#heeding(call, post());
+      return await this.#heeding(call, post(nonce));
     } catch (error) {
       if (!timedOut(error)) await this.#posts.giveUp(key, tries);
       throw error;

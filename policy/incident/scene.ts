@@ -7,7 +7,7 @@ import type { Incident, VehicleState } from "./incident.ts";
 
 /** A reason to send nothing but undos. A clock's lock is renewed while it holds, and `since` is its last renewal. */
 export interface Lock {
-  cause: "clock" | "restored";
+  cause: "clock" | "restored" | "unchecked";
   reason: string;
   since: Instant;
 }

@@ -29,7 +29,7 @@ export function involved({ fleet, now }: Scene, { approvedBy, commands }: Sequen
   return [...new Set(people)].filter((id) => isApprover(fleet, id));
 }
 
-const undoing = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
+export const undoing = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
   undo && {
     ...undo,
     id: `${id}.undo`,

@@ -58,9 +58,10 @@ export function simulatedLink({
       uplink({ id, vehicle, action, step, sentAt, arrivesAt, executeAt, passes, ...effects });
       return { status: "sent" };
     },
-    lookUp: async (_, command) => ({
-      status: uplinked().some(({ id }) => id === command.id) ? "sent" : "not_sent",
-    }),
+    async lookUp(_, command) {
+      if (uplinked().some(({ id }) => id === command.id)) return { status: "sent" };
+      return { status: command.status === "waiting" ? "unknown" : "not_sent" };
+    },
     async latest(name) {
       const truth = truthOf(name);
       const silent = during(truth, [...truth.missedPasses, ...truth.dropouts], now());

@@ -74,4 +74,13 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
       create table commanding_locks (cause text primary key, reason text not null, since double precision not null);
     `,
   },
+  {
+    name: "notice a rollback or a clock step",
+    sql: `
+      alter table posts add nonce text;
+      delete from paces;
+      alter table paces add taken_at timestamptz not null default now();
+      create table last_seen (clock text primary key, at double precision not null);
+    `,
+  },
 ];

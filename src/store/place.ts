@@ -26,7 +26,8 @@ export async function checkPlace(database: Database, log: Logger): Promise<void>
         [stamp?.place],
       );
       if (!unchanged) return;
-      if (isCopy) await quarantine(sql, unchanged.since.getTime(), Date.now());
+      if (isCopy)
+        await quarantine(sql, unchanged.since.getTime(), Date.now(), "the store was restored or moved");
       await sql.query("update store_stamp set place = $1, placed_at = now()", [mark]);
     }),
   );

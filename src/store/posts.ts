@@ -5,10 +5,20 @@ export function openPosts(sql: Sql): Posts {
   return {
     async get(key) {
       const [row] = await sql.query<Required<Post>>(
-        "select channel, ts, digest, tries, coalesce(posting_until > now(), false) as posting from posts where key = $1",
+        // No try takes a minute, so a later time than that was written before the clock stepped back.
+        `select channel, ts, digest, tries, nonce,
+           coalesce(posting_until between now() and now() + interval '1 min', false) as posting
+         from posts where key = $1`,
         [key],
       );
-      return row && { ...row, ts: row.ts ?? undefined, digest: row.digest ?? undefined };
+      return (
+        row && {
+          ...row,
+          ts: row.ts ?? undefined,
+          digest: row.digest ?? undefined,
+          nonce: row.nonce ?? undefined,
+        }
+      );
     },
 
     async cardAt(channel, ts) {
@@ -29,14 +39,16 @@ export function openPosts(sql: Sql): Posts {
     },
 
     async intend(key, channel, tries, forMs) {
-      const ours = await sql.query(
-        `insert into posts (key, channel, tries, posting_until) values ($1, $2, 1, now() + $4::float8 * interval '1 ms')
+      const [ours] = await sql.query<{ nonce: string }>(
+        `insert into posts (key, channel, tries, posting_until, nonce)
+         values ($1, $2, 1, now() + $4::float8 * interval '1 ms', gen_random_uuid())
          on conflict (key) do update
-         set channel = excluded.channel, tries = posts.tries + 1, posting_until = excluded.posting_until
-         where posts.tries = $3 and posts.ts is null returning key`,
+         set channel = excluded.channel, tries = posts.tries + 1, posting_until = excluded.posting_until,
+           nonce = coalesce(posts.nonce, excluded.nonce)
+         where posts.tries = $3 and posts.ts is null returning nonce`,
         [key, channel, tries, forMs],
       );
-      return ours.length > 0;
+      return ours?.nonce;
     },
 
     async giveUp(key, tries) {

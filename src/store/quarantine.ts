@@ -1,20 +1,19 @@
 import { work } from "../../handlers/jobs/work.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { utc } from "../../policy/figures.ts";
-import { owe, releaseAll } from "../queue/owed.ts";
+import { owe } from "../queue/owed.ts";
 import type { Sql } from "./database.ts";
 
 /** More numbers than any vehicle can have used since a copy was made, or since an earlier restore of it. */
 const numbersToSkip = (sinceMs: number): number => 1000 + 10 * Math.ceil(Math.max(sinceMs, 0) / MINUTE);
 
 /** Makes safe a store that may have lost all that happened after `since`, though Slack and the vehicles have not. */
-export async function quarantine(sql: Sql, since: Instant, now: Instant): Promise<void> {
+export async function quarantine(sql: Sql, since: Instant, now: Instant, cause: string): Promise<void> {
   await sql.query(
     `insert into commanding_locks values ('restored', $1, $2)
      on conflict (cause) do update set reason = excluded.reason, since = excluded.since`,
-    [`the store was restored or moved, and may lack what was done after ${utc(since)}`, now],
+    [`${cause}, and may lack what was done after ${utc(since)}`, now],
   );
-  await releaseAll(sql);
   await skipNumbers(sql, numbersToSkip(now - since));
   await doubtPosts(sql);
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, linkSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -33,6 +33,23 @@ export function temporaryFolder() {
   const dir = mkdtempSync(join(tmpdir(), "gonogo-test-"));
   onTestFinished(() => rmSync(dir, { recursive: true }));
   return dir;
+}
+
+/** Copies a data folder as a disk snapshot does, which keeps each file's identity. A hard link stands in for that. */
+function cloneFolder(from, to) {
+  rmSync(to, { recursive: true, force: true });
+  cpSync(from, to, { recursive: true, preserveTimestamps: true });
+  for (const name of readdirSync(join(from, "witness"))) {
+    rmSync(join(to, "witness", name));
+    linkSync(join(from, "witness", name), join(to, "witness", name));
+  }
+}
+
+/** Takes a snapshot of a data folder that nothing is writing to, and gives the function that puts it back. */
+export function takeSnapshot(dir) {
+  const snapshot = join(temporaryFolder(), "snapshot");
+  cloneFolder(dir, snapshot);
+  return () => cloneFolder(snapshot, dir);
 }
 
 /** Tries until the call resolves to something, as a sender does while the bot is away. */
@@ -153,6 +170,27 @@ export async function openWorld(fleet, startsAt = SCENARIO_START) {
         return world.said(incidentId).includes("Authorised by");
       });
     },
+
+    async abort(incidentId) {
+      await persistently(async () => {
+        await slack.clickStale({ userId: ONCALL, message: world.card(incidentId), actionId: "abort" });
+        await world.settle();
+        return world.said(incidentId).includes("Aborted");
+      });
+    },
+
+    async slash(text) {
+      await slack.command({ userId: ONCALL, text });
+      await world.settle();
+      return slack.messages().findLast(({ onlyFor }) => onlyFor === ONCALL).text;
+    },
+
+    /** All that the bot has said in the channel, outside threads. */
+    channel: () =>
+      slack
+        .messages()
+        .flatMap(({ text, threadTs, onlyFor }) => (threadTs || onlyFor ? [] : text))
+        .join("\n"),
   };
 
   world.setClock(startsAt);
