@@ -9,6 +9,7 @@ import { weighed } from "../../policy/incident/consulting.ts";
 import type { Suggestion } from "../../policy/incident/counsel.ts";
 import { proposalFor } from "../../policy/incident/fault.ts";
 import type { Scene } from "../../policy/incident/scene.ts";
+import { settledActivities } from "../../policy/schedule/schedule.ts";
 import { judged, repairRequest } from "../trust/checked.ts";
 import { type Evidence, flawsIn } from "../trust/evidence.ts";
 import { normalised, quotes } from "../trust/normalise.ts";
@@ -63,7 +64,7 @@ function remedyFor(
   { vehicle, now }: Scene,
   { action, activity: name, delayMin, exclusionDeg }: Asked,
 ): Remedy {
-  const activity = vehicle?.schedule
+  const activity = (vehicle ? settledActivities(vehicle) : [])
     .filter((one) => now < one.from && sameId(one.name, name ?? undefined))
     .sort((a, b) => a.from - b.from)[0];
   const moves = action === "burn_retime" || action === "defer_operation";

@@ -150,6 +150,9 @@ export async function commandPathLines({ scene, passes }: Bench): Promise<Lines>
     vehicle?.stations.length
       ? `Passes: ${contacts?.map(span).join(", ") || "unknown"}.`
       : "The link is always up.",
-    ...planned.map((activity) => `Scheduled activity ${activity.name}: ${span(activity)}.`),
+    ...planned.map(
+      (activity) =>
+        `Scheduled activity ${activity.name}: ${span(activity)}${activity.movingFrom === undefined ? "" : ", if its move is confirmed"}.`,
+    ),
   ];
 }

@@ -1,9 +1,9 @@
 import type { Series } from "../../physics/subsystems/series.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { examine, failedLook, telemetryNeeded, unwatched } from "../../policy/faults/runbooks.ts";
-import { vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { InputOf } from "../../policy/incident/inputs.ts";
+import { scheduledVehicle } from "../../policy/incident/rescheduling.ts";
 import type { Desk } from "../ports.ts";
 import { passesOf } from "../sky.ts";
 import { submit } from "../submit.ts";
@@ -14,14 +14,14 @@ const WATCH_EVERY = 10 * MINUTE;
 /** Passes change only with the element sets, which come every six hours at most. */
 const PASSES_KEEP = 2 * HOUR;
 
-const predicted = new WeakMap<Vehicle, { at: Instant; passes: Span[] }>();
+const predicted = new WeakMap<Vehicle["stations"], { at: Instant; passes: Span[] }>();
 
 /** From a day back to a week ahead. They are kept for a while, or until the vehicle's file is read again. */
 async function passesAround(desk: Desk, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
-  const kept = predicted.get(vehicle);
+  const kept = predicted.get(vehicle.stations);
   if (kept && kept.at <= now && now < kept.at + PASSES_KEEP) return kept.passes;
   const passes = await passesOf(desk, vehicle, { from: now - DAY, to: now + 7 * DAY });
-  if (passes) predicted.set(vehicle, { at: now, passes });
+  if (passes) predicted.set(vehicle.stations, { at: now, passes });
   return passes;
 }
 
@@ -41,7 +41,8 @@ export async function examination(desk: Desk, vehicle: Vehicle): Promise<InputOf
 
 /** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
 export async function watch(desk: Desk, logId: string): Promise<Instant | undefined> {
-  const vehicle = vehicleNamed(desk.fleet, logId);
+  const before = await desk.logs.state(logId);
+  const vehicle = scheduledVehicle(desk.fleet, before);
   const link = vehicle && desk.linkTo(vehicle);
   if (!vehicle || !link || telemetryNeeded(vehicle, desk.now()).length === 0) {
     const look = unwatched(

@@ -1,11 +1,14 @@
 import { harmedApproach, worseApproach } from "../../physics/conjunction/side-effects.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
-import { keepOutsDuring } from "../faults/outages.ts";
+import { OUTAGE_DRIFT } from "../faults/outages.ts";
 import { distance, probability, speed, utc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
+import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { findActivity, moveActivity } from "../schedule/changes.ts";
+import { burnObstacles } from "../schedule/schedule.ts";
 import { argumentProblem } from "./action-plan.ts";
 import { burnPlan } from "./burn-plan.ts";
 import { slotFrom } from "./contacts.ts";
@@ -89,11 +92,17 @@ function thrustHindrance(
   thrust: Span,
   vehicle: Vehicle,
   { outages, authorised }: Situation,
+  moving?: Activity,
 ): Ruling | undefined {
-  const scheduled = vehicle.schedule.find((activity) => activity.deltaVMps && overlaps(activity, thrust));
+  const obstacles = burnObstacles(vehicle, thrust, { outages, moving });
+  const [scheduled] = obstacles.burns;
   if (scheduled) return failed(`it clashes with the scheduled ${scheduled.name} at ${utc(scheduled.from)}`);
   if (!vehicle.tracker) return undefined;
-  const [outage] = keepOutsDuring(outages, thrust);
+  // A burn is moved to the very edge of an outage as last fitted, from which the stored prediction may differ.
+  const slack = moving ? OUTAGE_DRIFT : 0;
+  const outage = obstacles.outages.find(({ from, to }) =>
+    overlaps({ from: from + slack, to: to - slack }, thrust),
+  );
   if (outage)
     return failed(`a star-tracker outage allows no burn from ${utc(outage.from)} to ${utc(outage.to)}`);
   // The slew to a burn's attitude itself upsets the prediction, and must not call the burn off.
@@ -102,6 +111,22 @@ function thrustHindrance(
   return outages.status === "unknown"
     ? notChecked(`star-tracker outages cannot be predicted, because ${outages.reason}`)
     : undefined;
+}
+
+/** What is in the way of a change to the schedule. A burn's new slot must be as clear as any other burn's. */
+function changeHindrance(vehicle: Vehicle, situation: Situation): Ruling | undefined {
+  const { scheduleChange, busy } = situation;
+  if (!scheduleChange) return undefined;
+  const { activity: name, wasAt, startAt } = scheduleChange;
+  const activity = findActivity(vehicle.schedule, name, wasAt);
+  if (!activity) return failed(`no ${name} is scheduled at ${utc(wasAt)} any more`);
+  if (startAt === undefined || !activity.deltaVMps) return undefined;
+  const thrust = moveActivity(activity, startAt);
+  const [blackout] = burnObstacles(vehicle, thrust, {}).blackouts;
+  if (blackout) return failed(`it would move the ${name} into a blackout: ${blackout.reason}`);
+  const avoidance = busy.find(({ span, tca }) => tca && overlaps(span, thrust));
+  if (avoidance) return failed(`it would move the ${name} onto the burn of ${avoidance.incidentId}`);
+  return thrustHindrance(thrust, vehicle, situation, activity);
 }
 
 function noClash({ action, plan, option, remedy }: Proposal, situation: Situation): Ruling {
@@ -124,7 +149,9 @@ function noClash({ action, plan, option, remedy }: Proposal, situation: Situatio
   );
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
-  const hindrance = option && thrustHindrance({ from: option.burn.startAt, to: slot.to }, vehicle, situation);
+  const hindrance = option
+    ? thrustHindrance({ from: option.burn.startAt, to: slot.to }, vehicle, situation)
+    : changeHindrance(vehicle, situation);
   return hindrance ?? passed("no blackout and no other action is in the way");
 }
 

@@ -3,6 +3,7 @@ import type { Instant, Span } from "../../physics/time.ts";
 import type { Outages } from "../faults/outages.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { Answer } from "../rota/cover.ts";
+import type { ScheduleChange } from "../schedule/changes.ts";
 
 /** All that the rules may look at. It is stored with each decision, so that the tier can be computed again. */
 export interface Situation {
@@ -26,6 +27,8 @@ export interface Situation {
     /** Present if it is an avoidance burn. */
     tca?: Instant;
   }[];
+  /** What the proposal does to a scheduled activity. */
+  scheduleChange?: ScheduleChange;
   /** Absent until the detectors have looked at the star tracker. */
   outages?: Outages;
   /** Why the evidence is not enough to act on alone. */

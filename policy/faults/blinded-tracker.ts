@@ -16,6 +16,7 @@ import { NO_RECORD } from "../fleet/record/tables.ts";
 import { cited } from "../fleet/record/wording.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { burnObstacles, settledActivities } from "../schedule/schedule.ts";
 import type { NonconformanceDraft, Remedy } from "./finding.ts";
 import type { Outages } from "./outages.ts";
 import {
@@ -121,8 +122,12 @@ function retiming(
   outages: Span[],
   now: Instant,
 ): Remedy | undefined {
-  const otherBurns = vehicle.schedule.filter((other) => other.deltaVMps && other !== burn);
-  const taken = [...outages.map((outage) => keepOut(section, outage)), ...vehicle.blackouts, ...otherBurns];
+  const { burns, blackouts } = burnObstacles(
+    vehicle,
+    { from: burn.from, to: burn.from + LOOK_AHEAD },
+    { moving: burn },
+  );
+  const taken = [...outages.map((outage) => keepOut(section, outage)), ...blackouts, ...burns];
   const slot = taken
     .map(({ to }) => Math.ceil(to / MINUTE) * MINUTE)
     .map((from) => ({ from, to: from + burn.to - burn.from }))
@@ -229,7 +234,7 @@ function examine(vehicle: Vehicle, section: Section, orbitMin: number, examinati
   const seen = sightings(series("sunAngleDeg"), within(series("trackerValid"), settled));
   const cone = coneOf(vehicle, section, orbitMin, seen, examination);
   const { sun } = cone;
-  const burns = vehicle.schedule
+  const burns = settledActivities(vehicle)
     .filter(({ deltaVMps, from }) => deltaVMps && from > now && from < now + LOOK_AHEAD)
     .filter((burn) => !names(series("lastRetimedAt"), burn))
     .sort((a, b) => a.from - b.from);

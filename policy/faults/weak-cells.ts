@@ -6,6 +6,7 @@ import { tenths, utc } from "../figures.ts";
 import { type Basis, provenance, valueOn } from "../fleet/as-built.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { settledActivities } from "../schedule/schedule.ts";
 import type { Remedy } from "./finding.ts";
 import {
   type Examination,
@@ -168,7 +169,7 @@ function examine(vehicle: Vehicle, section: Section, orbitMin: number, examinati
   const shed = series("lastShedAt");
   const ahead = { from: now, to: now + LOOK_AHEAD };
   const eclipses = eachOrbit(eclipse, orbitMin, ahead);
-  const planned = vehicle.schedule.filter(
+  const planned = settledActivities(vehicle).filter(
     (one) => eclipses.some((dark) => overlaps(one, dark)) && !names(shed, one),
   );
   const [next] = eclipses.flatMap((dark) => overdrawn(cells, dark, planned, now) ?? []);

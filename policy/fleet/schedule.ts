@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Instant } from "../../physics/time.ts";
 import { ENDS_BEFORE_START, flag, instant, plainName, positive } from "./fields.ts";
 
 /** What an activity is, apart from when. */
@@ -17,4 +18,7 @@ export const activity = z
   .strictObject({ ...activityFields, from: instant, to: instant })
   .refine(({ from, to }) => from < to, ENDS_BEFORE_START);
 
-export type Activity = z.infer<typeof activity>;
+export type Activity = z.infer<typeof activity> & {
+  /** Set on the slot that an activity is being moved to, until the move is confirmed: the start that it still has. */
+  movingFrom?: Instant;
+};

@@ -4,7 +4,7 @@ import { actions, BURN } from "./actions.ts";
 import { catalogNumber, ENDS_BEFORE_START, instant, line, oneOf, positive } from "./fields.ts";
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
-import { activity } from "./schedule.ts";
+import { type Activity, activity } from "./schedule.ts";
 import { station } from "./stations.ts";
 import { battery, heater, tank, tracker } from "./subsystems.ts";
 
@@ -81,7 +81,8 @@ export const vehicleSchema = (record: BuildRecord) =>
     })
     .superRefine(checkLink);
 
-export type Vehicle = z.infer<ReturnType<typeof vehicleSchema>> & {
+export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"> & {
+  schedule: Activity[];
   /** Absent when the team keeps none. No rule reads it: the values that the models need are in their sections. */
   record?: BuildRecord;
 };

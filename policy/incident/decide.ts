@@ -18,7 +18,7 @@ import { actingAlone, approve, choose, expiry, rejudging, stop } from "./offers.
 import { acknowledge, announcing, escalating, handingOver, lastCalling } from "./paging.ts";
 import { planned, refitting, viewOptions } from "./planning.ts";
 import { alertResolved, recovering } from "./recovery.ts";
-import { rescheduled } from "./retimed.ts";
+import { scheduledVehicle } from "./rescheduling.ts";
 import {
   type Context,
   earliest,
@@ -107,8 +107,8 @@ export function decide(state: VehicleState, input: Input, context: Context): Dec
 }
 
 export function sceneOf(state: VehicleState, incident: Incident, context: Context): Scene {
-  const vehicle = state.id === incident.vehicle ? vehicleNamed(context.fleet, state.id) : undefined;
-  return { ...context, state, incident, vehicle: vehicle && rescheduled(vehicle, state.ledger.retimed) };
+  const vehicle = state.id === incident.vehicle ? scheduledVehicle(context.fleet, state) : undefined;
+  return { ...context, state, incident, vehicle };
 }
 
 function record(decision: Decision, incidentId: string, facts: Fact[], at: Instant): Decision {

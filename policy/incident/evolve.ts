@@ -9,7 +9,7 @@ import { approachChanges, governed } from "./evolve/approach.ts";
 import { faultChanges } from "./evolve/fault.ts";
 import { type SequenceEvent, sequenceChanges } from "./evolve/sequence.ts";
 import { governing, type Incident, type Ledger, type Offer, UNPAGED, type VehicleState } from "./incident.ts";
-import { withRetiming } from "./retimed.ts";
+import { recordScheduleChange } from "./rescheduling.ts";
 import type { Sequence } from "./sequence.ts";
 
 /** The state after one more event. */
@@ -36,9 +36,10 @@ const burned = (ledger: Ledger, deltaVMps: number, endedAt: Instant): Ledger => 
 
 function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent): Ledger {
   if (event.type === "Ended")
-    return withRetiming(
+    return recordScheduleChange(
       ledger,
-      incidents.find(({ id }) => id === event.incidentId),
+      incidents.find(({ id }) => id === event.incidentId)?.sequence,
+      event.at,
     );
   if (event.type === "Opened") return { ...ledger, opened: ledger.opened + 1 };
   return event.type === "BurnFlown"

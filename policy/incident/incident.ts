@@ -4,6 +4,7 @@ import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
 import type { Outlook } from "../faults/outages.ts";
+import type { ScheduleChange } from "../schedule/changes.ts";
 import type { Counsel } from "./counsel.ts";
 import type { Sequence } from "./sequence.ts";
 import type { Warning } from "./warning.ts";
@@ -144,19 +145,15 @@ export interface Incident {
 }
 
 /** What outlives a vehicle's incidents. */
-/** A scheduled burn that Gonogo has moved. */
-export interface Retiming {
-  wasAt: Instant;
-  endsAt: Instant;
-}
-
 export interface Ledger {
   opened: number;
   spentMps: number;
   lastBurnEndAt?: Instant;
   /** Kept here so that no plan has to wait for telemetry. */
   outlook?: Outlook;
-  retimed?: Retiming[];
+  scheduleChanges?: ScheduleChange[];
+  /** The burns that 0.1.0 moved. Nothing is added to it. */
+  retimed?: { wasAt: Instant; endsAt: Instant }[];
 }
 
 /** One vehicle's log, folded: its ledger, its open incidents and any closed one that an input names. */

@@ -6,6 +6,7 @@ import type { Situation } from "../authority/situation.ts";
 import { outagesAt } from "../faults/outages.ts";
 import { BURN } from "../fleet/actions.ts";
 import { answerDuring } from "../rota/cover.ts";
+import { changeMadeBy } from "../schedule/changes.ts";
 import { governing, type Incident, liveSequence, type VehicleState } from "./incident.ts";
 import { faultsAgainstBurn } from "./open-faults.ts";
 import type { Scene } from "./scene.ts";
@@ -75,7 +76,7 @@ export function missionNotesOver({ fleet, vehicle, now }: Scene, plan: Proposal[
   );
 }
 
-export function situationOf(scene: Scene, { action, plan }: Proposal): Situation {
+export function situationOf(scene: Scene, { action, plan, remedy }: Proposal): Situation {
   const { incident, state, vehicle, fleet, now, manualLink } = scene;
   const { approach } = incident;
   const authorised = liveSequence(incident) !== undefined;
@@ -94,6 +95,7 @@ export function situationOf(scene: Scene, { action, plan }: Proposal): Situation
     authorised,
     spentMps: spentMps(state, incident),
     busy: othersOf(state, incident).flatMap((other) => busyWith(other, incident, now)),
+    scheduleChange: changeMadeBy(remedy),
     outages: outagesAt(state.ledger.outlook, now),
     distrust: warning ? warning.distrust : faultDistrust(incident),
     propulsionIncidentId: othersOf(state, incident).find(
