@@ -39,7 +39,9 @@ export const serveSettings = storeSettings.extend({
 /** The settings that have a value. The environment's come before those in `.env`, which are added to it. */
 function given(): NodeJS.Dict<string> {
   // Unlike process.loadEnvFile, TextDecoder keeps a byte-order mark out of the first name.
-  const written = existsSync(".env") ? parseEnv(new TextDecoder().decode(readFileSync(".env"))) : {};
+  const text = existsSync(".env") ? new TextDecoder().decode(readFileSync(".env")) : "";
+  // With CR alone for line ends, the parser would take everything after a comment for part of it.
+  const written = parseEnv(text.replace(/\r\n?/g, "\n"));
   for (const [name, value] of Object.entries(written)) process.env[name] ??= value;
   return Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
 }

@@ -11,7 +11,7 @@ import { tell } from "../submit.ts";
 import { incidentJson, withIsoTimes } from "../views/incident-json.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { admitting } from "./admission.ts";
-import { jsonIn, reportingRefusals } from "./bodies.ts";
+import { describeProblems, jsonIn, reportingRefusals } from "./bodies.ts";
 import { addMetrics } from "./metrics.ts";
 import { pagerDutyRoute } from "./pagerduty.ts";
 import { failure, problem } from "./problem.ts";
@@ -127,7 +127,7 @@ export function addApi(app: FastifyInstance, options: ApiOptions): void {
   app.setErrorHandler((error: FastifyError, request, reply) => {
     if (error instanceof CdmError)
       return problem(reply, 400, error.message, { field: error.field, line: error.line });
-    if (error instanceof z.ZodError) return problem(reply, 400, z.prettifyError(error));
+    if (error instanceof z.ZodError) return problem(reply, 400, describeProblems(error));
     if (error.statusCode) return problem(reply, error.statusCode, error.message);
     request.log.error({ err: error }, "a request failed");
     return problem(

@@ -1,8 +1,12 @@
 import type { FastifyError } from "fastify";
 import { z } from "zod";
 import { CdmError } from "../../physics/formats/cdm.ts";
+import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
 import type { Desk } from "../ports.ts";
 import { failure } from "./problem.ts";
+
+const MAX_PROBLEMS = 5;
+const MAX_CHARACTERS = 1000;
 
 class NotJson extends Error {
   readonly statusCode = 400;
@@ -10,15 +14,23 @@ class NotJson extends Error {
 
 export function jsonIn(body: unknown): unknown {
   try {
-    return JSON.parse(String(body));
-  } catch {
-    throw new NotJson("The body must be JSON.");
+    return parseJson(String(body));
+  } catch (error) {
+    throw new NotJson(
+      error instanceof JsonLimitError ? `The body is ${error.message}.` : "The body must be JSON.",
+    );
   }
+}
+
+/** The first few things wrong with a body. A large one can have a million. */
+export function describeProblems({ issues }: z.ZodError): string {
+  const first = z.prettifyError({ issues: issues.slice(0, MAX_PROBLEMS) }).slice(0, MAX_CHARACTERS);
+  return issues.length > MAX_PROBLEMS ? `${first}\n…and ${issues.length - MAX_PROBLEMS} more` : first;
 }
 
 /** Why a body was refused, if it arrived and could not be read. */
 function causeOf(error: FastifyError): string | undefined {
-  if (error instanceof z.ZodError) return z.prettifyError(error);
+  if (error instanceof z.ZodError) return describeProblems(error);
   return error instanceof CdmError || error instanceof NotJson ? error.message : undefined;
 }
 

@@ -1,6 +1,6 @@
 import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
-import { CdmError, MAX_CDM_BYTES } from "../../physics/formats/cdm.ts";
+import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cdm.ts";
 import { SECOND } from "../../physics/time.ts";
 import { utcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
@@ -20,7 +20,7 @@ interface Upload {
 }
 
 const CDM_NAME = /\.(cdm|kvn)$/i;
-const MAY_BE_CDM = /\.(cdm|kvn|txt|xml|json)$/i;
+const MAY_BE_CDM = /\.(cdm|kvn|txt|xml|json|jsonl|ndjson|csv|tsv)$/i;
 const MAX_LINES = 10;
 const NOT_OPENED =
   "❓ Slack would not let Gonogo open a file shared here. If it is a CDM, its risk is unknown: share it again.";
@@ -59,7 +59,7 @@ async function describeUpload({ log }: Desk, client: WebClient, file: Upload): P
 async function assessed(desk: Desk, client: WebClient, file: Upload): Promise<string | undefined> {
   try {
     const text = await download(client, file);
-    if (!CDM_NAME.test(file.name ?? "") && !/CCSDS_CDM_VERS/i.test(text)) return undefined;
+    if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
     const received = await receiveCdms(desk, text, "it was uploaded in Slack");
     const lines = received.map(({ incidentId, warning }) => {
       const risk = `${warning.level}, ${riskPhrase(warning.risk, warning)}`;

@@ -13,6 +13,7 @@ export const UNKNOWN_RESPONDER = "📟 A page was acknowledged by somebody unkno
 export const FLEET_EDITED = "🗂️ An edit to the fleet is now in force";
 export const FLEET_INVALID =
   "❌ An edit to the fleet cannot be used, so the last good version stays in force";
+export const FLEET_UNREAD = "❓ Some files in the fleet folder are not read, so what they say has no effect";
 export const ROTA_UNSURE =
   "📅 The rota's calendar cannot be relied on, so somebody is taken to be there at all times";
 export const ROTA_SOUND = "📅 The rota's calendar is in use again";

@@ -2,7 +2,6 @@ import { Matrix } from "ml-matrix";
 import { type Frame, rtnAxes, type State, toInertial } from "../orbit/frames.ts";
 import { toAxes, type Vector, ZERO } from "../orbit/vector.ts";
 import type { Instant } from "../time.ts";
-import { CdmError } from "./cdm-error.ts";
 import { numberOf, numbersOf, optional, refuse, required, type Section } from "./cdm-section.ts";
 
 const RTN = ["R", "T", "N", "RDOT", "TDOT", "NDOT"];
@@ -27,35 +26,31 @@ export function readCovariance(
   return other ? turnToRtn(other, state, readFrame(), at) : readTerms(section, RTN);
 }
 
-/** Only the position terms are needed. Velocity terms that are absent, zero or damaged leave the 2D method. */
+/** Only the position terms are needed. Velocity terms that are absent, all zero or impossible leave the 2D method. */
 function readTerms(section: Section, axes: string[]): number[][] {
   const matrix = (size: number) =>
     Array.from({ length: size }, (_, row) =>
       Array.from({ length: size }, (_, column) => readTerm(section, axes, row, column)),
     );
   const position = matrix(3);
-  try {
-    const whole = matrix(6);
-    return whole
-      .slice(3)
-      .flat()
-      .some((term) => term !== 0)
-      ? whole
-      : position;
-  } catch (error) {
-    if (error instanceof CdmError) return position;
-    throw error;
-  }
+  if (!axes.every((_, row) => axes.every((_, column) => optional(section, termKey(axes, row, column)))))
+    return position;
+  const whole = matrix(6);
+  const isPossible = whole.every((row, axis) => (row[axis] ?? 0) >= 0);
+  return isPossible && whole.slice(3).some((row) => row.some((term) => term !== 0)) ? whole : position;
 }
 
+const termKey = (axes: string[], row: number, column: number): string =>
+  `C${axes[Math.max(row, column)]}_${axes[Math.min(row, column)]}`;
+
 function readTerm(section: Section, axes: string[], row: number, column: number): number {
-  const field = required(section, `C${axes[Math.max(row, column)]}_${axes[Math.min(row, column)]}`);
+  const field = required(section, termKey(axes, row, column));
   const perTime = ["", "/s", "/s**2"][Number(row >= 3) + Number(column >= 3)];
   const term = numberOf(field, [
     [`m**2${perTime}`, 1],
     [`km**2${perTime}`, 1e6],
   ]);
-  if (row === column && term < 0) refuse(field, "is a variance and cannot be negative");
+  if (row === column && row < 3 && term < 0) refuse(field, "is a variance and cannot be negative");
   if (Math.abs(term) > MAX_TERM) refuse(field, "is too large for a covariance");
   return term;
 }

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import writeFileAtomic from "write-file-atomic";
 import type { z } from "zod";
+import { parseJson } from "../../physics/formats/json.ts";
 
 /** JSON of a known shape, or undefined. A parser's own message would quote the text, which may hold a secret. */
 export function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
   try {
-    return schema.parse(JSON.parse(text));
+    return schema.parse(parseJson(text));
   } catch {
     return undefined;
   }

@@ -55,3 +55,7 @@ export async function readTablesFolder(dir: string): Promise<Folder> {
   );
   return folder;
 }
+
+/** Pages and pictures, and a workbook's sheets that hold no table, as in `record.xlsx[Cover]`. Nobody expects these to be read. */
+export const isForPeople = (path: string): boolean =>
+  /(\.(md|pdf|docx?|pptx?|png|jpe?g|gif|svg)|\]|\b(readme|licen[cs]e|codeowners)(\.txt)?)$/i.test(path);

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebAPIPlatformError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
@@ -7,6 +7,7 @@ import type { Desk } from "../../handlers/ports.ts";
 import {
   FLEET_EDITED,
   FLEET_INVALID,
+  FLEET_UNREAD,
   GROUP_UNREADABLE,
   ROTA_SOUND,
   ROTA_UNSURE,
@@ -16,7 +17,8 @@ import { composed } from "../../policy/fleet/composed.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { type Kept, keptIn } from "../feeds/json.ts";
 import { fetchCalendar } from "../rota/calendar.ts";
-import { readFleet, versioned } from "./read.ts";
+import { isForPeople } from "./folder.ts";
+import { findUnreadFiles, readFleet, versioned } from "./read.ts";
 import { stampOf } from "./stamp.ts";
 
 const LOOK_EVERY = 2 * SECOND;
@@ -40,7 +42,7 @@ interface LiveOptions {
 }
 
 /** Where a part of the fleet comes from. */
-type Source = "files" | "group" | "calendar";
+type Source = "files" | "unread" | "group" | "calendar";
 
 /** The bot, as far as it is told of changes. */
 interface Follower {
@@ -59,6 +61,19 @@ const heardSchema = z.object({
 });
 
 type Heard = z.infer<typeof heardSchema>;
+
+/** What else lies beside the fleet's own files may be the bot's, and is left to `doctor`. */
+const MEANT_FOR_THE_FLEET = /^(vehicles|records|telemetry)[\\/]|^[^\\/]*(note|rota)[^\\/]*$/i;
+const MAX_NAMED = 10;
+
+async function describeUnread(dir: string): Promise<string | undefined> {
+  const unread = (await findUnreadFiles(dir))
+    .map((path) => relative(dir, path))
+    .filter((path) => MEANT_FOR_THE_FLEET.test(path) && !isForPeople(path));
+  return unread.length > 0
+    ? `${unread.slice(0, MAX_NAMED).join("\n")}\ngonogo doctor lists them all.`
+    : undefined;
+}
 
 /** The fleet's files, its calendar and its user group as one fleet, kept up to date while the bot runs. */
 export class LiveFleet {
@@ -126,9 +141,11 @@ export class LiveFleet {
       this.#calendar = { fresh: false };
     this.#written = edited;
     this.#dueAt = { group: 0, calendar: 0, publish: 0 };
-    if (!changed && !mended) return;
-    await this.publish(bot);
-    await bot.desk.notices.addOnce("files", FLEET_EDITED, `Version ${this.fleet.version}.`, now());
+    if (changed || mended) {
+      await this.publish(bot);
+      await bot.desk.notices.addOnce("files", FLEET_EDITED, `Version ${this.fleet.version}.`, now());
+    }
+    await this.#tell(bot, "unread", FLEET_UNREAD, await describeUnread(dir));
   }
 
   /** While Slack is down the last members stand. Once it refuses, nobody keeps authority that cannot be checked. */

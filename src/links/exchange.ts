@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { parseJson } from "../../physics/formats/json.ts";
 import { SECOND } from "../../physics/time.ts";
 import { bodyWithin } from "../body.ts";
 
@@ -38,7 +39,7 @@ async function jsonOf(response: Response, peer: string): Promise<unknown> {
   const body = await bodyWithin(response, MOST_BYTES);
   if (!body) throw new LinkError(`${peer} answered with more than ${MOST_BYTES / 1e6} MB`);
   try {
-    return JSON.parse(body.toString());
+    return parseJson(body.toString());
   } catch {
     return undefined;
   }

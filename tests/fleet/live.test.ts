@@ -63,6 +63,15 @@ async function team(files: Record<string, (text: string) => string> = {}, proble
 }
 
 describe("editing the fleet", () => {
+  test("a file that is put in a record's folder and not read is named in the channel, once", async () => {
+    const { edit, look } = await team();
+    await edit("records/kestrel-1/report.pdf", () => "");
+    expect(await look()).toEqual([]);
+    await edit("records/kestrel-1/heater.txt", () => "It reads 58 ohm.");
+    expect(await look()).toEqual([expect.stringMatching(/not read.*: records.kestrel-1.heater.txt\n/)]);
+    expect(await look()).toEqual([]);
+  });
+
   test("an invalid edit keeps the last good version and is told once, and its repair takes effect", async () => {
     const { bot, edit, look } = await team();
     expect(await look()).toEqual([]);

@@ -164,3 +164,11 @@ it("doctor names every file and sheet that is not read", async () => {
     [false, "fleet/vehicles/my-sat-2.json is not read"],
   ]);
 });
+
+it("a setting after a comment counts in a .env file with CR line ends", async () => {
+  const { cwd, doctor } = await installation();
+  await writeFile(join(cwd, ".env"), "# Settings\rGONOGO_API_TOKEN=short\r");
+  expect((await doctor({})).problems).toContainEqual(
+    expect.objectContaining({ detail: expect.stringContaining("GONOGO_API_TOKEN") }),
+  );
+});
