@@ -23,6 +23,7 @@ function saidBy({ originator, messageId, createdAt, tca, hbrM, objects }: Cdm): 
     tca,
     hbrM,
     objects.map(({ id, radiusM, body }) => [id, radiusM, body]),
+    ...objects.flatMap(({ ephemeris }) => ephemeris?.name ?? []),
   ];
 }
 
@@ -51,16 +52,19 @@ async function warn(
   source: string,
 ): Promise<Received> {
   const level = levelOf(risk, desk.fleet.risk);
-  const notable =
+  const originatorSaysRed = level !== "red" && (given.originatorPc ?? 0) >= desk.fleet.risk.red;
+  const deservesCard =
     !ours.inFleet ||
     level !== "green" ||
+    originatorSaysRed ||
     (risk.diluted && !risk.assumed && risk.maxPc >= desk.fleet.risk.red);
   const warning = {
     ...given,
     other: described(desk, given.other),
     risk,
     level,
-    notable,
+    ...(originatorSaysRed && { originatorSaysRed }),
+    notable: deservesCard && !given.whatIf,
     receivedAt: desk.now(),
   };
   await desk.messages.keep(warning.id, source);
@@ -81,10 +85,11 @@ async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): P
   const ours = findOurs(desk.fleet, cdm);
   const index = ours?.index ?? (cdm.messageFor === cdm.objects[1].name ? 1 : 0);
   const own = cdm.objects[index];
-  const { id, name, type, manoeuvrable, operator } = cdm.objects[index === 0 ? 1 : 0];
+  const { id, name, type, manoeuvrable, operator, body, ephemeris } = cdm.objects[index === 0 ? 1 : 0];
   const { hbrM, source: hbrSource } = radiusFor(desk.fleet, ours?.vehicle, cdm, index);
   const risk = await desk.physics.assess(conjunctionOf(cdm, index, hbrM));
   const { messageId, originator, createdAt, tca, originatorPc } = cdm;
+  const tested = [own.ephemeris, ephemeris].find((one) => one?.whatIf);
   const given: Unassessed = {
     // The same message from a better source is not a repeat: it counts for more.
     id: sha256([...saidBy(cdm), distrust]),
@@ -97,6 +102,9 @@ async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): P
     hbrSource,
     ourIndex: index,
     other: { id, name, type, manoeuvrable, operator },
+    otherState: { positionM: body.positionM, velocityMps: body.velocityMps },
+    ephemerides: { ours: !!own.ephemeris, theirs: !!ephemeris },
+    whatIf: tested && { ours: tested === own.ephemeris, name: tested.name },
     lastObservedFrom: own.lastObservedFrom,
     distrust: distrust ?? (risk.doubt && "its Pc is in doubt"),
   };

@@ -59,6 +59,7 @@ const LISTENERS: Record<ButtonId, Listener> = {
   on_it: asking((by) => ({ type: "acknowledge", by })),
   we_move: asking((by) => ({ type: "recordReply", by, reply: "we_move" })),
   they_move: asking((by) => ({ type: "recordReply", by, reply: "they_move" })),
+  set_aside: asking((by, { warningId }) => ({ type: "setAside", by, warningId })),
   sent: asking((by, { commandId }) => ({ type: "account", by, commandId, sent: true })),
   not_sent: asking((by, { commandId }) => ({ type: "account", by, commandId, sent: false })),
   worked: asking((by, { commandId }) => ({ type: "confirm", by, commandId, worked: true })),

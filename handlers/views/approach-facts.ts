@@ -14,6 +14,7 @@ import type { Warning } from "../../policy/incident/warning.ts";
 import { button, row } from "./buttons.ts";
 import type { Facts } from "./card-parts.ts";
 import { burnPhrase, flownPhrase, LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase } from "./phrases.ts";
+import { seriesRemarks, setAsideButton } from "./series-facts.ts";
 import { capital, markup, paragraph } from "./text.ts";
 
 type Caution = string | false | undefined;
@@ -64,13 +65,13 @@ function burnLine(scene: Scene, { flown }: Approach, option: ScreenedOption | un
 
 function riskCautions(
   { incident, vehicle, now }: Scene,
-  { risk, notable, level, originatorPc, hbrM, createdAt, tca }: Warning,
+  { risk, notable, level, originatorPc, originatorSaysRed, hbrM, createdAt, tca }: Warning,
 ): Caution[] {
   const differs = (pc: number | undefined) =>
     pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
   const others = [
     differs(risk.pc2d) && `the 2D method gives ${probability(risk.pc2d)}`,
-    differs(originatorPc) && `the originator ${probability(originatorPc ?? 0)}`,
+    !originatorSaysRed && differs(originatorPc) && `the originator ${probability(originatorPc ?? 0)}`,
   ].filter(Boolean);
   const scheduled = vehicle?.schedule.find(
     (one) => one.deltaVMps && overlaps(one, { from: createdAt, to: tca }),
@@ -163,6 +164,9 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
   const coordinating = coordinates(scene);
   const when = `closest approach ${now >= warning.tca ? "was " : ""}${utcSeconds(warning.tca, now)}`;
   const reply = approach.operatorReply;
+  const theirs = warning.originatorSaysRed
+    ? `, but its originator says ${probability(warning.originatorPc ?? 0)}`
+    : "";
   const cautions = [
     plannerCaution(scene, approach),
     ...riskCautions(scene, warning),
@@ -178,22 +182,24 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
     icon: LEVEL_ICON[warning.level],
     push: approach.flown
       ? otherPhrase(warning)
-      : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${option ? "" : `, ${when}`}`,
+      : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),
       { type: "section", fields: columns(scene, approach, warning, option) },
     ],
     remarks: [
       ...burnLine(scene, approach, option),
+      ...seriesRemarks(scene, approach, warning),
       ...cautions.flatMap((text) => (text ? [`⚠ ${text}`] : [])),
       ...(reply ? [`${OPERATOR_REPLY[reply]}.`] : []),
     ],
-    buttons: coordinating
-      ? row(
-          reply !== "we_move" && button("we_move", "Agreed: we move", about),
-          reply !== "they_move" && button("they_move", "Agreed: they move", about),
-        )
-      : [],
+    buttons: [
+      ...row(
+        coordinating && reply !== "we_move" && button("we_move", "Agreed: we move", about),
+        coordinating && reply !== "they_move" && button("they_move", "Agreed: they move", about),
+      ),
+      ...setAsideButton(scene, approach, warning),
+    ],
     source: sourceLine(warning),
   };
 }

@@ -1,9 +1,10 @@
 import { SECOND } from "../../physics/time.ts";
-import { distance } from "../../policy/figures.ts";
+import { distance, utc } from "../../policy/figures.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
 import { governing } from "../../policy/incident/incident.ts";
-import { CLOCK_SKEW, supersedes, type Warning } from "../../policy/incident/warning.ts";
-import { LEVEL_ICON, OPERATOR_REPLY, pcPhrase, riskPhrase } from "./phrases.ts";
+import { CLOCK_SKEW, sameSeries, supersedes, type Warning } from "../../policy/incident/warning.ts";
+import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "./phrases.ts";
+import { seriesPhrase } from "./series-facts.ts";
 import { by, type Reply, say, silent, type Turn, type Wordings } from "./wording.ts";
 
 function whatChanged(old: Warning, now: Warning): string {
@@ -26,6 +27,7 @@ function whyNotCounted({
   after,
 }: Turn<EventOf<"WarningReceived">>): string {
   const ruling = governing(after);
+  if (warning.whatIf) return "It screens a what-if, so it does not govern.";
   if (predatesBurn)
     return "It predates the burn, or does not show tracking from after it, so it does not count.";
   if (after.approach?.warnings.some((other) => supersedes(other, warning)))
@@ -33,6 +35,8 @@ function whyNotCounted({
   if (warning.createdAt > warning.receivedAt + CLOCK_SKEW)
     return "It is dated in the future, so it cannot lower the risk.";
   if (warning.distrust) return `It cannot lower the risk, because ${warning.distrust}.`;
+  if (ruling && !sameSeries(warning, ruling))
+    return `It is another series (${seriesPhrase(warning)}), so ${ruling.messageId} (${seriesPhrase(ruling)}) still governs.`;
   return `${ruling?.messageId} from ${ruling?.originator} is no better, and still governs.`;
 }
 
@@ -53,11 +57,40 @@ function warningReceived(turn: Turn<EventOf<"WarningReceived">>): Reply | undefi
   const instead =
     ruling.id === warning.id ? "" : ` ${ruling.messageId} from ${ruling.originator} now governs.`;
   const stale = event.stale ? " It predates the burn, so it cannot justify another." : "";
+  const renamed =
+    ruling.other.id === old.other.id ? "" : ` ${otherPhrase(old)} is now listed as ${otherPhrase(ruling)}.`;
   return {
-    parts: [`${source}.${instead} ${whatChanged(old, ruling)}.${stale}`],
-    // The channel's last word must not be a page for a decision that is no longer needed.
-    broadcast: (old.notable && !ruling.notable) || (!!before.escalation && !after.escalation),
+    parts: [`${source}.${instead}${renamed} ${whatChanged(old, ruling)}.${stale}`],
+    broadcast: standsDown(turn),
   };
+}
+
+/** The channel's last word must not be a page for a decision that is no longer needed. */
+const standsDown = ({ before, after }: Turn): boolean =>
+  (!!governing(before)?.notable && !governing(after)?.notable) || (!!before.escalation && !after.escalation);
+
+function seriesRetired({ event, after }: Turn<EventOf<"SeriesRetired">>): Reply | undefined {
+  const last = after.approach?.warnings.find(({ id }) => id === event.warningId);
+  if (!last || !after.announced) return undefined;
+  const series = `The ${last.level} series (${seriesPhrase(last)})`;
+  return event.by
+    ? say(`${series} was set aside`, ...by(event.by), ". Its next message makes it live again.")
+    : say(
+        `${series} is no longer live: it has been silent since ${utc(last.createdAt)}, while another was renewed.`,
+      );
+}
+
+function governingChanged(turn: Turn<EventOf<"GoverningChanged">>): Reply | undefined {
+  const { event, before, after } = turn;
+  const [old, ruling] = [governing(before), governing(after)];
+  if (!old || !ruling || !after.announced) return undefined;
+  if (after.approach?.retiredIds?.includes(old.id) && ruling.id !== old.id) {
+    const text = `${ruling.messageId} (${seriesPhrase(ruling)}) now governs. ${whatChanged(old, ruling)}.`;
+    return { parts: [text], broadcast: standsDown(turn) };
+  }
+  return event.stale && after.offer?.status !== "authorised"
+    ? say("The vehicle has burned since these messages, so they predate the burn. Ask for a new screening.")
+    : undefined;
 }
 
 function planned({ event: { planning }, before }: Turn<EventOf<"Planned">>): Reply | undefined {
@@ -76,10 +109,8 @@ export const APPROACH_REPLIES = {
   OptionsViewed: silent,
   Planned: planned,
   WarningReceived: warningReceived,
-  GoverningChanged: ({ event, after }) =>
-    event.stale && after.announced && after.offer?.status !== "authorised"
-      ? say("The vehicle has burned since these messages, so they predate the burn. Ask for a new screening.")
-      : undefined,
+  GoverningChanged: governingChanged,
+  SeriesRetired: seriesRetired,
   CommitPointReached: ({ after }) =>
     governing(after)?.level === "yellow"
       ? say("Commit point: Pc is still yellow, so no burn is proposed.")

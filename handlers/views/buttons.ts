@@ -13,6 +13,7 @@ export type ButtonId =
   | "on_it"
   | "we_move"
   | "they_move"
+  | "set_aside"
   | "claim"
   | "sent"
   | "not_sent"
@@ -26,6 +27,7 @@ export const target = z.object({
   offer: z.int().default(0),
   request: z.int().default(0),
   commandId: z.string().default(""),
+  warningId: z.string().default(""),
   commandedMps: z.number().default(0),
 });
 

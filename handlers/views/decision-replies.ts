@@ -73,8 +73,9 @@ function wanted(
   incident: Incident,
 ): string {
   const when = `${utc(escalation.dueAt, at)} (${duration(escalation.dueAt - at)})`;
+  const soon = escalation.dueAt > at ? ` before ${when}` : " now";
   if (!proposal.plan || verdict.tier !== "gated")
-    return `Gonogo cannot act, so a person must take this over${incident.approach ? ` before ${when}` : ""}`;
+    return `Gonogo cannot act, so a person must take this over${incident.approach ? soon : ""}`;
   const ask = [
     `approve or reject ${actionPhrase(proposal)} by ${when}`,
     ...catchesOf(incident, proposal),

@@ -5,6 +5,7 @@ import { awaitsPlanning, governing, type Incident, liveSequence, type VehicleSta
 import type { InputOf } from "./inputs.ts";
 import { due, type Result, refuse, type Scene, type Timer } from "./scene.ts";
 import { uncertainBurn } from "./sequence.ts";
+import { listEligible } from "./series.ts";
 import { lastBurnEndAt, mayMove } from "./situation.ts";
 import { governingAmong, isCalm, mayLowerRisk, reflects, supersedes, type Warning } from "./warning.ts";
 
@@ -16,8 +17,11 @@ function predatesBurn({ state, now }: Scene, warning: Warning): boolean {
 }
 
 /** The message that governs, and whether even that one predates the last burn. */
-function standing(scene: Scene, warnings: Warning[]): { governingId: string; stale: boolean } {
+function standing(scene: Scene, received: Warning[]): { governingId: string; stale: boolean } {
   const { approach, sequence } = scene.incident;
+  const eligible = listEligible({ warnings: received, retiredIds: approach?.retiredIds });
+  // Until a real message comes a what-if stands in, which gets no card and no plan.
+  const warnings = eligible.length > 0 ? eligible : received;
   const burned = approach?.flown ?? uncertainBurn(sequence, scene.now);
   const burnEndAt = lastBurnEndAt(scene.state, scene.now) ?? 0;
   const counts = (warning: Warning) =>

@@ -10,6 +10,7 @@ import { delivered } from "./delivery.ts";
 import type { Fact, LedgerFact, VehicleEvent } from "./events.ts";
 import { evolve } from "./evolve.ts";
 import { alerted, examined, resolve } from "./fault.ts";
+import { isRenumbered } from "./identity.ts";
 import type { Incident, VehicleState } from "./incident.ts";
 import type { IncidentInput, Input, InputOf } from "./inputs.ts";
 import { locking, restoring } from "./locks.ts";
@@ -28,6 +29,7 @@ import {
   type Scene,
   type Timer,
 } from "./scene.ts";
+import { retireSilentSeries, setAside } from "./series.ts";
 import { abortWindow, ending, failing, lapsing } from "./stopping.ts";
 import { undelivered } from "./undelivered.ts";
 import { sameApproach } from "./warning.ts";
@@ -51,6 +53,7 @@ const HANDLERS: { [Type in IncidentInput["type"]]: (scene: Scene, input: InputOf
   resolve,
   accept,
   recordReply,
+  setAside,
   claim,
   account,
   confirm,
@@ -71,6 +74,7 @@ const HANDLERS: { [Type in IncidentInput["type"]]: (scene: Scene, input: InputOf
 const TIMERS: Timer[] = [
   restoring,
   locking,
+  retireSilentSeries,
   outdating,
   refitting,
   committing,
@@ -175,7 +179,10 @@ function take(decision: Decision, input: Input, context: Context): Decision {
     case "warn": {
       const same = ({ subject, approach }: Incident) =>
         subject === input.subject && approach?.warnings.some((one) => sameApproach(one, input.warning));
-      const known = state.incidents.filter(same).findLast((one) => !reopens(one, input.warning, context.now));
+      const renumbered = (one: Incident) => one.closedAt === undefined && isRenumbered(one, input.warning);
+      const known =
+        state.incidents.filter(same).findLast((one) => !reopens(one, input.warning, context.now)) ??
+        state.incidents.find(renumbered);
       const found = orOpened(decision, known, input, context);
       return inScene(found, context, (scene) => warned(scene, input.warning));
     }

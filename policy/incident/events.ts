@@ -25,6 +25,7 @@ type Happening =
   // What is known about an approach.
   | { type: "WarningReceived"; warning: Warning; predatesBurn: boolean; governingId: string; stale: boolean }
   | { type: "GoverningChanged"; governingId: string; stale: boolean }
+  | { type: "SeriesRetired"; warningId: string; by?: string }
   | { type: "BasisChanged" }
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }

@@ -80,6 +80,7 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "BasisChanged":
       return outdated(incident);
     case "Planned":
+    case "SeriesRetired":
     case "OptionsViewed":
     case "CommitPointReached":
     case "OperatorReplied":

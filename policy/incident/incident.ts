@@ -43,6 +43,8 @@ export type OperatorReply = "we_move" | "they_move" | "no_reply";
 export interface Approach {
   warnings: Warning[];
   governingId?: string;
+  /** The last message of each series that went silent or was set aside. */
+  retiredIds?: string[];
   /** No message yet reflects the vehicle's last burn. */
   predatesBurn: boolean;
   /** Goes up whenever the options must be worked out again. */

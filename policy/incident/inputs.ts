@@ -48,6 +48,7 @@ export type Request =
   | { type: "accept"; by: string }
   | { type: "viewOptions"; by: string }
   | { type: "recordReply"; by: string; reply: OperatorReply }
+  | { type: "setAside"; by: string; warningId: string }
   | { type: "claim"; by: string; commandId: string }
   | { type: "account"; by: string; commandId: string; sent: boolean }
   | { type: "confirm"; by: string; commandId: string; worked: boolean; deliveredMps?: number };

@@ -17,7 +17,7 @@ export function neighbours({ state, incident }: Scene): { id: string; warning: W
     )
     .flatMap((other) => {
       const warning = governing(other);
-      return warning && !warning.risk.assumed ? [{ id: other.id, warning }] : [];
+      return warning && !warning.risk.assumed && !warning.whatIf ? [{ id: other.id, warning }] : [];
     })
     .sort(
       (a, b) =>

@@ -22,9 +22,11 @@ interface Need extends Omit<Escalation, "rung"> {
   /** It is a slow trend or seems to be over, or rests on element sets, which are too coarse to wake anybody for. */
   waits: boolean;
   commitAt: Instant;
+  /** When it is too late for a person to do anything. */
+  endsAt: Instant;
 }
 
-/** How soon a fault that has no deadline of its own needs somebody. */
+/** How soon somebody is needed for a fault with no deadline of its own, or an approach past its commit point. */
 const FAULT_PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
 
 /** Yellow and green wait in the channel for the morning, and so does what another incident's burn clears. */
@@ -41,15 +43,19 @@ function needOf({ incident, now }: Scene): Need | undefined {
   const { plan } = offer.proposal;
   const decision = plan !== undefined && offer.verdict.tier === "gated";
   const patience = FAULT_PATIENCE[incident.fault?.finding?.urgent === false ? "slow" : "urgent"];
-  const dueAt =
+  const endsAt =
     plan?.decideBy ?? warning?.tca ?? Math.max(offer.since, incident.fault?.urgentSince ?? 0) + patience;
-  if (now >= dueAt) return undefined;
+  if (now >= endsAt) return undefined;
+  // With no burn to approve, a person needs the time from the commit point on to find another way.
+  const commitPoint = decision ? undefined : incident.approach?.planning?.commitAt;
+  const dueAt = Math.min(endsAt, Math.max(commitPoint ?? endsAt, offer.since + patience));
   const waits =
     warning?.risk.assumed === true || incident.fault?.finding?.urgent === false || seemsOver(incident);
   return {
     decision,
     waits,
     dueAt,
+    endsAt,
     commitAt: decision ? plan.commitAt : now,
     red: warning?.level === "red",
     pc: warning?.risk.pc ?? 0,
@@ -125,7 +131,7 @@ export function acknowledge(scene: Scene, { by }: InputOf<"acknowledge">): Resul
   const { onItMin, answerMin } = fleet.paging;
   const until = need.decision
     ? Math.min(now + onItMin * MINUTE, need.dueAt - answerMin * MINUTE)
-    : need.dueAt;
+    : need.endsAt;
   if (until <= now)
     return refuse("too_late", "The deadline is too near to pause for. Approve or reject now.");
   return [{ type: "Acknowledged", by, until }];

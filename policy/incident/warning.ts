@@ -1,5 +1,6 @@
 import type { Level, Risk } from "../../physics/conjunction/risk.ts";
 import type { CdmObject } from "../../physics/formats/cdm.ts";
+import type { State } from "../../physics/orbit/frames.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 
 /** One message about an approach, assessed. The message itself is stored under the same id. */
@@ -13,12 +14,20 @@ export interface Warning {
   /** Which of the message's objects is ours. */
   ourIndex: 0 | 1;
   other: Pick<CdmObject, "id" | "name" | "type" | "manoeuvrable" | "operator"> & { operational?: boolean };
+  /** The other object at closest approach, which identifies it when its id changes. */
+  otherState?: State;
+  /** Which trajectories are an operator's ephemeris. The others come from the catalogue. */
+  ephemerides?: { ours?: boolean; theirs?: boolean };
+  /** It screens a trajectory that we, or else the other operator, are only considering. */
+  whatIf?: { ours: boolean; name: string };
   hbrM: number;
   hbrSource: string;
   /** `assumed` marks a figure from element sets, whose covariance is our assumption. */
   risk: Risk & { assumed?: boolean };
   level: Level;
   originatorPc?: number;
+  /** The originator's own Pc is red, and ours is not. */
+  originatorSaysRed?: boolean;
   /** It deserves a card. */
   notable: boolean;
   /** Our vehicle was last tracked no earlier than this. */
@@ -35,7 +44,7 @@ const SAME_APPROACH = 15 * MINUTE;
 
 export const sameApproach = (a: Warning, b: Warning): boolean => Math.abs(a.tca - b.tca) <= SAME_APPROACH;
 
-const issuedAt = ({ createdAt, receivedAt }: Warning): Instant =>
+export const issuedAt = ({ createdAt, receivedAt }: Warning): Instant =>
   createdAt > receivedAt + CLOCK_SKEW ? receivedAt : createdAt;
 
 /**
@@ -61,20 +70,43 @@ const byRisk = (a: Warning, b: Warning): number =>
   b.risk.pc - a.risk.pc ||
   a.id.localeCompare(b.id);
 
+/** Catalogue numbers that are lent to an object until it is identified, and then used again. */
+const PROVISIONAL_IDS = [
+  { from: 70_000, to: 99_999 },
+  { from: 270_000, to: 339_999 },
+  { from: 700_000_000, to: 999_999_999 },
+];
+
+/** The other object is not yet in the catalogue under its final number. */
+export const isProvisional = ({ other: { id, name } }: Warning): boolean =>
+  typeof id !== "number" ||
+  /^unknown\b/i.test(name) ||
+  PROVISIONAL_IDS.some(({ from, to }) => from <= id && id <= to);
+
+/** They come from one originator, for one pairing of trajectories. */
+export const sameSeries = (a: Warning, b: Warning): boolean =>
+  a.originator.toLowerCase() === b.originator.toLowerCase() &&
+  !a.ephemerides?.ours === !b.ephemerides?.ours &&
+  !a.ephemerides?.theirs === !b.ephemerides?.theirs &&
+  a.whatIf?.name === b.whatIf?.name;
+
 /**
- * A newer message from the same originator replaces an older one, unless a doubt hangs on the newer alone.
- * Any trusted message replaces what was only assumed from element sets.
+ * A newer message replaces an older one of its own series, unless a doubt hangs on the newer alone or it is about a
+ * provisional track of a catalogued object. Any trusted message replaces what was only assumed from element sets.
  */
 export function supersedes(newer: Warning, older: Warning): boolean {
   if (newer.createdAt !== issuedAt(newer)) return false;
-  if (older.risk.assumed && !newer.distrust) return true;
-  const sameSource = newer.originator.toLowerCase() === older.originator.toLowerCase();
+  if (older.risk.assumed && !newer.distrust && !newer.whatIf) return true;
   return (
-    sameSource && issuedAt(newer) > issuedAt(older) && (!newer.distrust || newer.distrust === older.distrust)
+    issuedAt(newer) > issuedAt(older) &&
+    sameSeries(newer, older) &&
+    (newer.other.id === older.other.id || !isProvisional(newer)) &&
+    (!newer.distrust || newer.distrust === older.distrust)
   );
 }
 
-/** The worst of the messages that no other replaces. */
-export function governingAmong(warnings: Warning[]): Warning | undefined {
-  return warnings.filter((warning) => !warnings.some((other) => supersedes(other, warning))).sort(byRisk)[0];
-}
+/** The messages that no other replaces, worst first. */
+export const newestAmong = (warnings: Warning[]): Warning[] =>
+  warnings.filter((warning) => !warnings.some((other) => supersedes(other, warning))).sort(byRisk);
+
+export const governingAmong = (warnings: Warning[]): Warning | undefined => newestAmong(warnings)[0];

@@ -4,7 +4,13 @@ import { type Approach, governing, type Incident, UNPAGED } from "../incident.ts
 import { isCalm, reflects } from "../warning.ts";
 
 type ApproachEvent = EventOf<
-  "Planned" | "OptionsViewed" | "CommitPointReached" | "OperatorReplied" | "MissPredicted" | "BurnFlown"
+  | "Planned"
+  | "SeriesRetired"
+  | "OptionsViewed"
+  | "CommitPointReached"
+  | "OperatorReplied"
+  | "MissPredicted"
+  | "BurnFlown"
 >;
 
 const NO_APPROACH: Approach = { warnings: [], predatesBurn: false, planRequest: 0, watching: false };
@@ -28,10 +34,12 @@ export function governed(
 
 /** What an event changes in its incident's approach. */
 export function approachChanges(incident: Incident, event: ApproachEvent): Partial<Approach> {
-  const { planning, flown } = incident.approach ?? {};
+  const { planning, flown, retiredIds = [] } = incident.approach ?? {};
   switch (event.type) {
     case "Planned":
       return { planning: event.planning, watching: event.at < event.planning.commitAt };
+    case "SeriesRetired":
+      return { retiredIds: [...retiredIds, event.warningId] };
     case "OptionsViewed":
       return { planning: planning && { ...planning, viewed: true } };
     case "CommitPointReached":
