@@ -1,5 +1,5 @@
 import type { Instant } from "../../physics/time.ts";
-import { type Entry, withCalendar } from "../rota/calendar.ts";
+import { type CalendarContents, withCalendar } from "../rota/calendar.ts";
 import { type Fleet, isApprover, person } from "./fleet.ts";
 
 /** The fleet with a user group's members as approvers. One who is not in fleet.yaml keeps the usual hours. */
@@ -30,12 +30,12 @@ function withoutOutsiders(fleet: Fleet): Fleet {
 export function composed(
   written: Fleet,
   members: string[],
-  entries: Entry[],
+  calendar: CalendarContents,
   now: Instant,
 ): { fleet: Fleet; doubt?: string } {
   const fleet = withGroup(written, members);
   const { rota, doubt } = fleet.rota?.calendar
-    ? withCalendar(fleet.rota, entries, fleet.people, now)
+    ? withCalendar(fleet.rota, calendar, fleet.people, now)
     : { rota: fleet.rota };
   return { fleet: withoutOutsiders({ ...fleet, rota }), doubt };
 }

@@ -9,6 +9,18 @@ export interface Entry extends Span {
   attendees: string[];
 }
 
+/** A time about which something in a calendar was guessed or skipped. */
+export interface CalendarDoubt extends Span {
+  reason: string;
+}
+
+export interface CalendarContents {
+  entries: Entry[];
+  doubts: CalendarDoubt[];
+}
+
+export const NO_CONTENTS: CalendarContents = { entries: [], doubts: [] };
+
 /** Whole words only, with an email address counting as one. */
 const wordsOf = (text: string): string =>
   ` ${(
@@ -61,18 +73,22 @@ const byPrecedence = (a: Entry, b: Entry): number =>
  */
 export function withCalendar(
   rota: Rota,
-  entries: Entry[],
+  { entries, doubts }: CalendarContents,
   people: Person[],
   now: Instant,
 ): { rota: Rota; doubt?: string } {
   const read = entries.toSorted(byPrecedence).map((entry) => ({ entry, shift: shiftOf(entry, people) }));
-  const ahead = read.filter(({ entry }) => entry.to > now);
-  const strange = ahead.find(({ shift }) => !shift)?.entry;
-  const doubt =
-    ahead.length === 0
-      ? "it has no shift ahead"
-      : strange &&
-        `"${strange.summary.slice(0, 80)}" on ${utc(strange.from)} does not name exactly one approver`;
+  const unnamed = read
+    .filter(({ shift }) => !shift)
+    .map(({ entry: { summary, from, to } }) => ({
+      from,
+      to,
+      reason: `"${summary.slice(0, 80)}" on ${utc(from)} does not name exactly one approver`,
+    }));
+  const all = [...doubts, ...unnamed].sort((a, b) => a.from - b.from);
+  const hasRunOut = entries.every(({ to }) => to <= now);
+  const doubt = all.find(({ to }) => to > now)?.reason ?? (hasRunOut ? "it has no shift ahead" : undefined);
   const dated = [...read.flatMap(({ shift }) => shift ?? []), ...rota.dated];
-  return { rota: { ...rota, dated, partial: doubt !== undefined }, doubt };
+  const doubtedUntil = all.length > 0 ? Math.max(...all.map(({ to }) => to)) : undefined;
+  return { rota: { ...rota, dated, partial: doubt !== undefined, doubtedUntil }, doubt };
 }

@@ -26,6 +26,7 @@ export function answerDuring(fleet: Fleet, span: Span): Answer {
     const at = pagedAt + fleet.paging.answerMin * MINUTE;
     if (at <= span.to) return { kind: "possible", at };
   }
+  if (span.from < (fleet.rota?.doubtedUntil ?? span.from)) return { kind: "unknown" };
   return { kind: "nobody", nextShiftAt: shifts.find(({ from }) => from > span.from)?.from };
 }
 
@@ -60,7 +61,7 @@ export function gapsDuring(rota: Rota, span: Span): Span[] {
 
 /** The rota with shifts laid on top. Where there was no rota, they say nothing of the other hours. */
 export function withTakeovers(fleet: Fleet, takeovers: Shift[]): Rota {
-  const { dated = [], weekly = [] } = fleet.rota ?? {};
+  const { dated = [], weekly = [], doubtedUntil } = fleet.rota ?? {};
   const valid = takeovers.filter(({ person }) => approvers(fleet).includes(person));
-  return { weekly, dated: [...dated, ...valid], partial: !fleet.rota || !!fleet.rota.partial };
+  return { weekly, doubtedUntil, dated: [...dated, ...valid], partial: !fleet.rota || !!fleet.rota.partial };
 }

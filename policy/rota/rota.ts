@@ -43,6 +43,8 @@ export interface Rota {
   weekly: (Cover & WeeklyHours & { timeZone: string })[];
   /** It lists some shifts, and does not claim that nobody is there in between. */
   partial?: boolean;
+  /** Its gaps before this time prove nothing, because part of its calendar was not understood. */
+  doubtedUntil?: Instant;
   /** Where more shifts come from. Until it has been read, the rota is partial. */
   calendar?: Calendar;
 }

@@ -24,6 +24,7 @@ async function run(
   options: { set: WhatIf[]; answer: EngineerAnswer; json?: boolean },
 ): Promise<void> {
   const scenario = withChanges(await readScenario(name), options.set);
+  if (scenario.rotaDoubt) console.error(`Somebody is taken to be on call, because ${scenario.rotaDoubt}.`);
   const log = createLog(readSettings(sandboxSettings).GONOGO_LOG_LEVEL ?? "warn");
   const { Sandbox } = await import("../sandbox/sandbox.ts");
   const { readModels } = await import("../models.ts");

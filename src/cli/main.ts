@@ -10,6 +10,7 @@ import { evalCommand } from "./eval.ts";
 import { initCommand } from "./init.ts";
 import { planCommand } from "./plan.ts";
 import { auditCommand, exportCommand, reportCommand } from "./record.ts";
+import { rotaCommand } from "./rota.ts";
 import { ruleCommand } from "./rule.ts";
 import { sandboxCommand } from "./sandbox.ts";
 import { screenCommand } from "./screen.ts";
@@ -28,6 +29,7 @@ for (const command of [
   planCommand,
   screenCommand,
   drillCommand,
+  rotaCommand,
   ruleCommand,
   exportCommand,
   reportCommand,

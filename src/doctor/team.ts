@@ -1,7 +1,5 @@
-import { composed } from "../../policy/fleet/composed.ts";
 import { shiftsFrom } from "../../policy/rota/cover.ts";
-import { calendarSettings, fetchCalendar } from "../rota/calendar.ts";
-import { readSettings } from "../settings.ts";
+import { addCalendar } from "../rota/calendar.ts";
 import { type Check, ill, well } from "./check.ts";
 
 /** `gonogo init` writes REPLACE into each ID and command that a team must supply. */
@@ -35,17 +33,11 @@ export const checkRota: Check = async ({ fleet: written, slack }) => {
   if (!rota) return [well("rota", "there is none, so every approver is paged")];
   const now = Date.now();
   const fix = "Check rota.yaml and its calendar against docs/rota.md.";
-  const { GONOGO_ROTA_URL: feedUrl } = readSettings(calendarSettings);
-  const entries = rota.calendar
-    ? await fetchCalendar(rota.calendar, feedUrl, now).catch((error: Error) => error)
-    : [];
-  if (entries instanceof Error) return [ill("rota", `the calendar cannot be read: ${entries.message}`, fix)];
-
   const group = usergroup
     ? await slack?.bot?.usergroups.users.list({ usergroup }).catch(() => undefined)
     : undefined;
-  const { fleet, doubt } = composed(written, group?.users ?? [], entries, now);
-  if (doubt) return [ill("rota", `the calendar cannot be relied on: ${doubt}`, fix)];
+  const { fleet, doubt } = await addCalendar(written, { from: now, to: now }, group?.users);
+  if (doubt) return [ill("rota", doubt, fix)];
   if (fleet.rota?.partial) return [ill("rota", "it has a shift for somebody who is not an approver", fix)];
   const [shift] = shiftsFrom(fleet, now);
   if (!shift) return [ill("rota", "it has no shift in the next 14 days", fix)];

@@ -15,6 +15,7 @@ import {
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { composed } from "../../policy/fleet/composed.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
+import type { CalendarDoubt } from "../../policy/rota/calendar.ts";
 import { type Kept, keptIn } from "../feeds/json.ts";
 import { fetchCalendar } from "../rota/calendar.ts";
 import { isForPeople } from "./folder.ts";
@@ -87,7 +88,7 @@ export class LiveFleet {
   #adopted: string;
   #stamps: { seen?: string; read?: string } = {};
   #dueAt = { group: 0, calendar: 0, publish: 0 };
-  #calendar: { fresh: boolean; failure?: string } = { fresh: false };
+  #calendar: { fresh: boolean; failure?: string; doubts?: CalendarDoubt[] } = { fresh: false };
 
   constructor(options: LiveOptions) {
     mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
@@ -169,10 +170,15 @@ export class LiveFleet {
     const calendar = this.#written.rota?.calendar;
     if (!calendar || !this.#isDue("calendar", CALENDAR_EVERY)) return;
     const { feedUrl, now } = this.#options;
-    const found = await fetchCalendar(calendar, feedUrl, now()).catch((error: Error) => error);
+    const found = await fetchCalendar(calendar, feedUrl, { from: now(), to: now() }).catch(
+      (error: Error) => error,
+    );
     if (calendar !== this.#written.rota?.calendar) return;
-    this.#calendar = found instanceof Error ? { fresh: false, failure: found.message } : { fresh: true };
-    this.#hear(found instanceof Error ? {} : { entries: found });
+    this.#calendar =
+      found instanceof Error
+        ? { fresh: false, failure: found.message }
+        : { fresh: true, doubts: found.doubts };
+    this.#hear(found instanceof Error ? {} : { entries: found.entries });
   }
 
   /** Hands the bot the fleet as it now stands, if that has changed: at once after news, and as shifts run out. */
@@ -195,7 +201,8 @@ export class LiveFleet {
   #composed(): { fleet: Fleet; doubt?: string } {
     const { group, entries = [] } = this.#heard.get() ?? {};
     const members = group && group.id === this.#written.approverGroup ? group.members : [];
-    const { fleet, doubt } = composed(this.#written, members, entries, this.#options.now());
+    const { doubts = [] } = this.#calendar;
+    const { fleet, doubt } = composed(this.#written, members, { entries, doubts }, this.#options.now());
     const unsure = fleet.rota?.calendar &&
       !this.#calendar.fresh && { rota: { ...fleet.rota, partial: true } };
     return { fleet: versioned({ ...fleet, ...unsure }), doubt };

@@ -11,6 +11,7 @@ import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { assetPath } from "../assets.ts";
 import { readFleet, versioned } from "../fleet/read.ts";
 import { readYaml } from "../fleet/yaml-file.ts";
+import { addCalendar } from "../rota/calendar.ts";
 import { atMinute, type Departures, departures, inOrder, minutes, OUT_OF_ORDER } from "./vehicle/truth.ts";
 
 export const SAMPLE_FLEET = assetPath("fixtures/fleet");
@@ -54,6 +55,8 @@ export interface Scenario {
   startsAt: Instant;
   endsAt: Instant;
   fleet: Fleet;
+  /** Why no gap in the fleet's calendar counts, if none does. */
+  rotaDoubt?: string;
   /** In order. */
   cues: Cue[];
   departures: Departures;
@@ -102,7 +105,10 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
   const file = await readYaml(path, scenarioFile);
   const beside = (name: string): string => resolve(dirname(path), name);
 
-  const fleet = await readFleet(file.fleet ? beside(file.fleet) : SAMPLE_FLEET);
+  const written = await readFleet(file.fleet ? beside(file.fleet) : SAMPLE_FLEET);
+  const run = { from: file.startsAt, to: atMinute(file, file.untilMin) };
+  const { fleet, doubt } =
+    written.rota?.calendar && !file.shifts ? await addCalendar(written, run) : { fleet: written };
   const sky = { ...fleet.sky, catalogs: file.catalogs?.map(beside) ?? fleet.sky.catalogs };
   const cdms = await Promise.all(
     file.cdms.map(async (one) => ({ at: atMinute(file, one.atMin), cdm: await cdmText(beside(one.file)) })),
@@ -112,7 +118,8 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
     title: file.title,
     summary: file.summary,
     startsAt: file.startsAt,
-    endsAt: atMinute(file, file.untilMin),
+    endsAt: run.to,
+    rotaDoubt: doubt,
     fleet: versioned({ ...fleet, sky, rota: rotaOf(file, fleet), vehicles: vehiclesOf(path, file, fleet) }),
     cues: [...cdms, ...alerts].sort((a, b) => a.at - b.at),
     departures: file.truth,

@@ -16,7 +16,7 @@ const SPRING = during("2027-03-20", "2027-04-06");
 
 const read = (text: string, span = SPRING, zone = "UTC") =>
   readCalendar(text, span, zone)
-    .sort((a, b) => a.from - b.from)
+    .entries.sort((a, b) => a.from - b.from)
     .map(({ from, to, summary }) => `${short(from)} ${short(to)} ${summary}`);
 
 const MONDAYS = [
@@ -141,6 +141,12 @@ describe("reading a calendar", () => {
   test.each([
     ["<html>Sign in</html>", /BEGIN:VCALENDAR/],
     [calendar(event(...MONDAYS)).replace("END:VCALENDAR", ""), /did not end/],
+    [calendar(event(...MONDAYS, "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")), /take more than/],
+  ])("a text that cannot be read as a whole is refused with its cause (%#)", (text, cause) => {
+    expect(() => read(text)).toThrow(cause);
+  });
+
+  test.each([
     [
       calendar(event("SUMMARY:First", "DTSTART;TZID=Olympus:20270322T090000", "DURATION:P1D")),
       /"First".*"Olympus"/,
@@ -150,10 +156,18 @@ describe("reading a calendar", () => {
     [calendar(event("DTSTART:20270322T090000Z", "DTEND:20270321T090000Z")), /ends before/],
     [calendar(event("DTSTART:2027-03-22 09:00", "DURATION:P1D")), /not a real time/],
     [calendar(event("DTSTART:20270230T090000Z", "DURATION:P30D")), /not a real time/],
-    [calendar(event(...MONDAYS, "RECURRENCE-ID;RANGE=THISANDFUTURE:20270322T080000Z")), /all later events/],
-    [calendar(event(...MONDAYS, "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30")), /take more than/],
-  ])("what cannot be read for sure is refused with its cause (%#)", (text, cause) => {
-    expect(() => read(text)).toThrow(cause);
+    [calendar(event("DTSTART:20270322T090000+0100", "DURATION:P1D")), /not written as/],
+    [calendar(event(...MONDAYS, "RRULE:FREQ=YEARLY;BYWEEKNO=13")), /BYWEEKNO/],
+    [calendar(event(...MONDAYS, "RRULE:FREQ=WEEKLY;BYDAY=MONDAY")), /BYDAY/],
+    [
+      calendar(
+        event(...MONDAYS, "RRULE:FREQ=WEEKLY"),
+        event(...MONDAYS, "RECURRENCE-ID;RANGE=THISANDFUTURE:20270322T080000Z"),
+      ),
+      /all later events/,
+    ],
+  ])("an event that cannot be read for sure gives a doubt with its cause (%#)", (text, cause) => {
+    expect(readCalendar(text, SPRING, "UTC").doubts[0].reason).toMatch(cause);
   });
 
   test("random damage is refused, or gives shifts that begin before they end", () => {
@@ -169,7 +183,7 @@ describe("reading a calendar", () => {
     );
     fc.assert(
       fc.property(damaged(text), (input) => {
-        const entries = attempt(() => readCalendar(input, SPRING, "UTC"));
+        const entries = attempt(() => readCalendar(input, SPRING, "UTC").entries);
         if (entries instanceof Error)
           expect(entries.message).not.toMatch(/Cannot read|is not a function|undefined/);
         else expect(entries.filter(({ from, to }) => !(from < to))).toEqual([]);
