@@ -83,9 +83,16 @@ export function splitCsv(text: string, header: CsvHeader): RawCdm[] {
       if (problem) throw new CdmError(`the row is damaged or cut short: ${problem}`, { line });
       const message = openMessage(messages, line);
       // Where semicolons separate the cells, a spreadsheet writes decimal commas.
+      const hasCommas = header.delimiter === ";" && cells.some(([, cell]) => withDecimalPoint(cell) !== cell);
+      const grouped = hasCommas && cells.find(([, cell]) => /^-?[1-9]\d{0,2}\.\d{3}$/.test(cell));
+      if (grouped)
+        throw new CdmError(`could be read two ways among decimal commas: ${grouped[1]}`, {
+          field: grouped[0],
+          line,
+        });
       const fields = cells
         .filter(([key]) => /^\w+$/.test(key))
-        .map(([key, cell]) => [key, header.delimiter === ";" ? withDecimalPoint(cell) : cell] as const);
+        .map(([key, cell]) => [key, hasCommas ? withDecimalPoint(cell) : cell] as const);
       for (const [key, value] of fields) addFlatField(message, { key, value, line });
       message.text = JSON.stringify(Object.fromEntries(fields));
     });

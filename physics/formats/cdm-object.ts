@@ -13,6 +13,7 @@ import {
   required,
   type Section,
 } from "./cdm-section.ts";
+import { catalogId } from "./element-set.ts";
 import { quoted } from "./text.ts";
 
 export interface CdmObject {
@@ -56,7 +57,7 @@ export function readObject(section: Section, tca: Instant): CdmObject {
   const lastObserved = optional(section, "TIME_LASTOB_START");
   const ephemeris = readEphemeris(section);
   return {
-    id: /^\d{1,9}$/.test(designator) ? Number(designator) : designator,
+    id: catalogId(designator) ?? designator,
     name,
     type: typeOf(word(section, "OBJECT_TYPE")),
     manoeuvrable: manoeuvrabilityOf(word(section, "MANEUVERABLE")),
@@ -101,7 +102,11 @@ export function readOwnRadius(field: Field | undefined): number | undefined {
 }
 
 const word = (section: Section, key: string): string | undefined =>
-  optional(section, key)?.value.toLowerCase().replaceAll("_", " ");
+  optional(section, key)
+    ?.value.normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^a-z]+/g, " ")
+    .trim();
 
 const typeOf = (stated: string | undefined): CdmObject["type"] =>
   stated === "payload" || stated === "rocket body" || stated === "debris" ? stated : "unknown";

@@ -186,7 +186,7 @@ function factorOf(field: Field, unit: string | undefined, units: Units): number 
 export function readTime(section: Section, key: string): Instant {
   const field = required(section, key);
   const time =
-    parseCcsdsTime(field.value) ??
+    parseCcsdsTime(field.value.replaceAll("/", "-")) ??
     refuse(field, `is not a real UTC time of the form 2026-03-14T09:26:53.589: ${quoted(field.value)}`);
   const fraction = optional(section, `${key}_FRACTION`);
   return fraction && time % SECOND === 0 ? time + readFractionMs(fraction) : time;

@@ -80,7 +80,7 @@ function interpret(message: RawCdm): Cdm {
   refuseIfSummary(message);
   for (const section of [header, ...objects]) attachUnits(section);
   const version = optional(header, "TRACSS_CDM_VERS") ?? required(header, "CCSDS_CDM_VERS");
-  if (!/^[12](\.\d+)?$/.test(version.value))
+  if (!(Number(version.value) >= 1 && Number(version.value) < 3))
     refuse(version, `is ${quoted(version.value)}, not version 1 or 2`);
   const tca = readTime(header, "TCA");
   const messageFor = optional(header, "MESSAGE_FOR")?.value;

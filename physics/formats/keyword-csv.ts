@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import { splitLines } from "./text.ts";
 
 /** How far into a file its header may be. */
 const HEADER_WITHIN = 20_000;
@@ -38,8 +39,14 @@ export function findCsvHeader(text: string, keywords: string[]): CsvHeader | und
 
 /** Hands over each row that is neither empty nor a header. A later header names the rows after it. */
 export function visitCsvRows(text: string, header: CsvHeader, take: (row: CsvRow) => void): void {
+  // The parser's own limit on a row does not count its separators.
+  for (const line of splitLines(text)) {
+    if (line.text.length > MAX_ROW_CHARACTERS)
+      throw new Error(`line ${line.number} is longer than the limit of ${MAX_ROW_CHARACTERS} characters`);
+    if (line.number > MAX_ROWS) throw new Error(`more than the limit of ${MAX_ROWS} rows`);
+  }
   let names: string[] = [];
-  let [rows, uneven] = [0, 0];
+  let uneven = 0;
   parse(text, {
     delimiter: header.delimiter,
     record_delimiter: ["\r\n", "\n", "\r"],
@@ -50,7 +57,6 @@ export function visitCsvRows(text: string, header: CsvHeader, take: (row: CsvRow
     skip_empty_lines: true,
     trim: true,
     on_record: (cells, { lines: line }) => {
-      if (++rows > MAX_ROWS) throw new Error(`more than the limit of ${MAX_ROWS} rows`);
       if (cells.length !== names.length && ++uneven > MAX_UNEVEN_ROWS)
         throw new Error(`more than ${MAX_UNEVEN_ROWS} rows do not have the header's columns`);
       if (cells.some((cell) => cell.toUpperCase() === header.keyword)) {

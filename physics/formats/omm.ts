@@ -83,11 +83,16 @@ export function readOmmXml(text: string): Entries {
   const nameOf = (tag: string) => tag.slice(tag.indexOf(":") + 1).toUpperCase();
   let open: { line: number; keywords: Keyword[] } | undefined;
   let leaf: Keyword | undefined;
-  let depth = 0;
+  let [depth, attributeCount] = [0, 0];
+  parser.on("attribute", () => {
+    if (++attributeCount > MAX_FIELDS)
+      throw new Error(`a tag has more than the limit of ${MAX_FIELDS} attributes`);
+  });
   parser.on("error", ({ message }) => {
     throw new Error(`the XML is damaged or cut short: ${message.slice(0, 80)}`);
   });
   parser.on("opentag", ({ name, attributes }) => {
+    attributeCount = 0;
     if (++depth > MAX_XML_DEPTH) throw new Error(`XML nested deeper than the limit of ${MAX_XML_DEPTH}`);
     if (nameOf(name) === "OMM") open = { line: parser.line, keywords: [] };
     leaf = [nameOf(name), "", attributes.units];

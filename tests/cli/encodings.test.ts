@@ -57,6 +57,13 @@ describe("gonogo assess", () => {
     expect(cdms.flatMap((cdm) => readCdms(cdm.text))).toEqual(cdms);
   });
 
+  it.each([
+    ["99001.0", 99001],
+    ["A0001", 100001],
+  ])("knows the designator %s for the catalogue number %i", (SAT1_OBJECT_DESIGNATOR, id) => {
+    expect(readCdms(JSON.stringify({ ...FLAT, SAT1_OBJECT_DESIGNATOR }))[0].objects[0].id).toBe(id);
+  });
+
   it("reads Space-Track's CSV, which has no radius, and a message on each line of JSON", async () => {
     expect(JSON.parse((await runAssess(saved(CSV), "--hbr", "5", "--json")).stdout)).toMatchObject([RED]);
     expect(await assess(`${JSON.stringify(FLAT)}\n`.repeat(2))).toMatchObject([RED, RED]);
@@ -100,8 +107,13 @@ describe("gonogo assess", () => {
   it.each([
     ["a public summary", caseText("cdm-public.json"), /a summary with no states/],
     ["one in CSV", `${Object.keys(summary)}\n${Object.values(summary)}`, /a summary with no states/],
+    [
+      "a point among decimal commas",
+      "MESSAGE_ID;SAT1_X;SAT1_CR_R\nA;1006,5;1.764",
+      /SAT1_CR_R could be read two ways/,
+    ],
     ["CSV cut short", CSV.slice(0, -60), /cut short/],
-    ["a row of commas", `MESSAGE_ID,TCA\n${"a,".repeat(2e6)}`, /cut short/],
+    ["a row of commas", `MESSAGE_ID,TCA\n${"a,".repeat(2e6)}`, /longer than the limit/],
     ["nested objects", '{"a":'.repeat(500_000), /one flat object/],
   ])("refuses %s", async (_, text, cause) => {
     const error = await assess(text);
@@ -152,6 +164,7 @@ describe("a catalogue of OMMs", () => {
     ["20 MB of brackets", () => "[".repeat(20e6), /nested deeper than the limit/],
     ["20 MB of empty objects", () => `[${"{},".repeat(7e6)}{}]`, /more than the limit of 1000000/],
     ["20 MB of open tags", () => "<ndm>".repeat(4e6), /nested deeper than the limit/],
+    ["20 MB of commas", () => `NORAD_CAT_ID,EPOCH\n${",".repeat(20e6)}`, /line 2 is longer than the limit/],
     ["20 MB of keywords", () => KVN + "\nA=1".repeat(5e6), /limit of 1000 fields/],
     ["20 MB of empty messages", () => "CCSDS_OMM_VERS = 2\n".repeat(1e6), /more than 20000 of its entries/],
   ])("is refused for %s", async (_, text, cause) => {
