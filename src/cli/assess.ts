@@ -19,7 +19,7 @@ interface Assessment {
 export function assessCommand(): Command {
   return new Command("assess")
     .description("give the collision risk in each conjunction data message")
-    .argument("<CDM...>", "files of KVN, XML or Space-Track JSON")
+    .argument("<CDM...>", "files of KVN, XML, JSON or CSV")
     .addOption(hbrOption())
     .option("--json", "print one JSON document")
     .action(async (files: string[], { hbr, json }: { hbr?: number; json?: boolean }) => {
