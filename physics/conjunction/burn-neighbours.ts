@@ -1,5 +1,5 @@
 import { type Burn, type Outcome, outcomeOf } from "./burn.ts";
-import { envelopeOf } from "./burn-envelope.ts";
+import { envelopeOf, MAX_LEAD } from "./burn-envelope.ts";
 import { hasTimeToBurn, type Problem } from "./burn-problem.ts";
 import {
   allOf,
@@ -42,13 +42,23 @@ interface Demand {
 /** About 16 sigmas out: further than a late ignition or an error in thrust moves an approach. */
 const REMOTE_PC = 1e-60;
 
-/** An approach, with its present figures and a memory of what each burn does to it. */
-export const neighbourOf = ({ id, conjunction }: Pick<Neighbour, "id" | "conjunction">): Neighbour => ({
-  id,
-  conjunction,
-  before: { pc: collisionProbability(conjunction).pc, pc2d: pc2d(conjunction) },
-  after: remembered((burn) => outcomeOf(conjunction, burn)),
-});
+/**
+ * The approaches that a burn for `own` can bear on, with their present figures and a memory of what each burn does
+ * to them. One that is weeks later is left out: drag then moves the vehicle far more than the burn does, and the
+ * cost of flying a burn grows with the time.
+ */
+export const neighboursOf = (
+  own: Conjunction,
+  others: Pick<Neighbour, "id" | "conjunction">[],
+): Neighbour[] =>
+  others
+    .filter(({ conjunction }) => Math.abs(conjunction.tca - own.tca) <= MAX_LEAD)
+    .map(({ id, conjunction }) => ({
+      id,
+      conjunction,
+      before: { pc: collisionProbability(conjunction).pc, pc2d: pc2d(conjunction) },
+      after: remembered((burn) => outcomeOf(conjunction, burn)),
+    }));
 
 /** What a burn does to the neighbours that come after its ignition. */
 export const knockOnsOf = (neighbours: Neighbour[], burn: Burn): KnockOn[] =>

@@ -5,6 +5,9 @@ import { type Aim, DELTA_V_STEP_MPS, type Envelope, sizeOf } from "./burn-envelo
 import { SAMPLES_PER_ORBIT } from "./burn-estimate.ts";
 import type { Target, Test } from "./burn-target.ts";
 
+// No loop here waits for a result to converge. Each goes through a fixed list, halves an interval, grows a burn
+// geometrically towards its cap, or has a fixed count, so the work is bounded whatever the tests answer.
+
 /** Where to look for a burn, and how to know one. */
 export interface Search extends Target {
   envelope: Envelope;
@@ -34,6 +37,8 @@ const WORTH_TURNING = 0.03;
 const MISLED = 0.05;
 /** The ratio between the sizes tried on the way up from the least burn. */
 const RUNG = 1.15;
+/** How often a pattern search may move before it takes a smaller step. */
+const MOST_MOVES = 8;
 
 /**
  * What a burn does at one point of the orbit changes steadily from one orbit to the next, so the best time is
@@ -114,19 +119,18 @@ function retimed(search: Search, directions: Rtn[], test: Test, toBeat?: Burn): 
   return seed && refined(search, seed, test, false);
 }
 
+/** The last of the starts at which a full burn passes, moved towards the next start by bisection. */
 function latestPassing({ envelope, starts }: Search, test: Test): Burn | undefined {
-  const fullBurnAt = (startAt: Instant, directions: Rtn[]) =>
-    aimsAt([startAt], directions)
+  const fullBurnAt = (startAt: Instant) =>
+    aimsAt([startAt], IN_PLANE)
       .flatMap((aim) => envelope.nearest(aim, Infinity) ?? [])
       .find(test);
   let tooLateAt = envelope.span.to;
   for (const startAt of starts.toReversed()) {
-    let burn = fullBurnAt(startAt, IN_PLANE);
-    while (burn && tooLateAt - burn.startAt > SECOND) {
-      const middleAt = wholeSecond((burn.startAt + tooLateAt) / 2);
-      const later = fullBurnAt(middleAt, IN_PLANE);
-      if (later) burn = later;
-      else tooLateAt = middleAt;
+    let burn = fullBurnAt(startAt);
+    for (let gapS = Math.ceil((tooLateAt - startAt) / SECOND); burn && gapS > 1; ) {
+      gapS = Math.ceil(gapS / 2);
+      burn = fullBurnAt(burn.startAt + gapS * SECOND) ?? burn;
     }
     if (burn) return burn;
     tooLateAt = startAt;
@@ -146,13 +150,14 @@ function refined({ envelope, starts }: Search, burn: Burn, test: Test, mayTurn: 
   const gapMs = Math.min(...starts.map((at) => Math.abs(at - burn.startAt)).filter((ms) => ms > 0));
   let best = burn;
   for (const reach of [4, 2, 1, 0.5]) {
-    for (let previous: Burn | undefined; best !== previous; ) {
-      previous = best;
+    for (let move = 0; move < MOST_MOVES; move++) {
       const { startAt, direction } = aimOf(best);
       const times = [-reach * gapMs, reach * gapMs].map((ms) => wholeSecond(startAt + ms));
       const turns = mayTurn ? EVERY_WAY.map((way) => turnedBy(direction, way, reach / 10)) : [];
-      best =
-        leastOf(envelope, [...aimsAt(times, [direction]), ...aimsAt([startAt], turns)], test, best) ?? best;
+      const aims = [...aimsAt(times, [direction]), ...aimsAt([startAt], turns)];
+      const better = leastOf(envelope, aims, test, best);
+      if (!better || better === best) break;
+      best = better;
     }
   }
   return best;

@@ -1,7 +1,7 @@
 import type { Rescreen } from "../screening/rescreen.ts";
 import { type Burn, outcomeOf } from "./burn.ts";
 import { sizeOf } from "./burn-envelope.ts";
-import { knockOnsOf, type Neighbour, neighbourOf, type Settlement, settle } from "./burn-neighbours.ts";
+import { knockOnsOf, type Neighbour, neighboursOf, type Settlement, settle } from "./burn-neighbours.ts";
 import { type Problem, problemOf } from "./burn-problem.ts";
 import { DEPARTURES, type Departure, substitutesFor } from "./burn-substitutes.ts";
 import type { Conjunction } from "./conjunction.ts";
@@ -48,7 +48,7 @@ const WELL_CLEAR = 0.1;
 /** One given burn against a conjunction and its company. */
 export function reviewBurn(conjunction: Conjunction, option: BurnOption, company: Company): ScreenedOption {
   const flown = { ...option, outcome: outcomeOf(conjunction, option.burn) };
-  const [reviewed] = screened([flown], company.neighbours.map(neighbourOf), company);
+  const [reviewed] = screened([flown], neighboursOf(conjunction, company.neighbours), company);
   if (!reviewed) throw new Error("Each burn has a review");
   return reviewed;
 }
@@ -62,7 +62,10 @@ export function planClearBurns(conjunction: Conjunction, limits: BurnLimits, com
   if (!callsForBurn(conjunction, limits)) return { options: [], dropped: [] };
   const { redPc } = company;
   const { pc } = collisionProbability(conjunction);
-  const [problem, neighbours] = [problemOf(conjunction, limits), company.neighbours.map(neighbourOf)];
+  const [problem, neighbours] = [
+    problemOf(conjunction, limits),
+    neighboursOf(conjunction, company.neighbours),
+  ];
   const review = (choices: Choice[]) =>
     screened(
       choices.map((each) => optionOf(problem, each)),

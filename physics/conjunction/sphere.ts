@@ -1,4 +1,4 @@
-import { dot, type Vector } from "../orbit/vector.ts";
+import type { Vector } from "../orbit/vector.ts";
 import { discProbability, type PlaneGaussian } from "./disc.ts";
 import { normalDensity } from "./normal.ts";
 
@@ -42,12 +42,10 @@ export function overSphere(
   const [latitudes, longitudes] =
     sigmasM[0] > radiusM ? [LATITUDES / 2, LONGITUDES_IN_QUADRANT / 2] : [LATITUDES, LONGITUDES_IN_QUADRANT];
   const weighted = (direction: Vector) => {
-    const z: Vector = [
-      (radiusM * direction[0] - offsetM[0]) / sigmasM[0],
-      (radiusM * direction[1] - offsetM[1]) / sigmasM[1],
-      (radiusM * direction[2] - offsetM[2]) / sigmasM[2],
-    ];
-    return Math.exp(-0.5 * dot(z, z)) * weight(direction);
+    const x = (radiusM * direction[0] - offsetM[0]) / sigmasM[0];
+    const y = (radiusM * direction[1] - offsetM[1]) / sigmasM[1];
+    const z = (radiusM * direction[2] - offsetM[2]) / sigmasM[2];
+    return Math.exp(-0.5 * (x * x + y * y + z * z)) * weight(direction);
   };
   const parallel = (latitude: number) => {
     const [height, width] = [Math.sin(latitude), Math.cos(latitude)];

@@ -1,6 +1,6 @@
 import { EARTH_MU_M3_PER_S2 } from "./earth.ts";
 import type { State } from "./frames.ts";
-import { add, cross, dot, norm, scale, subtract, unit, type Vector } from "./vector.ts";
+import { cross, dot, norm, scale, subtract, unit, type Vector } from "./vector.ts";
 
 /**
  * Equinoctial elements (Broucke and Cefola, 1972), in radians and seconds. `af` and `ag` give the eccentricity,
@@ -33,22 +33,27 @@ export function elementsOf({ positionM, velocityMps }: State): Equinoctial {
 }
 
 /** The state after `elapsedS` of two-body motion. NaN if the elements are not those of a bound orbit. */
-export function stateAfter(
-  [meanMotion, af, ag, chi, psi, meanLongitude]: Equinoctial,
-  elapsedS: number,
-): State {
-  const semiMajorAxisM = Math.cbrt(EARTH_MU_M3_PER_S2 / meanMotion ** 2);
+export function stateAfter(elements: Equinoctial, elapsedS: number): State {
+  // Planning a slow encounter calls this millions of times, and destructuring an array costs an iterator each time.
+  const { 0: meanMotion, 1: af, 2: ag, 3: chi, 4: psi, 5: meanLongitude } = elements;
+  const semiMajorAxisM = Math.cbrt(EARTH_MU_M3_PER_S2 / (meanMotion * meanMotion));
   const longitude = eccentricLongitude(meanLongitude + meanMotion * elapsedS, af, ag);
-  const [cos, sin] = [Math.cos(longitude), Math.sin(longitude)];
+  const cos = Math.cos(longitude);
+  const sin = Math.sin(longitude);
   const { ff, fg, gg } = shapeOf(af, ag);
   const { f, g } = planeOf(chi, psi);
-  const inPlane = (x: number, y: number, size: number) => add(scale(f, x * size), scale(g, y * size));
   const speedMps = (meanMotion * semiMajorAxisM) / (1 - af * cos - ag * sin);
   return {
-    positionM: inPlane(ff * cos + fg * sin - af, gg * sin + fg * cos - ag, semiMajorAxisM),
-    velocityMps: inPlane(fg * cos - ff * sin, gg * cos - fg * sin, speedMps),
+    positionM: inPlane(f, g, ff * cos + fg * sin - af, gg * sin + fg * cos - ag, semiMajorAxisM),
+    velocityMps: inPlane(f, g, fg * cos - ff * sin, gg * cos - fg * sin, speedMps),
   };
 }
+
+const inPlane = (f: Vector, g: Vector, x: number, y: number, size: number): Vector => [
+  (f[0] * x + g[0] * y) * size,
+  (f[1] * x + g[1] * y) * size,
+  (f[2] * x + g[2] * y) * size,
+];
 
 /** The two axes in the orbit's plane; longitudes count from `f`. */
 function planeOf(chi: number, psi: number): { f: Vector; g: Vector } {
@@ -71,7 +76,8 @@ function eccentricLongitude(meanLongitude: number, af: number, ag: number): numb
   const side = Math.sign(af * Math.sin(meanLongitude) - ag * Math.cos(meanLongitude));
   let longitude = meanLongitude + 0.85 * side * Math.sqrt(af * af + ag * ag);
   for (let iteration = 0; iteration < 30; iteration++) {
-    const [cos, sin] = [Math.cos(longitude), Math.sin(longitude)];
+    const cos = Math.cos(longitude);
+    const sin = Math.sin(longitude);
     const step = (longitude + ag * cos - af * sin - meanLongitude) / (1 - af * cos - ag * sin);
     longitude -= step;
     if (Math.abs(step) < 1e-9) break;
