@@ -114,17 +114,18 @@ const ephemerides: Maker = async (desk, { incident, vehicle, now }) => {
     name,
     catalogId,
     massKg,
+    ispS: vehicle.tank?.ispS,
     createdAt: now,
   };
   return [
     {
       ending: "opm",
-      title: "The burn as a CCSDS OPM, for the screening provider and the other operator",
+      title: "The burn as a CCSDS OPM: apply its manoeuvre to your own orbit",
       contents: writeOpm(flight),
     },
     {
       ending: "oem",
-      title: "Its trajectory as a CCSDS OEM (J2 only, no covariance)",
+      title: "A rough trajectory as a CCSDS OEM, not for screening (J2 only, no covariance)",
       contents: writeOem(flight),
     },
   ];

@@ -45,7 +45,8 @@ function callsFor({ event, before, after }: Turn<StoredEvent>): Call[] {
       const files: Call = {
         kind: "ephemerides",
         once: event.version,
-        title: "For the screening provider and the other operator",
+        title:
+          "The burn as CCSDS files. To have it screened, send an ephemeris from your own orbit determination",
       };
       return after.sequence?.proposal.option ? [...encounter(after), files] : [];
     }

@@ -14,6 +14,8 @@ export interface PlannedFlight {
   name: string;
   catalogId: number;
   massKg: number;
+  /** The thruster's specific impulse, if it is known. */
+  ispS?: number;
   createdAt: Instant;
 }
 
@@ -21,6 +23,7 @@ const LEAD = HOUR;
 
 const CAVEATS = [
   "Planned collision avoidance burn. It may yet be changed or cancelled.",
+  "Not for conjunction screening: in low orbit the error is tens of km a day.",
   "Force model: point mass and J2 only. No drag, Sun, Moon or other harmonics.",
   "Flown from the CDM state at closest approach; the error grows away from it.",
   "If that CDM was in ITRF, UT1-UTC and polar motion were taken as zero.",

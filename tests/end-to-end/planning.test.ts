@@ -79,3 +79,12 @@ it("keeps a cheap burn among the options after a Reject", async () => {
   expect(Math.min(...[...open].map(([, mps]) => Number(mps)))).toBeLessThan(0.3);
   expect(room.card().text).toContain("rejected");
 });
+
+it("does not offer an approved burn's rough trajectory for screening", async () => {
+  await room.begin();
+  await room.warn();
+  await room.tap("approve");
+  const titles = room.files().map(({ title }) => title);
+  expect(titles).toContainEqual(expect.stringMatching(/OEM, not for screening/));
+  expect([room.said(), ...titles].join()).not.toContain("screening provider");
+});

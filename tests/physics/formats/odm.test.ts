@@ -98,6 +98,16 @@ describe("an OPM", () => {
     expect(writeOem(flight())).toContain(`META_STOP\n\n${row}\n`);
   });
 
+  // CCSDS 502.0-B-2, table 3-3, requires a value below zero. For a small burn it is mass × delta-v ÷ exhaust speed.
+  it.each([
+    { ispS: undefined, mps: 0.16, kg: -0.011124 },
+    { ispS: 3000, mps: 0.0001, kg: -5.0986e-7 },
+  ])("gives the propellant for $mps m/s as a negative mass change", ({ ispS, mps, kg }) => {
+    const text = writeOpm({ ...flight({ deltaVMps: { r: 0, t: mps, n: 0 } }), ispS });
+    expect(Number.parseFloat(valuesOf(text, "MAN_DELTA_MASS")[0]) / kg).toBeCloseTo(1, 3);
+    expect(text.includes("assumed specific impulse")).toBe(ispS === undefined);
+  });
+
   it("gives the mass, and the burn in RTN and km/s", () => {
     const keys = ["MASS", "MAN_EPOCH_IGNITION", "MAN_DURATION", "MAN_REF_FRAME", "MAN_DV_\\d"];
     expect(keys.flatMap((key) => valuesOf(opm, key))).toEqual([
