@@ -3,7 +3,7 @@ import { receiveCdms } from "../../handlers/intake.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
 import { CdmError } from "../../physics/formats/cdm.ts";
-import { DAY, MINUTE } from "../../physics/time.ts";
+import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { governing, type Incident } from "../../policy/incident/incident.ts";
@@ -146,25 +146,28 @@ export class SandboxConsole implements Controls {
 
   skipToNext(): Promise<void> {
     return this.#act(async () => {
-      if (!(await this.#skip())) throw new Error("Nothing more is due to happen.");
+      const giveUpAt = this.#sandbox.now + DAY;
+      if (!(await this.#skipToMessage(giveUpAt)) && this.#sandbox.now < giveUpAt)
+        throw new Error("Nothing more is due to happen.");
     });
   }
 
   async #begin(scenario: Scenario): Promise<void> {
     await this.#sandbox.start(scenario, this.#options.linking);
     this.#speed = 1;
-    await this.#skip();
+    // A message is only to be expected from a cue. Without one, the person has things to do from the first minute.
+    const lastCueAt = scenario.cues.at(-1)?.at ?? scenario.startsAt;
+    await this.#skipToMessage(Math.min(lastCueAt, scenario.startsAt + DAY));
   }
 
-  /** Steps until Slack has a new message. Looks at telemetry that change nothing are passed over. */
-  async #skip(): Promise<boolean> {
+  /** Steps until Slack has a new message, and says whether it has. Looks at telemetry that change nothing are passed over. */
+  async #skipToMessage(giveUpAt: Instant): Promise<boolean> {
     const sandbox = this.#sandbox;
     const said = () => sandbox.slack.messages().length;
     const before = said();
-    const giveUpAt = sandbox.now + DAY;
     await sandbox.settle();
     while (said() === before && sandbox.now < giveUpAt && (await sandbox.step(Number.POSITIVE_INFINITY)));
-    return said() !== before || sandbox.now >= giveUpAt;
+    return said() !== before;
   }
 
   #offerFor(incident: Incident): Status["offers"] {
