@@ -210,7 +210,9 @@ export class LiveFleet {
 
   #isDue(source: "group" | "calendar" | "publish", everyMs: number): boolean {
     const now = this.#options.now();
-    if (now < this.#dueAt[source]) return false;
+    // A wait longer than the interval means that the clock has stepped back.
+    const waitMs = this.#dueAt[source] - now;
+    if (waitMs > 0 && waitMs <= everyMs) return false;
     this.#dueAt[source] = now + everyMs;
     return true;
   }

@@ -111,9 +111,21 @@ export function expandEvent(event: CalendarEvent, span: Span): Occurrence[] {
         ...event.rules.flatMap((rule) => [...expandRule(rule, first, reach)]),
       ];
   const starts = new Map([...repeats, { start: first }].map((one: Start) => [instantOf(one.start), one]));
+  // Confluence deletes a series by ending it before it starts. The standard keeps its first occurrence.
+  const isEmptied =
+    !replaces &&
+    event.rules.some(({ until }) => until && readUntil(until, first).every((test) => !test(first)));
   const endDoubt = end && "zone" in end ? end.zone.doubt : undefined;
 
   return [...starts].map(([from, { start, doubt }]) => {
+    if (isEmptied && start === first)
+      return {
+        start,
+        from,
+        to: endOf(start),
+        doubt: "is in a series that ends before it starts",
+        skipped: true,
+      };
     if (lengthMs > 0) return { start, from, to: endOf(start), doubt: doubt ?? start.zone.doubt ?? endDoubt };
     const problem = lengthMs < 0 ? "ends before it starts" : "has no end";
     return { start, from: from + lengthMs, to: from + ASSUMED_LENGTH, doubt: problem, skipped: true };

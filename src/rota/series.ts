@@ -45,27 +45,26 @@ const byAge = ({ event: a }: Expanded, { event: b }: Expanded): number =>
 
 /** Of the revisions of one thing, the newest. Those that cannot be told apart are all kept. */
 function keepNewest(revisions: Expanded[]): Expanded[] {
-  const newest = revisions.reduce((a, b) => (byAge(a, b) < 0 ? b : a));
-  return revisions.filter((one) => byAge(one, newest) === 0);
+  const newest = revisions.toSorted(byAge).at(-1);
+  return revisions.filter((one) => newest && byAge(one, newest) === 0);
+}
+
+const startOf = ({ event }: Expanded) => event.start && instantOf(event.start);
+
+/** A single shift at quite another time than a newer one with its UID was either moved, or is a shift of its own. */
+function isApart(old: Expanded, newer: Expanded): boolean {
+  if (old.event.rules.length > 0 || newer.event.rules.length > 0) return false;
+  if (!newer.event.start || startOf(old) === startOf(newer)) return false;
+  return !old.occurrences.some((one) => newer.occurrences.some((other) => overlaps(one, other)));
 }
 
 /** Some feeds give one UID to many shifts. It shows as one SEQUENCE on several events, which are then no revisions. */
 function dropOldRevisions(events: Expanded[]): Expanded[] {
-  const startOf = ({ event }: Expanded) => event.start && instantOf(event.start);
-  const isShared = groupBy(events, ({ event }) => event.sequence).some(
-    (same) => new Set(same.map(startOf)).size > 1,
-  );
-  if (isShared) return groupBy(events, startOf).flatMap(keepNewest);
-  const newest = events.length > 0 ? keepNewest(events) : [];
-  const kept = newest.flatMap(({ occurrences }) => occurrences);
-  // A single shift at quite another time than its newest revision was either moved, or is a shift of its own.
-  const apart = events.filter(
-    (one) =>
-      !newest.includes(one) &&
-      [one, ...newest].every(({ event }) => event.rules.length === 0) &&
-      newest.every((other) => startOf(other) !== undefined && startOf(other) !== startOf(one)) &&
-      !one.occurrences.some((old) => kept.some((now) => overlaps(old, now))),
-  );
+  const bySequence = groupBy(events, ({ event }) => event.sequence);
+  if (bySequence.some((same) => new Set(same.map(startOf)).size > 1))
+    return groupBy(events, startOf).flatMap(keepNewest);
+  const newest = keepNewest(events);
+  const apart = events.filter((old) => newest.every((newer) => isApart(old, newer)));
   const doubt = "has the UID of a newer event at another time";
   return [...apart.map((one) => amend(one, { doubt, skipped: true })), ...newest];
 }
@@ -93,8 +92,19 @@ function applyChanges(occurrence: Occurrence, series: CalendarEvent, swaps: Cale
 export function resolveSeries(events: Expanded[], span: Span): Expanded[] {
   const series = dropOldRevisions(events.filter(({ event }) => !event.replaces));
   const isWholeDays = series.some(({ event }) => event.start?.wall.isDate);
+
+  /** Confluence deletes a swapped occurrence by an EXDATE in a newer revision, and leaves the swap in the file. */
+  const isDeleted = ({ replaces, sequence }: CalendarEvent) =>
+    series.some(
+      ({ event, occurrences }) =>
+        event.sequence > sequence &&
+        occurrences.some(
+          (one) =>
+            replaces && refersTo(replaces, one) && event.exceptions.some((time) => refersTo(time, one)),
+        ),
+    );
   const swaps = groupBy(
-    events.filter(({ event }) => event.replaces),
+    events.filter(({ event }) => event.replaces && !isDeleted(event)),
     ({ event: { replaces } }) => replaces && (isWholeDays ? wholeDayOf(replaces) : instantOf(replaces)),
   ).flatMap(keepNewest);
 

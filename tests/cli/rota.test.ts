@@ -194,6 +194,24 @@ test.each([
     [weekly(), event("UID:b", `SUMMARY:${SECOND}`, ...THIS_WEEK, "a line that lost its fold")],
     inDoubt(FIRST, SECOND),
   ],
+  [
+    "a swap that a newer revision of its series has deleted",
+    [
+      weekly("SEQUENCE:2", "EXDATE;VALUE=DATE:20270111"),
+      shift(SECOND, ...THIS_WEEK, "RECURRENCE-ID;VALUE=DATE:20270111", "SEQUENCE:1"),
+    ],
+    sure(null),
+  ],
+  [
+    "a swap whose week is also left out of the series",
+    [weekly("EXDATE;VALUE=DATE:20270111"), shift(SECOND, ...THIS_WEEK, "RECURRENCE-ID;VALUE=DATE:20270111")],
+    sure(SECOND),
+  ],
+  [
+    "a series that ends before it starts",
+    [shift(FIRST, ...THIS_WEEK, "RRULE:FREQ=WEEKLY;UNTIL=20270110")],
+    inDoubt(null, "ends before it starts"),
+  ],
 ])("%s", async (_, events, expected) => {
   expect(await onCall(calendar(...events, LATER))).toEqual(expected);
 });
