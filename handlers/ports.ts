@@ -228,6 +228,8 @@ export interface Audit {
 /** Everything that a handler may touch. */
 export interface Desk {
   now(): Instant;
+  /** The machine's clock has stepped, so `now` may be wrong. Commanding is locked a moment later. */
+  clockIsWrong?(): boolean;
   fleet: Fleet;
   /** Undefined on the manual link, where people send the commands. */
   linkTo(vehicle: Vehicle): GroundLink | undefined;

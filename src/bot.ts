@@ -33,7 +33,10 @@ import { vitalsOf } from "./store/vitals.ts";
 import { createWriteProbe } from "./store/write-probe.ts";
 
 interface BotOptions
-  extends Pick<Desk, "now" | "fleet" | "linkTo" | "feeds" | "pager" | "heartbeat" | "physics" | "log"> {
+  extends Pick<
+    Desk,
+    "now" | "clockIsWrong" | "fleet" | "linkTo" | "feeds" | "pager" | "heartbeat" | "physics" | "log"
+  > {
   database: Database;
   slack: SlackSettings;
   models?: Models;

@@ -1,16 +1,20 @@
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Locks } from "../handlers/ports.ts";
+import type { SlackSettings } from "../handlers/slack/app.ts";
 import { type Instant, MINUTE, SECOND } from "../physics/time.ts";
-import type { Sql } from "./store/database.ts";
-
-/** Time tags and last times to send mean nothing between clocks that differ by more. */
-export const MOST_SKEW = 5 * SECOND;
+import { duration } from "../policy/figures.ts";
+import { MOST_SKEW, type SteadyClock } from "./steady-clock.ts";
+import { readLastSeen, rewindStore, writeLastSeen } from "./store/clock.ts";
+import type { Database, Sql } from "./store/database.ts";
 
 const CHECK_EVERY = 15 * SECOND;
 
 /** Any process may be the one with the wrong clock, so a lock lasts until none has renewed it for this long. */
 const LEASE = MINUTE;
+
+/** A step of the wall clock is not believed before it has lasted this long. */
+const STEP_HOLD = MINUTE;
 
 /** Somebody else's clock. */
 export interface Clock {
@@ -27,6 +31,22 @@ export const databaseClock = (sql: Sql): Clock => ({
     );
     if (!row) throw new Error("The database gave no time");
     return row.at;
+  },
+});
+
+/** The `Date` header of an answer from Slack. It only settles a step: nothing is locked because of it. */
+export const slackClock = ({ apiUrl = "https://slack.com/api/", botToken }: SlackSettings): Clock => ({
+  name: "Slack's clock",
+  async read() {
+    const response = await fetch(`${apiUrl.replace(/\/$/, "")}/auth.test`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${botToken}` },
+      signal: AbortSignal.timeout(10 * SECOND),
+    });
+    await response.body?.cancel();
+    const at = Date.parse(response.headers.get("date") ?? "");
+    if (Number.isNaN(at)) throw new Error("Slack gave no time");
+    return at;
   },
 });
 
@@ -50,7 +70,10 @@ interface Clocks {
 }
 
 /** Locks commanding while a clock disagrees with ours. One that cannot be read neither locks nor unlocks it. */
-export async function checkClocks({ now, database, ground, locks, log }: Clocks): Promise<void> {
+export async function checkClocks(
+  { now, database, ground, locks, log }: Clocks,
+  step?: string,
+): Promise<void> {
   const unread: string[] = [];
   const findings = await Promise.all(
     [database, ...ground()].map((clock) =>
@@ -61,7 +84,7 @@ export async function checkClocks({ now, database, ground, locks, log }: Clocks)
       }),
     ),
   );
-  const reason = findings.find((finding) => finding !== undefined);
+  const reason = step ?? findings.find((finding) => finding !== undefined);
   // The lease runs on the one clock that every process shares.
   const since = await database.read();
   if (reason) return locks.impose({ cause: "clock", reason, since });
@@ -72,15 +95,71 @@ export async function checkClocks({ now, database, ground, locks, log }: Clocks)
   else if (Math.abs(since - lock.since) >= LEASE) await locks.lift(lock);
 }
 
+interface StepWatch {
+  clock: SteadyClock;
+  slack: Clock;
+  store: Database;
+}
+
+function describeStep(byMs: number): string {
+  const ms = Math.abs(byMs);
+  const size = ms < MINUTE ? `${Math.round(ms / SECOND)} s` : duration(Math.round(ms / MINUTE) * MINUTE);
+  return `this machine's clock stepped ${size} ${byMs > 0 ? "ahead" : "back"}`;
+}
+
+/** A step that lasts is a correction, or the end of a suspension, unless Slack agrees with the time from before it. */
+async function settleStep({ clock, slack }: StepWatch): Promise<void> {
+  const { step } = clock;
+  if (!step || clock.now() < step.seenAt + STEP_HOLD) return;
+  if (await disagreement(slack, clock.now).catch(() => undefined)) clock.set();
+}
+
+/** If the store has seen a later time than ours, either that time was wrong or ours is. Gives the size of the step. */
+async function compareWithStore({ clock, slack, store }: StepWatch): Promise<number | undefined> {
+  // One process with a wrong clock must not move the time of all. It is locked out by the comparison itself.
+  if (store.peers && (await disagreement(databaseClock(store), clock.now))) return undefined;
+  const lastSeen = (await readLastSeen(store)) ?? 0;
+  const byMs = clock.now() - lastSeen;
+  // Two processes may each be as far off as is allowed.
+  if (byMs >= -2 * MOST_SKEW) return void (await writeLastSeen(store, clock.now()));
+
+  const slackTime = await slack.read().catch(() => 0);
+  if (slackTime >= lastSeen - MOST_SKEW) clock.set(slackTime);
+  else await rewindStore(store, clock.now());
+  return byMs;
+}
+
+/** Deals with any step of the wall clock since the last call, and describes it. */
+export async function noticeStep(watch: StepWatch): Promise<string | undefined> {
+  await settleStep(watch);
+  const backMs = await compareWithStore(watch);
+  const byMs = watch.clock.takeStep()?.byMs ?? backMs;
+  return byMs === undefined ? undefined : describeStep(byMs);
+}
+
 /** Checks the clocks now and until stopped. Nothing should be sent before `checked` resolves. */
-export function watchClocks(clocks: Clocks): { checked: Promise<void>; stop(): Promise<void> } {
+export function watchClocks(watch: StepWatch & Pick<Clocks, "ground" | "locks" | "log">): {
+  checked: Promise<void>;
+  stop(): Promise<void>;
+} {
+  const { clock, store, log } = watch;
+  const clocks = { ...watch, now: clock.now, database: databaseClock(store) };
   const stopping = new AbortController();
-  const check = () =>
-    checkClocks(clocks).catch((err) => clocks.log.error({ err }, "the clocks could not be checked"));
-  const pause = () => setTimeout(CHECK_EVERY, true, { signal: stopping.signal }).catch(() => false);
-  const checked = check();
+  let last = { at: 0, stepped: false };
+
+  async function checkIfDue(): Promise<void> {
+    const current = { at: clock.now(), stepped: !!clock.step };
+    if (current.stepped === last.stepped && Math.abs(current.at - last.at) < CHECK_EVERY) return;
+    last = current;
+    await noticeStep(watch)
+      .then((step) => checkClocks(clocks, step))
+      .catch((err) => log.error({ err }, "the clocks could not be checked"));
+  }
+
+  const pause = () => setTimeout(SECOND, true, { signal: stopping.signal }).catch(() => false);
+  const checked = checkIfDue();
   const watching = checked.then(async () => {
-    while (await pause()) await check();
+    while (await pause()) await checkIfDue();
   });
   return {
     checked,

@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import { type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { type Bot, startBot } from "./bot.ts";
-import { databaseClock, watchClocks } from "./clocks.ts";
+import { slackClock, watchClocks } from "./clocks.ts";
 import { openFeeds } from "./feeds/feeds.ts";
 import { sharingFeeds } from "./feeds/shared.ts";
 import { LiveFleet } from "./fleet/live.ts";
@@ -18,6 +18,7 @@ import { preflight, unmetNeeds } from "./preflight.ts";
 import { calendarSettings } from "./rota/calendar.ts";
 import { createServer } from "./server.ts";
 import { readSettings, serveSettings } from "./settings.ts";
+import { SteadyClock } from "./steady-clock.ts";
 import { openInstalled } from "./store/installed.ts";
 import { openLocks } from "./store/locks.ts";
 import { keepAddress, keptToken } from "./store/reach.ts";
@@ -56,7 +57,9 @@ export async function serve(
   const settings = readSettings(serveSettings);
   const { secrets: pagingSecrets, ...paging } = readPaging();
   const { GONOGO_ROTA_URL: feedUrl } = readSettings(calendarSettings);
-  const linkTo = openLinks(fleet, process.env);
+  const clock = new SteadyClock();
+  const { now } = clock;
+  const linkTo = openLinks(fleet, process.env, now);
   const slack = {
     botToken: settings.SLACK_BOT_TOKEN,
     appToken: settings.SLACK_APP_TOKEN,
@@ -85,7 +88,7 @@ export async function serve(
       sky,
       catalogIds: vehicles.map(({ catalogId }) => catalogId),
       spaceTrack: user && password ? { user, password } : undefined,
-      now: Date.now,
+      now,
       log,
     });
   const live = new LiveFleet({
@@ -95,15 +98,16 @@ export async function serve(
     slack: slackClient(slack, log),
     feedUrl,
     problemsOf: unmetNeeds,
-    now: Date.now,
+    now,
   });
   const physics = startWorkers();
   let bot: Bot | undefined;
   const server = createServer(log, settings.GONOGO_API_TOKEN ?? (await storedToken(data)), () => bot?.desk);
   const clocks = watchClocks({
-    now: Date.now,
-    database: databaseClock(database),
-    ground: () => clocksOf(bot?.desk.fleet ?? fleet, process.env),
+    clock,
+    slack: slackClock(slack),
+    store: database,
+    ground: () => clocksOf(bot?.desk.fleet ?? fleet, process.env, now),
     locks: openLocks(database),
     log,
   });
@@ -125,7 +129,8 @@ export async function serve(
       physics,
       models,
       log,
-      now: Date.now,
+      now,
+      clockIsWrong: () => !!clock.step,
     });
     const { desk, adopt } = bot;
     live.follow({ desk, adopt: (edited) => adopt(edited, feedsFor(edited)) });

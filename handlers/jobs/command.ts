@@ -56,7 +56,8 @@ async function send(desk: Desk, link: GroundLink, waiting: Outgoing): Promise<vo
   const since = desk.now();
   if (await tell(desk, { type: "intend", incidentId, commandId })) return;
   const one: Outgoing = { ...waiting, status: "intended", since };
-  if (desk.now() > since + SEND_WITHIN)
+  // A machine that was suspended wakes to a step of its clock, and cannot yet tell how long it slept.
+  if (desk.now() > since + SEND_WITHIN || (!one.undoes && desk.clockIsWrong?.()))
     await report(desk, one, { status: "not_sent", reason: "the bot was held up" });
   else await report(desk, one, await link.send(vehicle, one).catch((error) => unanswered(desk, one, error)));
 }

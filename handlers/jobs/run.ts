@@ -23,8 +23,16 @@ type Job = (desk: Desk, subject: string, poster: Poster) => Promise<Instant | un
 
 const wake: Job = async (desk, logId) => (await submit(desk, logId, { type: "tick" })).wakeAt;
 
+/** As `wake`, for one incident, which may be closed. */
+const review: Job = async (desk, incidentId) => {
+  const found = await desk.logs.find(incidentId);
+  if (found) await submit(desk, found.state.id, { type: "tick" }, { incidentId });
+  return undefined;
+};
+
 const JOBS: Record<Kind, Job> = {
   wake,
+  review,
   command,
   locks: tellOfLocks,
   checkStore: (desk, lastTs) => desk.checkStore(lastTs).then(() => undefined),

@@ -26,6 +26,7 @@ export interface Work {
 
 const LANE_OF = {
   wake: "commands",
+  review: "commands",
   command: "commands",
   locks: "commands",
   checkStore: "commands",

@@ -117,6 +117,10 @@ export const COMMAND_REPLIES = {
     say(`The ground system reports that the burn failed (${event.reason}). It may be on board all the same.`),
   LockChanged: lockChanged,
   Restored: silent,
+  ClockCorrected: ({ before }) =>
+    before.closedAt === undefined
+      ? say("Gonogo's clock was ahead and has gone back, so the options and deadlines are worked out again.")
+      : say({ bold: "Open again" }, ": Gonogo's clock was ahead, and closest approach is still to come."),
   CommandMoved: commandMoved,
   CommandOverdue: commandOverdue,
   CommandLoaded: ({ event, after }) => {

@@ -98,7 +98,9 @@ export function predicted({ incident, fleet, now }: Scene, { outcome }: InputOf<
 }
 
 /** An incident outlives its closest approach only while something may still be armed. */
-export const passing: Timer = ({ incident }) => {
+export const passing: Timer = ({ incident, locks }) => {
+  // A clock that is in doubt cannot say that the danger is over.
+  if (locks?.some(({ cause }) => cause === "clock")) return undefined;
   const tca = governing(incident)?.tca;
   const busy = liveSequence(incident) || (awaitsPlanning(incident) && !incident.announced);
   return tca === undefined || busy ? undefined : due(tca, { type: "Closed" });

@@ -4,6 +4,7 @@ import { isApprover, vehicleNamed } from "../fleet/fleet.ts";
 import { idPrefix } from "../fleet/vehicle.ts";
 import { committing, outdating, passing, predicted, recordReply, reopens, warned } from "./approach.ts";
 import { account, claim, confirm, doubting, offering } from "./by-hand.ts";
+import { correctClock } from "./clock.ts";
 import { chasing, intend, observed } from "./commands.ts";
 import { adopt, counsel, question } from "./consulting.ts";
 import { delivered } from "./delivery.ts";
@@ -72,6 +73,7 @@ const HANDLERS: { [Type in IncidentInput["type"]]: (scene: Scene, input: InputOf
 
 /** What happens by itself. Of those that are due the first goes first: facts, then authority, then who is told. */
 const TIMERS: Timer[] = [
+  correctClock,
   restoring,
   locking,
   retireSilentSeries,
@@ -136,7 +138,7 @@ function rest(start: Decision, index: number, context: Context): Decision {
     const incident = decision.state.incidents[index];
     if (!incident) return decision;
     const scene = sceneOf(decision.state, incident, context);
-    const timers = incident.closedAt === undefined ? TIMERS : [announcing];
+    const timers = incident.closedAt === undefined ? TIMERS : [correctClock, announcing];
     const dues = timers.map((timer) => timer(scene));
     const next = dues.find((one) => one && one.at <= context.now);
     if (!next) {

@@ -48,6 +48,7 @@ type Happening =
   | { type: "Upheld"; option: ScreenedOption }
   | { type: "LockChanged"; reason?: string }
   | { type: "Restored"; since: Instant }
+  | { type: "ClockCorrected" }
   // What is sent, and what comes of it.
   | { type: "CommandMoved"; commandId: string; status: CommandStatus; by?: string; reason?: string }
   | { type: "CommandHeld"; commandId: string; reason: string }

@@ -116,6 +116,8 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
       return sequenced(incident, event);
     case "Restored":
       return { ...sequenced(incident, event), restoredAt: event.since };
+    case "ClockCorrected":
+      return rewound(incident, event);
     case "Stopped":
       return {
         ...sequenced(incident, event),
@@ -159,6 +161,23 @@ const outdated = ({ fault, approach }: Incident): Partial<Incident> =>
   fault
     ? { fault: { ...fault, awaitsExamination: true } }
     : { approach: approach && { ...approach, planRequest: approach.planRequest + 1 } };
+
+/** Nothing happened later than now, and what was worked out or paged at the wrong time is done again. */
+function rewound(incident: Incident, event: EventOf<"ClockCorrected">): Partial<Incident> {
+  const { approach, ...rest } = { ...incident, ...outdated(incident) };
+  const planning = approach?.planning && {
+    ...approach.planning,
+    at: Math.min(approach.planning.at, event.at),
+  };
+  return {
+    ...rest,
+    ...sequenced(incident, event),
+    ...UNPAGED,
+    approach: approach && { ...approach, planning },
+    closedAt: undefined,
+    expiries: 0,
+  };
+}
 
 const decided = ({ offer }: Incident, status: Offer["status"]): Partial<Incident> => ({
   offer: offer && { ...offer, status },

@@ -32,19 +32,23 @@ export const linkProblems = (fleet: Fleet, env: Env): string[] => [
 ];
 
 /** Gives each vehicle its link. Throws, naming them all, if settings are missing or unsafe. */
-export function openLinks(fleet: Fleet, env: Env): (vehicle: Vehicle) => GroundLink | undefined {
+export function openLinks(
+  fleet: Fleet,
+  env: Env,
+  now = Date.now,
+): (vehicle: Vehicle) => GroundLink | undefined {
   const problems = linkProblems(fleet, env);
   if (problems.length > 0) throw new Error(problems.join("\n"));
   // A link remembers the history that it has read, until its vehicle's file is read again.
   const links = new WeakMap<Vehicle, GroundLink | undefined>();
   return (vehicle) => {
-    if (!links.has(vehicle)) links.set(vehicle, chosenLink(vehicle, env, Date.now).link);
+    if (!links.has(vehicle)) links.set(vehicle, chosenLink(vehicle, env, now).link);
     return links.get(vehicle);
   };
 }
 
 /** The clock of each ground system that the fleet uses, once. */
-export function clocksOf(fleet: Fleet, env: Env): Clock[] {
-  const clocks = fleet.vehicles.flatMap((vehicle) => chosenLink(vehicle, env, Date.now).link?.clock ?? []);
+export function clocksOf(fleet: Fleet, env: Env, now = Date.now): Clock[] {
+  const clocks = fleet.vehicles.flatMap((vehicle) => chosenLink(vehicle, env, now).link?.clock ?? []);
   return [...new Map(clocks.map((clock) => [clock.name, clock])).values()];
 }

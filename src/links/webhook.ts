@@ -4,7 +4,7 @@ import type { Outgoing } from "../../handlers/ports.ts";
 import { type Instant, iso, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";
-import { MOST_SKEW } from "../clocks.ts";
+import { MOST_SKEW } from "../steady-clock.ts";
 import { exchange, LinkError, oneLine } from "./exchange.ts";
 import { attempt, checkClock, frameOf, type RealLink } from "./real-link.ts";
 import type { WebhookSettings } from "./settings.ts";

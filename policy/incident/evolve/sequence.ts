@@ -1,3 +1,4 @@
+import type { Instant } from "../../../physics/time.ts";
 import type { EventOf } from "../events.ts";
 import type { Command, Sequence } from "../sequence.ts";
 
@@ -10,6 +11,7 @@ export type SequenceEvent = EventOf<
   | "CommandOverdue"
   | "AbortWindowClosed"
   | "Restored"
+  | "ClockCorrected"
   | "Stopped"
   | "Ended"
 >;
@@ -40,6 +42,8 @@ export function sequenceChanges(sequence: Sequence, event: SequenceEvent): Parti
       return { pastAbort: true };
     case "Restored":
       return restored(sequence);
+    case "ClockCorrected":
+      return { commands: sequence.commands.map((one) => rewound(one, event.at)), pastAbort: false };
     case "Stopped": {
       const { cause, reason, by, undos } = event;
       return { stopped: { cause, reason, by }, commands: [...sequence.commands, ...undos] };
@@ -57,6 +61,15 @@ function restored(sequence: Sequence): Sequence {
   }));
   return { ...sequence, commands, restored: true };
 }
+
+/** An undo is due at once, so it does not wait for the wrong time at which it was owed. */
+const rewound = (command: Command, now: Instant): Command => ({
+  ...command,
+  since: Math.min(command.since, now),
+  intendedAt: command.intendedAt && Math.min(command.intendedAt, now),
+  sentAt: command.sentAt && Math.min(command.sentAt, now),
+  sendAt: command.undoes ? Math.min(command.sendAt, now) : command.sendAt,
+});
 
 function moved(command: Command, { status, at, by }: EventOf<"CommandMoved">): Partial<Command> {
   return {
