@@ -16,7 +16,8 @@ USER node
 WORKDIR /data
 VOLUME /data
 EXPOSE 3000
+# Not /readyz: an orchestrator would restart the bot, and keep warnings from it, for as long as Slack is down.
 HEALTHCHECK --start-period=60s \
-  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+  CMD ["node", "-e", "fetch('http://127.0.0.1:3000/healthz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 ENTRYPOINT ["gonogo"]
 CMD ["serve", "--host", "0.0.0.0"]
