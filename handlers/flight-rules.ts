@@ -3,7 +3,7 @@ import type { Series } from "../physics/subsystems/series.ts";
 import { HOUR, type Instant, type Span } from "../physics/time.ts";
 import { utc } from "../policy/figures.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
 import { isRuleOf } from "../policy/flight-rules/book.ts";
 import { decideRule, type RuleDecision, type RuleInput } from "../policy/flight-rules/decide.ts";
 import type { RuleEvent } from "../policy/flight-rules/events.ts";
@@ -44,7 +44,7 @@ export async function recordSuggestion(desk: Desk, vehicle: string, spent: Spent
 }
 
 export const vehicleOfRule = ({ fleet }: Desk, ruleId: string): Vehicle | undefined =>
-  fleet.vehicles.find(({ name }) => isRuleOf(name, ruleId));
+  fleet.vehicles.find((vehicle) => isRuleOf(logIdOf(vehicle), ruleId));
 
 /** From an hour before an incident opened until it closed, or else the last few hours. */
 export function replaySpan(now: Instant, incident?: Incident): Span {
@@ -66,7 +66,10 @@ export async function recordingFrom(link: GroundLink, vehicle: Vehicle, span: Sp
 
 /** What `gonogo rule export` writes. The checksum covers the rest of it, as compact JSON. */
 export async function exportRules(fleet: Fleet, rules: RuleBooks): Promise<object> {
-  const contents = rulesInForce(fleet, await Promise.all(fleet.vehicles.map(({ name }) => rules.book(name))));
+  const contents = rulesInForce(
+    fleet,
+    await Promise.all(fleet.vehicles.map((one) => rules.book(logIdOf(one)))),
+  );
   return {
     ...contents,
     checksum: `sha256:${createHash("sha256").update(JSON.stringify(contents)).digest("hex")}`,

@@ -8,6 +8,7 @@ import type { Desk, Feeds } from "../handlers/ports.ts";
 import { type Listening, listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import { Pace } from "../handlers/slack/pace.ts";
 import { Poster } from "../handlers/slack/poster.ts";
+import { VEHICLE_CHANGED } from "../handlers/views/notice.ts";
 import { DAY, type Instant } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { withTakeovers } from "../policy/rota/cover.ts";
@@ -29,6 +30,7 @@ import { isUsed } from "./store/restore.ts";
 import { openRuleBooks } from "./store/rule-books.ts";
 import { openSpending } from "./store/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/takeovers.ts";
+import { logsByName, registerFleet, rulesByName } from "./store/vehicles.ts";
 import { vitalsOf } from "./store/vitals.ts";
 import { createWriteProbe } from "./store/write-probe.ts";
 
@@ -56,7 +58,7 @@ export interface Bot {
   desk: Desk;
   /** Resolves once Slack's clicks can reach the bot. Deadlines run before that, too. */
   connected: Promise<unknown>;
-  /** Puts an edited fleet in force, with the feeds that go with it. */
+  /** Puts an edited fleet in force, with the feeds that go with it. Throws if its vehicles cannot be told apart. */
   adopt(fleet: Fleet, feeds?: Feeds): Promise<void>;
   /** Resolves once nothing that is due is left to do. */
   settle(): Promise<void>;
@@ -75,7 +77,8 @@ export async function startBot({
   ...world
 }: BotOptions): Promise<Bot> {
   const { now, log } = world;
-  let { fleet } = world;
+  const registered = await registerFleet(database, world.fleet);
+  let { fleet } = registered;
   let queue: Queue | undefined;
   let listening: Listening | undefined;
   const probeStore = createWriteProbe(database, log);
@@ -93,17 +96,22 @@ export async function startBot({
     nudge();
   }
 
+  async function announce(changes: string[]): Promise<void> {
+    for (const change of changes) await desk.notices.add(VEHICLE_CHANGED, change, now());
+  }
+
   const stopping = new AbortController();
   const desk: Desk = {
     ...world,
+    fleet,
     agent: models && {
       ...models,
       model: budgeted(models.model, openSpending(database), models.dailyUsd),
       stopping: stopping.signal,
     },
     owe: (owed) => owe(database, owed).then(nudge),
-    logs: openLogs(database, nudge),
-    rules: openRuleBooks(database, nudge),
+    logs: logsByName(openLogs(database, nudge), () => desk.fleet),
+    rules: rulesByName(openRuleBooks(database, nudge), () => desk.fleet),
     locks: openLocks(database, nudge),
     notices: openNotices(database, nudge),
     audit: (head) => auditStore(database, head),
@@ -144,6 +152,7 @@ export async function startBot({
 
   if (await isUsed(database)) await beginStoreCheck(crossCheck);
   await refresh();
+  await announce(registered.changes);
   await owe(database, chores(desk));
   if ((await desk.locks.all()).length > 0) await oweWordOfLocks(database);
   const run = async (owed: Work) => {
@@ -157,12 +166,14 @@ export async function startBot({
   return {
     desk,
     connected: listening.connected,
-    async adopt(edited, feeds) {
+    async adopt(written, feeds) {
+      const { fleet: edited, changes } = await registerFleet(database, written);
       // A new shift is no reason to screen the whole sky again.
       const sameSky = isDeepStrictEqual([edited.vehicles, edited.sky], [fleet.vehicles, fleet.sky]);
       fleet = edited;
       if (!sameSky) desk.feeds = feeds ?? desk.feeds;
       await refresh();
+      await announce(changes);
       if (!sameSky) await owe(database, chores(desk)).then(nudge);
     },
     nextDueAt: () => jobs.nextDueAt(),

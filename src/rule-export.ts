@@ -2,6 +2,7 @@ import { exportRules } from "../handlers/flight-rules.ts";
 import { readFleet } from "./fleet/read.ts";
 import { askBot, storeOrBot } from "./store/reach.ts";
 import { openRuleBooks } from "./store/rule-books.ts";
+import { identifyFleet } from "./store/vehicles.ts";
 
 export interface ExportOptions {
   url?: string;
@@ -17,7 +18,7 @@ export async function exportedRules({ url, data, fleet }: ExportOptions): Promis
   return storeOrBot<unknown>(data, ROUTE, {
     store: async (database) =>
       exportRules(
-        await readFleet(fleet),
+        await identifyFleet(database, await readFleet(fleet)),
         openRuleBooks(database, () => {}),
       ),
     bot: (response) => response.json(),

@@ -22,6 +22,7 @@ import { SteadyClock } from "./steady-clock.ts";
 import { openInstalled } from "./store/installed.ts";
 import { openLocks } from "./store/locks.ts";
 import { keepAddress, keptToken } from "./store/reach.ts";
+import { matchStoredVehicles } from "./store/vehicles.ts";
 import { startWorkers } from "./workers/pool.ts";
 
 export interface ServeOptions {
@@ -97,7 +98,10 @@ export async function serve(
     dataDir: data,
     slack: slackClient(slack, log),
     feedUrl,
-    problemsOf: unmetNeeds,
+    problemsOf: async (edited) => [
+      ...unmetNeeds(edited),
+      ...(await matchStoredVehicles(database, edited)).problems,
+    ],
     now,
   });
   const physics = startWorkers();

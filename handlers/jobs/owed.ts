@@ -1,5 +1,6 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { nextContact } from "../../policy/authority/contacts.ts";
+import { logIdOf } from "../../policy/fleet/vehicle.ts";
 import { releasable } from "../../policy/incident/commands.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
 import {
@@ -81,11 +82,11 @@ export function chores(desk: Desk): Work[] {
   const now = desk.now();
 
   return [
-    ...desk.fleet.vehicles.map(({ name }) => work("watch", name, now)),
-    ...desk.fleet.vehicles.map(({ name }) => work("guard", name, now, true)),
+    ...desk.fleet.vehicles.map((one) => work("watch", logIdOf(one), now)),
+    ...desk.fleet.vehicles.map((one) => work("guard", logIdOf(one), now, true)),
     ...desk.fleet.vehicles
       .filter((one) => desk.linkTo(one)?.alarms)
-      .map(({ name }) => work("alarms", name, now)),
+      .map((one) => work("alarms", logIdOf(one), now)),
     work("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     work("heartbeat", "bot", now, true),
     work("feeds", "sky", now, true),

@@ -11,6 +11,7 @@ export const UNSEEN_ALERT = "❓ An alert was resolved that Gonogo never saw fir
 export const PAGER_REFUSED = "📟 The pager refused a page";
 export const UNKNOWN_RESPONDER = "📟 A page was acknowledged by somebody unknown, so escalation goes on";
 export const FLEET_EDITED = "🗂️ An edit to the fleet is now in force";
+export const VEHICLE_CHANGED = "🗂️ A vehicle has a new name or catalogue id, and keeps its log";
 export const FLEET_INVALID =
   "❌ An edit to the fleet cannot be used, so the last good version stays in force";
 export const FLEET_UNREAD = "❓ Some files in the fleet folder are not read, so what they say has no effect";

@@ -6,7 +6,7 @@ import { type Rota, weeklyHours } from "../rota/rota.ts";
 import { alertNames } from "./alert-names.ts";
 import { areDistinct, ENDS_BEFORE_START, flag, instant, line, positive, timeZone } from "./fields.ts";
 import { sky } from "./sky.ts";
-import type { Vehicle } from "./vehicle.ts";
+import { logIdOf, type Vehicle } from "./vehicle.ts";
 
 export const person = z.strictObject({
   id: z.string().regex(/^[UW][A-Z0-9]{2,20}$/, "expected a Slack member ID such as U012AB3CD"),
@@ -92,8 +92,15 @@ export interface Fleet extends z.infer<typeof teamSchema> {
   recordings?: KeptRecording[];
 }
 
+/** The vehicle that has this name, or once had it. */
 export const vehicleNamed = (fleet: Fleet, name: string): Vehicle | undefined =>
-  fleet.vehicles.find((vehicle) => vehicle.name === name);
+  fleet.vehicles.find((vehicle) => vehicle.name === name || vehicle.names?.includes(name));
+
+/** The id of the log that goes with a name. A name that is not in the fleet is its own id. */
+export function logIdFor(fleet: Fleet, name: string): string {
+  const vehicle = vehicleNamed(fleet, name);
+  return vehicle ? logIdOf(vehicle) : name;
+}
 
 export const nameOf = (fleet: Fleet, userId: string): string =>
   fleet.people.find(({ id }) => id === userId)?.name ?? userId;

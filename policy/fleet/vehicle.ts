@@ -83,9 +83,14 @@ export const vehicleSchema = (record: BuildRecord) =>
 
 export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"> & {
   schedule: Activity[];
+  /** Every name that it has had, oldest first, if it has had more than one. The store supplies them. */
+  names?: string[];
   /** Absent when the team keeps none. No rule reads it: the values that the models need are in their sections. */
   record?: BuildRecord;
 };
+
+/** A vehicle's log and its book of rules keep the first name that it had. */
+export const logIdOf = ({ name, names }: Vehicle): string => names?.[0] ?? name;
 
 /** A name as it stands in incident ids. */
 export const idPrefix = (name: string): string => name.replace(/[^\p{L}\p{N}]+/gu, "-");

@@ -1,6 +1,6 @@
 import { iso } from "../../physics/time.ts";
 import type { Fleet } from "../fleet/fleet.ts";
-import type { Vehicle } from "../fleet/vehicle.ts";
+import { logIdOf, type Vehicle } from "../fleet/vehicle.ts";
 import { type Book, inForce, type Published } from "./book.ts";
 
 const ruleOf = ({ id, checked: { rule, field }, published, origin, approvedBy }: Published) => ({
@@ -37,7 +37,7 @@ export const rulesInForce = (fleet: Fleet, books: Book[]) => ({
     name: vehicle.name,
     catalogId: vehicle.catalogId,
     rules: books
-      .filter((book) => book.vehicle === vehicle.name)
+      .filter((book) => book.vehicle === logIdOf(vehicle))
       .flatMap(inForce)
       .map(ruleOf),
     authority: authorityOf(vehicle),

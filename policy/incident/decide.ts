@@ -113,8 +113,14 @@ export function decide(state: VehicleState, input: Input, context: Context): Dec
 }
 
 export function sceneOf(state: VehicleState, incident: Incident, context: Context): Scene {
-  const vehicle = state.id === incident.vehicle ? scheduledVehicle(context.fleet, state) : undefined;
-  return { ...context, state, incident, vehicle };
+  const vehicle = scheduledVehicle(context.fleet, state);
+  const renamed = vehicle && vehicle.name !== incident.vehicle;
+  return {
+    ...context,
+    state,
+    vehicle,
+    incident: renamed ? { ...incident, vehicle: vehicle.name } : incident,
+  };
 }
 
 function record(decision: Decision, incidentId: string, facts: Fact[], at: Instant): Decision {
@@ -231,12 +237,18 @@ function orOpened(
   decision: Decision,
   known: Incident | undefined,
   { vehicle, subject }: { vehicle: string; subject: string },
-  { now }: Context,
+  { fleet, now }: Context,
 ): Decision {
   if (known) return { ...decision, incidentId: known.id };
   const { id, ledger, skipped = 0 } = decision.state;
-  const incidentId = `${idPrefix(id)}-${String(skipped + ledger.opened + 1).padStart(4, "0")}`;
-  return record({ ...decision, incidentId }, incidentId, [{ type: "Opened", vehicle, subject }], now);
+  const name = vehicleNamed(fleet, id)?.name;
+  const incidentId = `${idPrefix(name ?? id)}-${String(skipped + ledger.opened + 1).padStart(4, "0")}`;
+  return record(
+    { ...decision, incidentId },
+    incidentId,
+    [{ type: "Opened", vehicle: name ?? vehicle, subject }],
+    now,
+  );
 }
 
 function inScene(decision: Decision, context: Context, handle: (scene: Scene) => Result): Decision {

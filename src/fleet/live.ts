@@ -37,8 +37,8 @@ interface LiveOptions {
   dataDir: string;
   slack: WebClient;
   feedUrl?: string;
-  /** What the settings lack for a fleet. */
-  problemsOf(fleet: Fleet): string[];
+  /** Why a fleet that is sound in itself cannot be put in force. */
+  problemsOf(fleet: Fleet): Promise<string[]>;
   now: () => Instant;
 }
 
@@ -132,7 +132,7 @@ export class LiveFleet {
 
     const edited = await readFleet(dir).catch((error: Error) => error);
     if ((await stampOf(dir)) !== stamp) return;
-    const problems = edited instanceof Error ? [edited.message] : problemsOf(edited);
+    const problems = edited instanceof Error ? [edited.message] : await problemsOf(edited);
     const mended = await this.#tell(bot, "files", FLEET_INVALID, problems.join("\n") || undefined);
     this.#stamps.read = stamp;
     if (edited instanceof Error || problems.length > 0) return;

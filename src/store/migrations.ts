@@ -83,4 +83,8 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
       create table last_seen (clock text primary key, at double precision not null);
     `,
   },
+  {
+    name: "follow a vehicle through a rename",
+    sql: "create table vehicles (position integer primary key, vehicle text not null);",
+  },
 ];
