@@ -15,7 +15,7 @@ import { withTakeovers } from "../policy/rota/cover.ts";
 import type { Models } from "./models.ts";
 import { owe } from "./queue/owed.ts";
 import { type Queue, type QueueOptions, startQueue } from "./queue/queue.ts";
-import { beginStoreCheck, checkStore } from "./rollback.ts";
+import { checkStore, guardAgainstRollback } from "./rollback.ts";
 import { auditStore } from "./store/audit.ts";
 import { backUp } from "./store/backup.ts";
 import type { Database } from "./store/database.ts";
@@ -26,7 +26,6 @@ import { openMessages } from "./store/messages.ts";
 import { openNotices } from "./store/notices.ts";
 import { openPaces } from "./store/paces.ts";
 import { openPosts } from "./store/posts.ts";
-import { isUsed } from "./store/restore.ts";
 import { openRuleBooks } from "./store/rule-books.ts";
 import { openSpending } from "./store/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/takeovers.ts";
@@ -142,21 +141,14 @@ export async function startBot({
     refresh().catch((err) => log.error({ err }, "The rota could not be read again")),
   );
 
-  // A database server that has come back may be a standby that lacks the last commits.
-  let checking: Promise<void> | undefined;
-  const stopChecking = database.peers?.hear("reconnected", () => {
-    checking = beginStoreCheck(crossCheck).then(nudge, (err) =>
-      log.error({ err }, "The store could not be checked"),
-    );
-  });
-
-  if (await isUsed(database)) await beginStoreCheck(crossCheck);
+  const ensureStoreChecked = guardAgainstRollback(crossCheck);
+  await ensureStoreChecked();
   await refresh();
   await announce(registered.changes);
   await owe(database, chores(desk));
   if ((await desk.locks.all()).length > 0) await oweWordOfLocks(database);
   const run = async (owed: Work) => {
-    await checking;
+    await ensureStoreChecked();
     return runJob(desk, owed.urgent ? urgentPoster : poster, owed);
   };
   const jobs = await startQueue({ ...queueing, database, now, log, background, run });
@@ -183,10 +175,9 @@ export async function startBot({
     },
     async stop() {
       stopHearing?.();
-      stopChecking?.();
       stopping.abort();
       await listening.stop();
-      await Promise.all([checking, jobs.close()]);
+      await jobs.close();
     },
   };
 }

@@ -8,6 +8,7 @@ import { type Incident, liveSequence, openOffer } from "../policy/incident/incid
 import type { Database, Sql } from "./store/database.ts";
 import { oweWordOfLocks } from "./store/locks.ts";
 import { quarantine } from "./store/quarantine.ts";
+import { isUsed } from "./store/restore.ts";
 
 // A disk snapshot that is put back leaves no mark on the store. But every post and every command is stored before
 // it leaves, so one that Slack or a ground system has, and the store has not, proves that history was lost.
@@ -21,9 +22,29 @@ interface CrossCheck {
   slack: WebClient;
 }
 
-/** Compares the store with Slack and the ground systems. If one does not answer, a job goes on asking. */
-export async function beginStoreCheck(check: CrossCheck): Promise<void> {
+/**
+ * Gives a function to await before any work is done. It checks the store the first time, and again whenever the
+ * database server has started anew, because that may be a snapshot or a standby that lacks the last commits.
+ */
+export function guardAgainstRollback(check: CrossCheck): () => Promise<void> {
+  const { database } = check;
+  let last: { startedAt?: string; checked: Promise<void> } | undefined;
+  return async () => {
+    const [server] = database.peers
+      ? await database.query<{ at: string }>("select pg_postmaster_start_time()::text as at")
+      : [];
+    if (!last || last.startedAt !== server?.at) last = { startedAt: server?.at, checked: beginCheck(check) };
+    await last.checked.catch((error: unknown) => {
+      last = undefined;
+      throw error;
+    });
+  };
+}
+
+/** If Slack or a ground system does not answer, a job goes on asking. */
+async function beginCheck(check: CrossCheck): Promise<void> {
   const { desk, database } = check;
+  if (!(await isUsed(database))) return;
   const lastTs = await findLastPostTs(database);
   try {
     await checkStore(check, lastTs);
