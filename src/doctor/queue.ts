@@ -2,23 +2,17 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { SECOND } from "../../physics/time.ts";
-import type { Carrier } from "../queue/lane.ts";
+import type { Backend } from "../queue/backend.ts";
 import { type Finding, ill, well } from "./check.ts";
 
 const PATIENCE = 30 * SECOND;
 const OFFER_EVERY = 200;
 
-/** Passes a job through a lane of its own, so that none of the bot's work is run. Closes the carrier. */
-export async function checkDelivery(carrier: Carrier, name: string, fix: string): Promise<Finding> {
+/** Passes a job through a queue of its own, so that none of the bot's jobs is run. Closes the backend. */
+export async function checkDelivery(backend: Backend, name: string, fix: string): Promise<Finding> {
   let delivered = false;
-  const lane = await carrier.openLane({
-    name: "doctor",
-    concurrency: 1,
-    perform: async () => {
-      delivered = true;
-    },
-  });
-  const probe = randomUUID();
+  const { queue, close } = await backend.open("doctor", async () => (delivered = true), {});
+  const probe = { jobId: randomUUID(), removeOnComplete: true };
   let refusal = "";
   // Redis refuses a job until it has connected, and another doctor may take this one's.
   for (
@@ -26,13 +20,13 @@ export async function checkDelivery(carrier: Carrier, name: string, fix: string)
     !delivered && Date.now() < giveUpAt;
     await sleep(OFFER_EVERY)
   ) {
-    refusal = await lane.add(probe).then(
+    refusal = await queue.add("probe", {}, probe).then(
       () => "",
       (error: Error) => `: ${error.message}`,
     );
   }
-  await lane.close();
-  carrier.close();
+  await close();
+  backend.close();
   return delivered
     ? well(name, "delivers a job")
     : ill(name, `no job came through in ${PATIENCE / SECOND} s${refusal}`, fix);

@@ -5,7 +5,7 @@ import type { Logger } from "pino";
 import { STUCK_AFTER, VITAL_LANES } from "../../handlers/jobs/heartbeat.ts";
 import { SECOND } from "../../physics/time.ts";
 import { duration } from "../../policy/figures.ts";
-import { redisCarrier, storeCarrier } from "../queue/lane.ts";
+import { redisBackend, storeBackend } from "../queue/backend.ts";
 import { settingsIfValid, storeSettings } from "../settings.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { holdsStore, StoreInUse } from "../store/embedded/folder.ts";
@@ -54,15 +54,14 @@ async function checkRoomFor(dir: string): Promise<Finding> {
   );
 }
 
-async function checkQueue({ pool, peers }: Database, redisUrl: string | undefined, log: Logger) {
-  if (!redisUrl)
-    return checkDelivery(storeCarrier(pool, !!peers, log), "queue", "Check that the disk has room.");
+async function checkQueue(database: Database, redisUrl: string | undefined, log: Logger) {
+  if (!redisUrl) return checkDelivery(storeBackend(database, log), "queue", "Check that the disk has room.");
   const [name, fix] = [
     "queue on Redis",
     "Check REDIS_URL, and that its server is up and has memory to spare.",
   ];
   const trouble = await redisTrouble(redisUrl);
-  return trouble ? ill(name, trouble, fix) : checkDelivery(redisCarrier(redisUrl, log), name, fix);
+  return trouble ? ill(name, trouble, fix) : checkDelivery(redisBackend(redisUrl, log), name, fix);
 }
 
 export const checkStore: Check = async ({ options: { data: dir }, log }) => {

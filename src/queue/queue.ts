@@ -1,194 +1,229 @@
-import { LANES, type Lane } from "../../handlers/jobs/work.ts";
+import type { Job as BullJob } from "bullmq";
+import type { Logger } from "pino";
+import { LANES, type Lane, type Work } from "../../handlers/jobs/work.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
-import { attempt, type Runner } from "./attempt.ts";
-import { type Carrier, type LaneQueue, redisCarrier, storeCarrier } from "./lane.ts";
-import { begin, type Claim, claimDue, nextDueAfter, type Room, reclaim, releaseAll } from "./owed.ts";
+import type { Database } from "../store/database.ts";
+import { type Backend, redisBackend, storeBackend } from "./backend.ts";
+import { JobQueue } from "./job-queue.ts";
+import {
+  complete,
+  findRow,
+  listHandedOver,
+  nextDueAfter,
+  type OutboxRow,
+  restampHandedOver,
+  takeDue,
+} from "./owed.ts";
 
-/** Runs owed work when it falls due. The `work` table is the truth, and BullMQ only carries it to the workers. */
-export interface Queue {
-  /** Looks for due work now. Call it after owing work or moving the clock. */
-  nudge(): void;
-  /** Resolves once no due work is waiting or running. Work that failed and awaits a retry does not count. */
-  settle(): Promise<void>;
-  /** The earliest due time strictly after now. */
-  nextDueAt(): Promise<Instant | undefined>;
-  /** Waits for the running jobs. Everything else stays owed. */
-  close(): Promise<void>;
-}
-
-export interface QueueOptions extends Runner {
-  /** Redis, to carry the jobs instead of the store. */
+export interface QueueOptions {
+  database: Database;
+  /** The mission clock. Due times go by it, which is why BullMQ's delays cannot hold them. */
+  now: () => Instant;
+  /** Does the job, and may name a time to do it again. It may run twice, and is retried for as long as it throws. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
+  run: (job: Work) => Promise<Instant | void>;
+  log: Logger;
+  /** Redis, to hold the jobs instead of the store. */
   redisUrl?: string | undefined;
   /** How long a process can be silent before the others take over its jobs. */
   leaseMs?: number;
-  /** A lane that `settle` does not wait for. */
+  /** A queue that `settle` does not wait for. */
   background?: Lane;
 }
 
-/** Jobs at once in each process. Each lane has one more place, which only urgent work may take. */
-const CONCURRENCY: Record<Lane, number> = {
-  commands: 4,
-  pager: 4,
-  slack: 2,
-  notices: 1,
-  files: 1,
-  physics: 2,
-  watch: 2,
-  sky: 1,
-  model: 3,
-};
-const POLL_EVERY_MS = SECOND;
+const SWEEP_EVERY_MS = SECOND;
 const LEASE_MS = 10 * SECOND;
-/** A job that BullMQ has not delivered in this time is run without it. */
-const DELIVERY_MS = SECOND;
+/** The clocks of two machines may differ by this much without either having been set back. */
+const CLOCK_SKEW_MS = 5 * SECOND;
 
-/** Starts running what is owed, including whatever a crash interrupted. */
+/** Starts running what is in the outbox, including whatever a crash interrupted. */
 export async function startQueue(options: QueueOptions): Promise<Queue> {
-  const dispatcher = new Dispatcher(options);
+  const dispatcher = new Queue(options);
   await dispatcher.start();
   return dispatcher;
 }
 
-/** A job in this process. Its key is known once it has its row. */
-interface Running {
-  lane: Lane;
-  key?: string;
-  done?: Promise<void>;
-}
-
-class Dispatcher implements Queue {
+/** Hands the outbox's jobs to BullMQ as they fall due, and runs those that BullMQ delivers. */
+export class Queue {
   readonly #options: QueueOptions;
-  readonly #leaseMs: number;
-  readonly #carrier: Carrier;
-  readonly #lanes = new Map<Lane, LaneQueue>();
-  readonly #running = new Map<string, Running>();
+  readonly #backends: Backend[];
+  readonly #queues = new Map(LANES.map((name) => [name, new JobQueue(name)]));
+  readonly #running = new Map<string, { queue: string; done: Promise<void> }>();
   readonly #settling: { resolve(): void; reject(error: unknown): void }[] = [];
-  #poll: NodeJS.Timeout | undefined;
+  #timer: NodeJS.Timeout | undefined;
   #stopHearing: (() => void) | undefined;
   #dispatching: Promise<void> | undefined;
+  #state: "starting" | "open" | "closed" = "starting";
   #woken = false;
-  #closed = false;
+  #sweepDue = true;
+  #sweptAt = 0;
 
   constructor(options: QueueOptions) {
-    const { database, redisUrl, log, leaseMs = LEASE_MS } = options;
+    const { database, redisUrl, log } = options;
     this.#options = options;
-    this.#leaseMs = leaseMs;
-    this.#carrier = redisUrl
-      ? redisCarrier(redisUrl, log)
-      : storeCarrier(database.pool, !!database.peers, log);
+    this.#backends = [...(redisUrl ? [redisBackend(redisUrl, log)] : []), storeBackend(database, log)];
   }
 
   async start(): Promise<void> {
-    const { database } = this.#options;
-    if (!database.peers) await releaseAll(database);
-    for (const name of LANES) {
-      const perform = (jobId: string) => this.#perform(name, jobId);
-      this.#lanes.set(
-        name,
-        await this.#carrier.openLane({ name, concurrency: CONCURRENCY[name] + 1, perform }),
-      );
+    const { database, leaseMs = LEASE_MS } = this.#options;
+    for (const queue of this.#queues.values()) {
+      await queue.open({
+        backends: this.#backends,
+        perform: (job) => this.#perform(job),
+        onRetry: this.#wake,
+        leaseMs: database.peers && leaseMs,
+      });
     }
-    this.#poll = setInterval(this.#wake, POLL_EVERY_MS);
+    this.#state = "open";
+    this.#timer = setInterval(() => {
+      this.#sweepDue = true;
+      this.#wake();
+    }, SWEEP_EVERY_MS);
     this.#stopHearing = database.peers?.hear("work", this.#wake);
     this.#wake();
   }
 
-  readonly nudge = (): void => {
+  /** Looks for due jobs now. Call it after enqueueing or moving the clock. */
+  nudge(): void {
     this.#options.database.peers?.tell("work");
     this.#wake();
-  };
+  }
 
-  readonly settle = async (): Promise<void> => {
-    if (this.#closed) return;
+  /** Resolves once no due job is waiting or running. One that failed and awaits its retry does not count. */
+  async settle(): Promise<void> {
+    if (this.#state === "closed") return;
     await new Promise<void>((resolve, reject) => {
       this.#settling.push({ resolve, reject });
       this.#wake();
     });
-  };
+  }
 
-  readonly nextDueAt = (): Promise<Instant | undefined> =>
-    nextDueAfter(this.#options.database, this.#options.now());
+  /** The earliest due time strictly after now. */
+  nextDueAt(): Promise<Instant | undefined> {
+    return nextDueAfter(this.#options.database, this.#options.now());
+  }
 
-  readonly close = async (): Promise<void> => {
-    this.#closed = true;
-    clearInterval(this.#poll);
+  /** Waits for the running jobs. Everything else stays in the outbox. */
+  async close(): Promise<void> {
+    this.#state = "closed";
+    clearInterval(this.#timer);
     this.#stopHearing?.();
-    await this.#dispatching;
-    await Promise.all([...this.#running.values()].map(({ done }) => done));
-    await Promise.all([...this.#lanes.values()].map((lane) => lane.close()));
-    this.#carrier.close();
-    this.#settled();
-  };
+    const queues = [...this.#queues.values()];
+    await Promise.all([...queues.map((queue) => queue.pause()), this.#dispatching]);
+    await Promise.allSettled([...this.#running.values()].map(({ done }) => done));
+    await Promise.all(queues.map((queue) => queue.close()));
+    for (const backend of this.#backends) backend.close();
+    for (const { resolve } of this.#settling.splice(0)) resolve();
+  }
 
   readonly #wake = (): void => {
-    if (this.#closed) return;
+    if (this.#state !== "open") return;
     this.#woken = true;
     this.#dispatching ??= this.#dispatchWhileWoken();
   };
 
   /** One dispatch at a time. Nudges that arrive during one are answered together by the next. */
   async #dispatchWhileWoken(): Promise<void> {
-    while (this.#woken && !this.#closed) {
+    const { database, now, log } = this.#options;
+    while (this.#woken && this.#state === "open") {
       this.#woken = false;
       try {
-        const { idle } = await this.#dispatch();
-        if (idle && !this.#woken) this.#settled();
+        if (this.#sweepDue) await this.#sweep();
+        const due = await takeDue(database, now());
+        await this.#forEachQueue(due, (queue, rows) => this.#handOver(queue, rows));
+        const mayBeIdle = this.#settling.length > 0 && due.every(({ lane }) => this.#isBackground(lane));
+        if (mayBeIdle && (await this.#isIdle()) && !this.#woken)
+          for (const { resolve } of this.#settling.splice(0)) resolve();
       } catch (err) {
-        this.#options.log.error({ err }, "Due work could not be dispatched");
+        log.error({ err }, "Due jobs could not be dispatched");
         for (const { reject } of this.#settling.splice(0)) reject(err);
       }
     }
     this.#dispatching = undefined;
   }
 
-  async #dispatch(): Promise<{ idle: boolean }> {
-    const { database, now } = this.#options;
-    // A job that has lost its lease and still runs here gets no twin from this process.
-    const busyKeys = [...this.#running.values()].flatMap(({ key }) => key ?? []);
-    const rooms = LANES.map((lane) => this.#roomIn(lane));
-    const claims = await claimDue(database, now(), rooms, busyKeys, {
-      deliveryMs: DELIVERY_MS,
-      leaseMs: this.#leaseMs,
+  async #handOver(queue: JobQueue, rows: OutboxRow[]): Promise<void> {
+    const fresh = rows.filter(({ revision }) => revision === 0);
+    if (fresh.length > 0) await queue.add(fresh);
+    for (const row of rows) if (row.revision > 0) await queue.expedite(row);
+    this.#makeRoomForUrgent(queue, rows);
+  }
+
+  /** Hands over again what BullMQ has lost, as when Redis is emptied or a process dies halfway through a handover. */
+  async #sweep(): Promise<void> {
+    const { database } = this.#options;
+    this.#sweepDue = false;
+    const handed = await listHandedOver(database);
+    const latest = handed.reduce((at, { handedAt }) => Math.max(at, handedAt), this.#sweptAt);
+    this.#sweptAt = Date.now();
+    if (this.#sweptAt < latest - CLOCK_SKEW_MS) {
+      // The clock was set back, so BullMQ's retries and locks would last until it had caught up.
+      for (const queue of this.#queues.values()) await queue.empty();
+      await restampHandedOver(database);
+    }
+    await this.#forEachQueue(handed, async (queue, rows) => {
+      const waiting = rows.filter(({ jobId }) => !this.#running.has(jobId));
+      if (waiting.length === 0) return;
+      const held = await queue.listIds(["waiting", "prioritized", "active", "delayed"]);
+      const lost = waiting.filter(({ jobId }) => !held.has(jobId));
+      if (lost.length > 0) await queue.add(lost);
+      this.#makeRoomForUrgent(queue, waiting);
     });
-    for (const claim of claims) if (!this.#running.has(claim.jobId)) await this.#follow(claim);
-    return {
-      idle: [...claims, ...this.#running.values()].every(({ lane }) => lane === this.#options.background),
-    };
   }
 
-  #roomIn(lane: Lane): Room {
-    const any = CONCURRENCY[lane] - [...this.#running.values()].filter((job) => job.lane === lane).length;
-    return { lane, any, urgent: any + 1 };
+  #makeRoomForUrgent(queue: JobQueue, rows: OutboxRow[]): void {
+    if (rows.some(({ urgent }) => urgent))
+      queue.useSparePlace().catch((err) => this.#options.log.warn({ err }, "An urgent job has to wait"));
   }
 
-  async #follow({ jobId, lane, state }: Claim): Promise<void> {
-    const runHere = () => void this.#perform(lane, jobId);
-    if (state === "fresh") await this.#lanes.get(lane)?.add(jobId).catch(runHere);
-    if (state === "stray" && this.#roomIn(lane).urgent > 0) runHere();
-    if (state === "abandoned") await reclaim(this.#options.database, jobId).then(this.#wake);
-  }
-
-  #settled(): void {
-    for (const { resolve } of this.#settling.splice(0)) resolve();
-  }
-
-  /** BullMQ may deliver a job twice, late, or to two processes, so the row decides what happens. */
-  async #perform(lane: Lane, jobId: string): Promise<void> {
-    if (this.#closed || this.#running.has(jobId)) return;
-    const job: Running = { lane };
-    this.#running.set(jobId, job);
-    job.done = this.#work(jobId, job).catch((err) => {
-      this.#options.log.error({ err, lane }, "A job could not be recorded, and will be run again");
+  async #isIdle(): Promise<boolean> {
+    if (![...this.#running.values()].every(({ queue }) => this.#isBackground(queue))) return false;
+    const handed = (await listHandedOver(this.#options.database)).filter(
+      ({ lane }) => !this.#isBackground(lane),
+    );
+    const idle = await this.#forEachQueue(handed, async (queue, rows) => {
+      const awaitingRetry = await queue.listIds(["delayed"]);
+      return rows.every(({ jobId }) => awaitingRetry.has(jobId));
     });
-    await job.done;
-    this.#running.delete(jobId);
+    return idle.every(Boolean);
+  }
+
+  #isBackground(queue: string): boolean {
+    return queue === this.#options.background;
+  }
+
+  #forEachQueue<T>(all: OutboxRow[], act: (queue: JobQueue, rows: OutboxRow[]) => Promise<T>): Promise<T[]> {
+    return Promise.all(
+      [...this.#queues].flatMap(([name, queue]) => {
+        const rows = all.filter(({ lane }) => lane === name);
+        return rows.length > 0 ? [act(queue, rows)] : [];
+      }),
+    );
+  }
+
+  /** BullMQ may deliver a job again while it still runs here. The repeat then shares the first one's outcome. */
+  async #perform({ id = "", name: kind, queueName: queue, data, attemptsMade }: BullJob): Promise<void> {
+    if (this.#state === "closed") return;
+    const running = this.#running.get(id);
+    if (running) return running.done;
+    const done = this.#run(id).catch((err) => {
+      const failures = attemptsMade + 1;
+      this.#options.log.warn({ err, kind, ...data, failures }, "A job failed and will be retried");
+      // BullMQ stores the message, and the error's own may hold a secret or bytes that PostgreSQL refuses.
+      throw new Error("It failed. The bot's log has the cause.", { cause: err });
+    });
+    this.#running.set(id, { queue, done });
+    await done.finally(() => this.#running.delete(id));
     this.#wake();
   }
 
-  async #work(jobId: string, job: Running): Promise<void> {
-    const debt = await begin(this.#options.database, jobId, this.#leaseMs);
-    job.key = debt?.key;
-    const retryInMs = debt && (await attempt(this.#options, debt, this.#leaseMs));
-    if (retryInMs) setTimeout(this.#wake, retryInMs + 1).unref();
+  async #run(jobId: string): Promise<void> {
+    const { database, now, run } = this.#options;
+    const row = await findRow(database, jobId);
+    if (!row) return;
+    const { lane, kind, subject, dueAt, urgent, revision } = row;
+    const isPutOff = revision > 0 && dueAt > now();
+    const againAt = isPutOff ? dueAt : await run({ lane, kind, subject, dueAt, urgent });
+    await complete(database, row, againAt ?? undefined);
   }
 }

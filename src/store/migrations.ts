@@ -87,4 +87,14 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
     name: "follow a vehicle through a rename",
     sql: "create table vehicles (position integer primary key, vehicle text not null);",
   },
+  {
+    name: "leases and retries move to BullMQ",
+    sql: `
+      update work set job_id = null;
+      drop index work_in_line;
+      alter table work
+        drop column failures, drop column retry_at, drop column started, drop column held_until,
+        add column handed_urgent boolean, add column handed_at double precision;
+    `,
+  },
 ];

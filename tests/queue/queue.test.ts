@@ -5,7 +5,9 @@ import type { Work } from "../../handlers/jobs/work.ts";
 import { HOUR, type Instant } from "../../physics/time.ts";
 import { owe } from "../../src/queue/owed.ts";
 import { type Queue, startQueue } from "../../src/queue/queue.ts";
-import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
+import { connect, type Database, openDatabase, wipe } from "../../src/store/database.ts";
+import { migrate } from "../../src/store/migrate.ts";
+import { MIGRATIONS } from "../../src/store/migrations.ts";
 
 const START = Date.UTC(2040, 0, 1);
 const loggedErrors: string[] = [];
@@ -139,6 +141,7 @@ test("work that turns urgent overtakes a backlog", async () => {
   for (const subject of ["a", "b", "c", "d", "e"]) await owed(subject);
   await ranAfterNudge(2);
   await owed("e", { urgent: true });
+  await ranAfterNudge(3);
   busy.open();
   await queue.settle();
   expect(ran).toEqual(["a", "b", "e", "c", "d"]);
@@ -176,32 +179,73 @@ test("a failing job is retried until it succeeds, while the mission clock stands
   expect(await stillOwed()).toEqual([]);
 });
 
-test("failed work waits as long as it was told, and holds up neither its lane nor settling", async () => {
-  // The embedded store's clock is this one.
-  vi.useFakeTimers({ toFake: ["Date"] });
-  await start(({ urgent }) => urgent && failure(60));
-  for (const subject of ["a", "b"]) await owed(subject, { urgent: true });
-  await owed("c");
-  await queue.settle();
-  expect(await stillOwed()).toEqual(["a", "b"]);
-
-  vi.advanceTimersByTime(59_999);
+test("a failed job waits as long as it was told, and holds up neither its queue nor settling", async () => {
+  await start(({ subject }) => subject !== "c" && failure(60));
+  for (const subject of ["a", "b", "c"]) await owed(subject);
   await queue.settle();
   expect(ran).toEqual(["a", "b", "c"]);
-  vi.advanceTimersByTime(1);
+  expect(await stillOwed()).toEqual(["a", "b"]);
+  expect(
+    await database.query("select name, data, state, delay_ms::integer from bullmq.job order by seq"),
+  ).toEqual(
+    ["a", "b"].map((subject) => ({ name: "draw", data: { subject }, state: "delayed", delay_ms: 60_000 })),
+  );
+
+  await owed("b", { urgent: true });
   await queue.settle();
-  expect(ran).toEqual(["a", "b", "c", "a", "b"]);
+  expect(ran, "a job that turns urgent waits no longer").toEqual(["a", "b", "c", "b"]);
 });
 
-test("a job that BullMQ loses is run without it", async () => {
-  await start();
+test("a job is retried whatever it throws", async () => {
+  await start(() => ran.length < 3 && Promise.reject(ran.length === 1 ? new Error("\0\ud800") : undefined));
+  await owed("card");
+  await ranAfterNudge(3);
+});
+
+test("a retry does not wait for clocks that were set back", async () => {
+  await start(() => ran.length === 1 && failure(60));
+  await owed("card");
   await queue.settle();
-  await database.transaction(async (sql) => {
-    await owe(sql, [{ lane: "commands", kind: "send", subject: "burn", dueAt: START, urgent: true }]);
-    await sql.query("update work set job_id = 'never-arrived', held_until = now()");
-  });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - HOUR, shouldAdvanceTime: true });
+  now -= HOUR;
+  await expect.poll(stillOwed).toEqual([]);
+  expect(ran).toEqual(["card", "card"]);
+});
+
+test("a job that is put off while it waits its turn runs at its new time", async () => {
+  const busy = gate();
+  await start(() => busy.passed);
+  for (const subject of ["a", "b", "c"]) await owed(subject);
+  await ranAfterNudge(2);
+  await owed("c", { dueAt: START + HOUR });
+  busy.open();
   await queue.settle();
-  expect(ran).toEqual(["burn"]);
+  expect([ran, await queue.nextDueAt()]).toEqual([["a", "b"], START + HOUR]);
+});
+
+test("a job that BullMQ loses is handed over again", async () => {
+  await start(() => ran.length === 1 && failure(60));
+  await owed("card");
+  await queue.settle();
+  await database.query("delete from bullmq.job");
+  await queue.settle();
+  expect(ran).toEqual(["card", "card"]);
+});
+
+test("jobs that version 0.1.0 left running or waiting for a retry are done after the upgrade", async () => {
+  const released = await connect({ log });
+  await migrate(released, "simulated", MIGRATIONS.slice(0, 1));
+  await released.query(`
+    insert into work (key, lane, kind, subject, due_at, urgent, failures, retry_at, job_id, started, held_until) values
+      ('["command","a"]', 'commands', 'command', 'a', 0, true, 0, null, 'old', true, now()),
+      ('["draw","b"]', 'slack', 'draw', 'b', 0, false, 3, now() + interval '1 h', null, false, null)`);
+  await migrate(released, "simulated", MIGRATIONS);
+  const run = async ({ subject }: Work) => void ran.push(subject);
+  queue = await startQueue({ database: released, now: () => now, run, log });
+  await queue.settle();
+  await queue.close();
+  await released.close();
+  expect(ran.toSorted()).toEqual(["a", "b"]);
 });
 
 test("closing waits for running jobs, keeps no finished ones, and leaves the rest to the next queue", async () => {
@@ -213,7 +257,7 @@ test("closing waits for running jobs, keeps no finished ones, and leaves the res
   busy.open();
   await closed;
   expect(await stillOwed()).toEqual(["c"]);
-  expect(await database.query("select from bullmq.job")).toEqual([]);
+  expect(await database.query("select data from bullmq.job")).toEqual([{ data: { subject: "c" } }]);
 
   await start();
   await queue.settle();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { backoffMs } from "../../src/queue/retries.ts";
+import { backoffMs } from "../../src/queue/job-queue.ts";
 
 const FAILURES = [1, 2, 3, 6, 8, 5000];
 
