@@ -1,4 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import {
+  BrokenCircuitError,
+  ConsecutiveBreaker,
+  circuitBreaker,
+  DelegateBackoff,
+  handleWhen,
+} from "cockatiel";
 import OpenAI, { APIError } from "openai";
 import { z } from "zod";
 import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
@@ -24,17 +30,15 @@ const MANNER = {
 
 /** The SDK insists on a key, even for a server that takes none. */
 const NO_KEY = "no-key";
-const RETRIES = 2;
 const LONGEST_WAIT = 10 * SECOND;
 const CHARACTERS_PER_TOKEN = 4;
 
+type Rests = Partial<Record<Outage["cause"], number>>;
+
 /** How long the server is left alone after a failure, so that later work does not wait for the same one. */
-const REST: Partial<Record<Outage["cause"], number>> = {
-  slow: 5 * MINUTE,
-  unreachable: MINUTE,
-  busy: MINUTE,
-  budget: HOUR,
-};
+const SERVER_RESTS: Rests = { unreachable: MINUTE, busy: MINUTE, budget: HOUR };
+/** One role's model can be slow while the others are not. */
+const ROLE_RESTS: Rests = { slow: 5 * MINUTE };
 
 const toolCall = z.object({ function: z.object({ name: z.string(), arguments: z.string() }) });
 const choice = z.object({
@@ -47,12 +51,14 @@ const completion = z.object({
   usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).nullish(),
 });
 
-/** The SDK keeps an error's text only if it is in OpenAI's own shape. */
-const keepingErrorText: typeof fetch = async (url, init) => {
+/** The SDK keeps an error's text only if it is in OpenAI's own shape, and would sit out any `Retry-After`. */
+const withPlainErrors: typeof fetch = async (url, init) => {
   const response = await fetch(url, init);
   if (response.ok) return response;
-  const { status, headers } = response;
-  return Response.json({ error: { message: await response.text() } }, { status, headers });
+  const askedS = Number(response.headers.get("retry-after") ?? Number.NaN);
+  const headers = new Headers(askedS >= 0 ? { "retry-after": `${askedS}` } : {});
+  if (askedS * SECOND > LONGEST_WAIT) headers.set("x-should-retry", "false");
+  return Response.json({ error: { message: await response.text() } }, { status: response.status, headers });
 };
 
 function causeOf(error: unknown): Outage["cause"] {
@@ -63,9 +69,21 @@ function causeOf(error: unknown): Outage["cause"] {
   return status === 429 || status >= 500 ? "busy" : "refused";
 }
 
-function waitAfter(error: unknown, attempt: number): number {
-  const asked = error instanceof APIError ? error.headers?.get("retry-after") : undefined;
-  return (Number(asked ?? Number.NaN) >= 0 ? Number(asked) : 2 ** attempt / 2) * SECOND;
+/** One outage opens the breaker, and calls then fail at once with that same outage. */
+function openBreaker(rests: Rests): (call: () => Promise<Reply>) => Promise<Reply> {
+  const restAfter = (error: unknown) => (error instanceof ModelOutage && rests[error.outage.cause]) || 0;
+  const lastError = () => (breaker.lastFailure as { error: Error }).error;
+  const breaker = circuitBreaker(
+    handleWhen((error) => restAfter(error) > 0),
+    {
+      breaker: new ConsecutiveBreaker(1),
+      halfOpenAfter: new DelegateBackoff((): number => restAfter(lastError())),
+    },
+  );
+  return (call) =>
+    breaker.execute(call).catch((error) => {
+      throw error instanceof BrokenCircuitError ? lastError() : error;
+    });
 }
 
 function replyFrom(body: unknown, request: Request, price: Endpoint["roles"][Role]): Reply {
@@ -86,7 +104,7 @@ function replyFrom(body: unknown, request: Request, price: Endpoint["roles"][Rol
   };
 }
 
-/** A model behind any OpenAI-compatible server. One time-out opens a breaker, and calls then fail at once. */
+/** A model behind any OpenAI-compatible server. The SDK tries a busy or unreachable one twice more. */
 export function connect({
   url,
   key = NO_KEY,
@@ -99,40 +117,31 @@ export function connect({
     apiKey: key,
     organization: null,
     project: null,
-    maxRetries: 0,
+    maxRetries: 2,
     logLevel: "off",
-    fetch: keepingErrorText,
+    fetch: withPlainErrors,
   });
-  let breaker: { until: number; error: ModelOutage } | undefined;
-
-  function tripped(cause: Outage["cause"], detail: string): ModelOutage {
-    const error = new ModelOutage(cause, detail);
-    const rest = REST[cause];
-    if (rest) breaker = { until: Date.now() + rest, error };
-    return error;
-  }
-
-  return async (role, request, outer) => {
+  const ask: Model = async (role, request, outer) => {
     const max_tokens = Math.min(MANNER[role].max_tokens, mostTokens);
     const body = { model: roles[role].id, temperature: 0.2, ...MANNER[role], max_tokens, ...request };
-    for (let attempt = 0; ; attempt++) {
-      if (breaker && Date.now() < breaker.until) throw breaker.error;
-      // The SDK's own time-out ends with the headers, and a server can stall after them.
-      const timeout = AbortSignal.timeout(timeoutMs);
-      try {
-        const signal = AbortSignal.any([outer, timeout]);
-        return replyFrom(await client.chat.completions.create(body, { signal }), request, roles[role]);
-      } catch (error) {
-        if (error instanceof ModelOutage) throw error;
-        if (timeout.aborted || outer.reason?.name === "TimeoutError")
-          throw tripped("slow", "it ran out of time");
-        outer.throwIfAborted();
-        const [cause, wait] = [causeOf(error), waitAfter(error, attempt)];
-        if (cause !== "busy" || attempt === RETRIES || wait > LONGEST_WAIT)
-          // The detail is stored, and some servers repeat the key that they refuse.
-          throw tripped(cause, String(error).replaceAll(key, "[key]"));
-        await sleep(wait);
-      }
-    }
+    // The SDK's own time-out ends with the headers, and a server can stall after them.
+    const timeout = AbortSignal.timeout(timeoutMs);
+    const signal = AbortSignal.any([outer, timeout]);
+    const answer = await client.chat.completions.create(body, { signal }).catch((error) => {
+      if (timeout.aborted || outer.reason?.name === "TimeoutError")
+        throw new ModelOutage("slow", "it ran out of time");
+      outer.throwIfAborted();
+      // The detail is stored, and some servers repeat the key that they refuse.
+      throw new ModelOutage(causeOf(error), String(error).replaceAll(key, "[key]"));
+    });
+    return replyFrom(answer, request, roles[role]);
   };
+
+  const server = openBreaker(SERVER_RESTS);
+  const byRole = {
+    router: openBreaker(ROLE_RESTS),
+    investigator: openBreaker(ROLE_RESTS),
+    writer: openBreaker(ROLE_RESTS),
+  };
+  return (role, request, signal) => byRole[role](() => server(() => ask(role, request, signal)));
 }

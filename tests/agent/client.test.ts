@@ -1,5 +1,5 @@
 import nock from "nock";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { Inquiry } from "../../agent/inquiry.ts";
 import { budgeted } from "../../agent/model/budget.ts";
@@ -62,6 +62,24 @@ test("a 402 keeps the server's words, and the server is then left alone", async 
   };
   expect(await ask(talk(model))).toEqual(spent);
   expect(await ask(talk(model))).toEqual(spent);
+});
+
+test("a role that timed out rests for five minutes, and the others go on", async () => {
+  const model = fresh();
+  const request = { messages: [{ role: "user", content: "Write." }] };
+  const asked = (role, signal = new AbortController().signal) =>
+    model(role, request, signal).then(
+      ({ text }) => text,
+      ({ outage }) => outage.cause,
+    );
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  expect(await asked("writer", AbortSignal.abort(new DOMException("", "TimeoutError")))).toBe("slow");
+  replies({ text: "Routed." }, { text: "Written." });
+  vi.advanceTimersByTime(299_999);
+  expect([await asked("writer"), await asked("router")]).toEqual(["slow", "Routed."]);
+  vi.advanceTimersByTime(1);
+  expect(await asked("writer")).toBe("Written.");
 });
 
 test("a reply's length can be held below its role's", async () => {

@@ -76,12 +76,13 @@ describe("a model that cannot be trusted", () => {
     },
   );
 
-  test("is called once if it never answers, and the brief is a computed one that says why", async () => {
+  test("is called once in each role if it never answers, and the brief is a computed one that says why", async () => {
     using(() => undefined, { timeoutMs: 1500 });
     await room.begin();
     await room.warn();
     await asking("Why gated?");
-    expect(server.requests.length).toBeLessThanOrEqual(1);
+    const models = server.requests.map(({ model }) => model);
+    expect(models).toEqual([...new Set(models)]);
     expect(posted("Computed").map(({ text }) => text.split("\n")[0])).toEqual([
       "Computed brief (the model did not answer in time)",
       "Computed status (the model did not answer in time)",
