@@ -4,7 +4,7 @@ import { connect, type Endpoint } from "../agent/model/client.ts";
 import { ModelOutage } from "../agent/model/model.ts";
 import { tavily } from "../agent/web/tavily.ts";
 import { SECOND } from "../physics/time.ts";
-import { bodyWithin } from "./body.ts";
+import { bodyWithin } from "./request.ts";
 import { readSettings } from "./settings.ts";
 
 const NEBIUS = "https://api.tokenfactory.nebius.com/v1";

@@ -71,11 +71,9 @@ export function spaceTrackCdms(dir: string, credentials: Credentials, catalogIds
 /** The session's cookies. A wrong password is answered with 200 and `{"Login":"Failed"}`. */
 async function logIn({ user, password }: Credentials): Promise<string> {
   const body = new URLSearchParams({ identity: user, password });
-  const { text, headers } = await download(`${SITE}/ajaxauth/login`, 1, { method: "POST", body }).catch(
-    (error: Error) => {
-      throw new Setback(`the login failed: ${error.message}`, LOGIN_RETRY);
-    },
-  );
+  const { text, headers } = await download(`${SITE}/ajaxauth/login`, 1, { body }).catch((error: Error) => {
+    throw new Setback(`the login failed: ${error.message}`, LOGIN_RETRY);
+  });
   const cookies = headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
   if (cookies.length > 0 && !/failed/i.test(text)) return cookies.join("; ");
   throw new Setback("the login was refused; check SPACE_TRACK_USER and SPACE_TRACK_PASSWORD", LOGIN_RETRY);

@@ -4,8 +4,9 @@ import type { Outgoing } from "../../handlers/ports.ts";
 import { type Instant, iso, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";
+import { RequestError } from "../request.ts";
 import { MOST_SKEW } from "../steady-clock.ts";
-import { exchange, LinkError, oneLine } from "./exchange.ts";
+import { exchange, oneLine } from "./exchange.ts";
 import { attempt, checkClock, frameOf, type RealLink } from "./real-link.ts";
 import type { WebhookSettings } from "./settings.ts";
 
@@ -91,7 +92,7 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
   async function refusesForgery(): Promise<string> {
     const refusal = await ping("not the secret").then(
       () => undefined,
-      (error: LinkError) => error.status,
+      (error: RequestError) => error.status,
     );
     if (refusal !== 401 && refusal !== 403) throw new Error("a ping with a wrong signature was not refused");
     return "a wrong signature is refused";
@@ -112,7 +113,7 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
         (answer) => deliveryOf(answer, false),
         (error: unknown) => {
           // Any other status could come from a proxy that has already passed the request on.
-          if (error instanceof LinkError && (error.neverLeft || error.status === 401))
+          if (error instanceof RequestError && (error.neverLeft || error.status === 401))
             return { status: "not_sent", reason: error.message };
           throw error;
         },

@@ -2,7 +2,7 @@ import { createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import type { Pager, Ring } from "../../handlers/ports.ts";
 import { jsonAs } from "../feeds/json.ts";
-import { request } from "./request.ts";
+import { request } from "../request.ts";
 
 export interface PagerDutySettings {
   url: string;
@@ -43,7 +43,11 @@ export function pagerDuty({ url, routingKey, ownKeys, webhookSecret }: PagerDuty
   ): Promise<{ refused?: string }> {
     const routingKeys = [...new Set(people.map((id) => ownKeys[id] ?? routingKey))];
     const statuses = await Promise.all(
-      routingKeys.map((routing_key) => request(enqueue, { ...event, routing_key, dedup_key: key })),
+      routingKeys.map(async (routing_key) => {
+        const body = JSON.stringify({ ...event, routing_key, dedup_key: key });
+        const headers = { "content-type": "application/json" };
+        return (await request(enqueue, { peer: "PagerDuty", headers, body })).status;
+      }),
     );
     const busy = statuses.find((status) => status === 429 || status >= 500);
     if (busy) throw new Error(`PagerDuty answered ${busy}`);

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Desk } from "../../handlers/ports.ts";
+import { request } from "../request.ts";
 import { privateUrl, readSettings } from "../settings.ts";
 import { pagerDuty } from "./pagerduty.ts";
-import { request } from "./request.ts";
 
 const OWN_KEY = /^PAGERDUTY_ROUTING_KEY_(\w+)$/;
 
@@ -26,7 +26,7 @@ export const pagerSettings = z
   .and(z.looseRecord(z.string().regex(OWN_KEY), routingKey));
 
 const heartbeatTo = (url: string) => async (): Promise<void> => {
-  const status = await request(url);
+  const { status } = await request(url, { peer: "GONOGO_HEARTBEAT_URL" });
   if (status >= 300) throw new Error(`GONOGO_HEARTBEAT_URL answered ${status}`);
 };
 

@@ -84,7 +84,7 @@ it("gives up on a server that does not answer", async () => {
   const timer = new AbortController();
   vi.spyOn(AbortSignal, "timeout").mockReturnValue(timer.signal);
   noaa().reply(() => new Promise<never>(() => timer.abort()));
-  expect((await refreshAt(0)).stale[0]?.reason).toContain("did not answer within 2 min");
+  expect((await refreshAt(0)).stale[0]?.reason).toContain("did not answer in time");
 });
 
 it("counts a request that a crash interrupted", async () => {

@@ -3,7 +3,7 @@ import { watchesOn } from "../../../policy/faults/runbooks.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { templatesIn } from "../../../policy/fleet/link.ts";
 import type { Clock } from "../../clocks.ts";
-import { LinkError } from "../exchange.ts";
+import { RequestError } from "../../request.ts";
 import { attempt, checkClock, type LinkCheck } from "../real-link.ts";
 import { alarms } from "./alarms.ts";
 import { call, parameterOf, processorPath, qualified, type Yamcs } from "./api.ts";
@@ -48,7 +48,7 @@ async function connection(yamcs: Yamcs): Promise<string> {
 }
 
 function connectionFix({ settings: { prefix } }: Yamcs, error: Error): string {
-  const status = error instanceof LinkError ? error.status : 404;
+  const status = error instanceof RequestError ? error.status : 404;
   if (status === 401 || status === 403)
     return `Set ${prefix}_API_KEY, or ${prefix}_USER and ${prefix}_PASSWORD, for an account that Yamcs knows.`;
   return status === 400 || status === 404

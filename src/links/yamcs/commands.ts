@@ -4,7 +4,8 @@ import { z } from "zod";
 import type { Outgoing } from "../../../handlers/ports.ts";
 import { HOUR, iso } from "../../../physics/time.ts";
 import type { Delivery } from "../../../policy/incident/inputs.ts";
-import { LinkError, oneLine } from "../exchange.ts";
+import { RequestError } from "../../request.ts";
+import { oneLine } from "../exchange.ts";
 import { archivePath, call, processorPath, qualified, type Yamcs } from "./api.ts";
 
 // Yamcs has no idempotency: a request that is repeated is a second command. So ours is marked, and looked for.
@@ -121,7 +122,7 @@ export async function send(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
       comment: commentOn(command),
     });
   } catch (error) {
-    if (error instanceof LinkError && (error.neverLeft || REFUSALS.includes(error.status ?? 0)))
+    if (error instanceof RequestError && (error.neverLeft || REFUSALS.includes(error.status ?? 0)))
       return { status: "not_sent", reason: error.message };
     throw error;
   }
@@ -141,7 +142,7 @@ export async function withdraw(yamcs: Yamcs, command: Outgoing): Promise<Deliver
     {},
   ).then(
     () => undefined,
-    (error: LinkError) => error.message,
+    (error: RequestError) => error.message,
   );
   const delivery = await settled(yamcs, command);
   if (delivery.status === "held" && refusal)
