@@ -20,6 +20,8 @@ const CONCURRENCY: Record<Lane, number> = {
 
 const PRIORITY = { urgent: 0, routine: 1 };
 const FIRST_WAIT_MS = 250;
+/** On PostgreSQL, one bulk add costs about as much as this many single ones. */
+const BULK_FROM = 8;
 /** No job is ever given up. This is the most that BullMQ can store. */
 const FOR_EVER = 2 ** 31 - 1;
 
@@ -91,9 +93,12 @@ export class JobQueue {
 
   /** Adding a job that BullMQ already holds changes nothing. */
   async add(rows: OutboxRow[]): Promise<void> {
+    const jobs = rows.map(bullJobOf);
     for (const [index, { queue }] of this.#opened.entries()) {
       try {
-        return void (await queue.addBulk(rows.map(bullJobOf)));
+        if (jobs.length >= BULK_FROM) await queue.addBulk(jobs);
+        else for (const { name, data, opts } of jobs) await queue.add(name, data, opts);
+        return;
       } catch (error) {
         if (index === this.#opened.length - 1) throw error;
       }
