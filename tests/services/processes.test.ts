@@ -1,6 +1,6 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout } from "node:timers/promises";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { MINUTE } from "../../physics/time.ts";
 import { startPostgres, startRedis } from "./servers.ts";
 import { fleetOf, http, startWorld } from "./world.ts";
@@ -85,6 +85,18 @@ test("while Redis is away the bot starts, posts its cards and stops", async () =
     await expect.poll(() => world.card(id)).toBeDefined();
     expect(await world.bots[0].stop()).toBe(0);
   });
+});
+
+test("cards are posted while Redis refuses writes, and after PostgreSQL restarts meanwhile", async () => {
+  const { world } = await installation(1, redis.url);
+  await redis.call("config", "set", "min-replicas-to-write", "1");
+  onTestFinished(() => redis.restart());
+  const id = await world.warn(0);
+  await expect.poll(() => world.card(id)).toBeDefined();
+  await postgres.restart();
+  const alert = { id: "after", vehicle: "SAT-0", summary: "Limit crossed" };
+  const { incidentIds } = await world.ask("/v1/alerts", alert);
+  await expect.poll(() => world.card(incidentIds[0])).toBeDefined();
 });
 
 test("jobs travel through Redis again once it is back, and a takeover reaches the other process", async () => {
