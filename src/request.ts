@@ -42,12 +42,12 @@ export async function request(
   } catch (error) {
     if (signal.aborted) throw new RequestError(`${peer} did not answer in time`);
     const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-    const code = cause?.code ?? name;
+    const code = cause?.code ?? cause?.message ?? name;
     throw new RequestError(`the connection to ${peer} failed: ${code}`, {
       neverLeft: NEVER_CONNECTED.test(code),
     });
   }
-  throw new RequestError(`the answer of ${peer} is larger than ${maxMb} MB`);
+  throw new RequestError(`${peer} answered with more than ${maxMb} MB`);
 }
 
 /** A reply's body, or undefined as soon as it proves longer than `mostBytes`. */

@@ -70,7 +70,7 @@ it("reports a feed again as soon as it goes stale after a recovery", async () =>
 it.each([
   ["answered 500", () => noaa().reply(500)],
   ["answered 302", () => noaa().reply(302, "", { location: "https://elsewhere.invalid/" })],
-  ["larger than 1 MB", () => noaa().reply(200, " ".repeat(1_000_001))],
+  ["more than 1 MB", () => noaa().reply(200, " ".repeat(1_000_001))],
   ["socket hang up", () => noaa().replyWithError(new TypeError("socket hang up"))],
 ])("gives the cause, %s, and does not ask again early", async (cause, mock) => {
   const { refreshAt } = rig({ noaaKp: true });
