@@ -71,7 +71,10 @@ it.each([
   ["answered 500", () => noaa().reply(500)],
   ["answered 302", () => noaa().reply(302, "", { location: "https://elsewhere.invalid/" })],
   ["more than 1 MB", () => noaa().reply(200, " ".repeat(1_000_001))],
-  ["socket hang up", () => noaa().replyWithError(new TypeError("socket hang up"))],
+  [
+    "socket hang up",
+    () => noaa().replyWithError(new TypeError("fetch failed", { cause: new Error("socket hang up") })),
+  ],
 ])("gives the cause, %s, and does not ask again early", async (cause, mock) => {
   const { refreshAt } = rig({ noaaKp: true });
   mock();
