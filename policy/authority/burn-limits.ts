@@ -1,8 +1,9 @@
 import { type BurnLimits, MAX_LEAD } from "../../physics/conjunction/burn-envelope.ts";
 import { HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
-import { keepOutsDuring, OUTAGE_DRIFT, type Outages } from "../faults/outages.ts";
+import { OUTAGE_DRIFT, type Outages } from "../faults/outages.ts";
 import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { burnObstacles } from "../schedule/schedule.ts";
 
 /** An option that is not the planned one leaves this long for a person to read the card and answer. */
 export const THINKING_MIN = 10;
@@ -48,10 +49,12 @@ const plannedStartOf = ({ avoidance: { plannedLeadMin } }: Vehicle, tca: Instant
 /** When the thruster may not fire. */
 function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Circumstances): Span[] {
   const ahead = { from: Math.max(now, tca - MAX_LEAD), to: tca };
-  const blind = vehicle.tracker ? keepOutsDuring(outages, ahead) : [];
+  const blind = burnObstacles(vehicle, ahead, { outages }).outages;
+  // A blackout that has just ended can still be in the way of a preheat.
+  const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to: tca }, {});
   return [
-    ...vehicle.blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
-    ...vehicle.schedule.filter(({ deltaVMps }) => deltaVMps),
+    ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
+    ...burns,
     ...blind.map((outage) => widened(outage, plannedStartOf(vehicle, tca))),
   ].map(({ from, to }) => ({ from: from - lateS(vehicle) * SECOND, to }));
 }

@@ -58,5 +58,6 @@ export function coverOf({ state, incident, fleet }: Scene): Planning["cover"] {
 export function basisOf(scene: Scene): string {
   const warningIds = neighbours(scene).map(({ warning }) => warning.id.slice(0, 8));
   const outageAt = recurring(outagesAt(scene.state.ledger.outlook, scene.now))?.keepOut.from;
-  return [scene.fleet.version, coverOf(scene)?.incidentId, outageAt, ...warningIds.sort()].join();
+  const moves = (scene.state.ledger.scheduleChanges ?? []).map(({ wasAt, startAt }) => `${wasAt}>${startAt}`);
+  return [scene.fleet.version, coverOf(scene)?.incidentId, outageAt, ...warningIds.sort(), ...moves].join();
 }

@@ -87,5 +87,17 @@ export const plots = fc.noBias(
   fc.record({ setting, beats: fc.array(beat, { minLength: 3, maxLength: 16, size: "max" }) }),
 );
 
+/** For each beat, a new name or catalogue id that the vehicle gets just before it, or none. */
+export const renames = fc.array(
+  weighted(
+    [4, {}],
+    [1, { name: "Kestrel-1" }],
+    [1, { name: "OSPREY" }],
+    [1, { name: "KESTREL-1" }],
+    [1, { catalogId: 61234 }],
+  ),
+  { minLength: 16, maxLength: 16 },
+);
+
 export type Plot = typeof plots extends fc.Arbitrary<infer Value> ? Value : never;
 export type Happening = Plot["beats"][number]["happening"];

@@ -13,7 +13,7 @@ import { evolve } from "../../../policy/incident/evolve.ts";
 import { emptyState, governing, liveSequence } from "../../../policy/incident/incident.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
-import { plots } from "./plots.ts";
+import { plots, renames } from "./plots.ts";
 import { type Sending, Story } from "./story.ts";
 import { given } from "./timeline.ts";
 
@@ -209,6 +209,17 @@ describe("authority", () => {
 });
 
 describe("the log", () => {
+  it("a story goes the same way however the vehicle is renamed along it", () => {
+    const outcome = ({ sendings, events, state }: Story) => ({
+      sent: sendings.map(({ command, sentAt }) => [command.name, command.arguments, sentAt]),
+      events: events.map(({ type, at }) => [type, at]),
+      ledger: [state.ledger.opened, state.ledger.spentMps],
+    });
+    const drawn = fc.sample(renames, { numRuns: Math.ceil(numRuns / 4), seed });
+    for (const [index, plot] of fc.sample(plots, { numRuns: drawn.length, seed }).entries())
+      expect(outcome(new Story(plot, drawn[index]))).toEqual(outcome(stories[index]));
+  });
+
   inEveryStory("timers come to rest, with nothing armed and every approach closed", (story) => {
     expect(
       story.timers.filter(

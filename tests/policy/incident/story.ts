@@ -1,6 +1,7 @@
 import { commandingAt } from "../../../handlers/jobs/owed.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { burnLimits } from "../../../policy/authority/burn-limits.ts";
+import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
 import { takesWord } from "../../../policy/incident/by-hand.ts";
 import { type Decision, sceneOf } from "../../../policy/incident/decide.ts";
 import {
@@ -90,7 +91,7 @@ export class Story extends Timeline {
   #lastLook?: Input;
   readonly #firing = new Map<string, { incidentId: string; alert: Alert }>();
 
-  constructor({ setting, beats }: Plot) {
+  constructor({ setting, beats }: Plot, renames: object[] = []) {
     super(settingOf(setting));
     this.setting = setting;
     this.manualLink = setting.manualLink;
@@ -101,8 +102,9 @@ export class Story extends Timeline {
       first &&
       Array.from({ length: 60 }, (_, index) => span(first + index * everyMin, first + index * everyMin + 10));
     this.warn({ tca: T(setting.leadMin) }, "object 0");
-    for (const { afterMin, pick, happening } of beats) {
+    for (const [index, { afterMin, pick, happening }] of beats.entries()) {
       this.#runFor(afterMin * MINUTE);
+      if (renames[index]) this.#rename(renames[index]);
       this.#happen(happening, pick);
     }
     // The faults clear and the clock runs on, so that everything can come to its end.
@@ -119,6 +121,14 @@ export class Story extends Timeline {
     this.scenes.push(...changed.map((one) => sceneOf(decision.state, one, { now, fleet, manualLink })));
     this.timers.push({ now, wakeAt: decision.wakeAt });
     return decision;
+  }
+
+  #rename(change: object): void {
+    const [{ names, ...before }] = this.fleet.vehicles;
+    const known = { ...before, names: names ?? [before.name], inFleet: true };
+    const edited = [{ ...before, ...change }];
+    const match = matchFleet([known], edited, () => true);
+    this.fleet = { ...this.fleet, vehicles: withAllNames(edited, match.known) };
   }
 
   #troubled = (kind: string): boolean => this.#trouble === kind && this.now < this.#troubleUntil;
