@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import { type IncomingAlert, incidentOfAlert, receiveAlert } from "./alerts.ts";
+import { type IncomingAlert, incidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
 import type { Desk } from "./ports.ts";
 import { tell } from "./submit.ts";
 import { UNSEEN_ALERT } from "./views/notice.ts";
@@ -9,6 +9,24 @@ import { UNSEEN_ALERT } from "./views/notice.ts";
 // Alertmanager's webhook, and Grafana's, which extends it.
 
 const MAX_BATCH = 2000;
+
+/** A real alert has two levels. */
+const MAX_DEPTH = 16;
+
+/** Grafana's `grafana_state_reason` for a resolve that is no recovery. It joins several with commas. */
+const LOST_BECAUSE = new Map([
+  ["MissingSeries", "its data stopped"],
+  ["NoData", "its data stopped"],
+  ["Error", "its query failed"],
+  ["Paused", "its rule was paused"],
+  ["RuleDeleted", "its rule was deleted"],
+  ["Updated", "its rule was edited"],
+]);
+
+const isShallow = (value: unknown, levels = MAX_DEPTH): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (levels > 0 && Object.values(value).every((one) => isShallow(one, levels - 1)));
 
 const UNNAMED = "Unnamed vehicle";
 
@@ -28,12 +46,15 @@ const entrySchema = z.object({
 
 export const batchSchema = z.object({
   alerts: z.array(z.unknown()).max(MAX_BATCH, `a batch holds at most ${MAX_BATCH} alerts`),
-  groupLabels: labels,
+  // They only name what was cut from the batch, so unreadable ones must not cost its alerts.
+  groupLabels: labels.catch(new Map()),
   truncatedAlerts: z.int().nullish(),
 });
 
 interface Report {
   resolved: boolean;
+  /** Why it was resolved, if not because the fault is over. */
+  lost?: string;
   alert: IncomingAlert;
 }
 
@@ -66,8 +87,10 @@ function reportOf(fleet: Fleet, entry: unknown): Report {
   const { status, labels, annotations, startsAt } = parsed.data;
   const series = digest([...labels].sort());
   const startedAt = Date.parse(startsAt);
+  const reasons = annotations.get("grafana_state_reason")?.split(",") ?? [];
   return {
     resolved: status === "resolved",
+    lost: reasons.map((reason) => LOST_BECAUSE.get(reason.trim())).find(Boolean),
     alert: {
       ...described(fleet, labels, firstOf(fleet.alerts.summary, annotations)),
       id: `${series}-${startedAt || 0}`,
@@ -98,27 +121,64 @@ async function episodeOf(desk: Desk, first: string): Promise<{ id: string; earli
   }
 }
 
-async function take(desk: Desk, { resolved, alert }: Report): Promise<string | undefined> {
-  const { id, earlier } = await episodeOf(desk, alert.id);
-  if (!resolved) return receiveAlert(desk, { ...alert, id });
+/** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
+async function firingInSeries(desk: Desk, logId: string, { series, at }: IncomingAlert) {
+  const { incidents } = await desk.logs.state(logId);
+  for (const { id: incidentId, fault } of incidents) {
+    const id = fault?.firing?.find((one) => one.series === series)?.id;
+    const startedAt = fault?.alerts.find((one) => one.id === id)?.at ?? 0;
+    if (id && (at ?? startedAt) >= startedAt) return { incidentId, id };
+  }
+  return undefined;
+}
 
-  const incidentId = await incidentOfAlert(desk, id);
-  if (!incidentId && earlier !== undefined) return earlier || undefined;
+async function take(desk: Desk, { resolved, lost, alert }: Report): Promise<string | undefined> {
+  const episode = await episodeOf(desk, alert.id);
+  if (!resolved) return receiveAlert(desk, { ...alert, id: episode.id });
+
+  const logId = logOfAlerts(desk, alert.vehicle);
+  const known = await incidentOfAlert(desk, logId, episode.id);
+  if (!known && episode.earlier !== undefined) return episode.earlier || undefined;
   const { summary, series } = alert;
-  await (incidentId
-    ? tell(desk, { type: "alertResolved", incidentId, alert: { id, series, summary, at: desk.now() } })
-    : desk.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, desk.now()));
-  await desk.messages.keep(`resolved:${id}`, incidentId ?? "");
+  const firing = known ? { incidentId: known, id: episode.id } : await firingInSeries(desk, logId, alert);
+  if (!firing) {
+    await desk.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, desk.now());
+    await desk.messages.keep(`resolved:${episode.id}`, "");
+    return undefined;
+  }
+  const { incidentId, id } = firing;
+  await tell(desk, {
+    type: "alertResolved",
+    incidentId,
+    alert: { id, series, summary, at: desk.now() },
+    lost,
+  });
+  if (!lost)
+    for (const over of new Set([id, episode.id])) await desk.messages.keep(`resolved:${over}`, incidentId);
   return incidentId;
 }
 
-/** Takes in each alert of a batch by itself, and gives their incidents. The same batch again changes nothing. */
-export async function receiveBatch(desk: Desk, batch: z.infer<typeof batchSchema>): Promise<string[]> {
-  const reports = batch.alerts.map((entry) => reportOf(desk.fleet, entry));
+/**
+ * Takes in each alert of a batch by itself, and gives their incidents and why any were refused. The same batch
+ * again changes nothing.
+ */
+export async function receiveBatch(
+  desk: Desk,
+  batch: z.infer<typeof batchSchema>,
+): Promise<{ incidentIds: string[]; refusal?: string }> {
+  const entries = batch.alerts.filter((entry) => isShallow(entry));
+  const reports = entries.map((entry) => reportOf(desk.fleet, entry));
   const cut = batch.truncatedAlerts
     ? [cutFrom(desk.fleet, batch.groupLabels, batch.truncatedAlerts, reports)]
     : [];
   const incidentIds = new Set<string | undefined>();
   for (const report of [...reports, ...cut]) incidentIds.add(await take(desk, report));
-  return [...incidentIds].filter((id) => id !== undefined);
+  const refused = batch.alerts.length - entries.length;
+  return {
+    incidentIds: [...incidentIds].filter((id) => id !== undefined),
+    refusal:
+      refused > 0
+        ? `${refused} of ${batch.alerts.length} alerts in the batch are nested deeper than the limit of ${MAX_DEPTH} levels. Any others were taken in.`
+        : undefined,
+  };
 }

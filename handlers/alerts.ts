@@ -33,23 +33,39 @@ function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined 
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name.toLowerCase() === given.toLowerCase());
 }
 
-const receiptOf = (alertId: string): string => `alert:${keyOf(alertId)}`;
+/** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
+export const logOfAlerts = ({ fleet }: Desk, vehicle: string): string =>
+  vehicleCalled(fleet, vehicle)?.name ?? `unknown:${spelling(vehicle)}`;
 
-export const incidentOfAlert = (desk: Desk, alertId: string): Promise<string | undefined> =>
-  desk.messages.find(receiptOf(alertId));
+const receiptOf = (logId: string, alertId: string): string =>
+  `alert@${JSON.stringify([logId, keyOf(alertId)])}`;
+
+/** The incident that has taken an alert in. Two vehicles may use the same id. */
+export async function incidentOfAlert(
+  desk: Desk,
+  logId: string,
+  alertId: string,
+): Promise<string | undefined> {
+  const incidentId = await desk.messages.find(receiptOf(logId, alertId));
+  if (incidentId) return incidentId;
+  // The receipts that 0.1.0 stored name no vehicle.
+  const released = await desk.messages.find(`alert:${keyOf(alertId)}`);
+  return released && (await desk.logs.find(released))?.state.id === logId ? released : undefined;
+}
 
 /** Takes in an alert, and gives its incident. Alerts about one fault share an incident for as long as it is open. */
 export async function receiveAlert(
   desk: Desk,
   { id, summary, severity, at, series, ...given }: IncomingAlert,
 ): Promise<string> {
-  const earlier = await incidentOfAlert(desk, id);
+  const logId = logOfAlerts(desk, given.vehicle);
+  const earlier = await incidentOfAlert(desk, logId, id);
   if (earlier) return earlier;
 
   const known = vehicleCalled(desk.fleet, given.vehicle);
   const vehicle = known?.name ?? keyOf(given.vehicle);
   const fault = FAULT_NAMES.find((name) => spelling(name) === spelling(given.fault ?? ""));
-  const { incidentId } = await submit(desk, known?.name ?? `unknown:${spelling(vehicle)}`, {
+  const { incidentId } = await submit(desk, logId, {
     type: "alert",
     vehicle,
     fault,
@@ -58,6 +74,6 @@ export async function receiveAlert(
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });
   if (!incidentId) throw new Error("An alert always belongs to an incident");
-  await desk.messages.keep(receiptOf(id), incidentId);
+  await desk.messages.keep(receiptOf(logId, id), incidentId);
   return incidentId;
 }

@@ -2,6 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { FastifyError, FastifyInstance, FastifyPluginAsync } from "fastify";
 import { z } from "zod";
 import { CdmError, MAX_CDM_BYTES } from "../../physics/formats/cdm.ts";
+import { cutDeepNesting } from "../../physics/formats/json.ts";
 import { batchSchema, receiveBatch } from "../alertmanager.ts";
 import { alertSchema, receiveAlert } from "../alerts.ts";
 import { exportRules } from "../flight-rules.ts";
@@ -11,7 +12,7 @@ import { tell } from "../submit.ts";
 import { incidentJson, withIsoTimes } from "../views/incident-json.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { admitting } from "./admission.ts";
-import { describeProblems, jsonIn, reportingRefusals } from "./bodies.ts";
+import { describeProblems, jsonIn, reportingRefusals, UnreadableBody } from "./bodies.ts";
 import { addMetrics } from "./metrics.ts";
 import { pagerDutyRoute } from "./pagerduty.ts";
 import { failure, problem } from "./problem.ts";
@@ -86,7 +87,9 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
       url: "/alertmanager",
       ...reportingRefusals(ready, UNREADABLE_ALERTS, MAX_BATCH_BYTES),
       async handler(request, reply) {
-        const incidentIds = await receiveBatch(ready(), batchSchema.parse(jsonIn(request.body)));
+        const batch = batchSchema.parse(jsonIn(cutDeepNesting(String(request.body))));
+        const { incidentIds, refusal } = await receiveBatch(ready(), batch);
+        if (refusal) throw new UnreadableBody(refusal);
         return reply.code(202).send({ incidentIds });
       },
     });

@@ -8,7 +8,7 @@ import { failure } from "./problem.ts";
 const MAX_PROBLEMS = 5;
 const MAX_CHARACTERS = 1000;
 
-class NotJson extends Error {
+export class UnreadableBody extends Error {
   readonly statusCode = 400;
 }
 
@@ -16,7 +16,7 @@ export function jsonIn(body: unknown): unknown {
   try {
     return parseJson(String(body));
   } catch (error) {
-    throw new NotJson(
+    throw new UnreadableBody(
       error instanceof JsonLimitError ? `The body is ${error.message}.` : "The body must be JSON.",
     );
   }
@@ -31,7 +31,7 @@ export function describeProblems({ issues }: z.ZodError): string {
 /** Why a body was refused, if it arrived and could not be read. */
 function causeOf(error: FastifyError): string | undefined {
   if (error instanceof z.ZodError) return describeProblems(error);
-  return error instanceof CdmError || error instanceof NotJson ? error.message : undefined;
+  return error instanceof CdmError || error instanceof UnreadableBody ? error.message : undefined;
 }
 
 /** The options of a route whose refused bodies hold warnings that nobody has seen, so that the channel is told. */

@@ -1,9 +1,9 @@
-import type { Series } from "../../physics/subsystems/series.ts";
+import { type Series, usable } from "../../physics/subsystems/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { vehicleNamed } from "../../policy/fleet/fleet.ts";
 import { inForce } from "../../policy/flight-rules/book.ts";
 import { lookBack } from "../../policy/flight-rules/excursions.ts";
-import { findingsOf } from "../../policy/flight-rules/findings.ts";
+import { findingsOf, retiredFindings } from "../../policy/flight-rules/findings.ts";
 import { LOOK_EVERY_MIN } from "../../policy/flight-rules/simulation.ts";
 import type { InputOf } from "../../policy/incident/inputs.ts";
 import { submitRule, vehicleOfRule } from "../flight-rules.ts";
@@ -33,10 +33,18 @@ export async function withRuleFindings(
 ): Promise<InputOf<"examined">> {
   const vehicle = vehicleNamed(desk.fleet, name);
   if (!vehicle || !desk.linkTo(vehicle)) return examined;
-  const moment = { vehicle, now: desk.now(), answerMin: desk.fleet.paging.answerMin };
+  const now = desk.now();
+  const book = await desk.rules.book(name);
+  const latest: Record<string, Series[number] | undefined> = {};
+  for (const { id, checked } of inForce(book).filter(({ firing }) => firing))
+    latest[id] = usable(await historyOf(desk, name, checked.field.source, lookBack(vehicle, now)), now).at(
+      -1,
+    );
+  const moment = { vehicle, now, answerMin: desk.fleet.paging.answerMin, latest };
   return {
     ...examined,
-    findings: [...examined.findings, ...findingsOf(await desk.rules.book(name), moment)],
+    findings: [...examined.findings, ...findingsOf(book, moment)],
+    retired: retiredFindings(book),
   };
 }
 

@@ -11,6 +11,8 @@ import { historyOf } from "./history.ts";
 import { withRuleFindings } from "./rules.ts";
 
 const WATCH_EVERY = 10 * MINUTE;
+/** While a card shows a reading. */
+const FOLLOW_EVERY = 2 * MINUTE;
 /** Passes change only with the element sets, which come every six hours at most. */
 const PASSES_KEEP = 2 * HOUR;
 
@@ -39,6 +41,8 @@ export async function examination(desk: Desk, vehicle: Vehicle): Promise<InputOf
   return { type: "examined", ...look, passes };
 }
 
+const hasReading = ({ findings }: InputOf<"examined">): boolean => findings.some(({ reading }) => reading);
+
 /** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
 export async function watch(desk: Desk, logId: string): Promise<Instant | undefined> {
   const before = await desk.logs.state(logId);
@@ -48,11 +52,9 @@ export async function watch(desk: Desk, logId: string): Promise<Instant | undefi
     const look = unwatched(
       link || !vehicle ? "no model covers this vehicle" : "the manual link brings no telemetry",
     );
-    const { state } = await submit(
-      desk,
-      logId,
-      await withRuleFindings(desk, logId, { type: "examined", ...look }),
-    );
+    const input = await withRuleFindings(desk, logId, { type: "examined", ...look });
+    const { state } = await submit(desk, logId, input);
+    if (hasReading(input)) return desk.now() + FOLLOW_EVERY;
     // Only a later look closes a finding that has cleared.
     const clearing = state.incidents.some(({ fault, closedAt }) => fault?.clearSince && !closedAt);
     return clearing ? desk.now() + WATCH_EVERY : undefined;
@@ -62,6 +64,7 @@ export async function watch(desk: Desk, logId: string): Promise<Instant | undefi
     desk.log.error({ err: error, vehicle: logId }, "the detectors failed");
     return { type: "examined" as const, ...failedLook(vehicle, desk.now()) };
   });
-  await submit(desk, logId, await withRuleFindings(desk, logId, input));
-  return desk.now() + WATCH_EVERY;
+  const look = await withRuleFindings(desk, logId, input);
+  await submit(desk, logId, look);
+  return desk.now() + (hasReading(look) ? FOLLOW_EVERY : WATCH_EVERY);
 }

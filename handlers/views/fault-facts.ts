@@ -1,9 +1,11 @@
 import { utc } from "../../policy/figures.ts";
+import { reminderAt } from "../../policy/incident/fault.ts";
 import type { Fault } from "../../policy/incident/incident.ts";
 import { quietUntil } from "../../policy/incident/recovery.ts";
 import type { Scene } from "../../policy/incident/scene.ts";
 import { button, row } from "./buttons.ts";
 import type { Facts } from "./card-parts.ts";
+import { leadingAlert } from "./phrases.ts";
 import { capital, inert, paragraph, richText } from "./text.ts";
 
 function standing(
@@ -21,19 +23,25 @@ function standing(
 const MAX_OTHER_ALERTS = 4;
 
 /** Alerts that come in one batch with the first get no reply, since the thread does not exist yet. */
-function otherAlerts({ alerts }: Fault): string[] {
-  const [, ...others] = new Map(alerts.map(({ series, summary }) => [series ?? summary, summary])).values();
+function otherAlerts({ alerts, renewed }: Fault): string[] {
+  const all = renewed ? [renewed.alert, ...alerts] : alerts;
+  const [, ...others] = new Map(all.map(({ series, summary }) => [series ?? summary, summary])).values();
   const shown = others.slice(-MAX_OTHER_ALERTS).map((summary) => `Also: ${inert(summary, 200)}`);
   return others.length > shown.length ? [...shown, "…and more, which the incident's record has."] : shown;
 }
 
 export function faultFacts(scene: Scene, fault: Fault): Facts {
   const { incident, now } = scene;
-  const { finding, alerts, related } = fault;
-  const [alert] = alerts;
+  const { finding, related } = fault;
+  const alert = leadingAlert(fault);
   const open = incident.closedAt === undefined;
   const caution = open && standing(scene, fault);
   const closesAt = open && quietUntil(incident);
+  const lost = open && fault.firing?.find((one) => one.lost)?.lost;
+  const remindsAt = open && fault.clearSince === undefined && reminderAt(incident);
+  const reading = finding?.reading
+    ? [`Latest reading: ${finding.reading.says}, at ${utc(finding.reading.at, now)}`]
+    : [];
   const alertLine =
     alert &&
     `Alert at ${utc(alert.at, now)}${alert.severity ? `, ${alert.severity}` : ""}: ${inert(alert.summary, 600)}`;
@@ -42,7 +50,10 @@ export function faultFacts(scene: Scene, fault: Fault): Facts {
   // A finding is worded in the present tense, which is no longer true once it has closed.
   const asFound = (words: string) => (open ? capital(words) : `Was raised as: ${words}`);
   const known = finding
-    ? richText([{ bold: asFound(finding.title) }, ...finding.lines.map((line) => `\n• ${line}`)])
+    ? richText([
+        { bold: asFound(finding.title) },
+        ...[...reading, ...finding.lines].map((line) => `\n• ${line}`),
+      ])
     : paragraph([alertLine ?? "", ...otherAlerts(fault), ...records].join("\n"));
   return {
     icon: finding?.urgent === false ? "🟡" : "🟠",
@@ -50,6 +61,8 @@ export function faultFacts(scene: Scene, fault: Fault): Facts {
     blocks: [known],
     remarks: [
       ...(caution ? [`⚠ ${caution}`] : []),
+      ...(lost ? [`⚠ The monitor dropped an alert because ${lost}, so it may still be true`] : []),
+      ...(remindsAt ? [`If it goes on, it is raised again from ${utc(remindsAt, now)}.`] : []),
       ...(closesAt ? [`No alert is firing. This closes at ${utc(closesAt, now)} unless one returns.`] : []),
     ],
     buttons: row(open && !finding && button("resolve", "Resolve…", { incidentId: incident.id })),

@@ -1,10 +1,10 @@
-import { utc, utcSeconds } from "../../policy/figures.ts";
+import { duration, utc, utcSeconds } from "../../policy/figures.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
 import { governing } from "../../policy/incident/incident.ts";
-import { quietUntil } from "../../policy/incident/recovery.ts";
+import { missedRemedy, quietUntil } from "../../policy/incident/recovery.ts";
 import { button, row } from "./buttons.ts";
 import { CHECK_THE_VEHICLE, passedUnmitigated } from "./phrases.ts";
-import { inert, people } from "./text.ts";
+import { capital, inert, people } from "./text.ts";
 import { by, type Reply, say, silent, type Turn, type Wordings } from "./wording.ts";
 
 function closed({ event, before, after }: Turn<EventOf<"Closed">>): Reply | undefined {
@@ -13,9 +13,11 @@ function closed({ event, before, after }: Turn<EventOf<"Closed">>): Reply | unde
   if (event.by) return say({ bold: "Resolved" }, ...by(event.by), `: ${event.note}`);
   if (event.note) return say(`Closed: ${event.note}.`);
   if (quietUntil(before)) return say("Closed: its alerts were resolved, and have not returned.");
-  const deadline = before.sequence?.stopped || !before.sequence ? before.offer?.verdict.deadline : undefined;
-  if (tca === undefined && deadline !== undefined && deadline <= event.at)
-    return say("Closed: its moment has passed, with no action taken.");
+  const missed = missedRemedy(before, event.at);
+  if (missed)
+    return say(
+      `Closed: the time for ${missed.summary} has passed, and Gonogo did not do it. That is not a recovery: check the vehicle.`,
+    );
   if (tca === undefined) return say("Closed: the detector no longer finds it.");
   const late = before.openedAt >= tca ? `, before this warning came in at ${utc(before.openedAt)}` : "";
   return say(
@@ -37,15 +39,29 @@ function resolved({ event: { alert }, after: { fault } }: Turn<EventOf<"AlertRes
   );
 }
 
+function diagnosed({ event: { finding, news, at }, before }: Turn<EventOf<"Diagnosed">>): Reply | undefined {
+  if (!finding || !news) return undefined;
+  if (news === "past_limit")
+    return say(
+      `The reading has passed its limit. ${capital(finding.title)}, and reads ${finding.reading?.says}.`,
+    );
+  return say(
+    `This is still going on, ${duration(at - (before.declined?.at ?? at))} after it was turned down: ${finding.title}.`,
+    `\n${finding.reading ? `It reads ${finding.reading.says}` : finding.lines[0]}`,
+  );
+}
+
 export const INCIDENT_REPLIES = {
   Opened: silent,
   Announced: silent,
-  Diagnosed: silent,
+  Diagnosed: diagnosed,
   FindingCleared: silent,
   Closed: closed,
-  AlertReceived: ({ event: { alert, worse }, before }) => {
+  AlertReceived: ({ event: { alert, worse, renewed }, before }) => {
     if (worse && before.announced)
       return say(`A more severe alert, at ${utc(alert.at)}: ${inert(alert.summary, 600)}`);
+    if (renewed && before.announced)
+      return say(`A new alert while this is still open, at ${utc(alert.at)}: ${inert(alert.summary, 600)}`);
     const repeated = before.fault?.alerts.some(
       ({ summary, series }) => summary === alert.summary || (series && series === alert.series),
     );
@@ -55,11 +71,20 @@ export const INCIDENT_REPLIES = {
       : undefined;
   },
   AlertResolved: resolved,
+  AlertLost: ({ event: { alert, reason } }) =>
+    say(
+      `The monitor dropped this alert because ${reason}. That is not a recovery, so this stays open: ${inert(alert.summary, 600)}`,
+    ),
   PageFailed: ({ event: { via, missed, page } }) =>
     say(`${page ? "a" : "A"} page to `, ...people(missed), ` could not be delivered through ${via}.`),
   NonconformanceDrafted: ({ event: { draft }, after }) => ({
     parts: [{ bold: "Draft flight nonconformance" }, ` on ${draft.part}: ${draft.summary}`],
     blocks: row(button("accept", "Accept for the record", { incidentId: after.id })),
   }),
-  NonconformanceAccepted: ({ event }) => say("Nonconformance accepted", ...by(event.by), "."),
+  NonconformanceAccepted: ({ event }) =>
+    say(
+      "Nonconformance accepted",
+      ...by(event.by),
+      ". Its disposition is open until the team gives one in the record.",
+    ),
 } satisfies Partial<Wordings>;

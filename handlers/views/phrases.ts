@@ -7,7 +7,13 @@ import { type Check, cite, refusals, type Verdict } from "../../policy/authority
 import type { Proposal } from "../../policy/authority/proposal.ts";
 import { distance, probability, speed, utc } from "../../policy/figures.ts";
 import { webSaysItMoves } from "../../policy/incident/counsel.ts";
-import { governing, type Incident, type OperatorReply } from "../../policy/incident/incident.ts";
+import {
+  type Alert,
+  type Fault,
+  governing,
+  type Incident,
+  type OperatorReply,
+} from "../../policy/incident/incident.ts";
 import { mayMove } from "../../policy/incident/situation.ts";
 import type { Warning } from "../../policy/incident/warning.ts";
 import { capital } from "./text.ts";
@@ -88,8 +94,12 @@ export function topicOf(incident: Incident): string {
   const warning = governing(incident);
   return warning
     ? otherPhrase(warning)
-    : (incident.fault?.finding?.title ?? incident.fault?.alerts[0]?.summary.slice(0, 200) ?? "");
+    : (incident.fault?.finding?.title ?? leadingAlert(incident.fault)?.summary.slice(0, 200) ?? "");
 }
+
+/** The alert that a fault's card and pages are about. */
+export const leadingAlert = (fault: Fault | undefined): Alert | undefined =>
+  fault?.renewed?.alert ?? fault?.alerts[0];
 
 /** What a proposal would do, to follow "approve". */
 export function actionPhrase({ option, remedy, action }: Proposal): string {

@@ -75,7 +75,9 @@ export function repliesOf(turns: Turn<StoredEvent>[]): { version: number; messag
   const alertTimes: Instant[] = [];
   return turns.flatMap((turn, index) => {
     const lines =
-      turn.event.type === "AlertReceived" && !turn.event.worse ? alertLines(turn, alertTimes) : lineFor(turn);
+      turn.event.type === "AlertReceived" && !turn.event.worse && !turn.event.renewed
+        ? alertLines(turn, alertTimes)
+        : lineFor(turn);
     return lines.map(({ version, parts, blocks = [], broadcast }) => {
       const summary = ends(turn) ? summaryParts(summaryOf(turns.slice(0, index + 1))) : [];
       const exporting = row(ends(turn) && buttonWith("export", "Export", { incidentId: turn.after.id }));

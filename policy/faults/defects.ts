@@ -124,7 +124,8 @@ export function nonconformanceCsv(
     measured: measured?.value,
     unit: measured?.unit,
     article: "in orbit",
-    disposition: "use as is",
+    // Accepting a draft says that it is true. What to do about it is for the team to decide.
+    disposition: "open",
     "operations told": "yes",
     related: related.join(" "),
     "accepted by": acceptedBy,

@@ -45,6 +45,8 @@ export interface Finding {
   urgent: boolean;
   /** Why it is not computed from fresh telemetry. */
   distrust?: string;
+  /** The latest sample of the one field that it rests on, for a card to follow. */
+  reading?: { at: Instant; says: string; pastLimit: boolean };
   /** Without one, a person must look. */
   remedy?: Remedy;
   nonconformance?: NonconformanceDraft;

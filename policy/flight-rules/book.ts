@@ -32,6 +32,8 @@ export interface Entry {
   rejected?: { reason: string; by?: string };
   approvedBy?: string;
   published?: { version: number; by: string; at: Instant };
+  /** It was retired by a later version. */
+  replaced?: boolean;
   /** How often it has fired, and the sample that began the excursion under way. */
   excursions: number;
   firing?: { at: Instant; value: number };
@@ -91,6 +93,8 @@ function changes(entry: Entry, event: RuleEvent): Partial<Entry> {
       return { approvedBy: event.by };
     case "RulePublished":
       return { published: { version: event.ruleVersion, by: event.by, at: event.at } };
+    case "RuleRetired":
+      return { replaced: event.replacedBy !== undefined };
     case "RuleFired":
       return { firing: event.sample, excursions: entry.excursions + 1 };
     case "RuleCleared":

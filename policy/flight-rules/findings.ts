@@ -1,8 +1,10 @@
+import type { Series } from "../../physics/subsystems/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import type { Finding } from "../faults/finding.ts";
+import type { Look } from "../faults/runbooks.ts";
 import { utc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Book, inForce, type Published } from "./book.ts";
+import { type Book, type Entry, inForce, type Published } from "./book.ts";
 import { actionPhrase, conditionPhrase, readingPhrase } from "./rule.ts";
 
 const FAULT = "flight-rule";
@@ -14,13 +16,27 @@ interface Moment {
   vehicle: Vehicle;
   now: Instant;
   answerMin: number;
+  /** The latest sample of each rule that is firing, by the rule's id. */
+  latest?: Record<string, Series[number] | undefined>;
 }
 
 export const titleOf = ({ checked, published }: Published): string =>
   `“${checked.rule.name}” v${published.version}`;
 
+const subjectOf = ({ id, excursions }: Entry): string => `${FAULT}/${id}/${excursions}`;
+
+function readingOf(
+  { checked: { field } }: Published,
+  { at, value }: Series[number],
+): NonNullable<Finding["reading"]> {
+  const broken =
+    value < (field.min ?? value) ? field.min : value > (field.max ?? value) ? field.max : undefined;
+  const past = broken === undefined ? "" : `, past its limit of ${readingPhrase(field, broken)}`;
+  return { at, says: `${readingPhrase(field, value)}${past}`, pastLimit: broken !== undefined };
+}
+
 function fired(entry: Published, sample: NonNullable<Published["firing"]>, moment: Moment): Finding {
-  const { id, checked, simulated, excursions, blind } = entry;
+  const { id, checked, simulated, blind } = entry;
   const { vehicle, now, answerMin } = moment;
   const { action, rationale } = checked.rule;
   const allowedMin = simulated?.allowedMin ?? 0;
@@ -29,7 +45,7 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
   const renewed = now + RENEWED_FOR + (vehicle.flightRules?.contactGapMin ?? 0) * MINUTE;
   return {
     fault: FAULT,
-    subject: `${FAULT}/${id}/${excursions}`,
+    subject: subjectOf(entry),
     title: conditionPhrase(checked),
     lines: [
       `Flight rule ${titleOf(entry)} fired at ${utc(sample.at, now)}, on a reading of ${readingPhrase(checked.field, sample.value)}`,
@@ -40,6 +56,7 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
     propulsion: false,
     urgent: true,
     distrust: blind,
+    reading: readingOf(entry, moment.latest?.[id] ?? sample),
     remedy: {
       action,
       source: "rule",
@@ -72,4 +89,17 @@ export function findingsOf(book: Book, moment: Moment): Finding[] {
     ...rules.flatMap((entry) => (entry.firing ? [fired(entry, entry.firing, moment)] : [])),
     ...(blind.length > 0 ? [unwatched(blind)] : []),
   ];
+}
+
+/** The findings that ended with their rule, while it was firing. */
+export function retiredFindings(book: Book): NonNullable<Look["retired"]> {
+  const retired = book.entries.filter((entry): entry is Published => entry.state === "retired");
+  return retired
+    .filter(({ firing }) => firing)
+    .map((entry) => ({
+      subject: subjectOf(entry),
+      reason: entry.replaced
+        ? `flight rule ${titleOf(entry)} was replaced while it was firing, and the new version opens its own incident if it fires`
+        : `flight rule ${titleOf(entry)} was retired while it was firing, and no longer watches its condition`,
+    }));
 }

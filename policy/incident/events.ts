@@ -18,9 +18,17 @@ type Happening =
   | { type: "NonconformanceDrafted"; draft: NonconformanceDraft }
   | { type: "NonconformanceAccepted"; by: string }
   // What is known about a fault.
-  | { type: "AlertReceived"; alert: Alert; fault?: string; related: string[]; worse?: boolean }
+  | {
+      type: "AlertReceived";
+      alert: Alert;
+      fault?: string;
+      related: string[];
+      worse?: boolean;
+      renewed?: boolean;
+    }
   | { type: "AlertResolved"; alert: Alert }
-  | { type: "Diagnosed"; finding?: Finding; blind?: string }
+  | { type: "AlertLost"; alert: Alert; reason: string }
+  | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
   | { type: "FindingCleared" }
   // What is known about an approach.
   | { type: "WarningReceived"; warning: Warning; predatesBurn: boolean; governingId: string; stale: boolean }

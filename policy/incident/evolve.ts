@@ -71,6 +71,7 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
 
     case "AlertReceived":
     case "AlertResolved":
+    case "AlertLost":
     case "Diagnosed":
     case "FindingCleared":
       return faultChanges(incident, event);

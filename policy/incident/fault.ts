@@ -1,29 +1,40 @@
-import { MINUTE, type Span } from "../../physics/time.ts";
+import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
 import { actionPlan } from "../authority/action-plan.ts";
 import { overPasses } from "../authority/contacts.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Finding, Remedy } from "../faults/finding.ts";
-import { procedureFor } from "../fleet/actions.ts";
 import { onCallNow } from "../rota/cover.ts";
-import type { Fact } from "./events.ts";
-import { type Incident, liveSequence, openOffer } from "./incident.ts";
+import type { EventOf, Fact } from "./events.ts";
+import { type Alert, type Incident, liveSequence, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
 import { drafted } from "./nonconformance.ts";
 import { offered } from "./offers.ts";
-import { QUIET } from "./recovery.ts";
+import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
 import { type Result, refuse, type Scene, sceneAfter } from "./scene.ts";
 import { isUnsent, type Sequence } from "./sequence.ts";
-import { severityOf } from "./severity.ts";
+import { severityOf, WARNING } from "./severity.ts";
 import { stopped } from "./stopping.ts";
 
 // From alerts and the detectors' findings to the one proposal on the card.
 
 const ESCALATE: Proposal = { action: "escalate", source: "runbook" };
 
-/** Estimates wander with the noise. A remedy whose deadline has moved by more than this is about another moment. */
-const SAME_MOMENT = 5 * MINUTE;
+/** How long a fault that goes on is left alone after a first no. Each further no doubles it, up to a week. */
+const REMIND_AFTER = { urgent: HOUR, slow: DAY, most: 7 * DAY };
 
-/** A worse alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once instead. */
+/**
+ * Whether an alert is a new occurrence, which the pages for the earlier ones do not cover. After a lull it is. In a
+ * steady stream, or beside a finding that somebody has weighed, one a day is.
+ */
+function isRenewal({ openedAt, escalation, declined, fault }: Incident, alert: Alert, now: Instant): boolean {
+  if (!fault || severityOf(alert) < Math.min(WARNING, fault.worstSeverity ?? WARNING)) return false;
+  const raisedAt = Math.max(openedAt, escalation?.at ?? 0, fault.renewed?.at ?? 0, declined?.at ?? 0);
+  if (fault.finding) return (fault.finding.urgent || !!declined) && now - raisedAt >= DAY;
+  const lull = now - (fault.alerts.at(-1)?.at ?? openedAt) >= QUIET;
+  return now - raisedAt >= (lull ? QUIET : DAY);
+}
+
+/** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
 export function alerted(
   { incident, fleet, now }: Scene,
   { alert, fault, related }: InputOf<"alert">,
@@ -31,8 +42,9 @@ export function alerted(
   const { alerts = [], worstSeverity, finding } = incident.fault ?? {};
   if (alerts.some(({ id }) => id === alert.id)) return [];
   const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
-  const page = worse && finding ? onCallNow(fleet, now) : undefined;
-  return [{ type: "AlertReceived", alert, fault, related, worse, page }];
+  const renewed = isRenewal(incident, alert, now);
+  const page = (worse || renewed) && finding ? onCallNow(fleet, now) : undefined;
+  return [{ type: "AlertReceived", alert, fault, related, worse, renewed, page }];
 }
 
 export function proposalFor(
@@ -91,49 +103,60 @@ function isNews(incident: Incident, { finding, blind }: { finding?: Finding; bli
   return !fault.finding || !!fault.blind || returned || !finding.distrust !== !fault.finding.distrust;
 }
 
+/** When a fault that was turned down is raised again, if it goes on. A no to one activity's remedy is final. */
+export function reminderAt({ declined, fault }: Incident): Instant | undefined {
+  const finding = fault?.finding;
+  if (!declined || declined.resolved || !finding || finding.remedy?.asap === false) return undefined;
+  const wait = REMIND_AFTER[finding.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
+  return declined.at + Math.min(wait, REMIND_AFTER.most);
+}
+
+/** What the thread must hear of a finding that it already knows. */
+function newsOf({ incident, now }: Scene, finding: Finding | undefined): EventOf<"Diagnosed">["news"] {
+  const { fault } = incident;
+  if (!finding || !fault?.finding) return undefined;
+  if (finding.reading?.pastLimit && !fault.passedLimit) return "past_limit";
+  return !liveSequence(incident) && now >= (reminderAt(incident) ?? Number.POSITIVE_INFINITY)
+    ? "continues"
+    : undefined;
+}
+
+/** A card follows its reading closely at first and then hourly, so that a long excursion does not fill the log. */
+function hasNewReading({ fault, openedAt }: Incident, finding: Finding | undefined): boolean {
+  const [shown, fresh] = [fault?.finding?.reading, finding?.reading];
+  if (!shown || !fresh) return !!fresh;
+  return fresh.says !== shown.says && fresh.at - shown.at >= Math.min(HOUR, (fresh.at - openedAt) / 10);
+}
+
 function diagnosed(scene: Scene, diagnosis: { finding?: Finding; blind?: string }, passes?: Span[]): Fact[] {
-  const fact: Fact = { type: "Diagnosed", ...diagnosis };
-  const proposal = proposalFor(scene, diagnosis.finding?.remedy, passes);
-  if (supersedes(scene.incident, proposal, diagnosis.finding))
+  const { incident, fleet, now } = scene;
+  const { finding } = diagnosis;
+  const news = newsOf(scene, finding);
+  const fact: Fact = { type: "Diagnosed", ...diagnosis, news };
+  const proposal = proposalFor(scene, finding?.remedy, passes);
+  const underWay = liveSequence(incident);
+  if ((news && incident.declined && !underWay) || supersedes(incident, proposal, finding))
     return [fact, offered(sceneAfter(scene, fact), proposal)];
-  return isNews(scene.incident, diagnosis) ? [fact] : [];
-}
-
-/** A finding can come and go with the noise. It must not come back as a new incident, and be acted on, after a no. */
-function holdsRefusal({ incident: { declined, offer }, vehicle, now }: Scene): boolean {
-  const remedy = offer?.proposal.remedy;
-  if (!declined || !remedy || !vehicle) return false;
-  return now < remedy.deadline && !!procedureFor(vehicle.actions, remedy.action)?.standing;
-}
-
-/**
- * Nor must it page each time, so one that has paged stays open a while after it clears. There is no need once its
- * remedy is done or overtaken, nor for a flight rule, which has already waited out the noise.
- */
-function mayReturn({ incident, now }: Scene): boolean {
-  const { paged, declined, fault } = incident;
-  const remedy = fault?.finding?.remedy;
-  const overtaken = remedy && !remedy.asap && now >= remedy.deadline;
-  if (overtaken || remedy?.source === "rule" || !(openOffer(incident) || declined)) return false;
-  return paged.length > 0 && now < (fault?.clearSince ?? now) + QUIET;
+  if (news) return [{ ...fact, page: underWay ? undefined : onCallNow(fleet, now) }];
+  return isNews(incident, diagnosis) || hasNewReading(incident, finding) ? [fact] : [];
 }
 
 /** What one look at the telemetry means for one incident. A fault that cannot be seen has not cleared. */
-export function examined(scene: Scene, { findings, blind, remedied, passes }: InputOf<"examined">): Fact[] {
+export function examined(scene: Scene, look: InputOf<"examined">): Fact[] {
+  const { findings, blind, passes } = look;
   const { incident } = scene;
   const finding = findings.find(({ subject }) => subject === incident.subject);
   if (finding) return diagnosed(scene, { finding }, passes);
   const { fault } = incident;
   if (!fault) return [];
   const unseen = blind.find((one) => one.fault === fault.name)?.reason;
+  const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(scene, look, unseen);
+  if (unwatched) return [...drafted(scene), { type: "Closed", note: `${unwatched}. That is not a recovery` }];
   const needless = unseen ? undefined : unbegunAlone(incident);
   if (needless)
     return [stopped(scene, needless, { cause: "lapsed", reason: "the detector no longer finds the fault" })];
-  if (fault.finding && !unseen && !liveSequence(incident) && !holdsRefusal(scene)) {
-    const note = remedied?.find((one) => one.fault === incident.subject)?.note;
-    if (note || !mayReturn(scene)) return [...drafted(scene), { type: "Closed", cleared: true, note }];
-    return fault.clearSince === undefined || fault.awaitsExamination ? [{ type: "FindingCleared" }] : [];
-  }
+  if (fault.finding && !unseen && !liveSequence(incident) && !isHarmUnderWay(scene))
+    return noLongerFound(scene, fault, look);
   return isNews(incident, { blind: unseen }) ? diagnosed(scene, { blind: unseen }) : [];
 }
 

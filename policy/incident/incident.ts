@@ -72,8 +72,10 @@ export interface Fault {
   name?: string;
   /** The first, and the latest few. */
   alerts: Alert[];
-  /** The newest alert of each series that has not been resolved. */
-  firing?: Pick<Alert, "id" | "series">[];
+  /** The newest alert of each series that has not been resolved, and why its monitor lost sight of it. */
+  firing?: (Pick<Alert, "id" | "series"> & { lost?: string })[];
+  /** The last alert that came long after the others and paged afresh, and when it arrived. */
+  renewed?: { alert: Alert; at: Instant };
   /** Since when none has been firing. */
   quietSince?: Instant;
   /** The rank of its most severe alert. */
@@ -87,6 +89,10 @@ export interface Fault {
   clearSince?: Instant;
   /** Its finding has cleared and come back. */
   flapped?: boolean;
+  /** How often it has been raised again after a no. */
+  reminders?: number;
+  /** Its reading has been past its limit. */
+  passedLimit?: boolean;
   /** Why its detector cannot see. */
   blind?: string;
   awaitsExamination: boolean;

@@ -57,7 +57,7 @@ export type Request =
 type Report =
   | ({ type: "planned"; request: number; basis: string } & PlannerResult)
   | { type: "predicted"; outcome: Outcome }
-  | { type: "alertResolved"; alert: Alert }
+  | { type: "alertResolved"; alert: Alert; lost?: string }
   | { type: "undelivered"; of: number; via: "Slack" | "the pager"; missed: string[] }
   | { type: "counsel"; finished: Finished }
   | { type: "question"; question: Question }

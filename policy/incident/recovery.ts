@@ -1,7 +1,11 @@
-import { HOUR, type Instant } from "../../physics/time.ts";
+import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
+import type { Remedy } from "../faults/finding.ts";
+import { FAULT_NAMES, type Look, watchesOn } from "../faults/runbooks.ts";
+import { procedureFor } from "../fleet/actions.ts";
 import type { Fact } from "./events.ts";
-import { type Incident, liveSequence, openOffer } from "./incident.ts";
+import { type Fault, type Incident, liveSequence, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
+import { drafted } from "./nonconformance.ts";
 import { due, type Scene, type Timer } from "./scene.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
@@ -9,9 +13,15 @@ import { due, type Scene, type Timer } from "./scene.ts";
 /** An alert or a finding that returns within this time is flapping, and finds its incident still open. */
 export const QUIET = HOUR;
 
-export function alertResolved({ incident }: Scene, { alert }: InputOf<"alertResolved">): Fact[] {
-  const firing = incident.fault?.firing?.some(({ id }) => id === alert.id);
-  return firing ? [{ type: "AlertResolved", alert }] : [];
+/** Estimates wander with the noise. A remedy whose deadline has moved by more than this is about another moment. */
+export const SAME_MOMENT = 5 * MINUTE;
+
+export function alertResolved({ incident }: Scene, { alert, lost }: InputOf<"alertResolved">): Fact[] {
+  const firing = incident.fault?.firing?.find(({ id }) => id === alert.id);
+  if (!firing) return [];
+  if (!lost) return [{ type: "AlertResolved", alert }];
+  // A monitor that can no longer see an alert resolves it too. It counts as firing until it is seen to be over.
+  return firing.lost ? [] : [{ type: "AlertLost", alert, reason: lost }];
 }
 
 /** When an incident closes if no alert returns. A monitor's word never ends what a detector found or an action began. */
@@ -29,3 +39,58 @@ export const recovering: Timer = ({ incident }) => {
   const at = incident.announced ? quietUntil(incident) : undefined;
   return at === undefined ? undefined : due(at, { type: "Closed", cleared: true });
 };
+
+/** Why nothing looks for a finding any more, though its fault may still be there. */
+export function whyUnwatched(
+  { incident, vehicle, manualLink }: Scene,
+  { retired }: Look,
+  unseen?: string,
+): string | undefined {
+  const name = incident.fault?.name ?? "";
+  if (vehicle && FAULT_NAMES.includes(name) && !watchesOn(vehicle).some(({ fault }) => fault === name))
+    return `the vehicle's file no longer has what the ${name} detector needs`;
+  if (!unseen && (!vehicle || manualLink)) return "Gonogo no longer gets this vehicle's telemetry";
+  return retired?.find(({ subject }) => subject === incident.subject)?.reason;
+}
+
+/** A remedy that was still needed at its deadline, and was not carried out. Its detector then has nothing to propose. */
+export function missedRemedy({ fault, sequence }: Incident, now: Instant): Remedy | undefined {
+  const remedy = fault?.finding?.remedy;
+  if (!remedy || remedy.asap || (fault?.clearSince ?? now) < remedy.deadline) return undefined;
+  const done = sequence && !sequence.stopped ? sequence.proposal.remedy : undefined;
+  return done && Math.abs(done.deadline - remedy.deadline) <= SAME_MOMENT ? undefined : remedy;
+}
+
+/** The activity that a missed remedy would have changed is running. */
+export const isHarmUnderWay = ({ incident, now }: Scene): boolean =>
+  now < (missedRemedy(incident, now)?.until ?? now);
+
+/** A finding can come and go with the noise. It must not come back as a new incident, and be acted on, after a no. */
+function holdsRefusal({ incident: { declined, offer }, vehicle, now }: Scene): boolean {
+  const remedy = offer?.proposal.remedy;
+  if (!declined || !remedy || !vehicle) return false;
+  return now < remedy.deadline && !!procedureFor(vehicle.actions, remedy.action)?.standing;
+}
+
+/**
+ * Nor must it page each time, so one that has paged stays open a while after it clears. There is no need once its
+ * remedy is done or overtaken, nor for a flight rule, which has already waited out the noise.
+ */
+function mayReturn({ incident, now }: Scene): boolean {
+  const { paged, declined, fault } = incident;
+  const remedy = fault?.finding?.remedy;
+  const overtaken = remedy && !remedy.asap && now >= remedy.deadline;
+  if (overtaken || remedy?.source === "rule" || !(openOffer(incident) || declined)) return false;
+  return paged.length > 0 && now < (fault?.clearSince ?? now) + QUIET;
+}
+
+/** What follows when a detector that can see no longer reports its finding. */
+export function noLongerFound(scene: Scene, fault: Fault, { remedied }: Look): Fact[] {
+  const { subject, declined } = scene.incident;
+  const note = remedied?.find((one) => one.fault === subject)?.note;
+  // A monitor that will say when its alert is over has not said so.
+  const firing = !declined?.resolved && fault.firing?.some(({ series }) => series);
+  const stays = holdsRefusal(scene) || (!note && (firing || mayReturn(scene)));
+  if (!stays) return [...drafted(scene), { type: "Closed", cleared: true, note }];
+  return fault.clearSince === undefined || fault.awaitsExamination ? [{ type: "FindingCleared" }] : [];
+}

@@ -2,7 +2,7 @@ import type { EventOf } from "../events.ts";
 import { type Fault, type Incident, UNPAGED } from "../incident.ts";
 import { severityOf } from "../severity.ts";
 
-type FaultEvent = EventOf<"AlertReceived" | "AlertResolved" | "Diagnosed" | "FindingCleared">;
+type FaultEvent = EventOf<"AlertReceived" | "AlertResolved" | "AlertLost" | "Diagnosed" | "FindingCleared">;
 
 const NO_FAULT: Fault = { alerts: [], related: [], awaitsExamination: true };
 
@@ -16,6 +16,8 @@ export function faultChanges(incident: Incident, event: FaultEvent): Partial<Inc
       return alerted(incident, event);
     case "AlertResolved":
       return { fault: resolved(incident.fault ?? NO_FAULT, event) };
+    case "AlertLost":
+      return { fault: lost(incident.fault ?? NO_FAULT, event) };
     case "Diagnosed":
       return { fault: diagnosed(incident, event) };
     case "FindingCleared":
@@ -24,11 +26,11 @@ export function faultChanges(incident: Incident, event: FaultEvent): Partial<Inc
 }
 
 function alerted(incident: Incident, event: EventOf<"AlertReceived">): Partial<Incident> {
-  const { alert, fault: name, related, worse, at } = event;
+  const { alert, fault: name, related, worse, renewed, at } = event;
   const fault = incident.fault ?? { ...NO_FAULT, name, related };
   // An alert that was resolved before it woke anybody is as urgent on its return as a new one.
   const unheard = fault.quietSince && (incident.escalation?.rung ?? "notice") === "notice";
-  const afresh = worse && !fault.finding;
+  const afresh = (worse || renewed) && !fault.finding;
   return {
     ...(afresh && UNPAGED),
     fault: {
@@ -40,6 +42,7 @@ function alerted(incident: Incident, event: EventOf<"AlertReceived">): Partial<I
         { id: alert.id, series: alert.series },
       ],
       quietSince: undefined,
+      renewed: renewed ? { alert, at } : fault.renewed,
       urgentSince: unheard || afresh ? at : fault.urgentSince,
     },
   };
@@ -50,6 +53,11 @@ function resolved(fault: Fault, { alert, at }: EventOf<"AlertResolved">): Fault 
   return { ...fault, firing, quietSince: firing?.length ? undefined : at };
 }
 
+const lost = (fault: Fault, { alert, reason }: EventOf<"AlertLost">): Fault => ({
+  ...fault,
+  firing: fault.firing?.map((one) => (one.id === alert.id ? { ...one, lost: reason } : one)),
+});
+
 const cleared = (fault: Fault, { at }: EventOf<"FindingCleared">): Fault => ({
   ...fault,
   clearSince: fault.clearSince ?? at,
@@ -58,7 +66,7 @@ const cleared = (fault: Fault, { at }: EventOf<"FindingCleared">): Fault => ({
 });
 
 function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnosed">): Fault {
-  const { finding = fault.finding, blind, at } = event;
+  const { finding = fault.finding, blind, news, at } = event;
   const returned = fault.clearSince !== undefined && event.finding !== undefined;
   // Escalation paused when it first cleared, so it needs its time again unless somebody has taken it.
   const resumed = returned && !fault.flapped && !onIt;
@@ -70,6 +78,8 @@ function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnos
     blind,
     clearSince: undefined,
     flapped: fault.flapped || returned,
+    reminders: news === "continues" ? (fault.reminders ?? 0) + 1 : fault.reminders,
+    passedLimit: finding?.reading?.pastLimit ? true : fault.passedLimit,
     awaitsExamination: false,
   };
 }
