@@ -3,7 +3,7 @@ import { relatedRecords } from "../policy/faults/defects.ts";
 import { FAULT_NAMES } from "../policy/faults/runbooks.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Desk } from "./ports.ts";
 import { submit } from "./submit.ts";
 
@@ -34,8 +34,10 @@ function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined 
 }
 
 /** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
-export const logOfAlerts = ({ fleet }: Desk, vehicle: string): string =>
-  vehicleCalled(fleet, vehicle)?.name ?? `unknown:${spelling(vehicle)}`;
+export function logOfAlerts({ fleet }: Desk, name: string): string {
+  const vehicle = vehicleCalled(fleet, name);
+  return vehicle ? logIdOf(vehicle) : `unknown:${spelling(name)}`;
+}
 
 const receiptOf = (logId: string, alertId: string): string =>
   `alert@${JSON.stringify([logId, keyOf(alertId)])}`;
