@@ -12,7 +12,7 @@ import { fieldsOf } from "../policy/flight-rules/rule.ts";
 import type { Recording } from "../policy/flight-rules/simulation.ts";
 import type { Spent } from "../policy/incident/counsel.ts";
 import type { Incident } from "../policy/incident/incident.ts";
-import { type Work, work } from "./jobs/work.ts";
+import { type Job, job } from "./jobs/job.ts";
 import type { Desk, GroundLink, RuleBooks } from "./ports.ts";
 
 /** The most telemetry that is taken from the link for one replay. */
@@ -20,11 +20,11 @@ export const REPLAY_H = 6;
 
 const CHANGE_FINDINGS: RuleEvent["type"][] = ["RuleFired", "RuleCleared", "RuleSightChanged", "RuleRetired"];
 
-function owedBy({ events, book }: RuleDecision): Work[] {
+function jobsAfter({ events, book }: RuleDecision): Job[] {
   return events.flatMap(({ type, ruleId, at }) => [
-    work("rule", ruleId, at),
-    ...(type === "RulePublished" ? [work("guard", book.vehicle, at, true)] : []),
-    ...(CHANGE_FINDINGS.includes(type) ? [work("watch", book.vehicle, at, true)] : []),
+    job("rule", ruleId, at),
+    ...(type === "RulePublished" ? [job("guard", book.vehicle, at, true)] : []),
+    ...(CHANGE_FINDINGS.includes(type) ? [job("watch", book.vehicle, at, true)] : []),
   ]);
 }
 
@@ -32,7 +32,7 @@ function owedBy({ events, book }: RuleDecision): Work[] {
 export function submitRule(desk: Desk, vehicle: string, input: RuleInput): Promise<RuleDecision> {
   return desk.rules.append(vehicle, (book) => {
     const decision = decideRule(book, input, { fleet: desk.fleet, now: desk.now() });
-    return { ...decision, work: owedBy(decision) };
+    return { ...decision, jobs: jobsAfter(decision) };
   });
 }
 
@@ -40,7 +40,7 @@ export function submitRule(desk: Desk, vehicle: string, input: RuleInput): Promi
 export async function recordSuggestion(desk: Desk, vehicle: string, spent: Spent): Promise<void> {
   if (spent.models.length === 0) return;
   const event: RuleEvent = { type: "RuleSuggested", ruleId: "", at: desk.now(), ...spent };
-  await desk.rules.append(vehicle, (book) => ({ book, events: [event], work: [] }));
+  await desk.rules.append(vehicle, (book) => ({ book, events: [event], jobs: [] }));
 }
 
 export const vehicleOfRule = ({ fleet }: Desk, ruleId: string): Vehicle | undefined =>

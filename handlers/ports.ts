@@ -16,7 +16,7 @@ import type { Lock } from "../policy/incident/scene.ts";
 import type { Command } from "../policy/incident/sequence.ts";
 import type { Shift } from "../policy/rota/rota.ts";
 import type { IncomingAlert } from "./alerts.ts";
-import type { Lane, Work } from "./jobs/work.ts";
+import type { Job, QueueName } from "./jobs/job.ts";
 import type { Physics } from "./physics.ts";
 
 // What the program hands to the handlers.
@@ -32,11 +32,11 @@ export interface Scope {
 export type StoredEvent = IncidentEvent & { version: number; hash: string };
 
 export interface Logs {
-  /** Locks a log, decides on its state, and stores the events with the work that they owe, all or nothing. */
+  /** Locks a log, decides on its state, and stores the events with the jobs that they call for, all or nothing. */
   append(
     logId: string,
     scope: Scope,
-    decide: (state: VehicleState, locks: Lock[]) => Decision & { work: Work[] },
+    decide: (state: VehicleState, locks: Lock[]) => Decision & { jobs: Job[] },
   ): Promise<Decision>;
   /** An incident, and the state of its log. */
   find(incidentId: string): Promise<{ state: VehicleState; incident: Incident } | undefined>;
@@ -51,7 +51,7 @@ export interface Logs {
 /** Each vehicle's flight rules, in a log of their own. */
 export interface RuleBooks {
   /** As `Logs.append`. */
-  append(vehicle: string, decide: (book: Book) => RuleDecision & { work: Work[] }): Promise<RuleDecision>;
+  append(vehicle: string, decide: (book: Book) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
   book(vehicle: string): Promise<Book>;
   events(vehicle: string): Promise<(RuleEvent & { version: number })[]>;
   /** What models were paid in a period to draft rules, for any vehicle. */
@@ -107,7 +107,7 @@ export interface DigestEntry {
   paged: string[];
 }
 
-/** The cards that are owed, and the digests that stand in for them when there are too many. */
+/** The cards that are due, and the digests that stand in for them when there are too many. */
 export interface Backlog {
   isLong(now: Instant): Promise<boolean>;
   list(entry: DigestEntry, now: Instant): Promise<void>;
@@ -206,7 +206,7 @@ export interface Pager {
 export interface Vitals {
   openIncidents: number;
   /** `urgentLateMs` is how long the oldest urgent work has been due. */
-  lanes: { lane: Lane; due: number; urgentLateMs: number }[];
+  queues: { queue: QueueName; due: number; urgentLateMs: number }[];
 }
 
 /** Whether this process can do its job. */
@@ -242,7 +242,7 @@ export interface Desk {
   /** Absent when no model is set up. */
   agent?: Agent;
   /** Owes work that waits on something outside the log, such as a card being up. */
-  owe(work: Work[]): Promise<void>;
+  enqueue(jobs: Job[]): Promise<void>;
   /** Lays a shift on top of the rota. */
   takeOver(shift: Shift): Promise<void>;
   logs: Logs;

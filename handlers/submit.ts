@@ -2,7 +2,7 @@ import { vehicleNamed } from "../policy/fleet/fleet.ts";
 import { type Decision, decide, sceneOf } from "../policy/incident/decide.ts";
 import type { IncidentInput, Input } from "../policy/incident/inputs.ts";
 import { type Context, type Refusal, refuse, type Scene } from "../policy/incident/scene.ts";
-import { owedBy } from "./jobs/owed.ts";
+import { jobsAfter } from "./jobs/due.ts";
 import type { Desk, GroundLink, Scope } from "./ports.ts";
 
 /** A vehicle's ground link. One on the manual link has none, nor has one that is not in the fleet. */
@@ -17,13 +17,13 @@ const contextOf = (desk: Desk, logId: string): Context => ({
   manualLink: !linkOf(desk, logId),
 });
 
-/** The one way into a log. When this resolves, the events and the work that they owe are on disk. */
+/** The one way into a log. When this resolves, the events and the jobs that they call for are on disk. */
 export function submit(desk: Desk, logId: string, input: Input, scope: Scope = {}): Promise<Decision> {
   const routine = input.type === "alert" || (input.type === "warn" && input.warning.level !== "red");
   return desk.logs.append(logId, { ...scope, routine }, (state, locks) => {
     const context = { ...contextOf(desk, logId), locks };
     const decision = decide(state, input, context);
-    return { ...decision, work: owedBy(decision, context.now) };
+    return { ...decision, jobs: jobsAfter(decision, context.now) };
   });
 }
 

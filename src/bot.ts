@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { budgeted } from "../agent/model/budget.ts";
 import { keepFleet } from "../handlers/archive.ts";
-import { chores } from "../handlers/jobs/owed.ts";
+import { chores } from "../handlers/jobs/due.ts";
+import { type Job, job, type QueueName } from "../handlers/jobs/job.ts";
 import { runJob } from "../handlers/jobs/run.ts";
-import { type Lane, type Work, work } from "../handlers/jobs/work.ts";
 import type { Desk, Feeds } from "../handlers/ports.ts";
 import { type Listening, listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import { Pace } from "../handlers/slack/pace.ts";
@@ -13,14 +13,14 @@ import { DAY, type Instant } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { withTakeovers } from "../policy/rota/cover.ts";
 import type { Models } from "./models.ts";
-import { owe } from "./queue/owed.ts";
-import { type Queue, type QueueOptions, startQueue } from "./queue/queue.ts";
+import { type Dispatcher, type DispatcherOptions, startDispatcher } from "./queue/dispatcher.ts";
+import { enqueue } from "./queue/outbox.ts";
 import { checkStore, guardAgainstRollback } from "./rollback.ts";
 import { auditStore } from "./store/audit.ts";
 import { backUp } from "./store/backup.ts";
 import type { Database } from "./store/database.ts";
 import { openBacklog } from "./store/digests.ts";
-import { openLocks, oweWordOfLocks } from "./store/locks.ts";
+import { enqueueLockNotice, openLocks } from "./store/locks.ts";
 import { openLogs } from "./store/logs.ts";
 import { openMessages } from "./store/messages.ts";
 import { openNotices } from "./store/notices.ts";
@@ -41,11 +41,11 @@ interface BotOptions
   database: Database;
   slack: SlackSettings;
   models?: Models;
-  /** A lane that `settle` does not wait for. */
-  background?: Lane;
+  /** A queue that `settle` does not wait for. */
+  background?: QueueName;
   /** Keeps to Slack's rate limits. They go by the wall clock, which a sandbox does not wait for. */
   paced?: boolean;
-  queueing?: Pick<QueueOptions, "redisUrl" | "leaseMs">;
+  queueing?: Pick<DispatcherOptions, "redisUrl" | "leaseMs">;
 }
 
 /** Rule A4 looks back over the rota to when a person was first asked. */
@@ -78,19 +78,19 @@ export async function startBot({
   const { now, log } = world;
   const registered = await registerFleet(database, world.fleet);
   let { fleet } = registered;
-  let queue: Queue | undefined;
+  let dispatcher: Dispatcher | undefined;
   let listening: Listening | undefined;
   const probeStore = createWriteProbe(database, log);
-  const nudge = () => queue?.nudge();
+  const nudge = () => dispatcher?.nudge();
 
   /** Takes up the fleet and the rota as they now stand, and has every open incident looked at again. */
   async function refresh(): Promise<void> {
     await keepFleet(desk, fleet);
     const takeovers = await takeoversAfter(database, now() - TAKEOVER_MEMORY);
     desk.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
-    await owe(
+    await enqueue(
       database,
-      (await desk.logs.busyLogIds()).map((logId) => work("wake", logId, now(), true)),
+      (await desk.logs.busyLogIds()).map((logId) => job("wake", logId, now(), true)),
     );
     nudge();
   }
@@ -108,7 +108,7 @@ export async function startBot({
       model: budgeted(models.model, openSpending(database), models.dailyUsd),
       stopping: stopping.signal,
     },
-    owe: (owed) => owe(database, owed).then(nudge),
+    enqueue: (jobs) => enqueue(database, jobs).then(nudge),
     logs: logsByName(openLogs(database, nudge), () => desk.fleet),
     rules: rulesByName(openRuleBooks(database, nudge), () => desk.fleet),
     locks: openLocks(database, nudge),
@@ -145,14 +145,14 @@ export async function startBot({
   await ensureStoreChecked();
   await refresh();
   await announce(registered.changes);
-  await owe(database, chores(desk));
-  if ((await desk.locks.all()).length > 0) await oweWordOfLocks(database);
-  const run = async (owed: Work) => {
+  await enqueue(database, chores(desk));
+  if ((await desk.locks.all()).length > 0) await enqueueLockNotice(database);
+  const run = async (due: Job) => {
     await ensureStoreChecked();
-    return runJob(desk, owed.urgent ? urgentPoster : poster, owed);
+    return runJob(desk, due.urgent ? urgentPoster : poster, due);
   };
-  const jobs = await startQueue({ ...queueing, database, now, log, background, run });
-  queue = jobs;
+  const started = await startDispatcher({ ...queueing, database, now, log, background, run });
+  dispatcher = started;
   listening = listen(desk, poster, slack);
 
   return {
@@ -166,18 +166,18 @@ export async function startBot({
       if (!sameSky) desk.feeds = feeds ?? desk.feeds;
       await refresh();
       await announce(changes);
-      if (!sameSky) await owe(database, chores(desk)).then(nudge);
+      if (!sameSky) await enqueue(database, chores(desk)).then(nudge);
     },
-    nextDueAt: () => jobs.nextDueAt(),
+    nextDueAt: () => started.nextDueAt(),
     async settle() {
       await listening.idle();
-      await jobs.settle();
+      await started.settle();
     },
     async stop() {
       stopHearing?.();
       stopping.abort();
       await listening.stop();
-      await jobs.close();
+      await started.close();
     },
   };
 }

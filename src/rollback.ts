@@ -1,12 +1,12 @@
 import type { WebClient } from "@slack/web-api";
 import { findUnrecordedCommand } from "../handlers/jobs/command.ts";
-import { work } from "../handlers/jobs/work.ts";
+import { job } from "../handlers/jobs/job.ts";
 import type { Desk } from "../handlers/ports.ts";
 import { readOwnPosts } from "../handlers/slack/history.ts";
 import { SECOND } from "../physics/time.ts";
 import { type Incident, liveSequence, openOffer } from "../policy/incident/incident.ts";
 import type { Database, Sql } from "./store/database.ts";
-import { oweWordOfLocks } from "./store/locks.ts";
+import { enqueueLockNotice } from "./store/locks.ts";
 import { quarantine } from "./store/quarantine.ts";
 import { isUsed } from "./store/restore.ts";
 
@@ -50,7 +50,7 @@ async function beginCheck(check: CrossCheck): Promise<void> {
     await checkStore(check, lastTs);
   } catch (err) {
     desk.log.warn({ err }, "The store could not be compared with Slack and the ground systems");
-    await desk.owe([work("checkStore", lastTs, desk.now())]);
+    await desk.enqueue([job("checkStore", lastTs, desk.now())]);
   }
 }
 
@@ -75,7 +75,7 @@ export async function checkStore(check: CrossCheck, lastTs: string): Promise<voi
       desk.log.warn({ proof }, "The store has lost history, so commanding is locked until /gonogo reconcile");
       await database.transaction(async (sql) => {
         await quarantine(sql, since, desk.now(), `the store was rolled back (${proof})`);
-        await oweWordOfLocks(sql);
+        await enqueueLockNotice(sql);
       });
     } else if (failure) {
       const silent = failure === answers[0] ? "Slack" : "a ground system";

@@ -37,7 +37,7 @@ export function addMetrics(app: FastifyInstance, desk: () => Desk | undefined): 
     open.set(vitals?.openIncidents ?? Number.NaN);
     due.reset();
     late.reset();
-    for (const { lane, ...load } of vitals?.lanes ?? []) {
+    for (const { queue: lane, ...load } of vitals?.queues ?? []) {
       due.set({ lane }, load.due);
       late.set({ lane }, load.urgentLateMs / SECOND);
     }

@@ -15,7 +15,7 @@ import {
 import { undoing } from "../../policy/incident/stopping.ts";
 import type { Desk, GroundLink, Outgoing } from "../ports.ts";
 import { linkOf, look, tell } from "../submit.ts";
-import { commandingAt } from "./owed.ts";
+import { commandingAt } from "./due.ts";
 
 const LOOK_EVERY = 30 * SECOND;
 /** A process that was held up for longer than this after storing its intent no longer sends. */

@@ -20,9 +20,9 @@ import type { Desk } from "../ports.ts";
 import { look, tell } from "../submit.ts";
 import { computedBrief, computedStatus } from "../views/computed.ts";
 import { benchFor } from "./bench.ts";
-import { type Work, work } from "./work.ts";
+import { type Job, job } from "./job.ts";
 
-// The model's jobs. Each is owed once the card is up, and ends in one event.
+// The model's jobs. Each is enqueued once the card is up, and ends in one event.
 
 /** The work that a scene calls for, not yet begun, or undefined if it calls for none. */
 type Task = (desk: Desk, scene: Scene) => (() => Promise<Finished>) | undefined;
@@ -154,10 +154,10 @@ const KINDS = Object.keys(TASKS) as TaskKind[];
 const dueAt = (kind: TaskKind, { incident, now }: Scene): Instant =>
   (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
 
-/** What a scene owes the model's lane. A person who has asked something goes first. */
-export const consultationsOwed = (desk: Desk, scene: Scene): Work[] =>
+/** The model's jobs for a scene. A person who has asked something goes first. */
+export const consultationJobs = (desk: Desk, scene: Scene): Job[] =>
   KINDS.filter((kind) => TASKS[kind](desk, scene)).map((kind) =>
-    work(kind, scene.incident.id, dueAt(kind, scene), kind === "answer"),
+    job(kind, scene.incident.id, dueAt(kind, scene), kind === "answer"),
   );
 
 const jobFor =

@@ -3,10 +3,10 @@ import type { Scene } from "../../policy/incident/scene.ts";
 import type { Desk } from "../ports.ts";
 import type { Poster } from "../slack/poster.ts";
 import { digestMessage, entryOf } from "../views/digest.ts";
-import { isUrgent } from "./owed.ts";
-import { work } from "./work.ts";
+import { isUrgent } from "./due.ts";
+import { job } from "./job.ts";
 
-// Slack takes one post a second. When far more is owed, what can wait is listed, many incidents to a message.
+// Slack takes one post a second. When far more is due, what can wait is listed, many incidents to a message.
 
 const askedFor = (incidentId: string): string => `card:${incidentId}`;
 
@@ -30,6 +30,6 @@ export async function digest(desk: Desk, id: string, poster: Poster): Promise<un
 export async function ungroup(desk: Desk, id: string): Promise<number> {
   const incidentIds = ((await desk.backlog?.digest(id)) ?? []).map(({ incidentId }) => incidentId);
   for (const incidentId of incidentIds) await desk.messages.keep(askedFor(incidentId), id);
-  await desk.owe(incidentIds.map((incidentId) => work("draw", incidentId, desk.now())));
+  await desk.enqueue(incidentIds.map((incidentId) => job("draw", incidentId, desk.now())));
   return incidentIds.length;
 }

@@ -8,11 +8,11 @@ import { type Enclosure, enclosuresOf } from "../views/enclosures.ts";
 import { noticeMessage } from "../views/notice.ts";
 import { withoutPaging } from "../views/text.ts";
 import { repliesOf, turnsOf, withCardLink } from "../views/thread.ts";
-import { consultationsOwed } from "./consult.ts";
+import { consultationJobs } from "./consult.ts";
 import { grouped } from "./digest.ts";
+import { isUrgent } from "./due.ts";
 import { filesOf } from "./enclosures.ts";
-import { isUrgent } from "./owed.ts";
-import { work } from "./work.ts";
+import { job } from "./job.ts";
 
 /** When to try again an edit that Slack's rate limit had no room for. */
 const EDIT_AFTER = { urgent: 2 * SECOND, routine: 20 * SECOND };
@@ -37,7 +37,7 @@ export async function draw(desk: Desk, incidentId: string, poster: Poster): Prom
   const unsaid = await desk.posts.unposted(keys);
   // Slack takes a reply to a deleted card without complaint, and nobody would see the page.
   const verify = replies.some(({ key, message }) => message.broadcast && unsaid.has(key));
-  // New figures beside old options would mislead. The planner's answer owes another drawing.
+  // New figures beside old options would mislead. The planner's answer brings another drawing.
   const current = awaitsPlanning(scene.incident)
     ? shown
     : await poster.editIfRoom(incidentId, face, { verify });
@@ -50,15 +50,15 @@ export async function draw(desk: Desk, incidentId: string, poster: Poster): Prom
     await poster.reply(key, card, reply.broadcast ? withCardLink(reply, await poster.linkTo(card)) : reply);
   }
 
-  await desk.owe(consultationsOwed(desk, scene));
+  await desk.enqueue(consultationJobs(desk, scene));
 
   const urgent = isUrgent(scene.incident);
   if (fileKeys.some((key) => unposted.has(key)))
-    await desk.owe([work("enclose", incidentId, desk.now(), urgent)]);
+    await desk.enqueue([job("enclose", incidentId, desk.now(), urgent)]);
   return current ? undefined : desk.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
 }
 
-/** Shares the files that a thread lacks. They have a lane of their own, so that none holds up a word. */
+/** Shares the files that a thread lacks. They have a queue of their own, so that none holds up a word. */
 export async function enclose(desk: Desk, incidentId: string, poster: Poster): Promise<undefined> {
   const events = await desk.logs.eventsOf(incidentId);
   const scene = await look(desk, incidentId);

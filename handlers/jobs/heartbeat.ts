@@ -1,6 +1,6 @@
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Desk } from "../ports.ts";
-import type { Lane } from "./work.ts";
+import type { QueueName } from "./job.ts";
 
 const EVERY = MINUTE;
 
@@ -10,17 +10,17 @@ const WHILE_UNWELL = 2 * SECOND;
 /** Urgent work that is this late is stuck, and not merely being retried. */
 export const STUCK_AFTER = 5 * MINUTE;
 
-/** The lanes without which a warning reaches nobody, or a decision no vehicle. */
-export const VITAL_LANES: Lane[] = ["commands", "pager", "slack", "physics"];
+/** The queues without which a warning reaches nobody, or a decision no vehicle. */
+export const VITAL_QUEUES: QueueName[] = ["commands", "pager", "slack", "physics"];
 
 /** The heartbeat is a job like any other, so it goes out only if the store can be written and the queue delivers. */
 export async function heartbeat(desk: Desk): Promise<Instant | undefined> {
   if (!desk.heartbeat) return undefined;
   // Each problem has been logged where it was found.
   if ((await desk.health()).problems.length > 0) return desk.now() + WHILE_UNWELL;
-  const { lanes } = await desk.vitals();
-  const stuck = lanes.filter(
-    ({ lane, urgentLateMs }) => VITAL_LANES.includes(lane) && urgentLateMs > STUCK_AFTER,
+  const { queues } = await desk.vitals();
+  const stuck = queues.filter(
+    ({ queue, urgentLateMs }) => VITAL_QUEUES.includes(queue) && urgentLateMs > STUCK_AFTER,
   );
   if (stuck.length > 0) desk.log.error({ stuck }, "Urgent work is stuck, so the heartbeat is withheld");
   else await desk.heartbeat().catch((err) => desk.log.warn({ err }, "The heartbeat could not be sent"));

@@ -9,6 +9,7 @@ import { CONSULTATIONS } from "./consult.ts";
 import { digest } from "./digest.ts";
 import { enclose, notice } from "./draw.ts";
 import { heartbeat } from "./heartbeat.ts";
+import type { Job, JobKind } from "./job.ts";
 import { tellOfLocks } from "./locks.ts";
 import { plan, predict } from "./plan.ts";
 import { drawOrEscalate, ring, ringForNotice } from "./ring.ts";
@@ -16,21 +17,20 @@ import { warnOfGaps } from "./rota.ts";
 import { drawRule, guard } from "./rules.ts";
 import { fetchFeeds, screen } from "./screen.ts";
 import { watch } from "./watch.ts";
-import type { Kind, Work } from "./work.ts";
 
 /** A job reads what it needs from the store, may run twice, and may name a time to run again. */
-type Job = (desk: Desk, subject: string, poster: Poster) => Promise<Instant | undefined>;
+type JobHandler = (desk: Desk, subject: string, poster: Poster) => Promise<Instant | undefined>;
 
-const wake: Job = async (desk, logId) => (await submit(desk, logId, { type: "tick" })).wakeAt;
+const wake: JobHandler = async (desk, logId) => (await submit(desk, logId, { type: "tick" })).wakeAt;
 
 /** As `wake`, for one incident, which may be closed. */
-const review: Job = async (desk, incidentId) => {
+const review: JobHandler = async (desk, incidentId) => {
   const found = await desk.logs.find(incidentId);
   if (found) await submit(desk, found.state.id, { type: "tick" }, { incidentId });
   return undefined;
 };
 
-const JOBS: Record<Kind, Job> = {
+const JOBS: Record<JobKind, JobHandler> = {
   wake,
   review,
   command,
@@ -57,5 +57,5 @@ const JOBS: Record<Kind, Job> = {
   report: reportWeekly,
 };
 
-export const runJob = (desk: Desk, poster: Poster, { kind, subject }: Work): ReturnType<Job> =>
-  JOBS[kind as Kind](desk, subject, poster);
+export const runJob = (desk: Desk, poster: Poster, { kind, subject }: Job): ReturnType<JobHandler> =>
+  JOBS[kind as JobKind](desk, subject, poster);

@@ -1,7 +1,7 @@
 import type { App } from "@slack/bolt";
 import type { MessageEvent } from "@slack/types";
-import { isUrgent } from "../jobs/owed.ts";
-import { work } from "../jobs/work.ts";
+import { isUrgent } from "../jobs/due.ts";
+import { job } from "../jobs/job.ts";
 import type { Desk } from "../ports.ts";
 
 /** The `ts` of the message that an event says was deleted. One with replies is changed into a placeholder instead. */
@@ -20,6 +20,6 @@ export function listenToDeletions(app: App, desk: Desk): void {
     await desk.posts.forget(incidentId, ts);
     const incident = (await desk.logs.find(incidentId))?.incident;
     if (incident && incident.closedAt === undefined)
-      await desk.owe([work("draw", incidentId, desk.now(), isUrgent(incident))]);
+      await desk.enqueue([job("draw", incidentId, desk.now(), isUrgent(incident))]);
   });
 }

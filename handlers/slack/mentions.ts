@@ -25,7 +25,7 @@ async function threadOf({ log }: Desk, client: WebClient, channel: string, ts: s
   }
 }
 
-/** A mention in an incident's thread is a question. It is stored, and the model's lane answers it. */
+/** A mention in an incident's thread is a question. It is stored, and the model's queue answers it. */
 export function listenToMentions(app: App, desk: Desk): void {
   app.event("app_mention", async ({ event, client, body }) => {
     const { user, channel, ts, thread_ts: threadTs } = event;

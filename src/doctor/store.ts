@@ -2,7 +2,7 @@ import { constants, existsSync } from "node:fs";
 import { access } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import type { Logger } from "pino";
-import { STUCK_AFTER, VITAL_LANES } from "../../handlers/jobs/heartbeat.ts";
+import { STUCK_AFTER, VITAL_QUEUES } from "../../handlers/jobs/heartbeat.ts";
 import { SECOND } from "../../physics/time.ts";
 import { duration } from "../../policy/figures.ts";
 import { redisBackend, storeBackend } from "../queue/backend.ts";
@@ -15,11 +15,11 @@ import { vitalsOf } from "../store/vitals.ts";
 import { type Check, type Finding, ill, well } from "./check.ts";
 import { checkDelivery, redisTrouble } from "./queue.ts";
 
-function checkLateness(lateMsIn: (lane: string) => number): Finding[] {
-  const stuck = VITAL_LANES.filter((lane) => lateMsIn(lane) > STUCK_AFTER).map((lane) =>
+function checkLateness(lateMsIn: (queue: string) => number): Finding[] {
+  const stuck = VITAL_QUEUES.filter((queue) => lateMsIn(queue) > STUCK_AFTER).map((queue) =>
     ill(
       "work",
-      `urgent work on the ${lane} lane is ${duration(lateMsIn(lane))} late`,
+      `urgent work on the ${queue} queue is ${duration(lateMsIn(queue))} late`,
       "See that the bot is running. Its log names the job that fails, and why.",
     ),
   );
@@ -39,7 +39,7 @@ async function checkHeld(dir: string): Promise<Finding[]> {
   }
   return [
     well("store", `held by the running bot; open incidents: ${figure("open_incidents")}`),
-    ...checkLateness((lane) => figure(`urgent_work_late_seconds\\{lane="${lane}"\\}`) * SECOND),
+    ...checkLateness((queue) => figure(`urgent_work_late_seconds\\{lane="${queue}"\\}`) * SECOND),
   ];
 }
 
@@ -83,11 +83,11 @@ export const checkStore: Check = async ({ options: { data: dir }, log }) => {
       : well("store", url ? "opens at DATABASE_URL" : `opens in ${dir}`);
     const queue = await checkQueue(database, redisUrl, log);
     if (!database.peers) return [store, queue];
-    const { lanes } = await vitalsOf(database, Date.now());
+    const { queues } = await vitalsOf(database, Date.now());
     return [
       store,
       queue,
-      ...checkLateness((name) => lanes.find(({ lane }) => lane === name)?.urgentLateMs ?? 0),
+      ...checkLateness((name) => queues.find(({ queue }) => queue === name)?.urgentLateMs ?? 0),
     ];
   } finally {
     await database.close();

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Job as BullJob, JobType, WorkerOptions } from "bullmq";
-import type { Lane } from "../../handlers/jobs/work.ts";
+import type { QueueName } from "../../handlers/jobs/job.ts";
 import { HOUR, SECOND } from "../../physics/time.ts";
 import type { Backend, OpenQueue } from "./backend.ts";
-import type { OutboxRow } from "./owed.ts";
+import type { OutboxRow } from "./outbox.ts";
 
 /** Jobs at once in each process. Each queue has one more place, which only an urgent job may take. */
-const CONCURRENCY: Record<Lane, number> = {
+const CONCURRENCY: Record<QueueName, number> = {
   commands: 4,
   pager: 4,
   slack: 2,
@@ -26,7 +26,7 @@ const BULK_FROM = 8;
 const FOR_EVER = 2 ** 31 - 1;
 
 /** The wait after a run of failures: doubling up to the queue's cap, or longer if the error asks. */
-export function backoffMs(name: Lane, failures: number, error: unknown): number {
+export function backoffMs(name: QueueName, failures: number, error: unknown): number {
   const capMs = (name === "commands" || name === "pager" ? 5 : 30) * SECOND;
   const askedS = (error as { retryAfter?: unknown } | null | undefined)?.retryAfter;
   // A `retryAfter` comes from another server, so it is believed for an hour at most.
@@ -60,10 +60,10 @@ export interface JobQueueOptions {
 
 /** One of the bot's queues, across its backends. */
 export class JobQueue {
-  readonly #name: Lane;
+  readonly #name: QueueName;
   readonly #opened: (OpenQueue & { backend: Backend; active: number; spareTaken: boolean })[] = [];
 
-  constructor(name: Lane) {
+  constructor(name: QueueName) {
     this.#name = name;
   }
 

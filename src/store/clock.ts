@@ -1,6 +1,6 @@
-import { work } from "../../handlers/jobs/work.ts";
+import { job } from "../../handlers/jobs/job.ts";
 import type { Instant } from "../../physics/time.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
 
 /** The latest time at which a bot was seen to run. It shows a step back that happened while none did. */
@@ -36,9 +36,9 @@ export function rewindStore(database: Database, now: Instant): Promise<void> {
       `select id from incidents where open or substring(state from '"closedAt":([0-9]+)')::float8 > $1`,
       [now],
     );
-    await owe(
+    await enqueue(
       sql,
-      ahead.map(({ id }) => work("review", id, now, true)),
+      ahead.map(({ id }) => job("review", id, now, true)),
     );
   });
 }

@@ -12,7 +12,7 @@ export interface Sql {
   query<Row>(text: string, params?: unknown[]): Promise<Row[]>;
 }
 
-/** The store, which holds the logs, the work owed and BullMQ's jobs. */
+/** The store, which holds the logs, the outbox and BullMQ's jobs. */
 export interface Database extends Sql {
   /**
    * Commits if `work` resolves and rolls back if it throws. Inside, use only the `sql` given: the embedded store

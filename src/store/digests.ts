@@ -1,7 +1,7 @@
-import { work } from "../../handlers/jobs/work.ts";
+import { job } from "../../handlers/jobs/job.ts";
 import type { Backlog, DigestEntry } from "../../handlers/ports.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
-import { backlogExceeds, owe } from "../queue/owed.ts";
+import { backlogExceeds, enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
 import { takeTurn } from "./turns.ts";
 
@@ -44,7 +44,7 @@ export function openBacklog(database: Database): Backlog {
           dueAt,
           JSON.stringify(entries),
         ]);
-        await owe(sql, [work("digest", String(digest.id), dueAt)]);
+        await enqueue(sql, [job("digest", String(digest.id), dueAt)]);
       }),
 
     async digest(id) {

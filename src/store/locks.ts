@@ -1,21 +1,21 @@
-import { work } from "../../handlers/jobs/work.ts";
+import { job } from "../../handlers/jobs/job.ts";
 import type { Locks } from "../../handlers/ports.ts";
 import type { Lock } from "../../policy/incident/scene.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
 
 export const locksIn = (sql: Sql): Promise<Lock[]> =>
   sql.query<Lock>("select cause, reason, since from commanding_locks order by cause");
 
 /** Has the channel and every open incident told how the locks stand. It is due whatever the clock says. */
-export const oweWordOfLocks = (sql: Sql): Promise<void> => owe(sql, [work("locks", "fleet", 0, true)]);
+export const enqueueLockNotice = (sql: Sql): Promise<void> => enqueue(sql, [job("locks", "fleet", 0, true)]);
 
-export function openLocks(database: Database, onOwed: () => void = () => {}): Locks {
+export function openLocks(database: Database, onEnqueued: () => void = () => {}): Locks {
   async function change(apply: (sql: Sql) => Promise<boolean>): Promise<void> {
     await database.transaction(async (sql) => {
-      if (await apply(sql)) await oweWordOfLocks(sql);
+      if (await apply(sql)) await enqueueLockNotice(sql);
     });
-    onOwed();
+    onEnqueued();
   }
 
   return {

@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import type { Logs } from "../../handlers/ports.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
 import { emptyState } from "../../policy/incident/incident.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import { chained, EVENT_FORMAT, GENESIS } from "./chain.ts";
 import type { Database, Sql } from "./database.ts";
 import { locksIn } from "./locks.ts";
@@ -83,19 +83,19 @@ async function appendWithin(
   const tip = await lock(sql, logId, emptyState(logId).ledger);
   const decided = decide(await states.read(sql, logId, scope), await locksIn(sql));
   if (decided.events.length > 0) await write(sql, tip, decided);
-  await owe(sql, decided.work);
+  await enqueue(sql, decided.jobs);
   return decided;
 }
 
 /** The vehicles' logs. Each append saves the state that it leads to, so nothing replays history to answer a click. */
-export function openLogs(database: Database, onOwed: () => void): Logs {
+export function openLogs(database: Database, onEnqueued: () => void): Logs {
   const states = new States();
   const inTurn = pLimit(ROUTINE_AT_ONCE);
   return {
     async append(logId, scope, decide) {
       const append = () => database.transaction((sql) => appendWithin(sql, states, logId, scope, decide));
       const decision = await (scope.routine ? inTurn(append) : append());
-      if (decision.work.length > 0) onOwed();
+      if (decision.jobs.length > 0) onEnqueued();
       return decision;
     },
 

@@ -1,8 +1,8 @@
-import { type Kind, work } from "../../handlers/jobs/work.ts";
+import { type JobKind, job } from "../../handlers/jobs/job.ts";
 import type { Notices } from "../../handlers/ports.ts";
 import { wakesForNotice } from "../../handlers/views/notice.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
 import { takeTurn } from "./turns.ts";
 
@@ -35,10 +35,10 @@ async function begin(sql: Sql, topic: string, line: string, dueAt: Instant): Pro
     "insert into notices (topic, due_at, count, lines) values ($1, $2, 1, $3) returning id",
     [topic, dueAt, JSON.stringify([line])],
   );
-  const kinds: Kind[] = wakesForNotice(topic) ? ["notice", "ringForNotice"] : ["notice"];
-  await owe(
+  const kinds: JobKind[] = wakesForNotice(topic) ? ["notice", "ringForNotice"] : ["notice"];
+  await enqueue(
     sql,
-    rows.flatMap(({ id }) => kinds.map((kind) => work(kind, String(id), dueAt))),
+    rows.flatMap(({ id }) => kinds.map((kind) => job(kind, String(id), dueAt))),
   );
 }
 
@@ -62,9 +62,9 @@ async function isNews(sql: Sql, subject: string, word: string, now: Instant): Pr
   return kept.length > 0;
 }
 
-export function openNotices(database: Database, onOwed: () => void): Notices {
+export function openNotices(database: Database, onEnqueued: () => void): Notices {
   return {
-    add: (topic, line, now) => database.transaction((sql) => add(sql, topic, line, now)).then(onOwed),
+    add: (topic, line, now) => database.transaction((sql) => add(sql, topic, line, now)).then(onEnqueued),
 
     addOnce: (subject, topic, line, now) =>
       database
@@ -72,7 +72,7 @@ export function openNotices(database: Database, onOwed: () => void): Notices {
           if (await isNews(sql, subject, JSON.stringify([topic, line]), now))
             await add(sql, topic, line, now);
         })
-        .then(onOwed),
+        .then(onEnqueued),
 
     async read(id) {
       const [row] = await database.query<Row>(`select ${COLUMNS} from notices where id = $1`, [Number(id)]);

@@ -1,7 +1,7 @@
-import { work } from "../../handlers/jobs/work.ts";
+import { job } from "../../handlers/jobs/job.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { utc } from "../../policy/figures.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import type { Sql } from "./database.ts";
 
 /** More numbers than any vehicle can have used since a copy was made, or since an earlier restore of it. */
@@ -20,9 +20,9 @@ export async function quarantine(sql: Sql, since: Instant, now: Instant, cause: 
   const shown = await sql.query<{ key: string }>(
     "update posts set digest = null where key in (select id from incidents where open) returning key",
   );
-  await owe(
+  await enqueue(
     sql,
-    shown.map(({ key }) => work("draw", key, now, true)),
+    shown.map(({ key }) => job("draw", key, now, true)),
   );
 }
 

@@ -43,7 +43,7 @@ export async function checkBackup(path: string): Promise<z.infer<typeof header>>
   return data;
 }
 
-/** Whether a bot has ever run on the store. One always leaves work owed. */
+/** Whether a bot has ever run on the store. One always leaves jobs in the outbox. */
 export async function isUsed(sql: Sql): Promise<boolean> {
   return (await sql.query("select from logs union all select from work limit 1")).length > 0;
 }

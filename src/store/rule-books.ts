@@ -1,7 +1,7 @@
 import type { RuleBooks } from "../../handlers/ports.ts";
 import type { Book } from "../../policy/flight-rules/book.ts";
 import type { RuleEvent } from "../../policy/flight-rules/events.ts";
-import { owe } from "../queue/owed.ts";
+import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
 import { extend, lock } from "./logs.ts";
 
@@ -15,17 +15,17 @@ async function bookOf(sql: Sql, vehicle: string): Promise<Book> {
 }
 
 /** Each vehicle's flight rules: a log chained like any other, whose ledger is the book that it folds to. */
-export function openRuleBooks(database: Database, onOwed: () => void): RuleBooks {
+export function openRuleBooks(database: Database, onEnqueued: () => void): RuleBooks {
   return {
     async append(vehicle, decide) {
       const decision = await database.transaction(async (sql) => {
         const tip = await lock(sql, logIdOf(vehicle), []);
         const decided = decide(await bookOf(sql, vehicle));
         if (decided.events.length > 0) await extend(sql, tip, decided.events, decided.book.entries);
-        await owe(sql, decided.work);
+        await enqueue(sql, decided.jobs);
         return decided;
       });
-      if (decision.work.length > 0) onOwed();
+      if (decision.jobs.length > 0) onEnqueued();
       return decision;
     },
 

@@ -1,4 +1,4 @@
-import { commandingAt } from "../../../handlers/jobs/owed.ts";
+import { commandingAt } from "../../../handlers/jobs/due.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { burnLimits } from "../../../policy/authority/burn-limits.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";

@@ -6,16 +6,16 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pino } from "pino";
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from "vitest";
-import type { Work } from "../../../handlers/jobs/work.ts";
+import type { Job } from "../../../handlers/jobs/job.ts";
 import { MINUTE } from "../../../physics/time.ts";
-import { owe } from "../../../src/queue/owed.ts";
-import { startQueue } from "../../../src/queue/queue.ts";
+import { startDispatcher } from "../../../src/queue/dispatcher.ts";
+import { enqueue } from "../../../src/queue/outbox.ts";
 import { openDatabase } from "../../../src/store/database.ts";
 
 // Creating a store is slow, so the first test creates one and the rest take turns with it.
 const dir = fs.mkdtempSync(join(tmpdir(), "gonogo-store-"));
 const log = pino({ level: "silent" });
-const work = (subject: string): Work => ({ lane: "slack", kind: "draw", subject, dueAt: 1, urgent: false });
+const job = (subject: string): Job => ({ queue: "slack", kind: "draw", subject, dueAt: 1, urgent: false });
 
 afterAll(() => fs.rmSync(dir, { recursive: true }));
 afterEach(() => {
@@ -61,12 +61,12 @@ test("a frozen process keeps the store; once it is killed, its job runs again wi
   const database = await open();
   // With no timer able to fire, neither a poll nor BullMQ's check for stalled jobs can be what runs it.
   vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "setInterval", "clearInterval"] });
-  const run = vi.fn(async (_work: Work) => {});
-  const queue = await startQueue({ database, now: () => 0, run, log });
+  const run = vi.fn(async (_work: Job) => {});
+  const queue = await startDispatcher({ database, now: () => 0, run, log });
   await queue.settle();
   await queue.close();
   expect(run.mock.calls).toEqual([
-    [{ lane: "commands", kind: "send", subject: "burn", dueAt: 0, urgent: true }],
+    [{ queue: "commands", kind: "send", subject: "burn", dueAt: 0, urgent: true }],
   ]);
 });
 
@@ -76,7 +76,7 @@ test("a store refused for its mode is left free, and every commit to it reaches 
   const fsync = vi.spyOn(fs, "fsyncSync");
   for (let commit = 0; commit < 20; commit++) {
     fsync.mockClear();
-    await database.transaction((sql) => owe(sql, [work(`incident-${commit}`)]));
+    await database.transaction((sql) => enqueue(sql, [job(`incident-${commit}`)]));
     expect(fsync).toHaveBeenCalled();
   }
 });

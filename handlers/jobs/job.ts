@@ -1,7 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 
-/** Each lane is a queue of its own, so that a slow planner or a dead Slack never delays a command. */
-export const LANES = [
+/** Jobs are kept in separate queues, so that a slow planner or a dead Slack never delays a command. */
+export const QUEUES = [
   "commands",
   "pager",
   "slack",
@@ -12,11 +12,11 @@ export const LANES = [
   "sky",
   "model",
 ] as const;
-export type Lane = (typeof LANES)[number];
+export type QueueName = (typeof QUEUES)[number];
 
-/** Something the bot owes. There is at most one for each kind and subject, and it may run twice. */
-export interface Work {
-  lane: Lane;
+/** Something that the bot has to do. There is at most one for each kind and subject, and it may run twice. */
+export interface Job {
+  queue: QueueName;
   kind: string;
   /** The id of the incident, log or notice that it is about. */
   subject: string;
@@ -24,7 +24,7 @@ export interface Work {
   urgent: boolean;
 }
 
-const LANE_OF = {
+const QUEUE_OF = {
   wake: "commands",
   review: "commands",
   command: "commands",
@@ -54,12 +54,12 @@ const LANE_OF = {
   sun: "model",
   handover: "slack",
   report: "slack",
-} as const satisfies Record<string, Lane>;
+} as const satisfies Record<string, QueueName>;
 
-export type Kind = keyof typeof LANE_OF;
+export type JobKind = keyof typeof QUEUE_OF;
 
-export const work = (kind: Kind, subject: string, dueAt: Instant, urgent = false): Work => ({
-  lane: LANE_OF[kind],
+export const job = (kind: JobKind, subject: string, dueAt: Instant, urgent = false): Job => ({
+  queue: QUEUE_OF[kind],
   kind,
   subject,
   dueAt,

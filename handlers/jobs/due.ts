@@ -12,7 +12,7 @@ import {
 } from "../../policy/incident/incident.ts";
 import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/incident/sequence.ts";
 import type { Desk } from "../ports.ts";
-import { type Kind, type Work, work } from "./work.ts";
+import { type Job, type JobKind, job } from "./job.ts";
 
 const LOOK_AT_LEAST = 10 * MINUTE;
 
@@ -42,15 +42,15 @@ export function commandingAt(incident: Incident, now: Instant, lookAt: Instant =
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
-/** Its work goes ahead of any backlog. */
+/** Its jobs go ahead of any backlog. */
 export const isUrgent = (incident: Incident): boolean =>
   governing(incident)?.level === "red" ||
   !!incident.fault?.finding?.urgent ||
   liveSequence(incident) !== undefined;
 
-function owedFor(incident: Incident, now: Instant): Work[] {
+function jobsFor(incident: Incident, now: Instant): Job[] {
   const flown = incident.approach?.flown;
-  const dues: [Kind, Instant | undefined][] = [
+  const dues: [JobKind, Instant | undefined][] = [
     ["draw", incident.announced ? now : undefined],
     ["ring", incident.paged.length > 0 ? now : undefined],
     ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
@@ -58,40 +58,40 @@ function owedFor(incident: Incident, now: Instant): Work[] {
     ["command", commandingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>
-    dueAt === undefined ? [] : [work(kind, incident.id, dueAt, isUrgent(incident))],
+    dueAt === undefined ? [] : [job(kind, incident.id, dueAt, isUrgent(incident))],
   );
 }
 
-/** Work follows from the state and not from the input, so no path through `decide` can forget any. */
-export function owedBy({ events, state, wakeAt }: Decision, now: Instant): Work[] {
+/** Jobs follow from the state and not from the input, so no path through `decide` can forget any. */
+export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
-  const wake = events.length > 0 && wakeAt !== undefined ? [work("wake", state.id, wakeAt, true)] : [];
+  const wake = events.length > 0 && wakeAt !== undefined ? [job("wake", state.id, wakeAt, true)] : [];
   const watch = changed.some((one) => one.fault && awaitsPlanning(one))
-    ? [work("watch", state.id, now, true)]
+    ? [job("watch", state.id, now, true)]
     : [];
   // A card that asks for a go names the vehicle's other open incidents.
   const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
     : [];
-  const redraw = outdated.map((one) => work("draw", one.id, now, isUrgent(one)));
-  return [...changed.flatMap((incident) => owedFor(incident, now)), ...redraw, ...wake, ...watch];
+  const redraw = outdated.map((one) => job("draw", one.id, now, isUrgent(one)));
+  return [...changed.flatMap((incident) => jobsFor(incident, now)), ...redraw, ...wake, ...watch];
 }
 
-/** The work that recurs. Each of these jobs names its own next time. */
-export function chores(desk: Desk): Work[] {
+/** The jobs that recur. Each names its own next time. */
+export function chores(desk: Desk): Job[] {
   const now = desk.now();
 
   return [
-    ...desk.fleet.vehicles.map((one) => work("watch", logIdOf(one), now)),
-    ...desk.fleet.vehicles.map((one) => work("guard", logIdOf(one), now, true)),
+    ...desk.fleet.vehicles.map((one) => job("watch", logIdOf(one), now)),
+    ...desk.fleet.vehicles.map((one) => job("guard", logIdOf(one), now, true)),
     ...desk.fleet.vehicles
       .filter((one) => desk.linkTo(one)?.alarms)
-      .map((one) => work("alarms", logIdOf(one), now)),
-    work("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
-    work("heartbeat", "bot", now, true),
-    work("feeds", "sky", now, true),
-    work("screen", "sky", now),
-    work("handover", "rota", now),
-    work("report", "week", now),
+      .map((one) => job("alarms", logIdOf(one), now)),
+    job("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
+    job("heartbeat", "bot", now, true),
+    job("feeds", "sky", now, true),
+    job("screen", "sky", now),
+    job("handover", "rota", now),
+    job("report", "week", now),
   ];
 }

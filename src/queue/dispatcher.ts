@@ -1,6 +1,6 @@
 import type { Job as BullJob } from "bullmq";
 import type { Logger } from "pino";
-import { LANES, type Lane, type Work } from "../../handlers/jobs/work.ts";
+import { type Job, QUEUES, type QueueName } from "../../handlers/jobs/job.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import type { Database } from "../store/database.ts";
 import { type Backend, redisBackend, storeBackend } from "./backend.ts";
@@ -13,22 +13,22 @@ import {
   type OutboxRow,
   restampHandedOver,
   takeDue,
-} from "./owed.ts";
+} from "./outbox.ts";
 
-export interface QueueOptions {
+export interface DispatcherOptions {
   database: Database;
   /** The mission clock. Due times go by it, which is why BullMQ's delays cannot hold them. */
   now: () => Instant;
   /** Does the job, and may name a time to do it again. It may run twice, and is retried for as long as it throws. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement must fit
-  run: (job: Work) => Promise<Instant | void>;
+  run: (job: Job) => Promise<Instant | void>;
   log: Logger;
   /** Redis, to hold the jobs instead of the store. */
   redisUrl?: string | undefined;
   /** How long a process can be silent before the others take over its jobs. */
   leaseMs?: number;
   /** A queue that `settle` does not wait for. */
-  background?: Lane;
+  background?: QueueName;
 }
 
 const SWEEP_EVERY_MS = SECOND;
@@ -37,17 +37,17 @@ const LEASE_MS = 10 * SECOND;
 const CLOCK_SKEW_MS = 5 * SECOND;
 
 /** Starts running what is in the outbox, including whatever a crash interrupted. */
-export async function startQueue(options: QueueOptions): Promise<Queue> {
-  const dispatcher = new Queue(options);
+export async function startDispatcher(options: DispatcherOptions): Promise<Dispatcher> {
+  const dispatcher = new Dispatcher(options);
   await dispatcher.start();
   return dispatcher;
 }
 
 /** Hands the outbox's jobs to BullMQ as they fall due, and runs those that BullMQ delivers. */
-export class Queue {
-  readonly #options: QueueOptions;
+export class Dispatcher {
+  readonly #options: DispatcherOptions;
   readonly #backends: Backend[];
-  readonly #queues = new Map(LANES.map((name) => [name, new JobQueue(name)]));
+  readonly #queues = new Map(QUEUES.map((name) => [name, new JobQueue(name)]));
   readonly #running = new Map<string, { queue: string; done: Promise<void> }>();
   readonly #settling: { resolve(): void; reject(error: unknown): void }[] = [];
   #timer: NodeJS.Timeout | undefined;
@@ -58,7 +58,7 @@ export class Queue {
   #sweepDue = true;
   #sweptAt = 0;
 
-  constructor(options: QueueOptions) {
+  constructor(options: DispatcherOptions) {
     const { database, redisUrl, log } = options;
     this.#options = options;
     this.#backends = [...(redisUrl ? [redisBackend(redisUrl, log)] : []), storeBackend(database, log)];
@@ -131,7 +131,7 @@ export class Queue {
         if (this.#sweepDue) await this.#sweep();
         const due = await takeDue(database, now());
         await this.#forEachQueue(due, (queue, rows) => this.#handOver(queue, rows));
-        const mayBeIdle = this.#settling.length > 0 && due.every(({ lane }) => this.#isBackground(lane));
+        const mayBeIdle = this.#settling.length > 0 && due.every(({ queue }) => this.#isBackground(queue));
         if (mayBeIdle && (await this.#isIdle()) && !this.#woken)
           for (const { resolve } of this.#settling.splice(0)) resolve();
       } catch (err) {
@@ -179,7 +179,7 @@ export class Queue {
   async #isIdle(): Promise<boolean> {
     if (![...this.#running.values()].every(({ queue }) => this.#isBackground(queue))) return false;
     const handed = (await listHandedOver(this.#options.database)).filter(
-      ({ lane }) => !this.#isBackground(lane),
+      ({ queue }) => !this.#isBackground(queue),
     );
     const idle = await this.#forEachQueue(handed, async (queue, rows) => {
       const awaitingRetry = await queue.listIds(["delayed"]);
@@ -195,7 +195,7 @@ export class Queue {
   #forEachQueue<T>(all: OutboxRow[], act: (queue: JobQueue, rows: OutboxRow[]) => Promise<T>): Promise<T[]> {
     return Promise.all(
       [...this.#queues].flatMap(([name, queue]) => {
-        const rows = all.filter(({ lane }) => lane === name);
+        const rows = all.filter((row) => row.queue === name);
         return rows.length > 0 ? [act(queue, rows)] : [];
       }),
     );
@@ -221,9 +221,9 @@ export class Queue {
     const { database, now, run } = this.#options;
     const row = await findRow(database, jobId);
     if (!row) return;
-    const { lane, kind, subject, dueAt, urgent, revision } = row;
+    const { queue, kind, subject, dueAt, urgent, revision } = row;
     const isPutOff = revision > 0 && dueAt > now();
-    const againAt = isPutOff ? dueAt : await run({ lane, kind, subject, dueAt, urgent });
+    const againAt = isPutOff ? dueAt : await run({ queue, kind, subject, dueAt, urgent });
     await complete(database, row, againAt ?? undefined);
   }
 }

@@ -1,4 +1,4 @@
-import type { Kind, Work } from "../../handlers/jobs/work.ts";
+import type { Job, JobKind } from "../../handlers/jobs/job.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Sql } from "../store/database.ts";
 
@@ -6,7 +6,7 @@ import type { Sql } from "../store/database.ts";
 // handed to BullMQ under a new `job_id`, and stays until the job is complete.
 
 /** A row that has been handed to BullMQ. */
-export interface OutboxRow extends Work {
+export interface OutboxRow extends Job {
   jobId: string;
   /** How often the job has been enqueued again since it was handed over. */
   revision: number;
@@ -14,16 +14,16 @@ export interface OutboxRow extends Work {
   handedAt: Instant;
 }
 
-const COLUMNS = `job_id as "jobId", lane, kind, subject, due_at as "dueAt", urgent, revision, handed_at as "handedAt"`;
+const COLUMNS = `job_id as "jobId", lane as queue, kind, subject, due_at as "dueAt", urgent, revision, handed_at as "handedAt"`;
 
 /** Records jobs to be done. Enqueueing the same kind and subject again replaces the due time and the urgency. */
-export async function owe(sql: Sql, jobs: Work[]): Promise<void> {
-  for (const { lane, kind, subject, dueAt, urgent } of jobs) {
+export async function enqueue(sql: Sql, jobs: Job[]): Promise<void> {
+  for (const { queue, kind, subject, dueAt, urgent } of jobs) {
     await sql.query(
       `insert into work (key, lane, kind, subject, due_at, urgent) values ($1, $2, $3, $4, $5, $6)
        on conflict (key) do update
        set due_at = excluded.due_at, urgent = excluded.urgent, revision = work.revision + 1`,
-      [JSON.stringify([kind, subject]), lane, kind, subject, checkedDueAt(dueAt), urgent],
+      [JSON.stringify([kind, subject]), queue, kind, subject, checkedDueAt(dueAt), urgent],
     );
   }
 }
@@ -68,11 +68,11 @@ export async function complete(sql: Sql, row: OutboxRow, againAt: Instant | unde
   // The job was enqueued again while it ran, so keep its row.
   const kept = await sql.query("update work set job_id = null where job_id = $1 returning key", [row.jobId]);
   // Another process took the job over and finished first. This one may have drawn over its work, so do it once more.
-  if (kept.length === 0) await owe(sql, [row]);
+  if (kept.length === 0) await enqueue(sql, [row]);
 }
 
 /** Whether more than `count` of a kind of work are due. */
-export async function backlogExceeds(sql: Sql, kind: Kind, now: Instant, count: number): Promise<boolean> {
+export async function backlogExceeds(sql: Sql, kind: JobKind, now: Instant, count: number): Promise<boolean> {
   const beyond = await sql.query("select from work where kind = $1 and due_at <= $2 offset $3 limit 1", [
     kind,
     now,
@@ -92,6 +92,6 @@ export async function nextDueAfter(sql: Sql, now: Instant): Promise<Instant | un
 
 /** PostgreSQL would store NaN without complaint, and the work would never fall due. */
 function checkedDueAt(dueAt: Instant): Instant {
-  if (!Number.isFinite(dueAt)) throw new RangeError(`Work cannot be due at ${dueAt}.`);
+  if (!Number.isFinite(dueAt)) throw new RangeError(`A job cannot be due at ${dueAt}.`);
   return dueAt;
 }
