@@ -3,7 +3,7 @@ import { type Instant, MINUTE } from "../../physics/time.ts";
 import { vehicleNamed } from "../../policy/fleet/fleet.ts";
 import { inForce } from "../../policy/flight-rules/book.ts";
 import { lookBack } from "../../policy/flight-rules/excursions.ts";
-import { findingsOf, retiredFindings } from "../../policy/flight-rules/findings.ts";
+import { findingsOf, retiredRules } from "../../policy/flight-rules/findings.ts";
 import { LOOK_EVERY_MIN } from "../../policy/flight-rules/simulation.ts";
 import type { InputOf } from "../../policy/incident/inputs.ts";
 import { submitRule, vehicleOfRule } from "../flight-rules.ts";
@@ -44,7 +44,7 @@ export async function withRuleFindings(
   return {
     ...examined,
     findings: [...examined.findings, ...findingsOf(book, moment)],
-    retired: retiredFindings(book),
+    retired: retiredRules(book),
   };
 }
 

@@ -34,7 +34,9 @@ function resolved({ event: { alert }, after: { fault } }: Turn<EventOf<"AlertRes
   if (times > FLAPPING) return undefined;
   return say(
     `Alert resolved at ${utc(alert.at)}: ${inert(alert.summary, 600)}`,
-    fault?.finding ? "\nThe detector has not cleared the fault, so this stays open." : "",
+    fault?.finding && !fault.clearSince
+      ? "\nThe detector has not cleared the fault, so this stays open."
+      : "",
     times === FLAPPING ? "\nIt is flapping. From now on, the card shows whether it is firing." : "",
   );
 }

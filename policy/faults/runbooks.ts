@@ -46,8 +46,8 @@ export interface Look {
   findings: Finding[];
   blind: Blindness[];
   remedied?: { fault: string; note: string }[];
-  /** Findings that are gone only because their flight rule is. */
-  retired?: { subject: string; reason: string }[];
+  /** Flight rules whose findings are gone only because they are. */
+  retired?: { ruleId: string; reason: string }[];
   outages?: Outages;
 }
 

@@ -4,7 +4,7 @@ import type { Finding } from "../faults/finding.ts";
 import type { Look } from "../faults/runbooks.ts";
 import { utc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Book, type Entry, inForce, type Published } from "./book.ts";
+import { type Book, inForce, type Published } from "./book.ts";
 import { actionPhrase, conditionPhrase, readingPhrase } from "./rule.ts";
 
 const FAULT = "flight-rule";
@@ -23,8 +23,6 @@ interface Moment {
 export const titleOf = ({ checked, published }: Published): string =>
   `“${checked.rule.name}” v${published.version}`;
 
-const subjectOf = ({ id, excursions }: Entry): string => `${FAULT}/${id}/${excursions}`;
-
 function readingOf(
   { checked: { field } }: Published,
   { at, value }: Series[number],
@@ -36,7 +34,7 @@ function readingOf(
 }
 
 function fired(entry: Published, sample: NonNullable<Published["firing"]>, moment: Moment): Finding {
-  const { id, checked, simulated, blind } = entry;
+  const { id, checked, simulated, excursions, blind } = entry;
   const { vehicle, now, answerMin } = moment;
   const { action, rationale } = checked.rule;
   const allowedMin = simulated?.allowedMin ?? 0;
@@ -45,7 +43,7 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
   const renewed = now + RENEWED_FOR + (vehicle.flightRules?.contactGapMin ?? 0) * MINUTE;
   return {
     fault: FAULT,
-    subject: subjectOf(entry),
+    subject: `${FAULT}/${id}/${excursions}`,
     title: conditionPhrase(checked),
     lines: [
       `Flight rule ${titleOf(entry)} fired at ${utc(sample.at, now)}, on a reading of ${readingPhrase(checked.field, sample.value)}`,
@@ -91,15 +89,16 @@ export function findingsOf(book: Book, moment: Moment): Finding[] {
   ];
 }
 
-/** The findings that ended with their rule, while it was firing. */
-export function retiredFindings(book: Book): NonNullable<Look["retired"]> {
-  const retired = book.entries.filter((entry): entry is Published => entry.state === "retired");
+/** The rules that were retired while they had a finding. */
+export function retiredRules({ entries }: Book): NonNullable<Look["retired"]> {
+  const retired = entries.filter((entry): entry is Published => entry.state === "retired");
   return retired
-    .filter(({ firing }) => firing)
-    .map((entry) => ({
-      subject: subjectOf(entry),
-      reason: entry.replaced
-        ? `flight rule ${titleOf(entry)} was replaced while it was firing, and the new version opens its own incident if it fires`
-        : `flight rule ${titleOf(entry)} was retired while it was firing, and no longer watches its condition`,
-    }));
+    .filter(({ firing, blind }) => firing || blind)
+    .map((entry) => {
+      const when = `while it ${entry.firing ? "was firing" : "could not see"}`;
+      const fate = entry.replaced
+        ? `replaced ${when}, and the new version opens its own incidents`
+        : `retired ${when}, and no longer watches its condition`;
+      return { ruleId: entry.id, reason: `flight rule ${titleOf(entry)} was ${fate}` };
+    });
 }

@@ -50,7 +50,7 @@ export function whyUnwatched(
   if (vehicle && FAULT_NAMES.includes(name) && !watchesOn(vehicle).some(({ fault }) => fault === name))
     return `the vehicle's file no longer has what the ${name} detector needs`;
   if (!unseen && (!vehicle || manualLink)) return "Gonogo no longer gets this vehicle's telemetry";
-  return retired?.find(({ subject }) => subject === incident.subject)?.reason;
+  return retired?.find(({ ruleId }) => incident.fault?.finding?.records.includes(ruleId))?.reason;
 }
 
 /** A remedy that was still needed at its deadline, and was not carried out. Its detector then has nothing to propose. */

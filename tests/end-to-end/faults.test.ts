@@ -35,6 +35,15 @@ describe("a flight rule", () => {
     expect(room.said(1) + room.said(3)).not.toContain("no longer finds");
   });
 
+  test("that is retired while it cannot see does not close as recovered", async () => {
+    await room.begin({ name: "battery-drain", set: [], truth: { dropouts: [{ fromMin: 2, toMin: 60 }] } });
+    await publish("22");
+    await room.restart({ at: 35 });
+    await room.tap("rule_retire");
+    const blind = room.cards().findIndex(({ text }) => text.includes("flight rule cannot see"));
+    expect(room.said(blind)).toMatch(/Closed: .*retired while it could not see.*not a recovery/);
+  });
+
   test("shows its latest reading, and asks again at the limit although it was rejected", async () => {
     await fire();
     await room.tap("reject", { on: room.card(1) });

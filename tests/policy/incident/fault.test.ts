@@ -33,6 +33,46 @@ describe("an alert", () => {
   });
 });
 
+describe("A2", () => {
+  const bare = { remedy: undefined, propulsion: false };
+
+  it.each([
+    ["a flight rule", { ...bare, subject: "flight-rule/FR1/1" }, "gated"],
+    ["stale telemetry", { ...bare, subject: "stale-telemetry", urgent: false }, "gated"],
+    ["a tracker that loses its fix", { ...bare, subject: "blinded-tracker/unexplained" }, "gated"],
+    ["a load that cannot be shed", bare, "gated"],
+    ["a load that can", {}, "auto"],
+    ["a wrong onboard table", { ...bare, subject: "blinded-tracker/table", urgent: false }, "auto"],
+  ])("beside %s", (_, finding, tier) => {
+    const timeline = given(nobodyThere).find(heavyLoad(T(600), finding));
+    expect(timeline.warn().plan().verdict.tier).toBe(tier);
+  });
+});
+
+it("a finding that clears stays open until its monitor resolves its alert", () => {
+  const timeline = given();
+  const alert = { id: "1", series: "a", summary: "Pressure low", at: T(0) };
+  timeline.submit({ type: "alert", vehicle: "KESTREL-1", subject: "slow-leak", alert, related: [] });
+  timeline
+    .find(leak(T(600)))
+    .until(10)
+    .find()
+    .until(200)
+    .find();
+  expect(timeline.incident.closedAt).toBeUndefined();
+  timeline.tell({ type: "alertResolved", alert });
+  expect(timeline.find().incident.closedAt).toBe(T(200));
+});
+
+it("an urgent fault that goes on is offered again an hour after a no, and never as auto", () => {
+  const granted = (_, vehicle) => Object.assign(vehicle.actions.propulsion_procedure, { standing: true });
+  const timeline = given(nobodyThere, granted).find(leak(T(600)));
+  expect(timeline.verdict.tier).toBe("auto");
+  timeline.stop();
+  expect(timeline.until(59).find(leak(T(600))).incident.offer.number).toBe(1);
+  expect(timeline.until(60).find(leak(T(600))).verdict).toMatchObject({ tier: "gated", unmet: ["A5"] });
+});
+
 describe("a further alert", () => {
   function alert(timeline: Timeline, minutes: number, severity?: string): Timeline {
     const alert = { id: `${minutes}`, summary: "Pressure low", severity, at: T(minutes) };
