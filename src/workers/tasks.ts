@@ -1,6 +1,7 @@
 import type { Physics, Surroundings } from "../../handlers/physics.ts";
 import { outcomeOf } from "../../physics/conjunction/burn.ts";
 import { type Company, planClearBurns, reviewBurn } from "../../physics/conjunction/clear-burns.ts";
+import type { Body, Conjunction } from "../../physics/conjunction/conjunction.ts";
 import { assessRisk } from "../../physics/conjunction/risk.ts";
 import { passesOver } from "../../physics/orbit/passes.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
@@ -9,6 +10,19 @@ import { cachedCatalog } from "../catalog/read.ts";
 
 // What a worker thread can be asked to do.
 
+/**
+ * An array that was sent to a thread holds its numbers boxed. Once V8 has seen one in the vector functions it boxes
+ * their results too, and planning takes three times as long. So each vector is copied as it comes in.
+ */
+function unbox(conjunction: Conjunction): Conjunction {
+  const copy = ({ positionM: [x, y, z], velocityMps: [vx, vy, vz], ...body }: Body): Body => ({
+    positionM: [x, y, z],
+    velocityMps: [vx, vy, vz],
+    ...body,
+  });
+  return { ...conjunction, ours: copy(conjunction.ours), other: copy(conjunction.other) };
+}
+
 /** A catalogue that is absent or unreadable costs the re-screen, and never the burn. */
 export async function companyOf({ neighbours, redPc, catalogs, screening }: Surroundings): Promise<Company> {
   const catalog =
@@ -16,7 +30,7 @@ export async function companyOf({ neighbours, redPc, catalogs, screening }: Surr
       ? await cachedCatalog(catalogs).catch(() => "the catalogue cannot be read")
       : "there is no catalogue";
   return {
-    neighbours,
+    neighbours: neighbours.map((one) => ({ ...one, conjunction: unbox(one.conjunction) })),
     redPc,
     rescreen: (burns) =>
       typeof catalog === "string"
@@ -28,18 +42,19 @@ export async function companyOf({ neighbours, redPc, catalogs, screening }: Surr
 export const preload: Physics["preload"] = async (catalogs) =>
   void (await cachedCatalog(catalogs).catch(() => undefined));
 
-export const assess: Physics["assess"] = async (conjunction) => assessRisk(conjunction);
+export const assess: Physics["assess"] = async (conjunction) => assessRisk(unbox(conjunction));
 
 export const plan: Physics["plan"] = async ({ conjunction, limits, surroundings }) =>
-  planClearBurns(conjunction, limits, await companyOf(surroundings));
+  planClearBurns(unbox(conjunction), limits, await companyOf(surroundings));
 
 export const review: Physics["review"] = async ({ conjunction, option, surroundings }) =>
-  reviewBurn(conjunction, option, await companyOf(surroundings));
+  reviewBurn(unbox(conjunction), option, await companyOf(surroundings));
 
-export const outcome: Physics["outcome"] = async ({ conjunction, burn }) => outcomeOf(conjunction, burn);
+export const outcome: Physics["outcome"] = async ({ conjunction, burn }) =>
+  outcomeOf(unbox(conjunction), burn);
 
 export const passes: Physics["passes"] = async ({ stations, span, orbit }) => {
-  if ("tca" in orbit) return passesOver(stations, { at: orbit.tca, state: orbit.ours }, span);
+  if ("tca" in orbit) return passesOver(stations, { at: orbit.tca, state: unbox(orbit).ours }, span);
   const catalog =
     orbit.catalogs.length > 0 ? await cachedCatalog(orbit.catalogs).catch(() => undefined) : undefined;
   const fresh = (catalog?.get(orbit.catalogId)?.epoch ?? 0) >= orbit.notBefore;
