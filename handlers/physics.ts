@@ -3,6 +3,7 @@ import type { Conjunction } from "../physics/conjunction/conjunction.ts";
 import type { BurnLimits, BurnOption } from "../physics/conjunction/planner.ts";
 import type { Risk } from "../physics/conjunction/risk.ts";
 import type { ScreenedOption } from "../physics/conjunction/side-effects.ts";
+import type { PossibleBurn } from "../physics/conjunction/worst-case.ts";
 import type { Station } from "../physics/orbit/passes.ts";
 import type { rescreen } from "../physics/screening/rescreen.ts";
 import type { screenFleet } from "../physics/screening/watch.ts";
@@ -52,6 +53,12 @@ export interface Physics {
     surroundings: Surroundings;
   }): Promise<ScreenedOption>;
   outcome(task: { conjunction: Conjunction; burn: Burn }): Promise<Outcome>;
+  /** For each planned burn, the outcome if the possible ones turn out as badly as they can. */
+  worstOutcomes(task: {
+    conjunction: Conjunction;
+    planned: Burn[];
+    possible: PossibleBurn[];
+  }): Promise<Outcome[]>;
   /** Undefined if the orbit is to come from the catalogue, and that has no fresh one. */
   passes(task: {
     stations: Station[];

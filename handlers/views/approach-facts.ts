@@ -1,19 +1,28 @@
 import type { Outcome } from "../../physics/conjunction/burn.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
-import { overlaps } from "../../physics/time.ts";
 import { cite } from "../../policy/authority/judge.ts";
 import { distance, probability, speed, tenths, utc, utcSeconds } from "../../policy/figures.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../../policy/fleet/preheat.ts";
 import { coordinates } from "../../policy/incident/consulting.ts";
+import { findDoubt } from "../../policy/incident/doubts.ts";
+import { burnsPhrase, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
 import { type Approach, governing, liveSequence, openOffer } from "../../policy/incident/incident.ts";
 import type { Scene } from "../../policy/incident/scene.ts";
 import { mayMove, spentMps } from "../../policy/incident/situation.ts";
 import type { Warning } from "../../policy/incident/warning.ts";
 import { button, row } from "./buttons.ts";
 import type { Facts } from "./card-parts.ts";
-import { burnPhrase, flownPhrase, LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase } from "./phrases.ts";
+import {
+  burnPhrase,
+  flownPhrase,
+  LEVEL_ICON,
+  OPERATOR_REPLY,
+  otherPhrase,
+  pcPhrase,
+  riskPhrase,
+} from "./phrases.ts";
 import { seriesRemarks, setAsideButton } from "./series-facts.ts";
 import { capital, markup, paragraph } from "./text.ts";
 
@@ -38,7 +47,10 @@ function columns(
   const planned = option?.outcome ?? planning?.cover?.outcome;
   if (planned)
     return [
-      column(predatesBurn && !option ? "Before the burn" : "Now", warning.risk),
+      column(
+        predatesBurn && !option ? "Before the burn" : "Now",
+        (option && planning?.withBurns) || warning.risk,
+      ),
       column("After the burn", planned),
     ];
   const present = now < warning.tca ? "Now" : "Last assessed";
@@ -64,8 +76,8 @@ function burnLine(scene: Scene, { flown }: Approach, option: ScreenedOption | un
 }
 
 function riskCautions(
-  { incident, vehicle, now }: Scene,
-  { risk, notable, level, originatorPc, originatorSaysRed, hbrM, createdAt, tca }: Warning,
+  { incident, vehicle }: Scene,
+  { risk, notable, level, originatorPc, originatorSaysRed, hbrM }: Warning,
 ): Caution[] {
   const differs = (pc: number | undefined) =>
     pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
@@ -73,9 +85,6 @@ function riskCautions(
     differs(risk.pc2d) && `the 2D method gives ${probability(risk.pc2d)}`,
     !originatorSaysRed && differs(originatorPc) && `the originator ${probability(originatorPc ?? 0)}`,
   ].filter(Boolean);
-  const scheduled = vehicle?.schedule.find(
-    (one) => one.deltaVMps && overlaps(one, { from: createdAt, to: tca }),
-  );
   return [
     !vehicle && `${incident.vehicle} is not in the fleet, so Gonogo can assess this but never command it`,
     risk.doubt && `Pc is in doubt. ${risk.doubt}`,
@@ -84,8 +93,23 @@ function riskCautions(
       level !== "red" &&
       `Diluted: with better tracking Pc could reach ${probability(risk.maxPc)}`,
     others.length > 0 && `Our Pc (${risk.pcMethod}, radius ${tenths(hbrM)} m) differs: ${others.join(", ")}`,
-    scheduled &&
-      `These figures hold only if the message allows for the scheduled ${scheduled.name} at ${utc(scheduled.from, now)}`,
+  ];
+}
+
+/** What the governing message leaves out, and whether the burn on the card answers that too. */
+function allowanceCautions(scene: Scene, warning: Warning, option: ScreenedOption | undefined): Caution[] {
+  const { approach, closedAt } = scene.incident;
+  if (closedAt !== undefined || (!option && (approach?.flown || approach?.planning?.cover))) return [];
+  const burns = listEarlierBurns(scene, warning);
+  const [added, possible] = [burns.filter(({ isAdded }) => isAdded), burns.filter(({ isAdded }) => !isAdded)];
+  const withBurns = approach?.planning?.withBurns;
+  const doubt = option && findDoubt(scene, warning, option);
+  const either = option ? ". This burn meets its target either way" : "";
+  return [
+    withBurns &&
+      added.length > 0 &&
+      `The message predates ${burnsPhrase(added)}. With that added: ${riskPhrase(withBurns)}`,
+    doubt ? capital(doubt) : possible.length > 0 && `The message may lack ${burnsPhrase(possible)}${either}`,
   ];
 }
 
@@ -170,6 +194,7 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
   const cautions = [
     plannerCaution(scene, approach),
     ...riskCautions(scene, warning),
+    ...allowanceCautions(scene, warning, option),
     ...burnCautions(scene, warning, option),
     preheatCaution(scene, option),
     ...advice(scene, warning),

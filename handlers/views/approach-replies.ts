@@ -56,7 +56,7 @@ function warningReceived(turn: Turn<EventOf<"WarningReceived">>): Reply | undefi
   }
   const instead =
     ruling.id === warning.id ? "" : ` ${ruling.messageId} from ${ruling.originator} now governs.`;
-  const stale = event.stale ? " It predates the burn, so it cannot justify another." : "";
+  const stale = event.stale ? " It may lack our last burn, which any plan allows for." : "";
   const renamed =
     ruling.other.id === old.other.id ? "" : ` ${otherPhrase(old)} is now listed as ${otherPhrase(ruling)}.`;
   return {
@@ -89,7 +89,9 @@ function governingChanged(turn: Turn<EventOf<"GoverningChanged">>): Reply | unde
     return { parts: [text], broadcast: standsDown(turn) };
   }
   return event.stale && after.offer?.status !== "authorised"
-    ? say("The vehicle has burned since these messages, so they predate the burn. Ask for a new screening.")
+    ? say(
+        "The vehicle has burned since these messages, so they predate the burn. Any plan allows for that. Ask for a new screening.",
+      )
     : undefined;
 }
 

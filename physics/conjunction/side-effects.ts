@@ -14,6 +14,15 @@ export interface KnockOn {
 export interface ScreenedOption extends BurnOption {
   rescreen: { status: "screened"; approaches: Approach[] } | { status: "not_screened"; reason: string };
   knockOns: KnockOn[];
+  /** How it fares against what its own message leaves out. */
+  checked?: {
+    /** The names of the vehicle's earlier burns that were allowed for. */
+    burns: string[];
+    /** The outcome if those that are in doubt turn out as badly as they can. */
+    worst?: Outcome;
+    /** The outcome by each other series of messages about the same approach. */
+    series: Pick<KnockOn, "id" | "outcome">[];
+  };
 }
 
 /** An approach later than this after a burn leaves time for another warning and another burn. */

@@ -35,8 +35,9 @@ function insideEnvelope({ action, option, source }: Proposal, situation: Situati
   return passed(`within ${speed(grant.maxDeltaVMps)}, and the reserve of ${speed(grant.reserveMps)} is kept`);
 }
 
-function trustedEvidence(_: Proposal, { distrust }: Situation): Ruling {
-  return distrust ? failed(distrust) : passed("the evidence is computed from a trusted source");
+function trustedEvidence(_: Proposal, { distrust, conjunction }: Situation): Ruling {
+  const reason = distrust ?? conjunction?.doubt;
+  return reason ? failed(reason) : passed("the evidence is computed from a trusted source");
 }
 
 function nobodyCanAnswer(_: Proposal, { answer }: Situation): Ruling {

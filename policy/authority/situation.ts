@@ -53,7 +53,10 @@ export interface Situation {
     coveredBy?: string;
     commitAt: Instant;
     otherMayMove: boolean;
+    /** The message predates an avoidance burn, and the proposal does not allow for that. */
     predatesBurn: boolean;
+    /** Why the proposed burn may be the wrong one, though it answers the governing message. */
+    doubt?: string;
     burnedBefore: boolean;
   };
 }

@@ -6,26 +6,39 @@ import type { InputOf } from "./inputs.ts";
 import { due, type Result, refuse, type Scene, type Timer } from "./scene.ts";
 import { uncertainBurn } from "./sequence.ts";
 import { listEligible } from "./series.ts";
-import { lastBurnEndAt, mayMove } from "./situation.ts";
-import { governingAmong, isCalm, mayLowerRisk, reflects, supersedes, type Warning } from "./warning.ts";
+import { lastAvoidanceEndAt, mayMove } from "./situation.ts";
+import {
+  governingAmong,
+  isCalm,
+  issuedAt,
+  mayLowerRisk,
+  reflects,
+  supersedes,
+  type Warning,
+} from "./warning.ts";
 
 // What is known about an approach, as its messages come and the vehicle moves.
 
 function predatesBurn({ state, now }: Scene, warning: Warning): boolean {
-  const burnEndAt = lastBurnEndAt(state, now);
+  const burnEndAt = lastAvoidanceEndAt(state, now);
   return burnEndAt !== undefined && Math.min(burnEndAt, now) < warning.tca && !reflects(warning, burnEndAt);
 }
 
-/** The message that governs, and whether even that one predates the last burn. */
+/** Our own ephemeris holds a burn without waiting for tracking, so a danger that it shows afterwards is believed. */
+const mayHoldBurn = (warning: Warning, burnEndAt: Instant): boolean =>
+  !!warning.ephemerides?.ours && !isCalm(warning) && issuedAt(warning) >= burnEndAt;
+
+/** The message that governs, and whether even that one predates the last avoidance burn. */
 function standing(scene: Scene, received: Warning[]): { governingId: string; stale: boolean } {
   const { approach, sequence } = scene.incident;
   const eligible = listEligible({ warnings: received, retiredIds: approach?.retiredIds });
   // Until a real message comes a what-if stands in, which gets no card and no plan.
   const warnings = eligible.length > 0 ? eligible : received;
   const burned = approach?.flown ?? uncertainBurn(sequence, scene.now);
-  const burnEndAt = lastBurnEndAt(scene.state, scene.now) ?? 0;
+  const burnEndAt = lastAvoidanceEndAt(scene.state, scene.now) ?? 0;
   const counts = (warning: Warning) =>
-    burned ? reflects(warning, burnEndAt) : !predatesBurn(scene, warning);
+    mayHoldBurn(warning, burnEndAt) ||
+    (burned ? reflects(warning, burnEndAt) : !predatesBurn(scene, warning));
   const counted = warnings.filter(counts);
   // What a burn has left behind is no more cleared by a less trusted message than it was before.
   const unproven = counted.every((one) => !mayLowerRisk(one) && isCalm(one));
@@ -60,7 +73,7 @@ export function warned(scene: Scene, warning: Warning): Fact[] {
   return [{ type: "WarningReceived", warning, predatesBurn: predatesBurn(scene, warning), ...now }];
 }
 
-/** A burn, for this incident or another, leaves the messages before it behind. */
+/** An avoidance burn, for this incident or another, leaves the messages before it behind. */
 export const outdating: Timer = (scene) => {
   const { approach } = scene.incident;
   if (!approach?.governingId) return undefined;

@@ -1,6 +1,5 @@
 import { burnEnd } from "../../physics/conjunction/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
-import type { Instant } from "../../physics/time.ts";
 import { slotFrom } from "../authority/contacts.ts";
 import { outlookAfter } from "../faults/outages.ts";
 import { counselled } from "./counsel.ts";
@@ -8,14 +7,23 @@ import type { EventOf, IncidentEvent, VehicleEvent } from "./events.ts";
 import { approachChanges, governed } from "./evolve/approach.ts";
 import { faultChanges } from "./evolve/fault.ts";
 import { type SequenceEvent, sequenceChanges } from "./evolve/sequence.ts";
-import { governing, type Incident, type Ledger, type Offer, UNPAGED, type VehicleState } from "./incident.ts";
+import {
+  governing,
+  type Incident,
+  type Ledger,
+  type LedgerBurn,
+  listBurns,
+  type Offer,
+  UNPAGED,
+  type VehicleState,
+} from "./incident.ts";
 import { recordScheduleChange } from "./rescheduling.ts";
 import type { Sequence } from "./sequence.ts";
 
 /** The state after one more event. */
 export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
   if (event.type === "BurnRecorded")
-    return { ...state, ledger: burned(state.ledger, event.deltaVMps, event.endedAt) };
+    return { ...state, ledger: burned(state.ledger, { endedAt: event.endedAt, deltaVMps: event.deltaVMps }) };
   if (event.type === "OutagesPredicted")
     return {
       ...state,
@@ -28,10 +36,14 @@ export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
   return { ...state, ledger: evolveLedger(state, event), incidents };
 }
 
-const burned = (ledger: Ledger, deltaVMps: number, endedAt: Instant): Ledger => ({
+/** More than a vehicle that thrusts on every orbit flies in the ten days for which a message can matter. */
+const BURNS_KEPT = 200;
+
+const burned = (ledger: Ledger, burn: LedgerBurn): Ledger => ({
   ...ledger,
-  spentMps: ledger.spentMps + deltaVMps,
-  lastBurnEndAt: Math.max(ledger.lastBurnEndAt ?? 0, endedAt),
+  spentMps: ledger.spentMps + burn.deltaVMps,
+  lastBurnEndAt: Math.max(ledger.lastBurnEndAt ?? 0, burn.endedAt),
+  burns: [...listBurns(ledger), burn].slice(-BURNS_KEPT),
 });
 
 function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent): Ledger {
@@ -42,9 +54,11 @@ function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent)
       event.at,
     );
   if (event.type === "Opened") return { ...ledger, opened: ledger.opened + 1 };
-  return event.type === "BurnFlown"
-    ? burned(ledger, magnitude(event.burn.deltaVMps), burnEnd(event.burn))
-    : ledger;
+  if (event.type !== "BurnFlown") return ledger;
+  const { burn, incidentId } = event;
+  const authorisedAt = incidents.find(({ id }) => id === incidentId)?.sequence?.authorisedAt ?? burn.startAt;
+  const flown = { burn, incidentId, authorisedAt };
+  return burned(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
 }
 
 export function opened({ incidentId: id, vehicle, subject, at }: EventOf<"Opened">): Incident {

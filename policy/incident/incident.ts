@@ -27,6 +27,8 @@ export interface Planning {
   proposals: Proposal[];
   /** Burns that the re-screen ruled out. */
   dropped: Proposal[];
+  /** The risk once the burns that the message lacks are added to it. */
+  withBurns?: Outcome;
   cover?: { incidentId: string; warningId: string; outcome: Outcome };
   /** Why there are none. */
   obstacle?: string;
@@ -45,7 +47,7 @@ export interface Approach {
   governingId?: string;
   /** The last message of each series that went silent or was set aside. */
   retiredIds?: string[];
-  /** No message yet reflects the vehicle's last burn. */
+  /** No message yet reflects the vehicle's last avoidance burn. */
   predatesBurn: boolean;
   /** Goes up whenever the options must be worked out again. */
   planRequest: number;
@@ -157,12 +159,25 @@ export interface Ledger {
   opened: number;
   spentMps: number;
   lastBurnEndAt?: Instant;
+  /** The latest burns, in the order in which they were recorded. Read them with `listBurns`. */
+  burns?: LedgerBurn[];
   /** Kept here so that no plan has to wait for telemetry. */
   outlook?: Outlook;
   scheduleChanges?: ScheduleChange[];
   /** The burns that 0.1.0 moved. Nothing is added to it. */
   retimed?: { wasAt: Instant; endsAt: Instant }[];
 }
+
+export interface LedgerBurn {
+  endedAt: Instant;
+  deltaVMps: number;
+  /** Present if it was an avoidance burn. Of any other, only the size is known. */
+  flown?: { burn: Burn; incidentId: string; authorisedAt: Instant };
+}
+
+/** A ledger of 0.1.0 has only a total, which stands as one burn at the time of its last. */
+export const listBurns = ({ burns, lastBurnEndAt, spentMps }: Ledger): LedgerBurn[] =>
+  burns ?? (lastBurnEndAt === undefined ? [] : [{ endedAt: lastBurnEndAt, deltaVMps: spentMps }]);
 
 /** One vehicle's log, folded: its ledger, its open incidents and any closed one that an input names. */
 export interface VehicleState {

@@ -28,6 +28,8 @@ export interface PlannerResult {
   passes?: Span[];
   /** Why there are none. */
   obstacle?: string;
+  /** The risk once the burns that the message lacks are added to it. */
+  withBurns?: Outcome;
   /** The authorised burn against the newest data. */
   rechecked?: ScreenedOption;
   /**

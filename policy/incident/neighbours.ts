@@ -1,7 +1,9 @@
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { outagesAt, recurring } from "../faults/outages.ts";
+import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { awaitsPlanning, governing, type Incident, type Planning } from "./incident.ts";
 import type { Scene } from "./scene.ts";
+import { listOtherSeries } from "./series.ts";
 import type { Warning } from "./warning.ts";
 
 // One burn changes all of a vehicle's approaches, so each is planned with the others in view.
@@ -54,10 +56,29 @@ export function coverOf({ state, incident, fleet }: Scene): Planning["cover"] {
   return gone && approach?.predatesBurn && known?.warningId === approach.governingId ? known : undefined;
 }
 
-/** All that the options rest on besides the approach's own messages. When it changes, they are worked out again. */
+/** What a plan allows for besides the governing message. */
+function listAllowances(scene: Scene): string[] {
+  const { approach } = scene.incident;
+  const warning = governing(scene.incident);
+  if (!approach || !warning) return [];
+  return [
+    ...listEarlierBurns(scene, warning).map(({ name }) => name),
+    ...listOtherSeries(approach).map(({ id }) => id.slice(0, 8)),
+    ...(fellShort(scene, approach) ? ["fell short"] : []),
+  ];
+}
+
+/** All that the options rest on besides the governing message. When it changes, they are worked out again. */
 export function basisOf(scene: Scene): string {
   const warningIds = neighbours(scene).map(({ warning }) => warning.id.slice(0, 8));
   const outageAt = recurring(outagesAt(scene.state.ledger.outlook, scene.now))?.keepOut.from;
   const moves = (scene.state.ledger.scheduleChanges ?? []).map(({ wasAt, startAt }) => `${wasAt}>${startAt}`);
-  return [scene.fleet.version, coverOf(scene)?.incidentId, outageAt, ...warningIds.sort(), ...moves].join();
+  return [
+    scene.fleet.version,
+    coverOf(scene)?.incidentId,
+    outageAt,
+    ...warningIds.sort(),
+    ...listAllowances(scene),
+    ...moves,
+  ].join();
 }

@@ -7,6 +7,7 @@ import { overPasses } from "../authority/contacts.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import { probability } from "../figures.ts";
 import { BURN } from "../fleet/actions.ts";
+import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import type { Fact } from "./events.ts";
 import {
   awaitsPlanning,
@@ -63,6 +64,19 @@ function markUnchecked({ option, ...proposal }: Proposal): Proposal {
   return { ...proposal, option: option && { ...option, rescreen: { status: "not_screened", reason } } };
 }
 
+/** A burn flown for another approach can clear a message that came too late to be planned with it. */
+function coverByFlownBurn(
+  scene: Scene,
+  warning: Warning,
+  { withBurns }: InputOf<"planned">,
+): Planning["cover"] {
+  if (!withBurns || withBurns.pc > scene.fleet.risk.targetPc || warning.level === "unknown") return undefined;
+  const incidentId = listEarlierBurns(scene, warning).findLast(({ isAdded }) => isAdded)?.incidentId;
+  return incidentId && incidentId !== scene.incident.id
+    ? { incidentId, warningId: warning.id, outcome: withBurns }
+    : undefined;
+}
+
 function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">): Planning {
   const { incident, vehicle, now } = scene;
   const proposed = (options: ScreenedOption[] = []) =>
@@ -77,7 +91,8 @@ function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">)
     basis: input.basis,
     proposals,
     dropped: proposed(input.dropped),
-    cover: coverOf(scene),
+    withBurns: input.withBurns,
+    cover: coverOf(scene) ?? coverByFlownBurn(scene, warning, input),
     obstacle: input.obstacle,
     failures: input.failed && (last?.failures ?? 0) + 1,
     commitAt: proposals[0]?.plan?.commitAt ?? warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR,
@@ -121,12 +136,13 @@ function rechecked(
   return stopped(scene, sequence, { cause: "lapsed", reason });
 }
 
-function wantsProposal(incident: Incident, warning: Warning): boolean {
+function wantsProposal(scene: Scene, warning: Warning): boolean {
+  const { incident } = scene;
   const { approach, declined, sequence } = incident;
   // An open offer rests on the message before this one, so it is always replaced.
   const flown =
     approach?.flown &&
-    (approach.predatesBurn || isCalm(warning)) &&
+    ((approach.predatesBurn && !fellShort(scene, approach)) || isCalm(warning)) &&
     !sequence?.stopped &&
     !openOffer(incident);
   const settled = declined && warning.level === "red" && warning.risk.pc < 10 * declined.pc && declined.red;
@@ -143,7 +159,7 @@ export function planned(scene: Scene, input: InputOf<"planned">): Result {
   const after = sceneAfter(scene, fact);
   const sequence = revocable(after);
   if (sequence) return [fact, rechecked(after, sequence, input)];
-  return wantsProposal(incident, warning)
+  return wantsProposal(scene, warning)
     ? [fact, offered(after, proposalFor(after, warning, planning))]
     : [fact];
 }

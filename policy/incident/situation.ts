@@ -7,7 +7,9 @@ import { outagesAt } from "../faults/outages.ts";
 import { BURN } from "../fleet/actions.ts";
 import { answerDuring } from "../rota/cover.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
-import { governing, type Incident, liveSequence, type VehicleState } from "./incident.ts";
+import { findDoubt, listUncheckedBurns } from "./doubts.ts";
+import { listEarlierBurns } from "./earlier-burns.ts";
+import { governing, type Incident, listBurns, liveSequence, type VehicleState } from "./incident.ts";
 import { faultsAgainstBurn } from "./open-faults.ts";
 import type { Scene } from "./scene.ts";
 import { heldBurn, uncertainBurn } from "./sequence.ts";
@@ -31,12 +33,16 @@ export function spentMps(state: VehicleState, incident: Incident): number {
   return held.reduce((sum, burn) => sum + magnitude(burn.deltaVMps), state.ledger.spentMps);
 }
 
-/** The end of the vehicle's latest burn, flown or uncertain. */
-export function lastBurnEndAt({ ledger, incidents }: VehicleState, now: Instant): Instant | undefined {
-  const uncertain = weighty(incidents)
-    .flatMap(({ sequence }) => uncertainBurn(sequence, now) ?? [])
-    .map(burnEnd);
-  return uncertain.length > 0 ? Math.max(ledger.lastBurnEndAt ?? 0, ...uncertain) : ledger.lastBurnEndAt;
+/** The end of the vehicle's latest avoidance burn, flown or uncertain. */
+export function lastAvoidanceEndAt({ ledger, incidents }: VehicleState, now: Instant): Instant | undefined {
+  const burns = [
+    ...listBurns(ledger).map(({ flown }) => flown?.burn),
+    ...weighty(incidents).flatMap(({ sequence, approach }) => [
+      approach?.flown?.burn,
+      uncertainBurn(sequence, now),
+    ]),
+  ].filter((burn) => burn !== undefined);
+  return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;
 }
 
 export const mayMove = ({ manoeuvrable, type, operational }: Warning["other"]): boolean =>
@@ -76,7 +82,7 @@ export function missionNotesOver({ fleet, vehicle, now }: Scene, plan: Proposal[
   );
 }
 
-export function situationOf(scene: Scene, { action, plan, remedy }: Proposal): Situation {
+export function situationOf(scene: Scene, { action, plan, remedy, option }: Proposal): Situation {
   const { incident, state, vehicle, fleet, now, manualLink } = scene;
   const { approach } = incident;
   const authorised = liveSequence(incident) !== undefined;
@@ -116,7 +122,11 @@ export function situationOf(scene: Scene, { action, plan, remedy }: Proposal): S
         coveredBy: approach.planning?.cover?.incidentId,
         commitAt: approach.planning?.commitAt ?? now,
         otherMayMove: warning.notable && mayMove(warning.other),
-        predatesBurn: approach.predatesBurn,
+        predatesBurn:
+          approach.predatesBurn &&
+          !!option &&
+          listUncheckedBurns(listEarlierBurns(scene, warning), option).length > 0,
+        doubt: option && findDoubt(scene, warning, option),
         burnedBefore: approach.flown !== undefined,
       },
   };

@@ -47,12 +47,12 @@ export const sameApproach = (a: Warning, b: Warning): boolean => Math.abs(a.tca 
 export const issuedAt = ({ createdAt, receivedAt }: Warning): Instant =>
   createdAt > receivedAt + CLOCK_SKEW ? receivedAt : createdAt;
 
-/**
- * Whether a message rests on tracking from after a burn. Being written later is not enough, since the tracking
- * may be older. A message that does not date its tracking is taken to rest on the day before it.
- */
-export const reflects = (warning: Warning, burnEndAt: Instant): boolean =>
-  Math.min(warning.lastObservedFrom ?? issuedAt(warning) - DAY, issuedAt(warning)) >= burnEndAt;
+/** Our vehicle was last tracked no earlier than this. A message that does not say is taken to rest on the day before it. */
+export const trackedFrom = (warning: Warning): Instant =>
+  Math.min(warning.lastObservedFrom ?? issuedAt(warning) - DAY, issuedAt(warning));
+
+/** Whether a message rests on tracking from after a burn. Being written later is not enough, since the tracking may be older. */
+export const reflects = (warning: Warning, burnEndAt: Instant): boolean => trackedFrom(warning) >= burnEndAt;
 
 /** It is authenticated, has a real covariance and is not dated in the future. */
 export const mayLowerRisk = (warning: Warning): boolean =>

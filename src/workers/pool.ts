@@ -47,6 +47,7 @@ export function startWorkers(): Workers {
     preload: run(pools.planning, "preload"),
     review: run(pools.planning, "review"),
     outcome: run(pools.planning, "outcome"),
+    worstOutcomes: run(pools.planning, "worstOutcomes"),
     passes: run(pools.planning, "passes"),
     screen: (task) =>
       screen(task).catch((error) => {

@@ -3,6 +3,7 @@ import { outcomeOf } from "../../physics/conjunction/burn.ts";
 import { type Company, planClearBurns, reviewBurn } from "../../physics/conjunction/clear-burns.ts";
 import type { Body, Conjunction } from "../../physics/conjunction/conjunction.ts";
 import { assessRisk } from "../../physics/conjunction/risk.ts";
+import { worstOutcomes as findWorstOutcomes } from "../../physics/conjunction/worst-case.ts";
 import { passesOver } from "../../physics/orbit/passes.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
 import { screenFleet } from "../../physics/screening/watch.ts";
@@ -52,6 +53,9 @@ export const review: Physics["review"] = async ({ conjunction, option, surroundi
 
 export const outcome: Physics["outcome"] = async ({ conjunction, burn }) =>
   outcomeOf(unbox(conjunction), burn);
+
+export const worstOutcomes: Physics["worstOutcomes"] = async ({ conjunction, planned, possible }) =>
+  findWorstOutcomes(conjunction, planned, possible);
 
 export const passes: Physics["passes"] = async ({ stations, span, orbit }) => {
   if ("tca" in orbit) return passesOver(stations, { at: orbit.tca, state: unbox(orbit).ours }, span);

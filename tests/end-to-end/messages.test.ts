@@ -97,12 +97,13 @@ describe("one approach over many messages", () => {
     expect(room.sent()).toEqual(["preheat", "burn"]);
   });
 
-  test("a burn flown outside Gonogo spends delta-v and voids the burn on offer", async () => {
+  test("a burn flown outside Gonogo spends delta-v, and the burn on offer is checked against it", async () => {
     await room.begin();
     const id = await room.warn();
     expect(await room.slash("burn kestrel-1 2,5", SCIENTIST)).toContain("Only the approvers");
     expect(await room.slash("burn kestrel-1 2,5")).toContain("128.5 m/s left");
-    expect(await room.incident(id)).toMatchObject({ tier: "refused", conjunction: { predatesBurn: true } });
+    expect((await room.incident(id)).tier).toBe("gated");
+    expect(words(room.card())).toContain("The message may lack the burn of 2.5");
   });
 });
 

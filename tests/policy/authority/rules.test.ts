@@ -205,7 +205,7 @@ describe("refusal", () => {
       return timeline.warn().plan();
     }
     expectRefused(afterMoving(50, 75), "R6");
-    expect(afterMoving(75, 100).verdict.tier).toBe("auto");
+    expect(afterMoving(75, 130).verdict.tier).toBe("auto");
   });
 
   it("R6: an approval lapses when an outage moves onto its burn, and a fit that hardly moves changes nothing", () => {
