@@ -29,6 +29,10 @@ const setting = fc.record({
   coldBed: oneIn(8),
   budgetMps: weighted([1, 0.3], [6, 131]),
   blackoutAt: fc.option(between(0, 3000), { nil: undefined }),
+  scheduledBurn: fc.option(fc.record({ at: between(-60, 400), deltaVMps: fc.constantFrom(0.01, 1.1) }), {
+    freq: 2,
+    nil: undefined,
+  }),
   leadMin: between(90, 420),
 });
 
@@ -48,6 +52,7 @@ const message = {
   level: weighted([8, "red"], [1, "yellow"], [1, "green"], [1, "unknown"]),
   growth: weighted([4, 1], [1, 20]),
   originator: weighted([3, "CSPOC"], [1, "EUSST"]),
+  trajectory: weighted([5, "catalogue"], [3, "ephemeris"], [1, "what-if"]),
   ageMin: weighted([5, 0], [2, 200], [1, -500]),
   trackedAgoMin: weighted([2, 5], [1, 600], [1, undefined]),
   source: weighted([8, "trusted"], [1, "upload"], [1, "elements"]),
@@ -61,6 +66,7 @@ const happenings = fc.oneof(
   happening(2, "stop", { by: person }),
   happening(2, "stopOnceSent", { steps: between(1, 2) }),
   happening(1, "choose", { by: person, option: fc.constantFrom("planned", "min_dv", "latest") }),
+  happening(1, "setAside", { by: person }),
   happening(1, "acknowledge", { by: person }),
   happening(2, "examine", {
     load: fc.boolean(),

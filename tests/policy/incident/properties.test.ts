@@ -10,7 +10,8 @@ import type { Situation } from "../../../policy/authority/situation.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
 import type { EventOf, Fact } from "../../../policy/incident/events.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
-import { emptyState, governing, liveSequence } from "../../../policy/incident/incident.ts";
+import { emptyState, governing, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import type { Warning } from "../../../policy/incident/warning.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
 import { plots, renames } from "./plots.ts";
@@ -52,6 +53,35 @@ const askedOf = (story: Story, type: string, incidentId: string) =>
   story.requests.filter(
     ({ input, before }) => input.type === type && before.id === incidentId && EVERYONE.includes(input.by),
   );
+
+/** The trusted messages that nothing later in their own series follows, and that were not retired. */
+function surelyLive({ approach }: Incident) {
+  const real = approach?.warnings.filter(({ whatIf }) => !whatIf) ?? [];
+  const seriesOf = ({ originator, ephemerides }: Warning) => `${originator} ${!!ephemerides?.ours}`;
+  return real.filter(
+    (one) =>
+      !one.distrust &&
+      !approach.retiredIds?.includes(one.id) &&
+      !real.some(
+        (other) =>
+          seriesOf(other) === seriesOf(one) && other.createdAt > Math.min(one.createdAt, one.receivedAt),
+      ),
+  );
+}
+
+describe("series", () => {
+  inEveryStory("until an avoidance burn, only a red's own series can clear it", (story) => {
+    const burnAt = Math.min(...eventsIn(story, "Authorised").map(({ at }) => at));
+    for (const { incident } of story.scenes.filter(({ now, incident }) => now < burnAt && !incident.closedAt))
+      if (surelyLive(incident).some(({ level }) => level === "red"))
+        expect(governing(incident).level).toBe("red");
+  });
+
+  inEveryStory("a what-if never governs a card", ({ scenes }) => {
+    for (const { incident } of scenes.filter(({ incident }) => incident.announced))
+      expect(governing(incident)?.whatIf).toBeUndefined();
+  });
+});
 
 describe("commands", () => {
   inEveryStory("none leaves without an approval of that very plan, or an auto tier", (story) => {
@@ -127,9 +157,9 @@ describe("commands", () => {
       expect(story.spacecraft.undoneAt(step)).toBeLessThan(story.now);
   });
 
-  inEveryStory("no burn is sent on a message that predates an earlier burn", (story) => {
+  inEveryStory("a burn sent on a message that predates an earlier burn was planned with it", (story) => {
     const fired = story.spacecraft.fired(story.now);
-    for (const { command, sentAt, governing } of stepsSent(story).filter(
+    for (const { command, sentAt, governing, incident } of stepsSent(story).filter(
       ({ command }) => command.name === "burn",
     )) {
       const earlier = fired.filter(
@@ -137,7 +167,8 @@ describe("commands", () => {
           id !== command.id &&
           (startAt <= sentAt || (fired.some((own) => own.id === command.id) && startAt < command.executeAt)),
       );
-      for (const { startAt } of earlier) expect(governing.lastObservedFrom ?? 0).toBeGreaterThan(startAt);
+      const unseen = earlier.filter(({ startAt }) => (governing.lastObservedFrom ?? 0) <= startAt);
+      expect(incident.sequence.proposal.option.checked.burns.length).toBeGreaterThanOrEqual(unseen.length);
     }
   });
 
@@ -178,6 +209,23 @@ describe("authority", () => {
     }
   });
 
+  const sentAlone = (story: Story) =>
+    stepsSent(story).filter(({ incident }) => incident.approach && incident.sequence.approvedBy.length === 0);
+
+  inEveryStory("A3: no burn leaves on standing authority past a large scheduled burn", (story) => {
+    const { at, deltaVMps = 0 } = story.setting.scheduledBurn ?? {};
+    if (deltaVMps < 1) return;
+    for (const { governing } of sentAlone(story))
+      expect(T(at) >= governing.tca || T(at + 1) <= governing.lastObservedFrom).toBe(true);
+  });
+
+  inEveryStory("A3: no burn leaves on standing authority that a live series calls red", (story) => {
+    for (const { incident, governing } of sentAlone(story))
+      expect(
+        surelyLive(incident).filter(({ id, originator }) => id !== governing.id && originator === "EUSST"),
+      ).toEqual([]);
+  });
+
   const TIERS = ["refused", "gated", "auto"];
   const WORSE: ((situation: Situation) => Partial<Situation>)[] = [
     () => ({ manualLink: true }),
@@ -189,6 +237,9 @@ describe("authority", () => {
     () => ({ answer: { kind: "unknown" } }),
     ({ spentMps }) => ({ spentMps: spentMps + 20 }),
     ({ conjunction }) => ({ conjunction: conjunction && { ...conjunction, predatesBurn: true } }),
+    ({ conjunction }) => ({
+      conjunction: conjunction && { ...conjunction, doubt: "it may be the wrong burn" },
+    }),
     ({ conjunction }) => ({
       conjunction: conjunction && { ...conjunction, diluted: true, otherMayMove: true },
     }),
@@ -257,6 +308,7 @@ describe("the log", () => {
     const message = fc.record({
       level: fc.constantFrom("red", "yellow", "green", "unknown"),
       originator: fc.constantFrom("CSPOC", "cspoc", "EUSST"),
+      ephemerides: fc.record({ ours: fc.boolean(), theirs: fc.boolean() }),
       createdAt: fc.constantFrom(T(-300), T(-200), T(-100), T(900)),
       tca: fc.integer({ min: T(120), max: T(120) + 30 * SECOND }),
       assumed: fc.boolean(),
@@ -319,6 +371,8 @@ describe("the stories reach", () => {
   const undone = (name: string) => (story: Story) =>
     story.sendings.some(({ command }) => command.name === name);
   const flown = has("BurnFlown");
+  const doubted = (words: string) => (story: Story) =>
+    eventsIn(story, "Judged").some(({ situation }) => situation.conjunction?.doubt?.includes(words));
 
   it.each<[string, (story: Story) => unknown]>([
     ["a burn on standing authority", (story) => flown(story) && !has("Approved")(story)],
@@ -345,6 +399,9 @@ describe("the stories reach", () => {
     ["an auto burn that an alert stops", has("Stopped", { reason: expect.stringContaining("open fault") })],
     ["a failure", has("Stopped", { cause: "failed" })],
     ["an unknown outcome", has("CommandMoved", { status: "unknown" })],
+    ["a series set aside", has("SeriesRetired", { by: expect.any(String) })],
+    ["a burn that may be undone by a scheduled one", doubted("may lack the scheduled")],
+    ["a burn that another series calls red", doubted("after this burn is red")],
     ["a rejection", has("Rejected")],
     ["an expiry", has("Expired")],
     ["a last call", has("LastCall")],

@@ -4,6 +4,7 @@ import { burnLimits } from "../../../policy/authority/burn-limits.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
 import { takesWord } from "../../../policy/incident/by-hand.ts";
 import { type Decision, sceneOf } from "../../../policy/incident/decide.ts";
+import { fellShort, listEarlierBurns } from "../../../policy/incident/earlier-burns.ts";
 import {
   type Alert,
   awaitsPlanning,
@@ -15,6 +16,7 @@ import type { Input } from "../../../policy/incident/inputs.ts";
 import { neighbours } from "../../../policy/incident/neighbours.ts";
 import type { Scene } from "../../../policy/incident/scene.ts";
 import { activeCommands, type Command, isInFlight } from "../../../policy/incident/sequence.ts";
+import { listOtherSeries } from "../../../policy/incident/series.ts";
 import { spentMps } from "../../../policy/incident/situation.ts";
 import { revocable } from "../../../policy/incident/stopping.ts";
 import type { Warning } from "../../../policy/incident/warning.ts";
@@ -48,6 +50,10 @@ const settingOf =
     if (setting.stations) withStation(fleet, vehicle);
     if (setting.blackoutAt)
       vehicle.blackouts.push({ ...span(setting.blackoutAt, setting.blackoutAt + 30), reason: "imaging" });
+    if (setting.scheduledBurn) {
+      const { at, deltaVMps } = setting.scheduledBurn;
+      vehicle.schedule.push({ name: "trim", ...span(at, at + 1), deltaVMps, powerW: 0, sheddable: false });
+    }
     const dated = setting.shifts.map(({ person, from, minutes }) => ({
       person,
       backup: BACKUP,
@@ -69,6 +75,8 @@ export interface Sending extends Uplinked {
   /** How long the log was. */
   position: number;
   governing?: Warning;
+  /** Its incident as it stood. */
+  incident: Incident;
   /** What the monitor had raised and not resolved. */
   firing: Alert[];
 }
@@ -158,6 +166,8 @@ export class Story extends Timeline {
         return this.#ask({ type: "choose", by, request: approach?.planRequest, kind: happening.option });
       case "acknowledge":
         return this.#ask({ type: "acknowledge", by });
+      case "setAside":
+        return this.#ask({ type: "setAside", by, warningId: approach?.governingId });
       case "stopOnceSent":
         this.#stopAfter = this.sendings.length + happening.steps;
         return;
@@ -181,6 +191,7 @@ export class Story extends Timeline {
     level,
     growth,
     originator,
+    trajectory,
     ageMin,
     trackedAgoMin,
     source,
@@ -197,6 +208,8 @@ export class Story extends Timeline {
         tca: T(this.setting.leadMin + 230 * object + slipMin),
         lastObservedFrom: trackedAgoMin && Math.min(createdAt, this.now) - trackedAgoMin * MINUTE,
         assumed: source === "elements",
+        ephemerides: { ours: trajectory !== "catalogue" },
+        ...(trajectory === "what-if" && { whatIf: { ours: true, name: "candidate" }, notable: false }),
         ...(level === "red" && { pc: 2e-4 * growth }),
         ...(source === "upload" && { distrust: "it was uploaded in Slack" }),
       },
@@ -262,10 +275,21 @@ export class Story extends Timeline {
 
   #plan() {
     const { scene, now, passes } = this;
+    const { approach } = scene.incident;
     const { tca, risk } = governing(scene.incident);
-    if (scene.incident.approach.predatesBurn)
-      return void this.plan([], { obstacle: "the warning predates our last burn" });
+    if (approach.predatesBurn && approach.flown && !fellShort(scene, approach) && !revocable(scene))
+      return void this.plan([], { obstacle: "the warning predates the burn that was flown for it" });
     const outcome = (pc: number) => ({ missM: 900, pc, pc2d: pc });
+    // Here a burn of 0.1 m/s or more can undo any plan, and EUSST's series is red after any plan made for another.
+    const burns = listEarlierBurns(scene, governing(scene.incident));
+    const checked = {
+      burns: burns.map(({ name }) => name),
+      worst: outcome(burns.some(({ burn, isAdded }) => !isAdded && burn.deltaVMps.t >= 0.1) ? 1e-3 : 1e-6),
+      series: listOtherSeries(approach).map(({ id, originator }) => ({
+        id,
+        outcome: outcome(originator === "EUSST" ? 1e-3 : 1e-7),
+      })),
+    };
     const knockOns = neighbours(scene).map(({ warning }) => ({
       id: warning.id,
       pcBefore: warning.risk.pc,
@@ -275,6 +299,7 @@ export class Story extends Timeline {
     const rechecked = authorised && {
       ...authorised,
       knockOns,
+      checked,
       outcome: outcome(this.#spoiled ? 5e-5 : 3e-7),
     };
     const limits = burnLimits(scene.vehicle, {
@@ -286,9 +311,9 @@ export class Story extends Timeline {
     });
     if ("impossible" in limits) return void this.plan([], { obstacle: limits.impossible, rechecked });
     const options = [
-      option("planned", tca - 45 * MINUTE, 0.16, { knockOns }),
-      option("min_dv", tca - 140 * MINUTE, 0.1, { knockOns }),
-      option("latest", tca - 10 * MINUTE, 0.4, { knockOns }),
+      option("planned", tca - 45 * MINUTE, 0.16, { knockOns, checked }),
+      option("min_dv", tca - 140 * MINUTE, 0.1, { knockOns, checked }),
+      option("latest", tca - 10 * MINUTE, 0.4, { knockOns, checked }),
     ].filter(({ burn }) => risk.pc > 3.2e-6 && burn.startAt >= limits.notBeforeAt);
     this.plan(options, { passes, rechecked });
   }
@@ -309,7 +334,11 @@ export class Story extends Timeline {
   }
 
   #uplink(command: Command): void {
-    const known = { position: this.events.length, governing: governing(this.incident) };
+    const known = {
+      position: this.events.length,
+      governing: governing(this.incident),
+      incident: this.incident,
+    };
     const firing = [...this.#firing.values()].map(({ alert }) => alert);
     this.sendings.push({ command, sentAt: this.now, incidentId: this.focus, firing, ...known });
   }
