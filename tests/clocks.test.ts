@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import type { Locks } from "../handlers/ports.ts";
-import { type Instant, MINUTE, SECOND } from "../physics/time.ts";
-import { checkClocks, databaseClock, disagreement } from "../src/clocks.ts";
+import { HOUR, type Instant, MINUTE, SECOND } from "../physics/time.ts";
+import { checkClocks, databaseClock, disagreement, noticeStep } from "../src/clocks.ts";
 import { createLog } from "../src/log.ts";
+import { SteadyClock } from "../src/steady-clock.ts";
 import { type Database, openDatabase, wipe } from "../src/store/database.ts";
 import { openLocks } from "../src/store/locks.ts";
 
@@ -72,4 +73,53 @@ test("good clocks leave a restore's lock alone", async () => {
 
 test("the embedded database keeps this machine's time", async () => {
   expect(await disagreement(databaseClock(store), Date.now)).toBeUndefined();
+});
+
+/** A process that starts with its wall clock `wrongMs` off the true `time`, which Slack keeps. */
+function startMachine(wrongMs = 0) {
+  const machine = { wrongMs, asleepMs: 0, slack: clockOff("Slack's clock", 0) };
+  const clock = new SteadyClock(
+    () => time + machine.wrongMs,
+    () => time - machine.asleepMs,
+  );
+  return Object.assign(machine, { clock, check: () => noticeStep({ clock, slack: machine.slack, store }) });
+}
+
+test("a step that Slack's clock contradicts is never believed, even after a restart", async () => {
+  const machine = startMachine();
+  expect(await machine.check()).toBeUndefined();
+  machine.wrongMs = -HOUR;
+  for (const slack of [machine.slack, silent, machine.slack]) {
+    machine.slack = slack;
+    time += 10 * MINUTE;
+    expect(await machine.check()).toBe("this machine's clock stepped 60 min back");
+    expect(machine.clock.now()).toBe(time);
+  }
+  const restarted = startMachine(-HOUR);
+  expect(await restarted.check()).toBe("this machine's clock stepped 60 min back");
+  expect(restarted.clock.now()).toBe(time);
+});
+
+test("a machine that was suspended takes up the true time after a minute", async () => {
+  const machine = startMachine();
+  time += 3 * HOUR;
+  machine.asleepMs = 3 * HOUR;
+  expect(await machine.check()).toBe("this machine's clock stepped 3 h ahead");
+  time += MINUTE;
+  await machine.check();
+  expect([machine.clock.now(), await machine.check()]).toEqual([time, undefined]);
+});
+
+test("a clock that is put right goes back once, and a slewed one is no step", async () => {
+  const machine = startMachine(2 * HOUR);
+  await machine.check();
+  machine.wrongMs = 0;
+  await machine.check();
+  time += MINUTE;
+  expect(await machine.check()).toBe("this machine's clock stepped 2 h back");
+  for (const _ of [1, 2, 3]) {
+    time += MINUTE;
+    machine.wrongMs -= 4 * SECOND;
+    expect([await machine.check(), machine.clock.now()]).toEqual([undefined, time + machine.wrongMs]);
+  }
 });

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect } from "vitest";
 import { MINUTE } from "../../physics/time.ts";
-import { fleetOf, ONCALL, persistently, startWorld } from "./world.ts";
+import { fleetOf, ONCALL, persistently, startWorld, takeSnapshot } from "./world.ts";
 
 // A day's work for a small fleet while everything breaks. The seed chooses the faults; their timing is the machine's.
 
@@ -61,6 +62,7 @@ function saboteur(world, random, { postgres, redis }) {
     tally,
     /** The next commands meet these, in turn. Null lets one through. */
     atSends: (faults) => sendFaults.push(...faults),
+    spareSends: () => sendFaults.splice(0),
     sendFaultNames: Object.keys(atSend),
 
     async killAtRandom() {
@@ -130,17 +132,57 @@ async function checkPromises(world, { alerts, approaches }) {
   }
 }
 
+/** The embedded store's bot is killed for a snapshot, and again to put it back. On PostgreSQL the bots run on. */
+async function snapshotStore(world, postgres) {
+  if (postgres) return postgres.takeSnapshot();
+  const [{ settings }] = world.bots;
+  async function whileKilled(action) {
+    await world.bots[0].stop("SIGKILL");
+    const result = action();
+    await world.startBot(settings);
+    return result;
+  }
+  const putBack = await whileKilled(() => takeSnapshot(settings.store.dir));
+  return () => whileKilled(putBack);
+}
+
+/** Approves two burns and takes a snapshot. One is aborted and the other begun, and then the snapshot is put back. */
+async function rollBack(world, random, postgres, vehicleIndices) {
+  const ids = [];
+  for (const index of vehicleIndices) ids.push(await world.warn(index));
+  for (const id of ids) await world.approve(id);
+  const sentFor = (id) => world.handed.filter(({ incidentId }) => incidentId === id).map(({ name }) => name);
+  async function run(steps) {
+    for (let step = 0; step < steps; step++) {
+      world.setClock(world.now() + STEP);
+      await world.settle();
+    }
+  }
+
+  await run(Math.floor(random() * 10));
+  const putBack = await snapshotStore(world, postgres);
+  await world.abort(ids[0]);
+  // The preheat's time to send is still open when the store forgets that it was sent.
+  while (sentFor(ids[1]).length === 0) await run(1);
+  await putBack();
+  await run(STEPS_A_BURN / 2);
+  expect(ids.map(sentFor), "sent around the rollback").toEqual([[], ["preheat"]]);
+  await expect.poll(world.channel).toMatch(/The store was rolled back.*reconcile/);
+}
+
 /** Runs the ordeal, checks each promise, and gives a tally of what was done and what came of it. */
 export async function ordeal({ seed, kills, vehicles, postgres, redis }) {
   const random = randomFrom(seed);
-  const fleet = await fleetOf(vehicles);
+  const fleet = await fleetOf(vehicles + 2);
   const world = await startWorld(fleet);
   const shared = postgres && {
     store: { url: await postgres.database() },
     queueing: { redisUrl: redis.url, leaseMs: 2000 },
   };
   await Promise.all(
-    (shared ? [shared, shared] : [{ store: { dir: world.dir } }]).map((one) => world.startBot(one)),
+    (shared ? [shared, shared] : [{ store: { dir: join(world.dir, "data") } }]).map((one) =>
+      world.startBot(one),
+    ),
   );
   const faults = saboteur(world, random, { postgres, redis });
   const [before, after, lost] = faults.sendFaultNames;
@@ -186,9 +228,13 @@ export async function ordeal({ seed, kills, vehicles, postgres, redis }) {
   }
   await persistently(async () => (await world.ask("/test/work")).length === 0);
   await checkPromises(world, { alerts, approaches });
+  expect(world.channel(), "a crash taken for a rollback").not.toContain("reconcile");
+  const tally = { ...faults.tally, commands: world.handed.length };
+  faults.spareSends();
+  await rollBack(world, random, postgres, [vehicles, vehicles + 1]);
   expect(world.slack.refusals).toEqual([]);
   expect(world.bots, "processes still up").toHaveLength(shared ? 2 : 1);
   const burns = world.handed.filter(({ name }) => name === "burn").length;
   const approvals = approaches.filter(({ confirmed }) => confirmed).length;
-  return { ...faults.tally, alerts: alerts.size, approvals, commands: world.handed.length, burns };
+  return { ...tally, alerts: alerts.size, approvals, burns };
 }

@@ -57,6 +57,7 @@ export async function startPostgres() {
   const version = existsSync(DEBIAN_POSTGRES) && readdirSync(DEBIAN_POSTGRES).sort().at(-1);
   const program = (name) => (version ? join(DEBIAN_POSTGRES, version, "bin", name) : name);
   const dir = mkdtempSync(join(tmpdir(), "gonogo-postgres-"));
+  const snapshotDir = `${dir}-snapshot`;
   const account = serverAccount();
   if (account) chownSync(dir, account.uid, account.gid);
   const options = { ...account, cwd: dir, env: { ...process.env, LC_ALL: "C" } };
@@ -92,9 +93,19 @@ export async function startPostgres() {
       await meanwhile();
       server = await start();
     },
+    /** Takes a snapshot of its disk across a crash, and gives the function that puts it back across another. */
+    async takeSnapshot() {
+      const copy = (from, to) => execFileSync("cp", ["-a", from, to]);
+      await this.restart(() => copy(dir, snapshotDir));
+      return () =>
+        this.restart(() => {
+          rmSync(dir, { recursive: true });
+          copy(snapshotDir, dir);
+        });
+    },
     async stop() {
       await server.stop("SIGQUIT");
-      rmSync(dir, { recursive: true });
+      for (const one of [dir, snapshotDir]) rmSync(one, { recursive: true, force: true });
     },
   };
 }
