@@ -5,7 +5,7 @@ import { fleetOf, persistently, startWorld, takeSnapshot } from "./world.ts";
 const LIMIT = { timeout: 300_000 };
 const QUARANTINED = /Commanding is locked.*reconcile.*<@U0/s;
 
-/** A bot with one approved burn, which is 75 minutes off. Its preheat is due in just under 40. */
+/** A bot with one approved burn, which is 75 minutes off. Its preheat is due in 26. */
 async function startWithApprovedBurn() {
   const world = await startWorld(await fleetOf(1));
   const dir = join(world.dir, "data");
@@ -56,7 +56,7 @@ test(
 
 test("a step that only the ground system knows of is not requested twice", LIMIT, async () => {
   const { world, restart, steps } = await startWithApprovedBurn();
-  await world.advance(35);
+  await world.advance(24);
   expect(steps()).toEqual([]);
   const putBack = await restart(takeSnapshot);
   world.slack.down = true;
