@@ -78,6 +78,7 @@ const happenings = fc.oneof(
     severity: fc.constantFrom("info", "warning", "critical", undefined),
     resolved: oneIn(4),
   }),
+  happening(1, "clockStep", { minutes: fc.constantFrom(20, 120, 600, -60) }),
   happening(1, "downtime", { minutes: fc.constantFrom(7, 50, 200) }),
   happening(2, "trouble", { with: fc.constantFrom("refused", "lost", "timed_out", "asleep", "planner") }),
   happening(1, "rarely", { what: fc.constantFrom("outsideBurn", "newFleet") }),

@@ -11,6 +11,7 @@ import { isAdvice } from "../../../policy/fleet/actions.ts";
 import type { EventOf, Fact } from "../../../policy/incident/events.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
 import { emptyState, governing, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import { abortBy, canStop } from "../../../policy/incident/sequence.ts";
 import type { Warning } from "../../../policy/incident/warning.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
@@ -283,6 +284,18 @@ describe("the log", () => {
     expect(unfinished.map(({ id }) => id)).toEqual([]);
   });
 
+  inEveryStory("a step of the clock closes no approach, and takes away no chance to abort", (story) => {
+    for (const { now, before, after } of story.clockSteps) {
+      for (const [index, was] of before.entries()) {
+        const { closedAt, sequence } = after[index];
+        if (was.closedAt === undefined && governing(was)?.tca > now + MINUTE)
+          expect(closedAt).toBeUndefined();
+        if (liveSequence(was) && canStop(was.sequence) && !(abortBy(was.sequence) <= now + MINUTE))
+          expect(canStop(sequence) || !!sequence.stopped).toBe(true);
+      }
+    }
+  });
+
   inEveryStory("replaying the stored events gives the saved state", ({ events, state }) => {
     const stored = (value: unknown) => JSON.parse(JSON.stringify(value));
     expect(stored(stored(events).reduce(evolve, emptyState(state.id)))).toEqual(stored(state));
@@ -402,6 +415,7 @@ describe("the stories reach", () => {
     ["a series set aside", has("SeriesRetired", { by: expect.any(String) })],
     ["a burn that may be undone by a scheduled one", doubted("may lack the scheduled")],
     ["a burn that another series calls red", doubted("after this burn is red")],
+    ["a clock that was put back", has("ClockCorrected")],
     ["a rejection", has("Rejected")],
     ["an expiry", has("Expired")],
     ["a last call", has("LastCall")],

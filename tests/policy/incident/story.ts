@@ -92,6 +92,8 @@ export class Story extends Timeline {
   /** Each state that an incident was left in. */
   readonly scenes: Scene[] = [];
   readonly timers: { now: Instant; wakeAt?: Instant }[] = [];
+  /** The incidents before and after each step of the clock. */
+  readonly clockSteps: { now: Instant; before: Incident[]; after: Incident[] }[] = [];
   #trouble?: string;
   #troubleUntil = 0;
   #stopAfter = NEVER;
@@ -171,6 +173,8 @@ export class Story extends Timeline {
       case "stopOnceSent":
         this.#stopAfter = this.sendings.length + happening.steps;
         return;
+      case "clockStep":
+        return this.#stepClock(happening.minutes);
       case "downtime":
         this.now += happening.minutes * MINUTE;
         return;
@@ -227,6 +231,18 @@ export class Story extends Timeline {
     const alert = { id: `${this.events.length}`, series: fault, summary: fault, severity, at: this.now };
     this.submit({ type: "alert", vehicle: this.state.id, subject: fault, alert, related: [] });
     this.#firing.set(fault, { incidentId: this.focus, alert });
+  }
+
+  /** The worst case: a wrong time is believed for long enough to plan by it, and then put right. */
+  #stepClock(minutes: number): void {
+    const { now } = this;
+    const before = this.state.incidents;
+    this.now += minutes * MINUTE;
+    this.submit({ type: "tick" });
+    for (const { id } of this.state.incidents) this.on(id).#think();
+    this.now = now;
+    for (const { id } of this.state.incidents) this.submit({ type: "tick", incidentId: id });
+    this.clockSteps.push({ now, before, after: this.state.incidents });
   }
 
   #examine(look: Happening & { kind: "examine" }): void {
