@@ -10,12 +10,19 @@ test("the embedded store keeps every promise through kills and outages", { timeo
   expect(tally.burns).toBeGreaterThan(0);
 });
 
-test("two processes on PostgreSQL and Redis keep every promise through kills and outages", {
-  timeout: LIMIT_MS,
-}, async () => {
-  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-  onTestFinished(() => Promise.all([postgres.stop(), redis.stop()]));
-  const tally = await ordeal({ seed: 2, kills: 6, vehicles: 4, postgres, redis });
-  expect(tally.kills).toBeGreaterThanOrEqual(6);
-  expect(tally.burns).toBeGreaterThan(0);
-});
+test.for(["PostgreSQL alone", "PostgreSQL and Redis"])(
+  "two processes on %s keep every promise through kills and outages",
+  {
+    timeout: LIMIT_MS,
+  },
+  async (store) => {
+    const [postgres, redis] = await Promise.all([
+      startPostgres(),
+      store.endsWith("Redis") ? startRedis() : undefined,
+    ]);
+    onTestFinished(() => Promise.all([postgres.stop(), redis?.stop()]));
+    const tally = await ordeal({ seed: 2, kills: 6, vehicles: 4, postgres, redis });
+    expect(tally.kills).toBeGreaterThanOrEqual(6);
+    expect(tally.burns).toBeGreaterThan(0);
+  },
+);

@@ -177,7 +177,7 @@ export async function ordeal({ seed, kills, vehicles, postgres, redis }) {
   const world = await startWorld(fleet);
   const shared = postgres && {
     store: { url: await postgres.database() },
-    queueing: { redisUrl: redis.url, leaseMs: 2000 },
+    queueing: { redisUrl: redis?.url, leaseMs: 2000 },
   };
   await Promise.all(
     (shared ? [shared, shared] : [{ store: { dir: join(world.dir, "data") } }]).map((one) =>
