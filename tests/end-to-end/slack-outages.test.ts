@@ -36,6 +36,8 @@ test("a deleted card is posted again at once with its buttons and thread, and ol
   expect(room.files().map(({ name }) => name)).toEqual(files);
   expect(room.thread().filter((reply) => reply.broadcast || words(reply).includes(ONCALL))).toEqual([]);
 
+  await room.restart();
+  expect(await room.sandbox.desk.locks.all()).toEqual([]);
   await room.tap("approve");
   expect((await room.incident(id)).events.map(({ type }) => type)).toContain("Approved");
   expect(room.thread().length).toBeGreaterThan(replies.length);
@@ -47,7 +49,9 @@ test("a deletion that the bot never heard of is found when it next pages", async
   await room.http("POST", "/v1/alerts", { id: "a", vehicle: "KESTREL-1", summary: "Wheel 2 has stopped" });
   await deleteUnheard(room.card().ts);
   await room.at(14);
-  expect(room.sandbox.slack.refusals.splice(0)).toMatchObject([{ error: "message_not_found" }]);
+  // A start also reads the card's thread, to see whether the store was put back.
+  const refusals = room.sandbox.slack.refusals.splice(0).map(({ error }) => error);
+  expect(refusals).toEqual(["thread_not_found", "message_not_found"]);
   expect(room.cards()).toHaveLength(1);
   expect(buttonsOf(room.card())).not.toEqual([]);
   expect(
