@@ -7,6 +7,7 @@ import { MINUTE } from "../physics/time.ts";
 import { utc } from "../policy/figures.ts";
 import { findOurs, radiusFor } from "../policy/fleet/ours.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import { addKnownBurns, listFlownBurns } from "../policy/incident/earlier-burns.ts";
 import { objectType } from "../policy/incident/object-type.ts";
 import type { Warning } from "../policy/incident/warning.ts";
 import type { Desk } from "./ports.ts";
@@ -81,13 +82,28 @@ async function warn(
   return { incidentId, warning };
 }
 
+/** The risk with the avoidance burns that a message predates, if they make it red: they were planned without it. */
+async function assessWithBurns(
+  desk: Desk,
+  vehicle: Vehicle,
+  given: Unassessed,
+  conjunction: Conjunction,
+): Promise<Warning["risk"] | undefined> {
+  const { ledger } = await desk.logs.state(vehicle.name);
+  const burns = listFlownBurns(ledger, { ...given, receivedAt: desk.now() });
+  if (!burns.some(({ isAdded }) => isAdded)) return undefined;
+  const risk = await desk.physics.assess(addKnownBurns(conjunction, burns));
+  return levelOf(risk, desk.fleet.risk) === "red" ? risk : undefined;
+}
+
 async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): Promise<Received> {
   const ours = findOurs(desk.fleet, cdm);
   const index = ours?.index ?? (cdm.messageFor === cdm.objects[1].name ? 1 : 0);
   const own = cdm.objects[index];
   const { id, name, type, manoeuvrable, operator, body, ephemeris } = cdm.objects[index === 0 ? 1 : 0];
   const { hbrM, source: hbrSource } = radiusFor(desk.fleet, ours?.vehicle, cdm, index);
-  const risk = await desk.physics.assess(conjunctionOf(cdm, index, hbrM));
+  const conjunction = conjunctionOf(cdm, index, hbrM);
+  const risk = await desk.physics.assess(conjunction);
   const { messageId, originator, createdAt, tca, originatorPc } = cdm;
   const tested = [own.ephemeris, ephemeris].find((one) => one?.whatIf);
   const given: Unassessed = {
@@ -108,11 +124,13 @@ async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): P
     lastObservedFrom: own.lastObservedFrom,
     distrust: distrust ?? (risk.doubt && "its Pc is in doubt"),
   };
+  const isRed = levelOf(risk, desk.fleet.risk) === "red";
+  const raised = ours && !isRed ? await assessWithBurns(desk, ours.vehicle, given, conjunction) : undefined;
   return warn(
     desk,
     { id: own.id, name: ours?.vehicle.name ?? own.name, inFleet: !!ours },
     given,
-    risk,
+    raised ?? risk,
     cdm.text,
   );
 }

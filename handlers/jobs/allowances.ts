@@ -1,8 +1,7 @@
-import { afterBurn } from "../../physics/conjunction/burn.ts";
 import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
 import type { BurnLimits } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
-import { type EarlierBurn, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
+import { addKnownBurns, type EarlierBurn, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
 import type { Scene } from "../../policy/incident/scene.ts";
 import { listOtherSeries } from "../../policy/incident/series.ts";
 import type { Warning } from "../../policy/incident/warning.ts";
@@ -25,9 +24,6 @@ export interface Allowances {
   burns: EarlierBurn[];
   series: Surroundings["neighbours"];
 }
-
-export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
-  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? afterBurn(sofar, burn) : sofar), conjunction);
 
 export async function gatherAllowances(desk: Desk, scene: Scene, warning: Warning): Promise<Allowances> {
   const geometryOf = async (one: Warning) =>

@@ -7,7 +7,7 @@ import { outagesAt } from "../../policy/faults/outages.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { listUncheckedBurns } from "../../policy/incident/doubts.ts";
-import { fellShort, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
+import { addKnownBurns, fellShort, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
 import { awaitsPlanning, governing } from "../../policy/incident/incident.ts";
 import type { PlannerResult } from "../../policy/incident/inputs.ts";
 import { basisOf } from "../../policy/incident/neighbours.ts";
@@ -21,13 +21,7 @@ import type { Surroundings } from "../physics.ts";
 import type { Desk } from "../ports.ts";
 import { passesOf, surroundingsOf } from "../sky.ts";
 import { look, tell } from "../submit.ts";
-import {
-  type Allowances,
-  addKnownBurns,
-  checkOptions,
-  gatherAllowances,
-  planAllowing,
-} from "./allowances.ts";
+import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
 
 const PLANNER_FAILED = "the planner failed on this message";
 

@@ -57,6 +57,7 @@ function doubtFromIdentity({ state, incident }: Scene, warning: Warning): string
 }
 
 export function findDoubt(scene: Scene, warning: Warning, option: ScreenedOption): string | undefined {
+  if (!warning.notable) return "the risk has cleared, so no burn is needed";
   return (
     doubtFromBurns(scene, warning, option) ??
     doubtFromSeries(scene, option) ??

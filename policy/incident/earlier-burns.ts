@@ -1,12 +1,13 @@
-import { burnEnd } from "../../physics/conjunction/burn.ts";
+import { afterBurn, burnEnd } from "../../physics/conjunction/burn.ts";
+import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
 import type { PossibleBurn } from "../../physics/conjunction/worst-case.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import { speed, utc } from "../figures.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
-import { type Approach, type LedgerBurn, listBurns } from "./incident.ts";
+import { type Approach, type Ledger, type LedgerBurn, listBurns } from "./incident.ts";
 import type { Scene } from "./scene.ts";
 import { uncertainBurn } from "./sequence.ts";
-import { issuedAt, trackedFrom, type Warning } from "./warning.ts";
+import { issuedAt, trackedFrom, type Warning, type WarningDates } from "./warning.ts";
 
 // The burns of ours that come before a closest approach, and that a message about it may not allow for.
 
@@ -24,7 +25,7 @@ function ofAnyDirection(name: string, from: Instant, to: Instant, sizeMps: numbe
   return { name, burn, anyDirection: true, isAdded: false };
 }
 
-function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: Warning): EarlierBurn {
+function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: WarningDates): EarlierBurn {
   const name = `the burn of ${speed(deltaVMps)} at ${utc(endedAt)}`;
   if (!flown) return ofAnyDirection(name, endedAt, endedAt, deltaVMps);
   const { burn, incidentId, authorisedAt } = flown;
@@ -33,10 +34,19 @@ function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: Warning)
   return { name, burn, anyDirection: false, isAdded, incidentId };
 }
 
+/** The burns in the ledger that came after a message's tracking and before its closest approach. */
+export const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBurn[] =>
+  listBurns(ledger)
+    .filter(({ endedAt }) => endedAt > trackedFrom(warning))
+    .map((one) => fromLedger(one, warning))
+    .filter(({ burn }) => burn.startAt < warning.tca);
+
+export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
+  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? afterBurn(sofar, burn) : sofar), conjunction);
+
 /** Those flown, those that may have been, and those scheduled. */
 export function listEarlierBurns({ state, incident, vehicle, now }: Scene, warning: Warning): EarlierBurn[] {
   const unseen = { from: trackedFrom(warning), to: warning.tca };
-  const flown = listBurns(state.ledger).filter(({ endedAt }) => endedAt > unseen.from);
   const unconfirmed = state.incidents.flatMap(({ id, sequence }): EarlierBurn[] => {
     const burn = id === incident.id ? undefined : uncertainBurn(sequence, now);
     const name = `the unconfirmed burn of ${id}`;
@@ -46,7 +56,7 @@ export function listEarlierBurns({ state, incident, vehicle, now }: Scene, warni
     ({ name, from, to, deltaVMps = 0 }) =>
       ofAnyDirection(`the scheduled ${name} of ${speed(deltaVMps)} at ${utc(from)}`, from, to, deltaVMps),
   );
-  return [...flown.map((one) => fromLedger(one, warning)), ...unconfirmed, ...scheduled].filter(
+  return [...listFlownBurns(state.ledger, warning), ...unconfirmed, ...scheduled].filter(
     ({ burn }) => burn.startAt < warning.tca,
   );
 }

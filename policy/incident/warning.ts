@@ -44,11 +44,17 @@ const SAME_APPROACH = 15 * MINUTE;
 
 export const sameApproach = (a: Warning, b: Warning): boolean => Math.abs(a.tca - b.tca) <= SAME_APPROACH;
 
-export const issuedAt = ({ createdAt, receivedAt }: Warning): Instant =>
+/** What places a message in time, against the burns of our vehicle. */
+export type WarningDates = Pick<
+  Warning,
+  "createdAt" | "receivedAt" | "lastObservedFrom" | "tca" | "ephemerides"
+>;
+
+export const issuedAt = ({ createdAt, receivedAt }: WarningDates): Instant =>
   createdAt > receivedAt + CLOCK_SKEW ? receivedAt : createdAt;
 
 /** Our vehicle was last tracked no earlier than this. A message that does not say is taken to rest on the day before it. */
-export const trackedFrom = (warning: Warning): Instant =>
+export const trackedFrom = (warning: WarningDates): Instant =>
   Math.min(warning.lastObservedFrom ?? issuedAt(warning) - DAY, issuedAt(warning));
 
 /** Whether a message rests on tracking from after a burn. Being written later is not enough, since the tracking may be older. */

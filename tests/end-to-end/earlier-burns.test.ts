@@ -1,4 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { afterBurn } from "../../physics/conjunction/burn.ts";
+import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
+import { encounterPlane, pc2d } from "../../physics/conjunction/encounter.ts";
+import { readCdms } from "../../physics/formats/cdm.ts";
+import { add, norm, scale, subtract } from "../../physics/orbit/vector.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
 
@@ -82,6 +87,38 @@ describe("an avoidance burn", () => {
     });
     expect(room.card(1).text).toContain("cleared by another burn");
     expect(room.card(1).text).not.toContain("<@");
+  });
+
+  test("makes a green message that predates it red, if it has moved us into that object's way", async () => {
+    await room.begin();
+    await room.warn();
+    await room.tap("approve");
+    await room.at(80);
+    let text = cdmText({
+      messageId: "late",
+      otherId: 777,
+      otherName: "SECOND DEB",
+      createdAt: T(60),
+      tca: T(310),
+    });
+    const before = conjunctionOf(readCdms(text)[0], 0, 6);
+    const burn = (await room.sandbox.desk.logs.eventsOf("KESTREL-1-0001")).find(
+      ({ type }) => type === "BurnFlown",
+    ).burn;
+    const { axes, missM: left } = encounterPlane(afterBurn(before, burn));
+    const shiftM = add(scale(axes[0], left[0]), scale(axes[1], left[1]));
+    for (const [index, axis] of ["X", "Y", "Z"].entries()) {
+      const shifted = (_, head, km) => `${head} ${Number(km) - shiftM[index] / 1000} `;
+      text = text.replace(new RegExp(`(OBJECT2.*\\n${axis} +=)([^[]*)`, "s"), shifted);
+    }
+    const moved = conjunctionOf(readCdms(text)[0], 0, 6);
+    const missM = norm(subtract(moved.other.positionM, moved.ours.positionM));
+    text = text.replace(/^(MISS_DISTANCE *=).*/m, `$1 ${missM}`).replace(/^COLLISION_PROB.*\n/gm, "");
+    expect(pc2d(conjunctionOf(readCdms(text)[0], 0, 6))).toBeLessThan(1e-7);
+
+    await room.http("POST", "/v1/cdms", text);
+    expect(words(room.card(1))).toMatch(/🔴.*With that added/s);
+    expect(buttonsOf(room.card(1))).toContain("approve");
   });
 
   test("that falls short is followed by the offer of another, without waiting for new tracking", async () => {

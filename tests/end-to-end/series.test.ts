@@ -93,6 +93,16 @@ describe("an object that is renumbered", () => {
     expect(await room.warn({ messageId: "later", createdAt: T(9) })).toBe(id);
   });
 
+  test("and cleared is not avoided on standing authority", async () => {
+    await room.begin({ edit: (fleet) => Object.assign(fleet.rota.dated[0], { from: T(500) }) });
+    expect((await room.incident(await postCase("temporary-id-red"))).tier).toBe("auto");
+    await room.at(8);
+    await postCase("catalogue-green");
+    await room.at(119);
+    expect(room.sent()).toEqual([]);
+    expect(room.said()).toContain("the risk has cleared");
+  });
+
   test("a provisional track does not clear a catalogued object, and two catalogued objects are two events", async () => {
     await room.begin();
     const id = await room.warn();

@@ -201,6 +201,7 @@ describe("refusal", () => {
         asap: false,
       } as const;
       timeline.find(heavyLoad(T(fromMin), { remedy }));
+      for (const command of timeline.incident.sequence.commands) command.status = "done";
       timeline.state = evolve(timeline.state, { type: "Ended", incidentId: timeline.focus, at: T(0) });
       return timeline.warn().plan();
     }
