@@ -206,7 +206,7 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
   return {
     icon: LEVEL_ICON[warning.level],
     push: approach.flown
-      ? otherPhrase(warning)
+      ? `${option && warning.level === "red" ? "One burn has flown, but Pc is still red. " : ""}${otherPhrase(warning)}`
       : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),

@@ -83,7 +83,7 @@ export function carriedOut({ incident, fleet, now }: Scene, sequence: Sequence):
     lead,
     remarks:
       red && !measured && incident.closedAt === undefined
-        ? ["⚠ Ask for new tracking. No further burn is proposed until a message reflects this one."]
+        ? ["⚠ Ask for new tracking. Only that can confirm the prediction."]
         : [],
   };
 }
