@@ -25,10 +25,11 @@ export type IncomingAlert = z.infer<typeof alertSchema> & { series?: string };
 
 const spelling = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. */
+/** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. An old name still counts. */
 function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined {
   const alike = vehicles.filter(
-    ({ name, catalogId }) => spelling(name) === spelling(given) || catalogId === Number(given),
+    ({ name, names = [name], catalogId }) =>
+      names.some((one) => spelling(one) === spelling(given)) || catalogId === Number(given),
   );
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name.toLowerCase() === given.toLowerCase());
 }

@@ -209,3 +209,14 @@ test("the export holds the newest version and the authority table, under a check
   ]);
   expect(authority).toContainEqual({ action: "enter_safe_mode", approvers: 2, standing: false, ranges: {} });
 });
+
+test("a rule stays in force when its vehicle is renamed", async () => {
+  await begin();
+  await write();
+  await publish();
+  await room.restart({ edit: (_, vehicle) => (vehicle.name = "OSPREY") });
+  await room.at(32);
+  expect(words(room.cards().at(-1))).toContain("OSPREY: approve the command to disable payload");
+  const { json } = await room.http("GET", "/v1/flight-rules");
+  expect(json.vehicles).toMatchObject([{ name: "OSPREY", rules: [{ id: "KESTREL-1-FR1" }] }]);
+});

@@ -38,6 +38,7 @@ test("a vehicle keeps its alerts and its count through a new name, a new catalog
   await room.restart({ edit: rename({ name: "OSPREY" }) });
   await room.restart({ edit: rename({ catalogId: 61234 }) });
   expect(await alert("b", "OSPREY")).toBe(first);
+  expect(await alert("c", "kestrel 1")).toBe(first);
   expect(await alert("d", "61234", "Radio is cold")).toBe("OSPREY-0002");
   await room.restart({ edit: rename({ name: "KESTREL-1" }) });
   expect(await alert("e", "KESTREL-1", "Clock is slow")).toBe("KESTREL-1-0003");
