@@ -19,7 +19,7 @@ const FORMS: Record<FormId, Form> = {
     z
       .enum(["planned", "min_dv", "out_of_plane", "latest"])
       .transform((kind) => ({ type: "choose", by, request, kind })),
-  flown: (by, { commandId, commandedMps }) =>
+  flown: (by, { commandId, commandedMps, reportedMps = 0 }) =>
     z
       .string()
       .transform((text) => Number(text.replace(",", ".").replace(/m\/s/i, "")))
@@ -27,7 +27,10 @@ const FORMS: Record<FormId, Form> = {
         z
           .number("Enter a number of m/s, such as 0.16.")
           .positive("Enter more than 0. If nothing fired, use “Did not fire” on the card.")
-          .max(3 * commandedMps, "That is over three times what was commanded. Check that it is in m/s."),
+          .max(
+            3 * Math.max(commandedMps, reportedMps),
+            "That is over three times what was commanded. Check that it is in m/s.",
+          ),
       )
       .transform((deliveredMps) => ({ type: "confirm", by, commandId, worked: true, deliveredMps })),
 };

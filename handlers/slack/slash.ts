@@ -1,17 +1,16 @@
 import type { App } from "@slack/bolt";
-import { HOUR, MINUTE } from "../../physics/time.ts";
-import { speed, utc } from "../../policy/figures.ts";
-import { readTime } from "../../policy/fleet/fields.ts";
+import { HOUR } from "../../physics/time.ts";
+import { utc } from "../../policy/figures.ts";
 import { isApprover, nameOf } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import { shiftFor } from "../../policy/rota/cover.ts";
 import type { Desk } from "../ports.ts";
-import { submit } from "../submit.ts";
-import { BURN_RECORDED, TAKEOVER } from "../views/notice.ts";
+import { TAKEOVER } from "../views/notice.ts";
 import { rotaMessage, vehicleMessage } from "../views/team.ts";
 import { type Message, messageOf } from "../views/text.ts";
 import { answer, refusalMessage } from "./answers.ts";
+import { answerBurn } from "./burns.ts";
 import { typed } from "./entered.ts";
 import type { Poster } from "./poster.ts";
 import { reconcile } from "./reconcile.ts";
@@ -64,32 +63,9 @@ async function vehicle({ desk, text }: Call): Promise<Message> {
   return vehicleMessage(found.vehicle, (await desk.logs.state(found.vehicle.name)).ledger);
 }
 
-async function burn({ desk, user, text }: Call): Promise<Message> {
-  const now = desk.now();
-  const found = vehicleIn(desk, text);
-  if (!found) return whichVehicle(desk);
-  const [, size, when] = /^(\d*[.,]?\d+) ?(?:m\/s)?(?: (?:at )?(.+))?$/i.exec(found.rest) ?? [];
-  const deltaVMps = Number(size?.replace(",", "."));
-  const endedAt = when === undefined ? now : readTime(when, "utc")?.toMillis();
-  if (!(deltaVMps > 0) || endedAt === undefined) {
-    return messageOf([
-      `Give m/s and, unless it has just ended, the time: “burn ${found.vehicle.name} 0.25 2027-01-12 03:00”.`,
-    ]);
-  }
-  if (endedAt > now + MINUTE)
-    return messageOf(["That time is in the future. Record a burn once it has been flown."]);
-  const { name, propulsion } = found.vehicle;
-  if (deltaVMps > (propulsion?.budgetMps ?? 0))
-    return messageOf([`That is more than ${name}'s whole budget. Is it in m/s?`]);
-  const { refusal, state } = await submit(desk, name, { type: "recordBurn", by: user, deltaVMps, endedAt });
-  if (refusal) return refusalMessage(refusal);
-  await desk.notices.add(
-    BURN_RECORDED,
-    `${name}: ${speed(deltaVMps)} ending ${utc(endedAt)}, by ${nameOf(desk.fleet, user)}.`,
-    now,
-  );
-  const leftMps = (propulsion?.budgetMps ?? 0) - state.ledger.spentMps;
-  return messageOf([`Recorded: ${speed(deltaVMps)}. ${name} has ${speed(leftMps)} left.`]);
+async function burn(call: Call): Promise<Message> {
+  const found = vehicleIn(call.desk, call.text);
+  return found ? answerBurn({ ...call, text: found.rest }, found.vehicle) : whichVehicle(call.desk);
 }
 
 async function rule({ desk, text }: Call): Promise<Message> {
@@ -102,7 +78,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   ...TEAM_SUBCOMMANDS,
   oncall: { usage: "oncall [take [HOURS]]", does: "who is on call, or take over", run: oncall },
   vehicle: { usage: "vehicle NAME", does: "its accepted defects, and what each changes", run: vehicle },
-  burn: { usage: "burn NAME M/S [TIME]", does: "record a burn flown outside Gonogo", run: burn },
+  burn: {
+    usage: "burn NAME [M/S [TIME]]",
+    does: "list and correct its burns, or record one flown outside Gonogo",
+    run: burn,
+  },
   rule: { usage: "rule NAME [WORDS]", does: "its flight rules, or describe a new one", run: rule },
   reconcile: { usage: "reconcile", does: "check a restored store, and unlock commanding", run: reconcile },
 };

@@ -29,6 +29,8 @@ export const target = z.object({
   commandId: z.string().default(""),
   warningId: z.string().default(""),
   commandedMps: z.number().default(0),
+  /** What telemetry gave for a burn that does not fit the commanded one. */
+  reportedMps: z.number().optional(),
 });
 
 export type Target = z.infer<typeof target>;

@@ -1,4 +1,6 @@
-import { utc, utcSeconds } from "../../policy/figures.ts";
+import { magnitude } from "../../physics/orbit/vector.ts";
+import { type Instant, SECOND } from "../../physics/time.ts";
+import { speed, utc, utcSeconds } from "../../policy/figures.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
 import { burnOf, type Command, expectedAt, mayBeOnBoard } from "../../policy/incident/sequence.ts";
@@ -16,7 +18,19 @@ const asking = ({ id, sequence }: Incident, command: Command, text: string): Rep
   blocks: sequence && stepButtons(id, command, sequence),
 });
 
-function commandMoved({ event, after }: Turn<EventOf<"CommandMoved">>): Reply | undefined {
+/** A ground link that answers within this long of the intent to send has dated the sending. */
+const PROMPT_ANSWER = 30 * SECOND;
+
+/** Word of a sending can come long after it, and then only bounds its time. */
+function sentPhrase(before: Command | undefined, { at, by }: EventOf<"CommandMoved">): string {
+  const from: Instant = before?.intendedAt ?? at;
+  const ownWord = by !== undefined && before?.status === "intended" && before.claimedBy === by;
+  return ownWord || at - from <= PROMPT_ANSWER
+    ? `at ${utcSeconds(at, at)}`
+    : `at an unknown time between ${utcSeconds(from, at)} and ${utcSeconds(at, at)}`;
+}
+
+function commandMoved({ event, before, after }: Turn<EventOf<"CommandMoved">>): Reply | undefined {
   const command = commandIn(after, event.commandId);
   if (!command) return undefined;
   const name = stepName(command);
@@ -37,7 +51,11 @@ function commandMoved({ event, after }: Turn<EventOf<"CommandMoved">>): Reply | 
     case "sent": {
       const tag =
         command.executeAt === undefined ? "" : `, time-tagged for ${utcSeconds(command.executeAt, event.at)}`;
-      return say({ bold: `${capital(name)} commanded` }, ...by(event.by), ` at ${time}${tag}.`);
+      return say(
+        { bold: `${capital(name)} commanded` },
+        ...by(event.by),
+        ` ${sentPhrase(commandIn(before, event.commandId), event)}${tag}.`,
+      );
     }
     case "unknown":
       return asking(
@@ -74,6 +92,20 @@ function commandOverdue({ event, after }: Turn<EventOf<"CommandOverdue">>): Repl
     after.sequence.manual
       ? `${due}. Check telemetry and confirm it.`
       : `overdue: ${due}, and telemetry does not show it.`,
+  );
+}
+
+function burnMismatched({ event, after }: Turn<EventOf<"BurnMismatched">>): Reply | undefined {
+  const command = commandIn(after, event.commandId);
+  const burn = command && burnOf(command);
+  if (!burn) return undefined;
+  const { reported, at } = event;
+  const counted =
+    event.endedAt === undefined ? "" : " It is now counted against the budget as a burn of its own.";
+  return asking(
+    after,
+    command,
+    `the last burn in telemetry, ${speed(reported.deltaVMps)} at ${utcSeconds(reported.startAt, at)}, does not fit the ${speed(magnitude(burn.deltaVMps))} commanded for ${utcSeconds(burn.startAt, at)}.${counted} Check the vehicle's history, and say whether the commanded burn was flown.`,
   );
 }
 
@@ -123,6 +155,7 @@ export const COMMAND_REPLIES = {
       : say({ bold: "Open again" }, ": Gonogo's clock was ahead, and closest approach is still to come."),
   CommandMoved: commandMoved,
   CommandOverdue: commandOverdue,
+  BurnMismatched: burnMismatched,
   CommandLoaded: ({ event, after }) => {
     const command = commandIn(after, event.commandId);
     return (

@@ -25,6 +25,7 @@ export const STALE_FEED = "❓ A feed has gone stale";
 export const ROTA_GAP = "📅 Nobody is on call for part of the day after tomorrow";
 export const TAKEOVER = "📟 The rota has changed";
 export const BURN_RECORDED = "🚀 A burn flown outside Gonogo was recorded";
+export const BURN_CORRECTED = "🚀 The record of a burn was corrected";
 export const NO_ALARMS = "❓ A ground system's alarms cannot be read";
 export const LOCKED = "🔒 Commanding is locked: nothing can be approved, and only undos are sent";
 export const UNLOCKED = "🔓 Commanding is unlocked";

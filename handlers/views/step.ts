@@ -39,7 +39,7 @@ export function stepNeed(command: Command, { manual }: Sequence): string | undef
   if (status === "unknown") return `check whether ${name} was sent`;
   if (held) return `${name} has not left the ground`;
   if (!chased) return undefined;
-  return manual ? `${name} needs confirming` : `${name} is overdue`;
+  return manual || command.mismatch ? `${name} needs confirming` : `${name} is overdue`;
 }
 
 function progress(command: Command, sequence: Sequence, now: Instant): Part[] {
@@ -56,6 +56,7 @@ function progress(command: Command, sequence: Sequence, now: Instant): Part[] {
     case "intended":
       return command.claimedBy ? [{ user: command.claimedBy }, " is sending it"] : ["being sent"];
     case "sent": {
+      if (command.mismatch) return ["sent; the last burn in telemetry does not fit it"];
       const due = `${command.chased ? "was" : "is"} due ${command.passes ? "in the pass at" : "at"}`;
       const at = utc(expectedAt(command, sequence.proposal), now);
       return [`${command.loaded ? "loaded on board" : "sent"}; “${says}” ${due} ${at}`];
@@ -104,7 +105,11 @@ export function stepButtons(incidentId: string, command: Command, sequence: Sequ
   const sure = (text: string) => ({ confirm: { title: "Does telemetry show it?", text, yes: "Yes" } });
   return row(
     burn
-      ? button("flown", "Burn flown…", { ...about, commandedMps: magnitude(burn.deltaVMps) })
+      ? button("flown", "Burn flown…", {
+          ...about,
+          commandedMps: magnitude(burn.deltaVMps),
+          reportedMps: command.mismatch?.deltaVMps,
+        })
       : button(
           "worked",
           `Confirm: ${evidence.says}`,

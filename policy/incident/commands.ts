@@ -3,6 +3,7 @@ import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { nextContact } from "../authority/contacts.ts";
 import type { Evidence } from "../authority/proposal.ts";
+import { estimateEnd, fitsInSize, fitsInTime, isInLedger, isScheduled } from "./burn-evidence.ts";
 import type { Fact } from "./events.ts";
 import { awaitsPlanning, type Incident, liveSequence } from "./incident.ts";
 import type { Frame, InputOf } from "./inputs.ts";
@@ -71,7 +72,9 @@ export function mustWithdraw({ sequence, locked }: Incident, command: Command, n
   return now >= command.notAfter || !!locked || !!sequence?.stopped || !!sequence?.restored;
 }
 
+/** Only a burn that fits the commanded one in time and size confirms it. Of any other, a person is asked. */
 function burnFacts(
+  scene: Scene,
   command: Command,
   { burn, lateS }: Evidence & { kind: "burn" },
   { generatedAt, values }: Frame,
@@ -80,13 +83,23 @@ function burnFacts(
   if (burnLoaded === 1 && command.passes && !command.loaded)
     return [{ type: "CommandLoaded", commandId: command.id }];
   if (burnLoaded !== 0 || lastBurnAt === undefined || lastBurnMps === undefined) return [];
-  if (lastBurnAt >= burn.startAt - SECOND) {
-    // Readings come in separate packets, and the oldest may still tell of the burn before.
-    if (generatedAt < lastBurnAt) return [];
+  // Readings come in separate packets, and the oldest may still tell of the burn before.
+  if (generatedAt < lastBurnAt) return [];
+  const reported = { startAt: lastBurnAt, deltaVMps: lastBurnMps };
+  const onTime = fitsInTime(reported, burn, lateS);
+  if (onTime && fitsInSize(reported, burn))
     return [moved(command, "done"), { type: "BurnFlown", burn: flownAs(burn, lastBurnMps, lastBurnAt) }];
-  }
-  const over = generatedAt > burnEnd(burn) + lateS * SECOND;
-  return over ? [moved(command, "failed", { reason: "telemetry shows that it did not fire" })] : [];
+
+  const endedAt = estimateEnd(reported, burn);
+  const known = isInLedger(scene, { from: lastBurnAt, to: endedAt });
+  const early = !onTime && lastBurnAt < burn.startAt;
+  if (early && generatedAt <= burnEnd(burn) + lateS * SECOND) return [];
+  // An earlier burn shows that ours did not fire, unless it may have been ours, fired too soon.
+  if (early && (lastBurnAt < (command.intendedAt ?? 0) || known || isScheduled(scene, reported)))
+    return [moved(command, "failed", { reason: "telemetry shows that it did not fire" })];
+  if (command.mismatch?.startAt === lastBurnAt) return [];
+  const another = !onTime && !early && !known && lastBurnMps > 0;
+  return [{ type: "BurnMismatched", commandId: command.id, reported, ...(another && { endedAt }) }];
 }
 
 /** Until a time-tagged step runs, the reading is the same whether or not its undo ever left. */
@@ -95,13 +108,13 @@ function showsNothing({ generatedAt }: Frame, { undoes, status }: Command, { com
   return !!step && !burnOf(step) && status !== "sent" && generatedAt <= (step.executeAt ?? 0);
 }
 
-function factsFrom(frame: Frame, command: Command, sequence: Sequence): Fact[] {
+function factsFrom(scene: Scene, frame: Frame, command: Command, sequence: Sequence): Fact[] {
   const { proposal } = sequence;
   const { evidence, intendedAt } = command;
   const arrived =
     intendedAt !== undefined && frame.generatedAt >= intendedAt + proposal.plan.uplinkS * SECOND;
   if (!isInFlight(command) || command.held || !arrived || showsNothing(frame, command, sequence)) return [];
-  if (evidence.kind === "burn") return burnFacts(command, evidence, frame);
+  if (evidence.kind === "burn") return burnFacts(scene, command, evidence, frame);
   const { atLeast = Number.NEGATIVE_INFINITY, atMost = Number.POSITIVE_INFINITY } = evidence;
   const value = frame.values[evidence.field] ?? Number.NaN;
   return value >= atLeast && value <= atMost ? [moved(command, "done")] : [];
@@ -111,10 +124,12 @@ function factsFrom(frame: Frame, command: Command, sequence: Sequence): Fact[] {
 export function observed(scene: Scene, { frame }: InputOf<"observed">): Result {
   const sequence = liveSequence(scene.incident);
   if (!sequence) return [];
-  const facts = activeCommands(sequence).flatMap((command) => factsFrom(frame, command, sequence));
+  const facts = activeCommands(sequence).flatMap((command) => factsFrom(scene, frame, command, sequence));
   // A burn that flew although it was stopped is a stop that failed.
   return facts.map((fact) =>
-    fact.type === "BurnFlown" && sequence.stopped ? { ...fact, page: involved(scene, sequence) } : fact,
+    fact.type === "BurnMismatched" || (fact.type === "BurnFlown" && sequence.stopped)
+      ? { ...fact, page: involved(scene, sequence) }
+      : fact,
   );
 }
 

@@ -19,6 +19,7 @@ import { accept, drafting } from "./nonconformance.ts";
 import { actingAlone, approve, choose, expiry, rejudging, stop } from "./offers.ts";
 import { acknowledge, announcing, escalating, handingOver, lastCalling } from "./paging.ts";
 import { planned, refitting, viewOptions } from "./planning.ts";
+import { recordBurn, withdrawBurn } from "./recorded-burns.ts";
 import { alertResolved, recovering } from "./recovery.ts";
 import { scheduledVehicle } from "./rescheduling.ts";
 import {
@@ -137,6 +138,11 @@ function inLedger(decision: Decision, fact: LedgerFact, { now }: Context): Decis
   return { ...decision, events: [...decision.events, event], state: evolve(decision.state, event) };
 }
 
+const amendLedger = (decision: Decision, result: LedgerFact[] | Refusal, context: Context): Decision =>
+  Array.isArray(result)
+    ? result.reduce((sofar, fact) => inLedger(sofar, fact, context), decision)
+    : { ...decision, refusal: result };
+
 /** Records what is due on one incident until nothing is, and says when something next will be. */
 function rest(start: Decision, index: number, context: Context): Decision {
   let decision = start;
@@ -183,7 +189,13 @@ function take(decision: Decision, input: Input, context: Context): Decision {
     case "tick":
       return decision;
     case "recordBurn":
-      return inLedger(decision, { ...input, type: "BurnRecorded" }, context);
+      return amendLedger(
+        decision,
+        recordBurn(state.ledger, vehicleNamed(context.fleet, state.id), input),
+        context,
+      );
+    case "withdrawBurn":
+      return amendLedger(decision, withdrawBurn(state.ledger, input.by, input.number), context);
     case "warn": {
       const same = ({ subject, approach }: Incident) =>
         subject === input.subject && approach?.warnings.some((one) => sameApproach(one, input.warning));

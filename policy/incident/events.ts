@@ -8,7 +8,7 @@ import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
 import type { Outages } from "../faults/outages.ts";
 import type { Counselling } from "./counsel.ts";
 import type { Alert, Escalation, OperatorReply, Planning } from "./incident.ts";
-import type { Command, CommandStatus, StopCause } from "./sequence.ts";
+import type { Command, CommandStatus, ReportedBurn, StopCause } from "./sequence.ts";
 import type { Warning } from "./warning.ts";
 
 type Happening =
@@ -63,6 +63,13 @@ type Happening =
   | { type: "CommandFaulted"; commandId: string; reason: string }
   | { type: "CommandLoaded"; commandId: string }
   | { type: "CommandOverdue"; commandId: string }
+  | {
+      type: "BurnMismatched";
+      commandId: string;
+      reported: ReportedBurn;
+      /** Present if it goes into the ledger as a burn of its own. */
+      endedAt?: Instant;
+    }
   | { type: "BurnFlown"; burn: Burn; by?: string }
   | { type: "AbortWindowClosed" }
   | { type: "Stopped"; cause: StopCause; reason: string; by?: string; undos: Command[] }
@@ -84,6 +91,7 @@ export type IncidentEvent = Fact & { incidentId: string; at: Instant };
 /** What belongs to no incident: a burn flown outside Gonogo, or news of the star tracker. */
 export type LedgerFact =
   | { type: "BurnRecorded"; by: string; deltaVMps: number; endedAt: Instant }
+  | { type: "BurnWithdrawn"; by: string; number: number; deltaVMps: number; endedAt: Instant }
   | { type: "OutagesPredicted"; outages: Outages };
 
 export type VehicleEvent = IncidentEvent | (LedgerFact & { incidentId?: undefined; at: Instant });

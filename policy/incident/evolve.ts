@@ -5,25 +5,21 @@ import { outlookAfter } from "../faults/outages.ts";
 import { counselled } from "./counsel.ts";
 import type { EventOf, IncidentEvent, VehicleEvent } from "./events.ts";
 import { approachChanges, governed } from "./evolve/approach.ts";
+import { addBurn, removeBurn } from "./evolve/burns.ts";
 import { faultChanges } from "./evolve/fault.ts";
 import { type SequenceEvent, sequenceChanges } from "./evolve/sequence.ts";
-import {
-  governing,
-  type Incident,
-  type Ledger,
-  type LedgerBurn,
-  listBurns,
-  type Offer,
-  UNPAGED,
-  type VehicleState,
-} from "./incident.ts";
+import { governing, type Incident, type Ledger, type Offer, UNPAGED, type VehicleState } from "./incident.ts";
 import { recordScheduleChange } from "./rescheduling.ts";
 import type { Sequence } from "./sequence.ts";
 
 /** The state after one more event. */
 export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
   if (event.type === "BurnRecorded")
-    return { ...state, ledger: burned(state.ledger, { endedAt: event.endedAt, deltaVMps: event.deltaVMps }) };
+    return {
+      ...state,
+      ledger: addBurn(state.ledger, { endedAt: event.endedAt, deltaVMps: event.deltaVMps }),
+    };
+  if (event.type === "BurnWithdrawn") return { ...state, ledger: removeBurn(state.ledger, event.number) };
   if (event.type === "OutagesPredicted")
     return {
       ...state,
@@ -36,16 +32,6 @@ export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
   return { ...state, ledger: evolveLedger(state, event), incidents };
 }
 
-/** More than a vehicle that thrusts on every orbit flies in the ten days for which a message can matter. */
-const BURNS_KEPT = 200;
-
-const burned = (ledger: Ledger, burn: LedgerBurn): Ledger => ({
-  ...ledger,
-  spentMps: ledger.spentMps + burn.deltaVMps,
-  lastBurnEndAt: Math.max(ledger.lastBurnEndAt ?? 0, burn.endedAt),
-  burns: [...listBurns(ledger), burn].slice(-BURNS_KEPT),
-});
-
 function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent): Ledger {
   if (event.type === "Ended")
     return recordScheduleChange(
@@ -53,12 +39,14 @@ function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent)
       incidents.find(({ id }) => id === event.incidentId)?.sequence,
       event.at,
     );
+  if (event.type === "BurnMismatched" && event.endedAt !== undefined)
+    return addBurn(ledger, { endedAt: event.endedAt, deltaVMps: event.reported.deltaVMps });
   if (event.type === "Opened") return { ...ledger, opened: ledger.opened + 1 };
   if (event.type !== "BurnFlown") return ledger;
   const { burn, incidentId } = event;
   const authorisedAt = incidents.find(({ id }) => id === incidentId)?.sequence?.authorisedAt ?? burn.startAt;
   const flown = { burn, incidentId, authorisedAt };
-  return burned(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
+  return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
 }
 
 export function opened({ incidentId: id, vehicle, subject, at }: EventOf<"Opened">): Incident {
@@ -127,6 +115,7 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "CommandFaulted":
     case "CommandLoaded":
     case "CommandOverdue":
+    case "BurnMismatched":
     case "AbortWindowClosed":
       return sequenced(incident, event);
     case "Restored":

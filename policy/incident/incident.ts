@@ -161,6 +161,7 @@ export interface Ledger {
   lastBurnEndAt?: Instant;
   /** The latest burns, in the order in which they were recorded. Read them with `listBurns`. */
   burns?: LedgerBurn[];
+  lastBurnNumber?: number;
   /** Kept here so that no plan has to wait for telemetry. */
   outlook?: Outlook;
   scheduleChanges?: ScheduleChange[];
@@ -169,6 +170,8 @@ export interface Ledger {
 }
 
 export interface LedgerBurn {
+  /** How an approver names it. No number is used twice. */
+  number: number;
   endedAt: Instant;
   deltaVMps: number;
   /** Present if it was an avoidance burn. Of any other, only the size is known. */
@@ -177,7 +180,7 @@ export interface LedgerBurn {
 
 /** A ledger of 0.1.0 has only a total, which stands as one burn at the time of its last. */
 export const listBurns = ({ burns, lastBurnEndAt, spentMps }: Ledger): LedgerBurn[] =>
-  burns ?? (lastBurnEndAt === undefined ? [] : [{ endedAt: lastBurnEndAt, deltaVMps: spentMps }]);
+  burns ?? (lastBurnEndAt === undefined ? [] : [{ number: 1, endedAt: lastBurnEndAt, deltaVMps: spentMps }]);
 
 /** One vehicle's log, folded: its ledger, its open incidents and any closed one that an input names. */
 export interface VehicleState {

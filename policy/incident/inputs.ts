@@ -74,7 +74,8 @@ export type Input =
   | { type: "warn"; vehicle: string; subject: string; warning: Warning }
   | { type: "alert"; vehicle: string; subject: string; alert: Alert; fault?: string; related: string[] }
   | ({ type: "examined"; passes?: Span[] } & Look)
-  | { type: "recordBurn"; by: string; deltaVMps: number; endedAt: Instant }
+  | { type: "recordBurn"; by: string; deltaVMps: number; endedAt: Instant; replaces?: number }
+  | { type: "withdrawBurn"; by: string; number: number }
   | { type: "tick" };
 
 export type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;

@@ -12,6 +12,12 @@ import { BURN_READINGS } from "../fleet/link.ts";
 export type CommandStatus =
   "waiting" | "offered" | "intended" | "sent" | "unknown" | "done" | "not_sent" | "failed";
 
+/** The vehicle's last burn, as telemetry has it. */
+export interface ReportedBurn {
+  startAt: Instant;
+  deltaVMps: number;
+}
+
 export interface Command extends Order, Pick<Step, "sendAt" | "executeAt" | "undo"> {
   id: string;
   action: Action;
@@ -30,6 +36,8 @@ export interface Command extends Order, Pick<Step, "sendAt" | "executeAt" | "und
   faulted?: boolean;
   /** Telemetry has shown it waiting on board. */
   loaded?: boolean;
+  /** A burn in telemetry that does not fit this one. */
+  mismatch?: ReportedBurn;
   passes?: Span[];
   intendedAt?: Instant;
   sentAt?: Instant;

@@ -9,6 +9,7 @@ export type SequenceEvent = EventOf<
   | "CommandFaulted"
   | "CommandLoaded"
   | "CommandOverdue"
+  | "BurnMismatched"
   | "AbortWindowClosed"
   | "Restored"
   | "ClockCorrected"
@@ -38,6 +39,8 @@ export function sequenceChanges(sequence: Sequence, event: SequenceEvent): Parti
       return changed(event.commandId, () => ({ loaded: true, chased: false }));
     case "CommandOverdue":
       return changed(event.commandId, () => ({ chased: true }));
+    case "BurnMismatched":
+      return changed(event.commandId, () => ({ mismatch: event.reported, chased: true }));
     case "AbortWindowClosed":
       return { pastAbort: true };
     case "Restored":
