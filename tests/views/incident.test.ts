@@ -55,7 +55,7 @@ describe("the card", () => {
       )
         .warn()
         .plan();
-    expect(card(withBurnAt(20))).toContain("allows for the scheduled orbit raise");
+    expect(card(withBurnAt(20))).toContain("not checked against the scheduled orbit raise");
     expect(card(withBurnAt(500))).not.toContain("orbit raise");
   });
 
