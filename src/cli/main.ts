@@ -13,6 +13,7 @@ import { auditCommand, exportCommand, reportCommand } from "./record.ts";
 import { rotaCommand } from "./rota.ts";
 import { ruleCommand } from "./rule.ts";
 import { sandboxCommand } from "./sandbox.ts";
+import { scanCommand } from "./scan.ts";
 import { screenCommand } from "./screen.ts";
 import { serveCommand } from "./serve.ts";
 
@@ -28,6 +29,7 @@ for (const command of [
   assessCommand,
   planCommand,
   screenCommand,
+  scanCommand,
   drillCommand,
   rotaCommand,
   ruleCommand,

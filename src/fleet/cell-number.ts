@@ -2,6 +2,9 @@ import { DECIMAL, quoted } from "../../physics/formats/text.ts";
 
 export type DecimalMark = "." | ",";
 
+/** Spreadsheets separate by semicolons where the comma is the decimal mark. Tabs and bars imply nothing. */
+export const IMPLIED_MARK: Record<string, DecimalMark> = { ",": ".", ";": "," };
+
 const GROUPED = /^[+-]?[1-9]\d{0,2}([.,'’ ])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
 /** Only here could the mark be a decimal one or group thousands. */
 const EITHER = /^[+-]?[1-9]\d{0,2}([.,])\d{3}$/;

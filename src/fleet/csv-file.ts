@@ -1,13 +1,10 @@
 import { z } from "zod";
 import { converted } from "../../policy/fleet/record/units.ts";
-import { cellNumber, type DecimalMark, decimalMarkOf } from "./cell-number.ts";
+import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
 import { complaint } from "./complaint.ts";
 import { tableIn } from "./csv-table.ts";
 import { readText } from "./text-file.ts";
-import { isWorkbook, readWorkbook } from "./workbook.ts";
-
-/** Spreadsheets separate by semicolons where the comma is the decimal mark. Tabs and bars imply nothing. */
-const IMPLIED_MARK: Record<string, DecimalMark> = { ",": ".", ";": "," };
+import { isWorkbook, readOnlySheet } from "./workbook.ts";
 
 const holdsNumber = (field: z.core.$ZodType): boolean =>
   (field instanceof z.ZodOptional ? field.unwrap() : field) instanceof z.ZodNumber;
@@ -58,7 +55,6 @@ export function parseCsv<Row extends z.ZodObject>(
 /** Reads the one table in a CSV file or a workbook. */
 export async function readCsv<Row extends z.ZodObject>(path: string, schema: Row) {
   if (!isWorkbook(path)) return parseCsv(path, await readText(path), schema);
-  const [sheet, ...others] = await readWorkbook(path);
-  if (!sheet || others.length > 0) throw new Error(`${path}: expected exactly one sheet that is not empty`);
+  const sheet = await readOnlySheet(path);
   return parseCsv(sheet.where, sheet.csv, schema);
 }

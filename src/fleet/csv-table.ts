@@ -1,14 +1,14 @@
 import { parse } from "csv-parse/sync";
 
-const SEPARATORS = [",", ";", "\t", "|"];
+export const SEPARATORS = [",", ";", "\t", "|"];
 /** How far down the header may be. */
-const TITLE_ROWS = 20;
+export const TITLE_ROWS = 20;
 const MAX_ROWS = 5000;
 const MAX_COLUMNS = 16_384;
 /** Empty lines count too. */
 const MAX_LINES = 50_000;
-const EMPTY_CELL = /^([-–—]|n\/a)?$/i;
-const BRACKETED = /[([]([^()[\]]*)[)\]]/;
+export const EMPTY_CELL = /^([-–—]|n\/a)?$/i;
+export const BRACKETED = /[([]([^()[\]]*)[)\]]/;
 
 /** Other headings that teams give a column. */
 const ALIASES = new Map(
@@ -54,7 +54,7 @@ const tidied = (cell: string): string =>
     .trim()
     .replace(/^'(?=[=+\-@＝＋－＠])/, "");
 
-function linesOf(
+export function linesOf(
   path: string,
   text: string,
   options: { delimiter: string; to: number; skip_records_with_error?: true },
@@ -83,7 +83,7 @@ function linesOf(
 const bare = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
 
 /** The field that a heading stands for. A column that is no field is the team's own business. */
-function fieldOf(heading: string, fields: string[]): string | undefined {
+export function fieldOf(heading: string, fields: string[]): string | undefined {
   const names = [bare(heading.replace(BRACKETED, "")), bare(heading)].flatMap((name) => [
     name,
     ALIASES.get(name),

@@ -13,10 +13,14 @@ import { isWorkbook } from "./workbook.ts";
 
 const PERCENT = "expected a percentage, from 0 to 100";
 
+export const FLAG_WORDS = {
+  truthy: ["true", "t", "yes", "y", "on", "enabled", "1", "1.0"],
+  falsy: ["false", "f", "no", "n", "off", "disabled", "0", "0.0"],
+};
+
 const flagCell = z
   .stringbool({
-    truthy: ["true", "t", "yes", "y", "on", "enabled", "1", "1.0"],
-    falsy: ["false", "f", "no", "n", "off", "disabled", "0", "0.0"],
+    ...FLAG_WORDS,
     error: ({ input }) => `expected true or false, not "${input}"`,
   })
   .transform(Number);

@@ -26,6 +26,13 @@ export interface Sheet {
 
 export const isWorkbook = (path: string): boolean => /\.xls[xm]$/i.test(path);
 
+/** The sheet of a workbook that holds one table. */
+export async function readOnlySheet(path: string): Promise<Sheet> {
+  const [sheet, ...others] = await readWorkbook(path);
+  if (!sheet || others.length > 0) throw new Error(`${path}: expected exactly one sheet that is not empty`);
+  return sheet;
+}
+
 /** The sheets of an Excel workbook that are not empty. A formula gives the value that was saved with it. */
 export async function readWorkbook(path: string): Promise<Sheet[]> {
   const sheets = await readInput(path, MAX_BYTES, async (bytes) => {
