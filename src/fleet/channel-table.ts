@@ -47,7 +47,7 @@ interface Layout {
   mark: DecimalMark | undefined;
 }
 
-/** The CSV parser takes several times as long as the rest of a scan, so it sees only the lines that need it. */
+/** Splitting is quicker than the CSV parser, which sees only the lines that have quotes. */
 const splitCells = (path: string, text: string, delimiter: string): string[] =>
   text.includes('"')
     ? (linesOf(path, text, { delimiter, to: 1, skip_records_with_error: true })[0]?.cells ?? [text])
