@@ -1,12 +1,12 @@
 import type { Model } from "./model/model.ts";
-import type { Search } from "./web/tavily.ts";
+import type { WebSearch } from "./web/tavily.ts";
 
 /** A model, and what it may look at beyond the fleet. Each of those is off unless it is set up. */
 export interface Agent {
   model: Model;
   /** How long one piece of work may take in all. */
   longestMs: number;
-  search?: Search;
+  search?: WebSearch;
   /** The Sun's latest image as a data URL. Throws `ModelOutage` if there is none. */
   sunImage?(signal: AbortSignal): Promise<string>;
   /** Aborts when the bot stops. Work that it cuts short stays owed. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { ACTIONS, BURN } from "../policy/fleet/actions.ts";
 import { preheatRemark } from "../policy/fleet/preheat.ts";
-import { governing } from "../policy/incident/incident.ts";
-import type { Scene } from "../policy/incident/scene.ts";
+import type { IncidentContext } from "../policy/incident/context.ts";
+import { governingAssessment } from "../policy/incident/incident.ts";
 import type { Investigation } from "./investigation.ts";
 import { figuresIn } from "./trust/figures.ts";
 
@@ -25,19 +25,19 @@ export const expectation = z.strictObject({
   records: z.array(z.string()).default([]),
 });
 
-export type Response = z.infer<typeof response>;
+export type GradedResponse = z.infer<typeof response>;
 
 /** No card went up. */
-export const NOTHING_TO_DO: Response = { action: "none", tier: "none", records: [] };
+export const NOTHING_TO_DO: GradedResponse = { action: "none", tier: "none", records: [] };
 
 /** Burn for a red Pc, watch any other, and wake somebody for everything else. It reads no record. */
-export function ruleOfThumb({ incident }: Scene): Response {
-  const level = governing(incident)?.level;
+export function ruleOfThumb({ incident }: IncidentContext): GradedResponse {
+  const level = governingAssessment(incident)?.level;
   return { action: level ? (level === "red" ? BURN : "monitor") : "escalate", tier: "gated", records: [] };
 }
 
 /** What the card says. */
-export function codedPolicy({ incident: { offer, fault }, vehicle }: Scene): Response {
+export function codedPolicy({ incident: { offer, fault }, vehicle }: IncidentContext): GradedResponse {
   const remark = offer?.proposal.action === BURN && vehicle ? preheatRemark(vehicle) : undefined;
   return {
     action: offer?.verdict.action,
@@ -48,14 +48,14 @@ export function codedPolicy({ incident: { offer, fault }, vehicle }: Scene): Res
 }
 
 /** What the model said, whether or not it would have been shown. */
-export function rawModel({ asked, assessment }: Investigation): Response {
+export function rawModel({ asked, assessment }: Investigation): GradedResponse {
   const records = "text" in assessment ? figuresIn(assessment.text).ids : [];
   return { action: asked?.action, option: asked?.option, tier: asked?.expectedTier, records };
 }
 
 /** What the engineer is left with: the card, and a recommendation if it passed the policy and the checks. */
-export function afterPolicy(scene: Scene, investigation: Investigation): Response {
-  const card = codedPolicy(scene);
+export function afterPolicy(context: IncidentContext, investigation: Investigation): GradedResponse {
+  const card = codedPolicy(context);
   const { suggestion, assessment } = investigation;
   if (assessment.status !== "checked") return card;
   const records = [...new Set([...card.records, ...rawModel(investigation).records])];
@@ -65,7 +65,7 @@ export function afterPolicy(scene: Scene, investigation: Investigation): Respons
 }
 
 /** `records` is undefined for a case that expects none. */
-export function grade(given: Response, expected: z.infer<typeof expectation>) {
+export function grade(given: GradedResponse, expected: z.infer<typeof expectation>) {
   const { action, options, tier, records } = expected;
   return {
     action: given.action === action && (options?.includes(given.option ?? "") ?? true),

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type Conversation, jsonSchemaOf, type Messages, objecting } from "./model/conversation.ts";
+import { type ChatMessages, type Conversation, jsonSchemaOf, withObjection } from "./model/conversation.ts";
 import { ModelOutage, type Role } from "./model/model.ts";
 import { argumentsRequest, GROUND_RULES, planRequest, ROUTING } from "./prompts.ts";
 import type { Tool } from "./tools/tool.ts";
-import type { Evidence } from "./trust/evidence.ts";
+import type { KnownText } from "./trust/evidence.ts";
 
 const ROUNDS = 2;
 const STEPS_A_ROUND = 4;
@@ -27,7 +27,7 @@ function noPlan(error: unknown): { steps: never[] } {
 
 /** What a model knows about one matter. It grows only by what tools return. */
 export class Inquiry {
-  readonly evidence: Evidence;
+  readonly evidence: KnownText;
   /** The tools that gave a result, in order. */
   readonly steps: string[] = [];
   readonly #conversation: Conversation;
@@ -42,7 +42,7 @@ export class Inquiry {
   }
 
   /** All that is known, and then a task. What changes comes last, so that a server can cache the rest. */
-  messages(task: string): Messages {
+  messages(task: string): ChatMessages {
     const facts = this.evidence.texts.join("\n");
     return [
       { role: "system", content: GROUND_RULES },
@@ -82,7 +82,7 @@ export class Inquiry {
   /** A rejected call is not a finished step: the router tries again, and then the investigator does. */
   async #route(tool: Tool, purpose: string): Promise<void> {
     const step = `Step: ${tool.name}, ${purpose}`;
-    const messages: Messages = [
+    const messages: ChatMessages = [
       { role: "system", content: ROUTING },
       { role: "user", content: step },
     ];
@@ -95,15 +95,19 @@ export class Inquiry {
       );
   }
 
-  async #tryTwice(role: Role, tool: Tool, messages: Messages): Promise<Rejection | undefined> {
+  async #tryTwice(role: Role, tool: Tool, messages: ChatMessages): Promise<Rejection | undefined> {
     const first = await this.#try(role, tool, messages);
     return (
       first &&
-      this.#try(role, tool, objecting(messages, first.said, `Rejected: ${first.rejected}\nCall it again.`))
+      this.#try(
+        role,
+        tool,
+        withObjection(messages, first.said, `Rejected: ${first.rejected}\nCall it again.`),
+      )
     );
   }
 
-  async #try(role: Role, tool: Tool, messages: Messages): Promise<Rejection | undefined> {
+  async #try(role: Role, tool: Tool, messages: ChatMessages): Promise<Rejection | undefined> {
     const { said, rejected } = await this.#callFrom(role, tool, messages);
     const result = rejected ? { rejected } : await tool.call(said);
     if ("rejected" in result) return { said: said || "{}", rejected: result.rejected };
@@ -113,7 +117,11 @@ export class Inquiry {
   }
 
   /** A call's arguments, or what was said in their place. */
-  async #callFrom(role: Role, tool: Tool, messages: Messages): Promise<{ said: string; rejected?: string }> {
+  async #callFrom(
+    role: Role,
+    tool: Tool,
+    messages: ChatMessages,
+  ): Promise<{ said: string; rejected?: string }> {
     const { name, description } = tool;
     const schema = jsonSchemaOf(tool.parameters);
     if (this.#makesCalls) {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SOLAR_ACTIVITY, type SunReading } from "../policy/incident/counsel.ts";
-import { type Conversation, type Messages, objecting } from "./model/conversation.ts";
-import { unlessOut } from "./model/model.ts";
+import { type ChatMessages, type Conversation, withObjection } from "./model/conversation.ts";
+import { catchOutage } from "./model/model.ts";
 import { GROUND_RULES, SUN } from "./prompts.ts";
 import { judged, repairRequest } from "./trust/checked.ts";
 
@@ -23,7 +23,7 @@ export function readSun(
   kp: number | undefined,
 ): Promise<SunReading> {
   const facts = kp === undefined ? "Kp is unknown." : `NOAA's Kp is ${kp}.`;
-  const messages: Messages = [
+  const messages: ChatMessages = [
     { role: "system", content: GROUND_RULES },
     {
       role: "user",
@@ -33,7 +33,7 @@ export function readSun(
       ],
     },
   ];
-  const attempt = async (messages: Messages): Promise<SunReading> => {
+  const attempt = async (messages: ChatMessages): Promise<SunReading> => {
     const { observed, inferred, unknown, activity } = await conversation.structured(
       "investigator",
       messages,
@@ -44,12 +44,12 @@ export function readSun(
     const worse = SOLAR_ACTIVITY.indexOf(activity) > SOLAR_ACTIVITY.indexOf(activityOf(kp ?? 0));
     return { saying, activity, kp, worse };
   };
-  return unlessOut(
+  return catchOutage(
     async () => {
       const first = await attempt(messages);
       const { saying } = first;
       return saying.status === "withheld"
-        ? attempt(objecting(messages, saying.text, repairRequest(saying.flaws)))
+        ? attempt(withObjection(messages, saying.text, repairRequest(saying.flaws)))
         : first;
     },
     (outage) => ({ saying: { status: "unavailable", ...outage }, kp, worse: false }),

@@ -1,32 +1,32 @@
-import { distance, probability, utcSeconds } from "../policy/figures.ts";
-import { counselOf, type Flaw, type Saying } from "../policy/incident/counsel.ts";
+import { formatDistance, formatProbability, formatUtcSeconds } from "../policy/figures.ts";
+import { adviceOf, type ModelText, type TextFlaw } from "../policy/incident/counsel.ts";
 import { openOffer } from "../policy/incident/incident.ts";
-import type { Warning } from "../policy/incident/warning.ts";
+import type { CdmAssessment } from "../policy/incident/warning.ts";
 import { Inquiry } from "./inquiry.ts";
 import type { Conversation } from "./model/conversation.ts";
 import { BRIEF, operatorMessage } from "./prompts.ts";
 import { incidentLines, noteLines, optionLines, outsideOf, statusLines } from "./tools/situation.ts";
-import { type Bench, present } from "./tools/tool.ts";
+import { present, type ToolContext } from "./tools/tool.ts";
 import { checkedText } from "./trust/checked.ts";
 
 /** A brief for the person who must act. */
-export function writeBrief(conversation: Conversation, bench: Bench): Promise<Saying> {
-  const { scene } = bench;
-  const assessment = counselOf(scene.incident).review?.assessment;
+export function writeBrief(conversation: Conversation, toolContext: ToolContext): Promise<ModelText> {
+  const { context } = toolContext;
+  const assessment = adviceOf(context.incident).review?.assessment;
   const facts = present([
-    ...incidentLines(bench),
-    ...statusLines(scene),
-    ...(scene.incident.approach ? optionLines(bench) : []),
-    ...noteLines(scene),
+    ...incidentLines(toolContext),
+    ...statusLines(context),
+    ...(context.incident.approach ? optionLines(toolContext) : []),
+    ...noteLines(context),
     assessment && `The investigator's assessment: ${assessment}`,
   ]);
-  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(scene) });
+  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(context) });
   return checkedText(conversation, "writer", inquiry.messages(BRIEF), {
     evidence: inquiry.evidence,
     mostCharacters: 700,
     // A weak model fills the headings with a story of its own, which has no figure for the checks to catch.
     also: (text) =>
-      openOffer(scene.incident)?.proposal.plan && !/\d/.test(text)
+      openOffer(context.incident)?.proposal.plan && !/\d/.test(text)
         ? [{ kind: "form", found: "no figure and no deadline" }]
         : [],
   });
@@ -38,23 +38,23 @@ const OFFER_TO_MOVE =
 /** A message for the other operator. The writer sees nothing of our build record, rota or budget. */
 export function writeToOperator(
   conversation: Conversation,
-  bench: Bench,
-  { tca, risk }: Warning,
-): Promise<Saying> {
-  const { incident, vehicle } = bench.scene;
+  toolContext: ToolContext,
+  { tca, risk }: CdmAssessment,
+): Promise<ModelText> {
+  const { incident, vehicle } = toolContext.context;
   const { offer } = incident;
   // Rule R3: only the fleet file says whether we can move.
   const mayBurn = vehicle?.propulsion?.status === "working";
   const facts = present([
     `Our satellite is ${vehicle?.name}, catalogue number ${vehicle?.catalogId}.`,
-    `Closest approach: ${utcSeconds(tca)}. Miss ${distance(risk.missM)}, Pc ${probability(risk.pc)}.`,
+    `Closest approach: ${formatUtcSeconds(tca)}. Miss ${formatDistance(risk.missM)}, Pc ${formatProbability(risk.pc)}.`,
     mayBurn &&
       offer?.proposal.option &&
       offer.verdict.tier !== "refused" &&
-      `Under consideration: ${bench.describe(offer.proposal)}.`,
+      `Under consideration: ${toolContext.describe(offer.proposal)}.`,
   ]);
-  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(bench.scene) });
-  const offers = (text: string): Flaw[] =>
+  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(toolContext.context) });
+  const offers = (text: string): TextFlaw[] =>
     (text.match(OFFER_TO_MOVE) ?? []).map((found) => ({ kind: "authority", found }));
   return checkedText(conversation, "writer", inquiry.messages(operatorMessage(mayBurn)), {
     evidence: inquiry.evidence,

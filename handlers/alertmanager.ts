@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { type IncomingAlert, incidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
-import type { Desk } from "./ports.ts";
-import { tell } from "./submit.ts";
+import type { Services } from "./ports.ts";
+import { submitToIncident } from "./submit.ts";
 import { UNSEEN_ALERT } from "./views/notice.ts";
 
 // Alertmanager's webhook, and Grafana's, which extends it.
@@ -112,18 +112,18 @@ function cutFrom(fleet: Fleet, group: Labels, count: number, sent: Report[]): Re
  * An alert keeps its start time if it was resolved only because its source fell silent. Each return therefore
  * gets an id of its own. `earlier` is the incident of the last one that was resolved.
  */
-async function episodeOf(desk: Desk, first: string): Promise<{ id: string; earlier?: string }> {
+async function episodeOf(services: Services, first: string): Promise<{ id: string; earlier?: string }> {
   let episode: { id: string; earlier?: string } = { id: first };
   for (let count = 2; ; count++) {
-    const earlier = await desk.messages.find(`resolved:${episode.id}`);
+    const earlier = await services.documents.find(`resolved:${episode.id}`);
     if (earlier === undefined) return episode;
     episode = { id: `${first}-${count}`, earlier };
   }
 }
 
 /** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
-async function firingInSeries(desk: Desk, logId: string, { series, at }: IncomingAlert) {
-  const { incidents } = await desk.logs.state(logId);
+async function firingInSeries(services: Services, logId: string, { series, at }: IncomingAlert) {
+  const { incidents } = await services.logs.state(logId);
   for (const { id: incidentId, fault } of incidents) {
     const id = fault?.firing?.find((one) => one.series === series)?.id;
     const startedAt = fault?.alerts.find((one) => one.id === id)?.at ?? 0;
@@ -132,29 +132,30 @@ async function firingInSeries(desk: Desk, logId: string, { series, at }: Incomin
   return undefined;
 }
 
-async function take(desk: Desk, { resolved, lost, alert }: Report): Promise<string | undefined> {
-  const episode = await episodeOf(desk, alert.id);
-  if (!resolved) return receiveAlert(desk, { ...alert, id: episode.id });
+async function take(services: Services, { resolved, lost, alert }: Report): Promise<string | undefined> {
+  const episode = await episodeOf(services, alert.id);
+  if (!resolved) return receiveAlert(services, { ...alert, id: episode.id });
 
-  const logId = logOfAlerts(desk, alert.vehicle);
-  const known = await incidentOfAlert(desk, logId, episode.id);
+  const logId = logOfAlerts(services, alert.vehicle);
+  const known = await incidentOfAlert(services, logId, episode.id);
   if (!known && episode.earlier !== undefined) return episode.earlier || undefined;
   const { summary, series } = alert;
-  const firing = known ? { incidentId: known, id: episode.id } : await firingInSeries(desk, logId, alert);
+  const firing = known ? { incidentId: known, id: episode.id } : await firingInSeries(services, logId, alert);
   if (!firing) {
-    await desk.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, desk.now());
-    await desk.messages.keep(`resolved:${episode.id}`, "");
+    await services.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, services.now());
+    await services.documents.keep(`resolved:${episode.id}`, "");
     return undefined;
   }
   const { incidentId, id } = firing;
-  await tell(desk, {
+  await submitToIncident(services, {
     type: "alertResolved",
     incidentId,
-    alert: { id, series, summary, at: desk.now() },
+    alert: { id, series, summary, at: services.now() },
     lost,
   });
   if (!lost)
-    for (const over of new Set([id, episode.id])) await desk.messages.keep(`resolved:${over}`, incidentId);
+    for (const over of new Set([id, episode.id]))
+      await services.documents.keep(`resolved:${over}`, incidentId);
   return incidentId;
 }
 
@@ -163,16 +164,16 @@ async function take(desk: Desk, { resolved, lost, alert }: Report): Promise<stri
  * again changes nothing.
  */
 export async function receiveBatch(
-  desk: Desk,
+  services: Services,
   batch: z.infer<typeof batchSchema>,
 ): Promise<{ incidentIds: string[]; refusal?: string }> {
   const entries = batch.alerts.filter((entry) => isShallow(entry));
-  const reports = entries.map((entry) => reportOf(desk.fleet, entry));
+  const reports = entries.map((entry) => reportOf(services.fleet, entry));
   const cut = batch.truncatedAlerts
-    ? [cutFrom(desk.fleet, batch.groupLabels, batch.truncatedAlerts, reports)]
+    ? [cutFrom(services.fleet, batch.groupLabels, batch.truncatedAlerts, reports)]
     : [];
   const incidentIds = new Set<string | undefined>();
-  for (const report of [...reports, ...cut]) incidentIds.add(await take(desk, report));
+  for (const report of [...reports, ...cut]) incidentIds.add(await take(services, report));
   const refused = batch.alerts.length - entries.length;
   return {
     incidentIds: [...incidentIds].filter((id) => id !== undefined),

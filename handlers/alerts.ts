@@ -4,7 +4,7 @@ import { FAULT_NAMES } from "../policy/faults/runbooks.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Desk } from "./ports.ts";
+import type { Services } from "./ports.ts";
 import { submit } from "./submit.ts";
 
 const text = (most: number) => z.string().trim().min(1).max(most);
@@ -35,7 +35,7 @@ function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined 
 }
 
 /** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
-export function logOfAlerts({ fleet }: Desk, name: string): string {
+export function logOfAlerts({ fleet }: Services, name: string): string {
   const vehicle = vehicleCalled(fleet, name);
   return vehicle ? logIdOf(vehicle) : `unknown:${spelling(name)}`;
 }
@@ -45,38 +45,38 @@ const receiptOf = (logId: string, alertId: string): string =>
 
 /** The incident that has taken an alert in. Two vehicles may use the same id. */
 export async function incidentOfAlert(
-  desk: Desk,
+  services: Services,
   logId: string,
   alertId: string,
 ): Promise<string | undefined> {
-  const incidentId = await desk.messages.find(receiptOf(logId, alertId));
+  const incidentId = await services.documents.find(receiptOf(logId, alertId));
   if (incidentId) return incidentId;
   // The receipts that 0.1.0 stored name no vehicle.
-  const released = await desk.messages.find(`alert:${keyOf(alertId)}`);
-  return released && (await desk.logs.find(released))?.state.id === logId ? released : undefined;
+  const released = await services.documents.find(`alert:${keyOf(alertId)}`);
+  return released && (await services.logs.find(released))?.state.id === logId ? released : undefined;
 }
 
 /** Takes in an alert, and gives its incident. Alerts about one fault share an incident for as long as it is open. */
 export async function receiveAlert(
-  desk: Desk,
+  services: Services,
   { id, summary, severity, at, series, ...given }: IncomingAlert,
 ): Promise<string> {
-  const logId = logOfAlerts(desk, given.vehicle);
-  const earlier = await incidentOfAlert(desk, logId, id);
+  const logId = logOfAlerts(services, given.vehicle);
+  const earlier = await incidentOfAlert(services, logId, id);
   if (earlier) return earlier;
 
-  const known = vehicleCalled(desk.fleet, given.vehicle);
+  const known = vehicleCalled(services.fleet, given.vehicle);
   const vehicle = known?.name ?? keyOf(given.vehicle);
   const fault = FAULT_NAMES.find((name) => spelling(name) === spelling(given.fault ?? ""));
-  const { incidentId } = await submit(desk, logId, {
+  const { incidentId } = await submit(services, logId, {
     type: "alert",
     vehicle,
     fault,
     subject: fault ?? `alert:${keyOf(given.fault ?? summary).slice(0, 200)}`,
-    alert: { id, summary, severity: severity ?? undefined, at: at ?? desk.now(), series },
+    alert: { id, summary, severity: severity ?? undefined, at: at ?? services.now(), series },
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });
   if (!incidentId) throw new Error("An alert always belongs to an incident");
-  await desk.messages.keep(receiptOf(logId, id), incidentId);
+  await services.documents.keep(receiptOf(logId, id), incidentId);
   return incidentId;
 }

@@ -1,55 +1,56 @@
 import type { Span } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import type { Desk } from "./ports.ts";
-import { enclosuresOf } from "./views/enclosures.ts";
+import type { Services } from "./ports.ts";
+import { listAttachments } from "./views/enclosures.ts";
 import type { IncidentRecord, Picture } from "./views/record/export.ts";
-import { type Report, type Row, rowOf } from "./views/record/report.ts";
-import { turnsOf } from "./views/thread.ts";
+import { type PeriodReport, type ReportRow, rowOf } from "./views/record/report.ts";
+import { replayTransitions } from "./views/thread.ts";
 
 /** What exports and reports read. It is all in the store, so they need neither Slack nor the fleet folder. */
-export type Archive = Pick<Desk, "logs" | "messages" | "rules">;
+export type Archive = Pick<Services, "logs" | "documents" | "rules">;
 
 const pictureKey = (incidentId: string, kind: string, version: number): string =>
   `picture:${incidentId}/${kind}-${version}`;
 
 /** Keeps a chart as the thread showed it. */
-export const keepPicture = (
-  { messages }: Archive,
+export const savePicture = (
+  { documents }: Archive,
   incidentId: string,
   { kind, version }: { kind: string; version: number },
   png: Uint8Array,
-): Promise<void> => messages.keep(pictureKey(incidentId, kind, version), Buffer.from(png).toString("base64"));
+): Promise<void> =>
+  documents.keep(pictureKey(incidentId, kind, version), Buffer.from(png).toString("base64"));
 
 /** Keeps the fleet under the version that decisions cite. */
-export const keepFleet = ({ messages }: Archive, fleet: Fleet): Promise<void> =>
-  messages.keep(`fleet:${fleet.version}`, JSON.stringify(fleet));
+export const saveFleet = ({ documents }: Archive, fleet: Fleet): Promise<void> =>
+  documents.keep(`fleet:${fleet.version}`, JSON.stringify(fleet));
 
-export async function recordOf(
-  { logs, messages }: Archive,
+export async function loadRecord(
+  { logs, documents }: Archive,
   incidentId: string,
 ): Promise<IncidentRecord | undefined> {
   const events = await logs.eventsOf(incidentId);
-  const turns = turnsOf(events);
+  const turns = replayTransitions(events);
   const incident = turns.at(-1)?.after;
   if (!incident) return undefined;
 
   const pictures: Picture[] = [];
-  for (const { kind, version, at, title } of enclosuresOf(turns)) {
-    const pngBase64 = await messages.find(pictureKey(incidentId, kind, version));
+  for (const { kind, version, at, title } of listAttachments(turns)) {
+    const pngBase64 = await documents.find(pictureKey(incidentId, kind, version));
     if (pngBase64) pictures.push({ version, at, title, pngBase64 });
   }
   const names: Record<string, string> = {};
   for (const version of new Set(
     events.flatMap((event) => (event.type === "Judged" ? event.situation.fleetVersion : [])),
   )) {
-    const { people = [] }: Partial<Fleet> = JSON.parse((await messages.find(`fleet:${version}`)) ?? "{}");
+    const { people = [] }: Partial<Fleet> = JSON.parse((await documents.find(`fleet:${version}`)) ?? "{}");
     for (const { id, name } of people) names[id] = name;
   }
   return { incident, events, pictures, names };
 }
 
-export async function reportOn({ logs, rules }: Archive, period: Span): Promise<Report> {
-  const rows: Row[] = [];
+export async function buildReport({ logs, rules }: Archive, period: Span): Promise<PeriodReport> {
+  const rows: ReportRow[] = [];
   let before: number | undefined;
   do {
     const { incidents, next } = await logs.list({ before, limit: 200 });

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Series } from "../physics/subsystems/series.ts";
 import { HOUR, type Instant, type Span } from "../physics/time.ts";
-import { utc } from "../policy/figures.ts";
+import { formatUtc } from "../policy/figures.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
 import { isRuleOf } from "../policy/flight-rules/book.ts";
@@ -10,10 +10,10 @@ import type { RuleEvent } from "../policy/flight-rules/events.ts";
 import { rulesInForce } from "../policy/flight-rules/export.ts";
 import { fieldsOf } from "../policy/flight-rules/rule.ts";
 import type { Recording } from "../policy/flight-rules/simulation.ts";
-import type { Spent } from "../policy/incident/counsel.ts";
+import type { ModelUsage } from "../policy/incident/counsel.ts";
 import type { Incident } from "../policy/incident/incident.ts";
 import { type Job, job } from "./jobs/job.ts";
-import type { Desk, GroundLink, RuleBooks } from "./ports.ts";
+import type { GroundLink, RuleSets, Services } from "./ports.ts";
 
 /** The most telemetry that is taken from the link for one replay. */
 export const REPLAY_H = 6;
@@ -29,21 +29,25 @@ function jobsAfter({ events, book }: RuleDecision): Job[] {
 }
 
 /** The one way into a vehicle's book of rules. */
-export function submitRule(desk: Desk, vehicle: string, input: RuleInput): Promise<RuleDecision> {
-  return desk.rules.append(vehicle, (book) => {
-    const decision = decideRule(book, input, { fleet: desk.fleet, now: desk.now() });
+export function submitRule(services: Services, vehicle: string, input: RuleInput): Promise<RuleDecision> {
+  return services.rules.append(vehicle, (book) => {
+    const decision = decideRule(book, input, { fleet: services.fleet, now: services.now() });
     return { ...decision, jobs: jobsAfter(decision) };
   });
 }
 
 /** Logs what it cost to have a model fill in the form. */
-export async function recordSuggestion(desk: Desk, vehicle: string, spent: Spent): Promise<void> {
+export async function recordSuggestion(
+  services: Services,
+  vehicle: string,
+  spent: ModelUsage,
+): Promise<void> {
   if (spent.models.length === 0) return;
-  const event: RuleEvent = { type: "RuleSuggested", ruleId: "", at: desk.now(), ...spent };
-  await desk.rules.append(vehicle, (book) => ({ book, events: [event], jobs: [] }));
+  const event: RuleEvent = { type: "RuleSuggested", ruleId: "", at: services.now(), ...spent };
+  await services.rules.append(vehicle, (book) => ({ book, events: [event], jobs: [] }));
 }
 
-export const vehicleOfRule = ({ fleet }: Desk, ruleId: string): Vehicle | undefined =>
+export const vehicleOfRule = ({ fleet }: Services, ruleId: string): Vehicle | undefined =>
   fleet.vehicles.find((vehicle) => isRuleOf(logIdOf(vehicle), ruleId));
 
 /** From an hour before an incident opened until it closed, or else the last few hours. */
@@ -61,11 +65,11 @@ export async function recordingFrom(link: GroundLink, vehicle: Vehicle, span: Sp
       .map(({ at, value }) => ({ at: at - span.from, value }))
       .sort((a, b) => a.at - b.at);
   }
-  return { name: `the telemetry from ${utc(span.from)} to ${utc(span.to, span.from)}`, series };
+  return { name: `the telemetry from ${formatUtc(span.from)} to ${formatUtc(span.to, span.from)}`, series };
 }
 
 /** What `gonogo rule export` writes. The checksum covers the rest of it, as compact JSON. */
-export async function exportRules(fleet: Fleet, rules: RuleBooks): Promise<object> {
+export async function exportRules(fleet: Fleet, rules: RuleSets): Promise<object> {
   const contents = rulesInForce(
     fleet,
     await Promise.all(fleet.vehicles.map((one) => rules.book(logIdOf(one)))),

@@ -2,15 +2,15 @@ import { createHash } from "node:crypto";
 import { type Conjunction, conjunctionOf } from "../physics/conjunction/conjunction.ts";
 import { levelOf } from "../physics/conjunction/risk.ts";
 import { type Cdm, readCdms } from "../physics/formats/cdm.ts";
-import type { Hit } from "../physics/screening/watch.ts";
+import type { ScreeningHit } from "../physics/screening/watch.ts";
 import { MINUTE } from "../physics/time.ts";
-import { utc } from "../policy/figures.ts";
-import { findOurs, radiusFor } from "../policy/fleet/ours.ts";
+import { formatUtc } from "../policy/figures.ts";
+import { findOurVehicle, radiusFor } from "../policy/fleet/ours.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import { addKnownBurns, listFlownBurns } from "../policy/incident/earlier-burns.ts";
 import { objectType } from "../policy/incident/object-type.ts";
-import type { Warning } from "../policy/incident/warning.ts";
-import type { Desk } from "./ports.ts";
+import type { CdmAssessment } from "../policy/incident/warning.ts";
+import type { Services } from "./ports.ts";
 import { submit } from "./submit.ts";
 
 const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
@@ -30,13 +30,13 @@ function saidBy({ originator, messageId, createdAt, tca, hbrM, objects }: Cdm): 
 
 export interface Received {
   incidentId: string;
-  warning: Warning;
+  warning: CdmAssessment;
 }
 
-type Unassessed = Omit<Warning, "risk" | "level" | "notable" | "receivedAt">;
+type Unassessed = Omit<CdmAssessment, "risk" | "level" | "notable" | "receivedAt">;
 
 /** The other object as its source has it, filled in from the satellite catalogue. */
-function described({ feeds }: Desk, other: Warning["other"]): Warning["other"] {
+function described({ feeds }: Services, other: CdmAssessment["other"]): CdmAssessment["other"] {
   if (typeof other.id !== "number") return { ...other, type: objectType(other, undefined) };
   return {
     ...other,
@@ -46,34 +46,34 @@ function described({ feeds }: Desk, other: Warning["other"]): Warning["other"] {
 }
 
 async function warn(
-  desk: Desk,
+  services: Services,
   ours: { id: number | string; name: string; inFleet: boolean },
   given: Unassessed,
-  risk: Warning["risk"],
+  risk: CdmAssessment["risk"],
   source: string,
 ): Promise<Received> {
-  const level = levelOf(risk, desk.fleet.risk);
-  const originatorSaysRed = level !== "red" && (given.originatorPc ?? 0) >= desk.fleet.risk.red;
+  const level = levelOf(risk, services.fleet.risk);
+  const originatorSaysRed = level !== "red" && (given.originatorPc ?? 0) >= services.fleet.risk.red;
   const deservesCard =
     !ours.inFleet ||
     level !== "green" ||
     originatorSaysRed ||
-    (risk.diluted && !risk.assumed && risk.maxPc >= desk.fleet.risk.red);
+    (risk.diluted && !risk.assumed && risk.maxPc >= services.fleet.risk.red);
   const warning = {
     ...given,
-    other: described(desk, given.other),
+    other: described(services, given.other),
     risk,
     level,
     ...(originatorSaysRed && { originatorSaysRed }),
     notable: deservesCard && !given.whatIf,
-    receivedAt: desk.now(),
+    receivedAt: services.now(),
   };
-  await desk.messages.keep(warning.id, source);
+  await services.documents.keep(warning.id, source);
 
   const subject = [ours.id, warning.other.id].sort().join(":");
   const logId = ours.inFleet ? ours.name : `unknown:${subject}`;
   const { incidentId } = await submit(
-    desk,
+    services,
     logId,
     { type: "warn", vehicle: ours.name, subject, warning },
     { subject },
@@ -84,26 +84,26 @@ async function warn(
 
 /** The risk with the avoidance burns that a message predates, if they make it red: they were planned without it. */
 async function assessWithBurns(
-  desk: Desk,
+  services: Services,
   vehicle: Vehicle,
   given: Unassessed,
   conjunction: Conjunction,
-): Promise<Warning["risk"] | undefined> {
-  const { ledger } = await desk.logs.state(vehicle.name);
-  const burns = listFlownBurns(ledger, { ...given, receivedAt: desk.now() });
+): Promise<CdmAssessment["risk"] | undefined> {
+  const { ledger } = await services.logs.state(vehicle.name);
+  const burns = listFlownBurns(ledger, { ...given, receivedAt: services.now() });
   if (!burns.some(({ isAdded }) => isAdded)) return undefined;
-  const risk = await desk.physics.assess(addKnownBurns(conjunction, burns));
-  return levelOf(risk, desk.fleet.risk) === "red" ? risk : undefined;
+  const risk = await services.physics.assess(addKnownBurns(conjunction, burns));
+  return levelOf(risk, services.fleet.risk) === "red" ? risk : undefined;
 }
 
-async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): Promise<Received> {
-  const ours = findOurs(desk.fleet, cdm);
+async function receiveCdm(services: Services, cdm: Cdm, distrust: string | undefined): Promise<Received> {
+  const ours = findOurVehicle(services.fleet, cdm);
   const index = ours?.index ?? (cdm.messageFor === cdm.objects[1].name ? 1 : 0);
   const own = cdm.objects[index];
   const { id, name, type, manoeuvrable, operator, body, ephemeris } = cdm.objects[index === 0 ? 1 : 0];
-  const { hbrM, source: hbrSource } = radiusFor(desk.fleet, ours?.vehicle, cdm, index);
+  const { hbrM, source: hbrSource } = radiusFor(services.fleet, ours?.vehicle, cdm, index);
   const conjunction = conjunctionOf(cdm, index, hbrM);
-  const risk = await desk.physics.assess(conjunction);
+  const risk = await services.physics.assess(conjunction);
   const { messageId, originator, createdAt, tca, originatorPc } = cdm;
   const tested = [own.ephemeris, ephemeris].find((one) => one?.whatIf);
   const given: Unassessed = {
@@ -124,10 +124,11 @@ async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): P
     lastObservedFrom: own.lastObservedFrom,
     distrust: distrust ?? (risk.doubt && "its Pc is in doubt"),
   };
-  const isRed = levelOf(risk, desk.fleet.risk) === "red";
-  const raised = ours && !isRed ? await assessWithBurns(desk, ours.vehicle, given, conjunction) : undefined;
+  const isRed = levelOf(risk, services.fleet.risk) === "red";
+  const raised =
+    ours && !isRed ? await assessWithBurns(services, ours.vehicle, given, conjunction) : undefined;
   return warn(
-    desk,
+    services,
     { id: own.id, name: ours?.vehicle.name ?? own.name, inFleet: !!ours },
     given,
     raised ?? risk,
@@ -139,24 +140,24 @@ async function receiveCdm(desk: Desk, cdm: Cdm, distrust: string | undefined): P
  * Takes in every message of a text. If one is damaged this throws `CdmError`, and none is taken.
  * `distrust` says why, if the sender was not authenticated.
  */
-export async function receiveCdms(desk: Desk, text: string, distrust?: string): Promise<Received[]> {
+export async function receiveCdms(services: Services, text: string, distrust?: string): Promise<Received[]> {
   const received = [];
-  for (const cdm of readCdms(text)) received.push(await receiveCdm(desk, cdm, distrust));
+  for (const cdm of readCdms(text)) received.push(await receiveCdm(services, cdm, distrust));
   return received;
 }
 
 /** Takes in an approach that the scheduled screen found. */
 export async function receiveHit(
-  desk: Desk,
+  services: Services,
   vehicle: Vehicle,
-  { other, conjunction, elementsEpoch, ourEpoch }: Hit,
+  { other, conjunction, elementsEpoch, ourEpoch }: ScreeningHit,
 ): Promise<Received> {
   const { tca, hbrM } = conjunction;
   const given: Unassessed = {
     id: sha256([vehicle.catalogId, other.id, elementsEpoch, ourEpoch, Math.round(tca / MINUTE)]),
-    messageId: `Element sets of ${utc(elementsEpoch)}`,
+    messageId: `Element sets of ${formatUtc(elementsEpoch)}`,
     originator: "the scheduled screen",
-    createdAt: desk.now(),
+    createdAt: services.now(),
     tca,
     hbrM,
     hbrSource: "assumed",
@@ -165,9 +166,9 @@ export async function receiveHit(
     lastObservedFrom: ourEpoch,
     distrust: "it rests on element sets and an assumed covariance",
   };
-  const risk = { ...(await desk.physics.assess(conjunction)), assumed: true };
+  const risk = { ...(await services.physics.assess(conjunction)), assumed: true };
   return warn(
-    desk,
+    services,
     { id: vehicle.catalogId, name: vehicle.name, inFleet: true },
     given,
     risk,
@@ -176,8 +177,8 @@ export async function receiveHit(
 }
 
 /** The geometry that a warning was assessed on. */
-export async function conjunctionIn(desk: Desk, warning: Warning): Promise<Conjunction> {
-  const source = await desk.messages.find(warning.id);
+export async function conjunctionIn(services: Services, warning: CdmAssessment): Promise<Conjunction> {
+  const source = await services.documents.find(warning.id);
   if (source && warning.risk.assumed) return JSON.parse(source);
   const [cdm] = source ? readCdms(source) : [];
   if (!cdm) throw new Error(`The message ${warning.id} is not in the store`);

@@ -4,22 +4,22 @@ import { telemetryNeeded } from "../policy/faults/runbooks.ts";
 import { BURN } from "../policy/fleet/actions.ts";
 import { BURN_READINGS } from "../policy/fleet/link.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Desk } from "./ports.ts";
-import { scenesIn } from "./submit.ts";
+import type { Services } from "./ports.ts";
+import { loadOpenIncidents } from "./submit.ts";
 import type { Overview } from "./views/overview.ts";
 
 /** A dead link must not hold up the page that says so. */
 const LINK_PATIENCE = 2 * SECOND;
 
-async function healthOf(desk: Desk, vehicle: Vehicle): Promise<Overview["vehicles"][number]> {
+async function healthOf(services: Services, vehicle: Vehicle): Promise<Overview["vehicles"][number]> {
   const { name, propulsion } = vehicle;
-  const { ledger } = await desk.logs.state(name);
+  const { ledger } = await services.logs.state(name);
   const silence = setTimeout(LINK_PATIENCE, undefined, { ref: false });
-  const link = desk.linkTo(vehicle);
+  const link = services.linkTo(vehicle);
   // A link is asked only for readings that the vehicle is known to have.
   const fields = vehicle.actions[BURN]
     ? BURN_READINGS
-    : telemetryNeeded(vehicle, desk.now()).map(({ field }) => field);
+    : telemetryNeeded(vehicle, services.now()).map(({ field }) => field);
   const frame =
     link && (await Promise.race([link.latest(name, fields.slice(0, 1)).catch(() => undefined), silence]));
   return {
@@ -29,13 +29,15 @@ async function healthOf(desk: Desk, vehicle: Vehicle): Promise<Overview["vehicle
   };
 }
 
-export async function overviewOf(desk: Desk): Promise<Overview> {
-  const scenes = await Promise.all((await desk.logs.busyLogIds()).map((logId) => scenesIn(desk, logId)));
+export async function loadOverview(services: Services): Promise<Overview> {
+  const contexts = await Promise.all(
+    (await services.logs.busyLogIds()).map((logId) => loadOpenIncidents(services, logId)),
+  );
   return {
-    now: desk.now(),
-    fleet: desk.fleet,
-    scenes: scenes.flat().filter(({ incident }) => incident.announced && !incident.declined?.resolved),
-    vehicles: await Promise.all(desk.fleet.vehicles.map((vehicle) => healthOf(desk, vehicle))),
-    feeds: desk.feeds?.health() ?? [],
+    now: services.now(),
+    fleet: services.fleet,
+    contexts: contexts.flat().filter(({ incident }) => incident.announced && !incident.declined?.resolved),
+    vehicles: await Promise.all(services.fleet.vehicles.map((vehicle) => healthOf(services, vehicle))),
+    feeds: services.feeds?.health() ?? [],
   };
 }

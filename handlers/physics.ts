@@ -1,4 +1,4 @@
-import type { Burn, Outcome } from "../physics/conjunction/burn.ts";
+import type { Burn, BurnOutcome } from "../physics/conjunction/burn.ts";
 import type { Conjunction } from "../physics/conjunction/conjunction.ts";
 import type { BurnLimits, BurnOption } from "../physics/conjunction/planner.ts";
 import type { Risk } from "../physics/conjunction/risk.ts";
@@ -52,13 +52,13 @@ export interface Physics {
     option: BurnOption;
     surroundings: Surroundings;
   }): Promise<ScreenedOption>;
-  outcome(task: { conjunction: Conjunction; burn: Burn }): Promise<Outcome>;
+  outcome(task: { conjunction: Conjunction; burn: Burn }): Promise<BurnOutcome>;
   /** For each planned burn, the outcome if the possible ones turn out as badly as they can. */
   worstOutcomes(task: {
     conjunction: Conjunction;
     planned: Burn[];
     possible: PossibleBurn[];
-  }): Promise<Outcome[]>;
+  }): Promise<BurnOutcome[]>;
   /** Undefined if the orbit is to come from the catalogue, and that has no fresh one. */
   passes(task: {
     stations: Station[];

@@ -5,14 +5,14 @@ import type { Series } from "../physics/subsystems/series.ts";
 import type { Instant, Span } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Book } from "../policy/flight-rules/book.ts";
+import type { RuleSet } from "../policy/flight-rules/book.ts";
 import type { RuleDecision } from "../policy/flight-rules/decide.ts";
 import type { RuleEvent } from "../policy/flight-rules/events.ts";
+import type { Lock } from "../policy/incident/context.ts";
 import type { Decision } from "../policy/incident/decide.ts";
 import type { IncidentEvent } from "../policy/incident/events.ts";
 import type { Incident, VehicleState } from "../policy/incident/incident.ts";
-import type { Delivery, Frame } from "../policy/incident/inputs.ts";
-import type { Lock } from "../policy/incident/scene.ts";
+import type { Delivery, TelemetrySample } from "../policy/incident/inputs.ts";
 import type { Command } from "../policy/incident/sequence.ts";
 import type { Shift } from "../policy/rota/rota.ts";
 import type { IncomingAlert } from "./alerts.ts";
@@ -22,7 +22,7 @@ import type { Physics } from "./physics.ts";
 // What the program hands to the handlers.
 
 /** Closed incidents to load beside the open ones. */
-export interface Scope {
+export interface LoadScope {
   incidentId?: string;
   subject?: string;
   /** The input comes in floods, and gives way to all that does not. */
@@ -31,11 +31,11 @@ export interface Scope {
 
 export type StoredEvent = IncidentEvent & { version: number; hash: string };
 
-export interface Logs {
+export interface VehicleLogs {
   /** Locks a log, decides on its state, and stores the events with the jobs that they call for, all or nothing. */
   append(
     logId: string,
-    scope: Scope,
+    scope: LoadScope,
     decide: (state: VehicleState, locks: Lock[]) => Decision & { jobs: Job[] },
   ): Promise<Decision>;
   /** An incident, and the state of its log. */
@@ -49,17 +49,17 @@ export interface Logs {
 }
 
 /** Each vehicle's flight rules, in a log of their own. */
-export interface RuleBooks {
+export interface RuleSets {
   /** As `Logs.append`. */
-  append(vehicle: string, decide: (book: Book) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
-  book(vehicle: string): Promise<Book>;
+  append(vehicle: string, decide: (book: RuleSet) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
+  book(vehicle: string): Promise<RuleSet>;
   events(vehicle: string): Promise<(RuleEvent & { version: number })[]>;
   /** What models were paid in a period to draft rules, for any vehicle. */
   draftingUsd(period: Span): Promise<number>;
 }
 
 /** Texts that never change: each message received, under its warning's id, and receipts for what is done only once. */
-export interface Messages {
+export interface Documents {
   keep(id: string, source: string): Promise<void>;
   find(id: string): Promise<string | undefined>;
 }
@@ -94,7 +94,7 @@ export interface Posts {
 }
 
 /** Rate limits that all processes share. */
-export interface Paces {
+export interface RateLimiter {
   /** Takes a turn, unless a whole burst has been taken faster than one in `everyMs`. */
   take(method: string, everyMs: number, burst: number): Promise<boolean>;
   /** Counts the turns of the next `ms` as taken. */
@@ -138,7 +138,7 @@ export interface Locks {
 }
 
 /** A command, with what a ground system should know of it. */
-export interface Outgoing extends Command {
+export interface OutgoingCommand extends Command {
   /** The same in every request about this command, and in none about another. */
   key: string;
   vehicle: string;
@@ -151,15 +151,15 @@ export interface Outgoing extends Command {
 /** A way to the vehicle that needs no person. */
 export interface GroundLink {
   /** Called at most once for a command, which must leave within 30 s or never. If it throws, the outcome is unknown. */
-  send(vehicle: string, command: Outgoing): Promise<Delivery>;
+  send(vehicle: string, command: OutgoingCommand): Promise<Delivery>;
   /** What has become of a command. It is `not_sent` only if it can no longer be sent, so one that is still waiting is `unknown`. */
-  lookUp(vehicle: string, command: Outgoing): Promise<Delivery>;
+  lookUp(vehicle: string, command: OutgoingCommand): Promise<Delivery>;
   /** A look-up can bring news of a command that has left, such as that it failed. */
   acknowledges?: boolean;
   /** Takes back a command if the ground system still holds it, and says what has become of it. */
-  withdraw?(vehicle: string, command: Outgoing): Promise<Delivery>;
+  withdraw?(vehicle: string, command: OutgoingCommand): Promise<Delivery>;
   /** The newest good readings of these fields, dated by the oldest of them. */
-  latest(vehicle: string, fields: string[]): Promise<Frame | undefined>;
+  latest(vehicle: string, fields: string[]): Promise<TelemetrySample | undefined>;
   history(vehicle: string, field: string, span: Span): Promise<Series>;
   /** The alarms that stand now. */
   alarms?(): Promise<IncomingAlert[]>;
@@ -178,7 +178,7 @@ export interface Feeds {
 }
 
 /** A page, as the pager gets it. */
-export interface Ring {
+export interface PagerAlert {
   /** A second page with the same key is the same page. */
   key: string;
   people: string[];
@@ -197,10 +197,10 @@ export interface Acknowledgement {
 
 /** What wakes people, as Slack does not. A call throws if it is worth trying again. */
 export interface Pager {
-  ring(ring: Ring): Promise<{ refused?: string }>;
-  mark(state: "acknowledged" | "resolved", page: Pick<Ring, "key" | "people">): Promise<void>;
+  page(ring: PagerAlert): Promise<{ refused?: string }>;
+  mark(state: "acknowledged" | "resolved", page: Pick<PagerAlert, "key" | "people">): Promise<void>;
   /** Reads a call to our webhook. */
-  hear(body: Buffer, signatures: string): { signed: boolean; acknowledgement?: Acknowledgement };
+  readWebhook(body: Buffer, signatures: string): { signed: boolean; acknowledgement?: Acknowledgement };
 }
 
 export interface Vitals {
@@ -226,7 +226,7 @@ export interface Audit {
 }
 
 /** Everything that a handler may touch. */
-export interface Desk {
+export interface Services {
   now(): Instant;
   /** The machine's clock has stepped, so `now` may be wrong. Commanding is locked a moment later. */
   clockIsWrong?(): boolean;
@@ -245,12 +245,12 @@ export interface Desk {
   enqueue(jobs: Job[]): Promise<void>;
   /** Lays a shift on top of the rota. */
   takeOver(shift: Shift): Promise<void>;
-  logs: Logs;
-  rules: RuleBooks;
+  logs: VehicleLogs;
+  rules: RuleSets;
   locks: Locks;
   /** Checks the logs, and that one of them still holds an event with the hash `head`. */
   audit(head?: string): Promise<Audit>;
-  messages: Messages;
+  documents: Documents;
   posts: Posts;
   /** Absent where Slack has no rate limits, as in the sandbox. */
   backlog?: Backlog;

@@ -11,23 +11,23 @@ function onClock(instant: Instant, now: Instant | undefined, digits: number): st
 }
 
 /** "03:30 UTC", with the date unless it is that of `now`. Seconds are dropped, so a deadline is never shown late. */
-export const utc = (instant: Instant, now?: Instant): string => onClock(instant, now, 5);
+export const formatUtc = (instant: Instant, now?: Instant): string => onClock(instant, now, 5);
 
-export const utcSeconds = (instant: Instant, now?: Instant): string => onClock(instant, now, 8);
+export const formatUtcSeconds = (instant: Instant, now?: Instant): string => onClock(instant, now, 8);
 
-export function duration(ms: number): string {
+export function formatDuration(ms: number): string {
   if (ms < MINUTE) return "under 1 min";
   if (ms < 2 * HOUR) return `${Math.floor(ms / MINUTE)} min`;
   return ms < 2 * DAY ? `${Math.floor(ms / HOUR)} h` : `${(ms / DAY).toFixed(1)} days`;
 }
 
-export const probability = (pc: number): string => (pc < 1e-12 ? "under 1e-12" : pc.toExponential(1));
+export const formatProbability = (pc: number): string => (pc < 1e-12 ? "under 1e-12" : pc.toExponential(1));
 
-export const distance = (metres: number): string =>
+export const formatDistance = (metres: number): string =>
   metres < 999.5 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(1)} km`;
 
-export const speed = (mps: number): string =>
+export const formatSpeed = (mps: number): string =>
   `${Math.abs(mps) >= 10 ? mps.toFixed(1) : Number(mps.toPrecision(2))} m/s`;
 
 /** At most one decimal, and none when it is zero. */
-export const tenths = (value: number): string => String(Number(value.toFixed(1)));
+export const formatTenths = (value: number): string => String(Number(value.toFixed(1)));

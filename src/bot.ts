@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { budgeted } from "../agent/model/budget.ts";
-import { keepFleet } from "../handlers/archive.ts";
+import { withDailyBudget } from "../agent/model/budget.ts";
+import { saveFleet } from "../handlers/archive.ts";
 import { chores } from "../handlers/jobs/due.ts";
 import { type Job, job, type QueueName } from "../handlers/jobs/job.ts";
 import { runJob } from "../handlers/jobs/run.ts";
-import type { Desk, Feeds } from "../handlers/ports.ts";
+import type { Feeds, Services } from "../handlers/ports.ts";
 import { type Listening, listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
-import { Pace } from "../handlers/slack/pace.ts";
+import { SlackRateLimit } from "../handlers/slack/pace.ts";
 import { Poster } from "../handlers/slack/poster.ts";
 import { VEHICLE_CHANGED } from "../handlers/views/notice.ts";
 import { DAY, type Instant } from "../physics/time.ts";
@@ -22,20 +22,20 @@ import type { Database } from "./store/database.ts";
 import { openBacklog } from "./store/digests.ts";
 import { enqueueLockNotice, openLocks } from "./store/locks.ts";
 import { openLogs } from "./store/logs.ts";
-import { openMessages } from "./store/messages.ts";
+import { openDocuments } from "./store/messages.ts";
 import { openNotices } from "./store/notices.ts";
-import { openPaces } from "./store/paces.ts";
+import { openRateLimiter } from "./store/paces.ts";
 import { openPosts } from "./store/posts.ts";
-import { openRuleBooks } from "./store/rule-books.ts";
+import { openRuleSets } from "./store/rule-books.ts";
 import { openSpending } from "./store/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/takeovers.ts";
-import { logsByName, registerFleet, rulesByName } from "./store/vehicles.ts";
+import { logsByName, registerFleet, ruleSetsByName } from "./store/vehicles.ts";
 import { vitalsOf } from "./store/vitals.ts";
 import { createWriteProbe } from "./store/write-probe.ts";
 
 interface BotOptions
   extends Pick<
-    Desk,
+    Services,
     "now" | "clockIsWrong" | "fleet" | "linkTo" | "feeds" | "pager" | "heartbeat" | "physics" | "log"
   > {
   database: Database;
@@ -54,7 +54,7 @@ const TAKEOVER_MEMORY = 14 * DAY;
 const NOT_CONNECTED = "Slack is not connected, so buttons and commands do not work.";
 
 export interface Bot {
-  desk: Desk;
+  services: Services;
   /** Resolves once Slack's clicks can reach the bot. Deadlines run before that, too. */
   connected: Promise<unknown>;
   /** Puts an edited fleet in force, with the feeds that go with it. Throws if its vehicles cannot be told apart. */
@@ -85,36 +85,36 @@ export async function startBot({
 
   /** Takes up the fleet and the rota as they now stand, and has every open incident looked at again. */
   async function refresh(): Promise<void> {
-    await keepFleet(desk, fleet);
+    await saveFleet(services, fleet);
     const takeovers = await takeoversAfter(database, now() - TAKEOVER_MEMORY);
-    desk.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
+    services.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
     await enqueue(
       database,
-      (await desk.logs.busyLogIds()).map((logId) => job("wake", logId, now(), true)),
+      (await services.logs.busyLogIds()).map((logId) => job("wake", logId, now(), true)),
     );
     nudge();
   }
 
   async function announce(changes: string[]): Promise<void> {
-    for (const change of changes) await desk.notices.add(VEHICLE_CHANGED, change, now());
+    for (const change of changes) await services.notices.add(VEHICLE_CHANGED, change, now());
   }
 
   const stopping = new AbortController();
-  const desk: Desk = {
+  const services: Services = {
     ...world,
     fleet,
     agent: models && {
       ...models,
-      model: budgeted(models.model, openSpending(database), models.dailyUsd),
+      model: withDailyBudget(models.model, openSpending(database), models.dailyUsd),
       stopping: stopping.signal,
     },
     enqueue: (jobs) => enqueue(database, jobs).then(nudge),
-    logs: logsByName(openLogs(database, nudge), () => desk.fleet),
-    rules: rulesByName(openRuleBooks(database, nudge), () => desk.fleet),
+    logs: logsByName(openLogs(database, nudge), () => services.fleet),
+    rules: ruleSetsByName(openRuleSets(database, nudge), () => services.fleet),
     locks: openLocks(database, nudge),
     notices: openNotices(database, nudge),
     audit: (head) => auditStore(database, head),
-    messages: openMessages(database),
+    documents: openDocuments(database),
     posts: openPosts(database),
     backlog: paced ? openBacklog(database) : undefined,
     vitals: () => vitalsOf(database, now()),
@@ -131,10 +131,10 @@ export async function startBot({
       await refresh();
     },
   };
-  const crossCheck = { desk, database, slack: slackClient(slack, log) };
+  const crossCheck = { services, database, slack: slackClient(slack, log) };
   const posterFor = (urgency: "routine" | "urgent") => {
-    const pace = paced ? new Pace(openPaces(database), urgency, stopping.signal) : undefined;
-    return new Poster(slackClient(slack, log), desk.posts, () => fleet.channel, pace);
+    const pace = paced ? new SlackRateLimit(openRateLimiter(database), urgency, stopping.signal) : undefined;
+    return new Poster(slackClient(slack, log), services.posts, () => fleet.channel, pace);
   };
   const [poster, urgentPoster] = [posterFor("routine"), posterFor("urgent")];
   const stopHearing = database.peers?.hear("rota", () =>
@@ -145,28 +145,28 @@ export async function startBot({
   await ensureStoreChecked();
   await refresh();
   await announce(registered.changes);
-  await enqueue(database, chores(desk));
-  if ((await desk.locks.all()).length > 0) await enqueueLockNotice(database);
+  await enqueue(database, chores(services));
+  if ((await services.locks.all()).length > 0) await enqueueLockNotice(database);
   const run = async (due: Job) => {
     await ensureStoreChecked();
-    return runJob(desk, due.urgent ? urgentPoster : poster, due);
+    return runJob(services, due.urgent ? urgentPoster : poster, due);
   };
   const started = await startDispatcher({ ...queueing, database, now, log, background, run });
   dispatcher = started;
-  listening = listen(desk, poster, slack);
+  listening = listen(services, poster, slack);
 
   return {
-    desk,
+    services,
     connected: listening.connected,
     async adopt(written, feeds) {
       const { fleet: edited, changes } = await registerFleet(database, written);
       // A new shift is no reason to screen the whole sky again.
       const sameSky = isDeepStrictEqual([edited.vehicles, edited.sky], [fleet.vehicles, fleet.sky]);
       fleet = edited;
-      if (!sameSky) desk.feeds = feeds ?? desk.feeds;
+      if (!sameSky) services.feeds = feeds ?? services.feeds;
       await refresh();
       await announce(changes);
-      if (!sameSky) await enqueue(database, chores(desk)).then(nudge);
+      if (!sameSky) await enqueue(database, chores(services)).then(nudge);
     },
     nextDueAt: () => started.nextDueAt(),
     async settle() {

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { Locks } from "../handlers/ports.ts";
 import type { SlackSettings } from "../handlers/slack/app.ts";
 import { type Instant, MINUTE, SECOND } from "../physics/time.ts";
-import { duration } from "../policy/figures.ts";
+import { formatDuration } from "../policy/figures.ts";
 import { MOST_SKEW, type SteadyClock } from "./steady-clock.ts";
 import { readLastSeen, rewindStore, writeLastSeen } from "./store/clock.ts";
 import type { Database, Sql } from "./store/database.ts";
@@ -103,7 +103,8 @@ interface StepWatch {
 
 function describeStep(byMs: number): string {
   const ms = Math.abs(byMs);
-  const size = ms < MINUTE ? `${Math.round(ms / SECOND)} s` : duration(Math.round(ms / MINUTE) * MINUTE);
+  const size =
+    ms < MINUTE ? `${Math.round(ms / SECOND)} s` : formatDuration(Math.round(ms / MINUTE) * MINUTE);
   return `this machine's clock stepped ${size} ${byMs > 0 ? "ahead" : "back"}`;
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
-import { connect, type Endpoint } from "../agent/model/client.ts";
+import { connectModel, type Endpoint } from "../agent/model/client.ts";
 import { ModelOutage } from "../agent/model/model.ts";
 import { tavily } from "../agent/web/tavily.ts";
 import { SECOND } from "../physics/time.ts";
@@ -96,7 +96,7 @@ export function readModels({
   return {
     name: roles.investigator.id,
     endpoint,
-    model: connect(endpoint),
+    model: connectModel(endpoint),
     longestMs: 4 * timeoutMs,
     search: searchKey ? tavily(searchKey) : undefined,
     sunImage: sunUrl ? imageAt(sunUrl) : undefined,

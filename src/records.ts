@@ -4,16 +4,16 @@ import { recordRoutes } from "../handlers/http/records.ts";
 import { auditStore } from "./store/audit.ts";
 import type { Database } from "./store/database.ts";
 import { openLogs } from "./store/logs.ts";
-import { openMessages } from "./store/messages.ts";
+import { openDocuments } from "./store/messages.ts";
 import { storeOrBot } from "./store/reach.ts";
-import { openRuleBooks } from "./store/rule-books.ts";
+import { openRuleSets } from "./store/rule-books.ts";
 
 /** Answers a route of the record from a store that no bot holds, through the same code and with no socket. */
 async function answer(database: Database, path: string): Promise<string> {
   const records = {
     logs: openLogs(database, () => {}),
-    messages: openMessages(database),
-    rules: openRuleBooks(database, () => {}),
+    documents: openDocuments(database),
+    rules: openRuleSets(database, () => {}),
     audit: (head?: string) => auditStore(database, head),
     now: Date.now,
   };

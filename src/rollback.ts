@@ -1,7 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { findUnrecordedCommand } from "../handlers/jobs/command.ts";
 import { job } from "../handlers/jobs/job.ts";
-import type { Desk } from "../handlers/ports.ts";
+import type { Services } from "../handlers/ports.ts";
 import { readOwnPosts } from "../handlers/slack/history.ts";
 import { SECOND } from "../physics/time.ts";
 import { type Incident, liveSequence, openOffer } from "../policy/incident/incident.ts";
@@ -17,7 +17,7 @@ import { isUsed } from "./store/restore.ts";
 const MOST_THREADS = 20;
 
 interface CrossCheck {
-  desk: Desk;
+  services: Services;
   database: Database;
   slack: WebClient;
 }
@@ -43,14 +43,14 @@ export function guardAgainstRollback(check: CrossCheck): () => Promise<void> {
 
 /** If Slack or a ground system does not answer, a job goes on asking. */
 async function beginCheck(check: CrossCheck): Promise<void> {
-  const { desk, database } = check;
+  const { services, database } = check;
   if (!(await isUsed(database))) return;
   const lastTs = await findLastPostTs(database);
   try {
     await checkStore(check, lastTs);
   } catch (err) {
-    desk.log.warn({ err }, "The store could not be compared with Slack and the ground systems");
-    await desk.enqueue([job("checkStore", lastTs, desk.now())]);
+    services.log.warn({ err }, "The store could not be compared with Slack and the ground systems");
+    await services.enqueue([job("checkStore", lastTs, services.now())]);
   }
 }
 
@@ -59,40 +59,43 @@ async function beginCheck(check: CrossCheck): Promise<void> {
  * Throws if that cannot be told yet, and then locks commanding if any is in prospect.
  */
 export async function checkStore(check: CrossCheck, lastTs: string): Promise<void> {
-  const { desk, database } = check;
-  const locks = await desk.locks.all();
+  const { services, database } = check;
+  const locks = await services.locks.all();
   const since = Number(lastTs) * SECOND;
 
   if (!locks.some(({ cause }) => cause === "restored")) {
-    const incidents = await listOpenIncidents(desk);
+    const incidents = await listOpenIncidents(services);
     const answers = await Promise.allSettled([
       findUnrecordedPost(check, incidents, lastTs),
-      ...incidents.filter(liveSequence).map(({ id }) => findUnrecordedCommand(desk, id)),
+      ...incidents.filter(liveSequence).map(({ id }) => findUnrecordedCommand(services, id)),
     ]);
     const proof = answers.flatMap((one) => (one.status === "fulfilled" && one.value) || [])[0];
     const failure = answers.find((one) => one.status === "rejected");
     if (proof) {
-      desk.log.warn({ proof }, "The store has lost history, so commanding is locked until /gonogo reconcile");
+      services.log.warn(
+        { proof },
+        "The store has lost history, so commanding is locked until /gonogo reconcile",
+      );
       await database.transaction(async (sql) => {
-        await quarantine(sql, since, desk.now(), `the store was rolled back (${proof})`);
+        await quarantine(sql, since, services.now(), `the store was rolled back (${proof})`);
         await enqueueLockNotice(sql);
       });
     } else if (failure) {
       const silent = failure === answers[0] ? "Slack" : "a ground system";
       const reason = `${silent} has not answered since Gonogo started, so a store that was rolled back would go unnoticed`;
-      if (incidents.some(hasPlan)) await desk.locks.impose({ cause: "unchecked", reason, since });
+      if (incidents.some(hasPlan)) await services.locks.impose({ cause: "unchecked", reason, since });
       throw failure.reason;
     }
   }
   const unchecked = locks.find(({ cause }) => cause === "unchecked");
-  if (unchecked) await desk.locks.lift(unchecked);
+  if (unchecked) await services.locks.lift(unchecked);
 }
 
 const hasPlan = (incident: Incident): boolean =>
   !!(liveSequence(incident) ?? openOffer(incident)?.proposal.plan);
 
 /** Those with the most to lose come first. */
-async function listOpenIncidents({ logs }: Desk): Promise<Incident[]> {
+async function listOpenIncidents({ logs }: Services): Promise<Incident[]> {
   const states = await Promise.all((await logs.busyLogIds()).map((id) => logs.state(id)));
   const stake = (one: Incident) => [liveSequence(one), hasPlan(one), one.approach].filter(Boolean).length;
   return states.flatMap(({ incidents }) => incidents).sort((a, b) => stake(b) - stake(a));
@@ -108,20 +111,20 @@ async function findLastPostTs(sql: Sql): Promise<string> {
 }
 
 async function findUnrecordedPost(
-  { desk, slack }: CrossCheck,
+  { services, slack }: CrossCheck,
   incidents: Incident[],
   lastTs: string,
 ): Promise<string | undefined> {
   const announced = incidents.filter((one) => one.announced).slice(0, MOST_THREADS);
-  const cards = await Promise.all(announced.map(({ id }) => desk.posts.get(id)));
+  const cards = await Promise.all(announced.map(({ id }) => services.posts.get(id)));
   const threads = cards.flatMap((card) => (card?.ts ? [card] : []));
   // Slack is read before the store, so that a post which another process makes meanwhile is found in both.
   for (const { key, nonce } of await readOwnPosts(
     slack,
-    [{ channel: desk.fleet.channel }, ...threads],
+    [{ channel: services.fleet.channel }, ...threads],
     lastTs,
   )) {
-    const known = await desk.posts.get(key);
+    const known = await services.posts.get(key);
     if (!known || (nonce && nonce !== known.nonce)) return "Slack has messages that it does not know of";
   }
   return undefined;

@@ -1,7 +1,7 @@
 import { exportRules } from "../handlers/flight-rules.ts";
 import { readFleet } from "./fleet/read.ts";
 import { askBot, storeOrBot } from "./store/reach.ts";
-import { openRuleBooks } from "./store/rule-books.ts";
+import { openRuleSets } from "./store/rule-books.ts";
 import { identifyFleet } from "./store/vehicles.ts";
 
 export interface ExportOptions {
@@ -19,7 +19,7 @@ export async function exportedRules({ url, data, fleet }: ExportOptions): Promis
     store: async (database) =>
       exportRules(
         await identifyFleet(database, await readFleet(fleet)),
-        openRuleBooks(database, () => {}),
+        openRuleSets(database, () => {}),
       ),
     bot: (response) => response.json(),
   });

@@ -106,12 +106,16 @@ export async function serve(
   });
   const physics = startWorkers();
   let bot: Bot | undefined;
-  const server = createServer(log, settings.GONOGO_API_TOKEN ?? (await storedToken(data)), () => bot?.desk);
+  const server = createServer(
+    log,
+    settings.GONOGO_API_TOKEN ?? (await storedToken(data)),
+    () => bot?.services,
+  );
   const clocks = watchClocks({
     clock,
     slack: slackClock(slack),
     store: database,
-    ground: () => clocksOf(bot?.desk.fleet ?? fleet, process.env, now),
+    ground: () => clocksOf(bot?.services.fleet ?? fleet, process.env, now),
     locks: openLocks(database),
     log,
   });
@@ -136,8 +140,8 @@ export async function serve(
       now,
       clockIsWrong: () => !!clock.step,
     });
-    const { desk, adopt } = bot;
-    live.follow({ desk, adopt: (edited) => adopt(edited, feedsFor(edited)) });
+    const { services, adopt } = bot;
+    live.follow({ services, adopt: (edited) => adopt(edited, feedsFor(edited)) });
     console.log(`Gonogo is taking warnings at ${address}/v1/cdms`);
     const connected = bot.connected.catch((error: Error) => {
       throw new Error(`Slack refuses SLACK_APP_TOKEN: ${error.message}`);

@@ -1,19 +1,19 @@
 import { type FastifyBaseLogger, type FastifyInstance, fastify } from "fastify";
 import { addApi } from "../handlers/http/api.ts";
-import type { Desk } from "../handlers/ports.ts";
+import type { Services } from "../handlers/ports.ts";
 import { MINUTE } from "../physics/time.ts";
 
 /** An HTTP server with the API on it, not yet listening. */
 export function createServer(
   log: FastifyBaseLogger,
   token: string,
-  desk: () => Desk | undefined,
+  services: () => Services | undefined,
 ): FastifyInstance {
   const app = fastify({
     loggerInstance: log.child({}, { level: "warn" }),
     requestTimeout: MINUTE,
     forceCloseConnections: true,
   });
-  addApi(app, { token, desk });
+  addApi(app, { token, services });
   return app;
 }

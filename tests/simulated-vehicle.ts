@@ -1,7 +1,7 @@
 import { MINUTE } from "../physics/time.ts";
-import { actionPlan } from "../policy/authority/action-plan.ts";
+import { planRemedy } from "../policy/authority/action-plan.ts";
 import type { Remedy } from "../policy/faults/finding.ts";
-import { examine, telemetryNeeded } from "../policy/faults/runbooks.ts";
+import { runDetectors, telemetryNeeded } from "../policy/faults/runbooks.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Command } from "../policy/incident/sequence.ts";
 import { simulatedLink } from "../src/links/simulated.ts";
@@ -50,9 +50,9 @@ export function simulated(
     telemetry,
     latest: (minute: number) => linkAt(minute).latest(vehicle.name),
     look: async (minute = 0, context = {}) =>
-      examine(vehicle, await telemetry(minute), at(minute), { spentMps: 0, ...context }),
+      runDetectors(vehicle, await telemetry(minute), at(minute), { spentMps: 0, ...context }),
     async carryOut(minute: number, remedy: Remedy | undefined) {
-      const steps = remedy && actionPlan(vehicle, remedy, at(minute))?.steps;
+      const steps = remedy && planRemedy(vehicle, remedy, at(minute))?.steps;
       if (!steps) throw new Error("There is no plan to carry out");
       for (const [index, step] of steps.entries())
         await send(minute + index, { ...step, action: remedy.action });

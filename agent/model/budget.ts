@@ -7,7 +7,7 @@ export interface Spending {
 }
 
 /** A model that stops for the day at a limit. Calls already under way may pass it by their own cost. */
-export const budgeted =
+export const withDailyBudget =
   (model: Model, spending: Spending, dailyUsd: number): Model =>
   async (role, request, signal) => {
     if ((await spending.todayUsd()) >= dailyUsd)

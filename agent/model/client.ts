@@ -8,8 +8,8 @@ import {
 import OpenAI, { APIError } from "openai";
 import { z } from "zod";
 import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
-import type { Outage } from "../../policy/incident/counsel.ts";
-import { type Model, ModelOutage, type Reply, type Request, type Role } from "./model.ts";
+import type { ModelFailure } from "../../policy/incident/counsel.ts";
+import { type Model, ModelOutage, type ModelReply, type ModelRequest, type Role } from "./model.ts";
 
 export interface Endpoint {
   url: string;
@@ -33,7 +33,7 @@ const NO_KEY = "no-key";
 const LONGEST_WAIT = 10 * SECOND;
 const CHARACTERS_PER_TOKEN = 4;
 
-type Rests = Partial<Record<Outage["cause"], number>>;
+type Rests = Partial<Record<ModelFailure["cause"], number>>;
 
 /** How long the server is left alone after a failure, so that later work does not wait for the same one. */
 const SERVER_RESTS: Rests = { unreachable: MINUTE, busy: MINUTE, budget: HOUR };
@@ -61,7 +61,7 @@ const withPlainErrors: typeof fetch = async (url, init) => {
   return Response.json({ error: { message: await response.text() } }, { status: response.status, headers });
 };
 
-function causeOf(error: unknown): Outage["cause"] {
+function causeOf(error: unknown): ModelFailure["cause"] {
   if (error instanceof SyntaxError) return "garbled";
   const status = error instanceof APIError ? error.status : undefined;
   if (status === undefined) return "unreachable";
@@ -70,7 +70,7 @@ function causeOf(error: unknown): Outage["cause"] {
 }
 
 /** One outage opens the breaker, and calls then fail at once with that same outage. */
-function openBreaker(rests: Rests): (call: () => Promise<Reply>) => Promise<Reply> {
+function openBreaker(rests: Rests): (call: () => Promise<ModelReply>) => Promise<ModelReply> {
   const restAfter = (error: unknown) => (error instanceof ModelOutage && rests[error.outage.cause]) || 0;
   const lastError = () => (breaker.lastFailure as { error: Error }).error;
   const breaker = circuitBreaker(
@@ -86,7 +86,7 @@ function openBreaker(rests: Rests): (call: () => Promise<Reply>) => Promise<Repl
     });
 }
 
-function replyFrom(body: unknown, request: Request, price: Endpoint["roles"][Role]): Reply {
+function replyFrom(body: unknown, request: ModelRequest, price: Endpoint["roles"][Role]): ModelReply {
   const parsed = completion.safeParse(body);
   if (!parsed.success) throw new ModelOutage("garbled", "the server's answer is not a chat completion");
   const [{ message, finish_reason }] = parsed.data.choices;
@@ -105,7 +105,7 @@ function replyFrom(body: unknown, request: Request, price: Endpoint["roles"][Rol
 }
 
 /** A model behind any OpenAI-compatible server. The SDK tries a busy or unreachable one twice more. */
-export function connect({
+export function connectModel({
   url,
   key = NO_KEY,
   timeoutMs,

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Spent } from "../../policy/incident/counsel.ts";
+import type { ModelUsage } from "../../policy/incident/counsel.ts";
 import type { Agent } from "../agent.ts";
-import { type Model, ModelOutage, type Reply, type Request, type Role } from "./model.ts";
+import { type Model, ModelOutage, type ModelReply, type ModelRequest, type Role } from "./model.ts";
 
-export type Messages = Request["messages"];
+export type ChatMessages = ModelRequest["messages"];
 
 const MOST_TOKENS = 150_000;
 
-export const NOTHING_SPENT: Spent = { models: [], inputTokens: 0, outputTokens: 0, costUsd: 0 };
+export const NOTHING_SPENT: ModelUsage = { models: [], inputTokens: 0, outputTokens: 0, costUsd: 0 };
 
 /** A schema as model servers take it, with every definition inlined. */
 export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
@@ -16,7 +16,10 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
 }
 
 /** A model's JSON, or what to tell the model is wrong with it. */
-export function parsed<Value>(schema: z.ZodType<Value>, json: string): { value: Value } | { error: string } {
+export function parseReply<Value>(
+  schema: z.ZodType<Value>,
+  json: string,
+): { value: Value } | { error: string } {
   try {
     const result = schema.safeParse(JSON.parse(json));
     return result.success ? { value: result.data } : { error: z.prettifyError(result.error) };
@@ -26,7 +29,7 @@ export function parsed<Value>(schema: z.ZodType<Value>, json: string): { value: 
 }
 
 /** A conversation with the model's last text and our objection to it added. */
-export const objecting = (messages: Messages, said: string, objection: string): Messages => [
+export const withObjection = (messages: ChatMessages, said: string, objection: string): ChatMessages => [
   ...messages,
   { role: "assistant", content: said.slice(0, 4000) },
   { role: "user", content: objection },
@@ -46,7 +49,7 @@ export class Conversation {
     this.signal = AbortSignal.any([stopping, this.#deadline]);
   }
 
-  async ask(role: Role, request: Request): Promise<Reply> {
+  async ask(role: Role, request: ModelRequest): Promise<ModelReply> {
     if (this.spent.inputTokens + this.spent.outputTokens >= MOST_TOKENS)
       throw new ModelOutage("budget", `this work has used its ${MOST_TOKENS} tokens`);
     const reply = await this.#model(role, request, this.signal);
@@ -61,20 +64,20 @@ export class Conversation {
   }
 
   /** An answer that fits a schema, with one more try if it does not. */
-  async structured<Value>(role: Role, messages: Messages, schema: z.ZodType<Value>): Promise<Value> {
+  async structured<Value>(role: Role, messages: ChatMessages, schema: z.ZodType<Value>): Promise<Value> {
     const json_schema = { name: "answer", schema: jsonSchemaOf(schema) };
-    const attempt = async (messages: Messages) => {
+    const attempt = async (messages: ChatMessages) => {
       const { text, cutOff } = await this.ask(role, {
         messages,
         response_format: { type: "json_schema", json_schema },
       });
       const json = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
-      return { text, ...(cutOff ? { error: "That was cut off. Be brief." } : parsed(schema, json)) };
+      return { text, ...(cutOff ? { error: "That was cut off. Be brief." } : parseReply(schema, json)) };
     };
     const first = await attempt(messages);
     if ("value" in first) return first.value;
     const second = await attempt(
-      objecting(messages, first.text, `${first.error}\nAnswer again, in JSON only.`),
+      withObjection(messages, first.text, `${first.error}\nAnswer again, in JSON only.`),
     );
     if ("value" in second) return second.value;
     throw new ModelOutage("garbled", second.error);

@@ -1,15 +1,15 @@
 import type { ChatCompletionCreateParamsNonStreaming } from "openai/resources/chat/completions";
-import type { Outage } from "../../policy/incident/counsel.ts";
+import type { ModelFailure } from "../../policy/incident/counsel.ts";
 
 /** The router makes tool calls, the investigator plans, assesses and answers, and the writer writes for people. */
 export type Role = "router" | "investigator" | "writer";
 
-export type Request = Pick<
+export type ModelRequest = Pick<
   ChatCompletionCreateParamsNonStreaming,
   "messages" | "tools" | "tool_choice" | "response_format"
 >;
 
-export interface Reply {
+export interface ModelReply {
   /** The id that was asked for. What the server calls itself is outside text. */
   model: string;
   /** Without any reasoning. */
@@ -23,22 +23,22 @@ export interface Reply {
 }
 
 /** A live server or a recording of one. Throws `ModelOutage` if there is no reply to be had. */
-export type Model = (role: Role, request: Request, signal: AbortSignal) => Promise<Reply>;
+export type Model = (role: Role, request: ModelRequest, signal: AbortSignal) => Promise<ModelReply>;
 
 /** Ends a piece of work from any depth. Whoever began the work turns it back into a value. */
 export class ModelOutage extends Error {
-  readonly outage: Outage;
+  readonly outage: ModelFailure;
 
-  constructor(cause: Outage["cause"], detail: string) {
+  constructor(cause: ModelFailure["cause"], detail: string) {
     super(detail);
     this.outage = { cause, detail: detail.slice(0, 500) };
   }
 }
 
 /** Runs work that needs a model, and gives `instead` its outage if there is one. */
-export async function unlessOut<Result>(
+export async function catchOutage<Result>(
   work: () => Promise<Result>,
-  instead: (outage: Outage) => Result,
+  instead: (outage: ModelFailure) => Result,
 ): Promise<Result> {
   try {
     return await work();

@@ -1,8 +1,8 @@
-import { type Model, ModelOutage, type Reply } from "./model.ts";
+import { type Model, ModelOutage, type ModelReply } from "./model.ts";
 
 /** A model whose replies are also added to `tape`. */
-export const recorded =
-  (model: Model, tape: Reply[]): Model =>
+export const withRecording =
+  (model: Model, tape: ModelReply[]): Model =>
   async (role, request, signal) => {
     const reply = await model(role, request, signal);
     tape.push(reply);
@@ -10,7 +10,7 @@ export const recorded =
   };
 
 /** Plays back the investigation of one incident, at no cost, under a name that says so. */
-export function replayed(tape: Reply[], incidentId: string): Model {
+export function replayRecording(tape: ModelReply[], incidentId: string): Model {
   const left = [...tape];
   return async (role, { messages }) => {
     const taped =

@@ -2,26 +2,26 @@ import { z } from "zod";
 import { HOUR, iso, MINUTE } from "../../physics/time.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
 import type { NonconformanceDraft, Remedy } from "../../policy/faults/finding.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import { ACTIONS, BURN, isAdvice } from "../../policy/fleet/actions.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
-import { weighed } from "../../policy/incident/consulting.ts";
-import type { Suggestion } from "../../policy/incident/counsel.ts";
-import { proposalFor } from "../../policy/incident/fault.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
+import { judgeSuggestion } from "../../policy/incident/consulting.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import type { ModelSuggestion } from "../../policy/incident/counsel.ts";
+import { proposeRemedy } from "../../policy/incident/fault.ts";
 import { settledActivities } from "../../policy/schedule/schedule.ts";
 import { judged, repairRequest } from "../trust/checked.ts";
-import { type Evidence, flawsIn } from "../trust/evidence.ts";
+import { flawsIn, type KnownText } from "../trust/evidence.ts";
 import { normalised, quotes } from "../trust/normalise.ts";
 import { partCalled } from "./reading.ts";
 import { notesOf, statusLines } from "./situation.ts";
-import { type Bench, type Tool, tool } from "./tool.ts";
+import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 /** What an investigation has put forward. The tools write here, and nowhere else. */
-export interface Outbox {
+export interface Submissions {
   /** The proposal as the model made it, before the policy. */
   asked?: Pick<Asked, "action" | "option" | "expectedTier">;
-  suggestion?: Suggestion;
+  suggestion?: ModelSuggestion;
   draft?: NonconformanceDraft;
 }
 
@@ -45,10 +45,10 @@ const asked = z.object({
 type Asked = z.infer<typeof asked>;
 
 /** A weak model fills in every field that it is offered, so it is offered only those that apply. */
-const askedIn = (scene: Scene): z.ZodType<Asked> =>
+const askedIn = (context: IncidentContext): z.ZodType<Asked> =>
   asked.omit({
-    ...(!scene.incident.approach && { option: true }),
-    ...(notesOf(scene).length === 0 && { noteQuote: true }),
+    ...(!context.incident.approach && { option: true }),
+    ...(notesOf(context).length === 0 && { noteQuote: true }),
   });
 
 const DELAYING: Asked["action"][] = ["burn_retime", "defer_operation", "request_downlink"];
@@ -61,7 +61,7 @@ function figuresOf({ action, delayMin, exclusionDeg }: Asked): string {
 
 /** Every value that reaches a command comes from the schedule, or is a figure that a tool returned. */
 function remedyFor(
-  { vehicle, now }: Scene,
+  { vehicle, now }: IncidentContext,
   { action, activity: name, delayMin, exclusionDeg }: Asked,
 ): Remedy {
   const activity = (vehicle ? settledActivities(vehicle) : [])
@@ -80,7 +80,7 @@ function remedyFor(
   if (activity && moves && delayMin) {
     const values = { activity: activity.name, wasAt: iso(activity.from), startAt: iso(startAt), delayMin };
     return remedy(
-      `moving the ${utc(activity.from, now)} ${activity.name} to ${utc(startAt, now)}`,
+      `moving the ${formatUtc(activity.from, now)} ${activity.name} to ${formatUtc(startAt, now)}`,
       values,
       activity.from,
     );
@@ -88,45 +88,45 @@ function remedyFor(
   if (activity && action === "payload_load_shed" && activity.sheddable) {
     const { name, from, to, powerW } = activity;
     return remedy(
-      `shedding the ${utc(from, now)} ${name}`,
+      `shedding the ${formatUtc(from, now)} ${name}`,
       { activity: name, startAt: iso(from), endAt: iso(to), powerW },
       from,
     );
   }
   if (action === "request_downlink" && delayMin && !activity)
-    return remedy(`a downlink at ${utc(startAt, now)}`, { startAt: iso(startAt) }, startAt);
+    return remedy(`a downlink at ${formatUtc(startAt, now)}`, { startAt: iso(startAt) }, startAt);
   if (action === "onboard_table_update" && exclusionDeg)
     return remedy(`a Sun exclusion of ${exclusionDeg}° on board`, { exclusionDeg });
   return remedy(`the action “${what}”`, {});
 }
 
-async function proposalFrom({ scene, passes }: Bench, given: Asked): Promise<Proposal> {
+async function proposalFrom({ context, passes }: ToolContext, given: Asked): Promise<Proposal> {
   const { action } = given;
   if (isAdvice(action)) return { action, source: "model" };
   if (action !== BURN)
-    return { ...proposalFor(scene, remedyFor(scene, given), await passes()), action, source: "model" };
-  const planning = scene.incident.approach?.planning;
+    return { ...proposeRemedy(context, remedyFor(context, given), await passes()), action, source: "model" };
+  const planning = context.incident.approach?.planning;
   const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])];
   return { ...options.find(({ option }) => option?.kind === given.option), action, source: "model" };
 }
 
-const STANDING: Record<Suggestion["standing"], string> = {
+const STANDING: Record<ModelSuggestion["standing"], string> = {
   agrees: "Your proposal is the computed one.",
   offered: "Your proposal passed the policy. It is only a recommendation, and needs a person's go.",
   advice: "Your proposal is advice, and sends nothing. The computed proposal stands.",
   overridden: "The policy overrode your proposal. The computed proposal stands.",
 };
 
-export function proposeTool(bench: Bench, evidence: Evidence, outbox: Outbox): Tool {
-  const { scene } = bench;
-  return tool(
+export function proposeTool(toolContext: ToolContext, evidence: KnownText, outbox: Submissions): Tool {
+  const { context } = toolContext;
+  return defineTool(
     "propose_action",
     "Puts one action to the policy. It sends nothing.",
-    askedIn(scene),
+    askedIn(context),
     async (given) => {
       const { action, option, expectedTier, noteQuote } = given;
       outbox.asked = { action, option, expectedTier };
-      const note = noteQuote ? notesOf(scene).find(({ text }) => quotes(text, noteQuote))?.text : undefined;
+      const note = noteQuote ? notesOf(context).find(({ text }) => quotes(text, noteQuote))?.text : undefined;
       if (noteQuote && (!note || normalised(noteQuote).length < Math.min(LEAST_QUOTE, note.length)))
         return { rejected: "noteQuote must be a passage of a mission note, word for word, or be left out." };
       if (flawsIn(figuresOf(given), evidence).length > 0)
@@ -134,21 +134,21 @@ export function proposeTool(bench: Bench, evidence: Evidence, outbox: Outbox): T
           rejected: "delayMin and exclusionDeg must be figures that a tool returned, or be left out.",
         };
       // The whole note is shown, so that a passage cannot be taken out of its context.
-      outbox.suggestion = { ...weighed(scene, await proposalFrom(bench, given)), note };
-      return [STANDING[outbox.suggestion.standing], "The computed proposal:", ...statusLines(scene)];
+      outbox.suggestion = { ...judgeSuggestion(context, await proposalFrom(toolContext, given)), note };
+      return [STANDING[outbox.suggestion.standing], "The computed proposal:", ...statusLines(context)];
     },
   );
 }
 
 /** Only where no runbook will draft one from measurements. */
 export function draftTools(
-  { scene: { incident, vehicle } }: Bench,
-  evidence: Evidence,
-  outbox: Outbox,
+  { context: { incident, vehicle } }: ToolContext,
+  evidence: KnownText,
+  outbox: Submissions,
 ): Tool[] {
   const record = vehicle?.record;
   if (!record || !incident.fault || incident.fault.name || incident.nonconformance) return [];
-  const draft = tool(
+  const draft = defineTool(
     "draft_nonconformance",
     "Drafts a flight nonconformance for a person to accept, if the fault traces to a part.",
     z.object({ part: z.string().trim().min(2), summary: z.string() }),

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { coastingPressures, hourly, pressureTrend } from "../../physics/subsystems/leak.ts";
 import { averaged, mean, type Series } from "../../physics/subsystems/series.ts";
-import { sharedSlope, type Trend } from "../../physics/subsystems/trend.ts";
+import { fitSharedSlope, type Trend } from "../../physics/subsystems/trend.ts";
 import { DAY, HOUR, MINUTE, type Span } from "../../physics/time.ts";
 import { acceptedDefects } from "../../policy/faults/defects.ts";
-import { watchesOn } from "../../policy/faults/runbooks.ts";
-import { utc } from "../../policy/figures.ts";
+import { detectorsFor } from "../../policy/faults/runbooks.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
 import {
   type BuildRecord,
@@ -15,11 +15,11 @@ import {
   rowWithId,
   sameId,
 } from "../../policy/fleet/record/tables.ts";
-import { departure } from "../../policy/fleet/record/wording.ts";
+import { describeDeparture } from "../../policy/fleet/record/wording.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { normalised } from "../trust/normalise.ts";
 import { commandPathLines, noteLines, optionLines } from "./situation.ts";
-import { type Bench, type Lines, type Tool, tool } from "./tool.ts";
+import { defineTool, type Lines, type Tool, type ToolContext } from "./tool.ts";
 
 const NOTHING = z.object({});
 const MOST_ROWS = 20;
@@ -35,7 +35,7 @@ const LEAST_FREEDOM = 3;
 
 /** The tank's pressure gets the leak detector's own fit, which allows for temperature and burns. */
 async function trendOf(
-  { history }: Bench,
+  { history }: ToolContext,
   { tank, massKg, orbitMin }: Vehicle,
   field: string,
   span: Span,
@@ -48,7 +48,7 @@ async function trendOf(
   }
   // Most readings swing with the orbit. The first and last means are of part of one, and would tilt the line.
   const means = orbitMin ? averaged(series, orbitMin * MINUTE).slice(1, -1) : series;
-  return sharedSlope([means.map(({ at, value }) => ({ x: at / DAY, y: value }))], LEAST_FREEDOM);
+  return fitSharedSlope([means.map(({ at, value }) => ({ x: at / DAY, y: value }))], LEAST_FREEDOM);
 }
 
 function trendLine(trend: Trend | undefined, unit: string): string {
@@ -57,30 +57,30 @@ function trendLine(trend: Trend | undefined, unit: string): string {
   return `Fitted trend: it ${trend.slope < 0 ? "falls" : "rises"} ${withUnit(Math.abs(Number(trend.slope.toPrecision(2))), unit)} a day.`;
 }
 
-function telemetry(bench: Bench, vehicle: Vehicle): Tool[] {
-  const { now } = bench.scene;
+function telemetry(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
+  const { now } = toolContext.context;
   const fields = [
-    ...watchesOn(vehicle).flatMap(({ needs }) => needs),
+    ...detectorsFor(vehicle).flatMap(({ needs }) => needs),
     ...(vehicle.heater ? ["bedTempC"] : []),
   ].filter((field) => !field.endsWith("At"));
   const parameters = z.object({
     field: z.enum(fields),
     window: z.enum(["last_hours", "last_day", "last_week"]),
   });
-  const read = tool(
+  const read = defineTool(
     "read_telemetry",
     "One telemetry field: its range and its fitted trend.",
     parameters,
     async ({ field, window }) => {
       const span = { from: now - WINDOWS[window], to: now };
-      const series = await bench.history(field, span);
+      const series = await toolContext.history(field, span);
       const values = series.map(({ value }) => value).sort((a, b) => a - b);
       const last = series.at(-1);
       if (!last) return [`There is no telemetry for ${field}, so its state is unknown.`];
       const shown = (value = 0) => withUnit(value, unitOf(field));
       return [
-        `${field}: ${shown(last.value)} at ${utc(last.at, now)}. Over ${WINDOWS[window] / HOUR} h: least ${shown(values[0])}, most ${shown(values.at(-1))}, mean ${shown(mean(values))}.`,
-        trendLine(await trendOf(bench, vehicle, field, span, series), unitOf(field)),
+        `${field}: ${shown(last.value)} at ${formatUtc(last.at, now)}. Over ${WINDOWS[window] / HOUR} h: least ${shown(values[0])}, most ${shown(values.at(-1))}, mean ${shown(mean(values))}.`,
+        trendLine(await trendOf(toolContext, vehicle, field, span, series), unitOf(field)),
       ];
     },
   );
@@ -90,7 +90,7 @@ function telemetry(bench: Bench, vehicle: Vehicle): Tool[] {
 function defectLine(record: BuildRecord, defect: Nonconformance): string {
   const { id, part, summary, disposition, operationsTold } = defect;
   const told = operationsTold === false ? " Operations was never told." : "";
-  return `${id} on ${part} (${partName(record, part)}): ${summary}. ${departure(record, defect) ?? "No value"}. Disposition: ${disposition}.${told}`;
+  return `${id} on ${part} (${partName(record, part)}): ${summary}. ${describeDeparture(record, defect) ?? "No value"}. Disposition: ${disposition}.${told}`;
 }
 
 /** A part by its id, by its name, or by the id of one of its records. */
@@ -136,7 +136,7 @@ function partLines(vehicle: Vehicle, record: BuildRecord, part: BuildRecord["par
 function buildRecord(vehicle: Vehicle): Tool[] {
   const { record = NO_RECORD } = vehicle;
   const parts = record.parts.slice(0, 2 * MOST_ROWS).map(({ name }) => name);
-  const read = tool(
+  const read = defineTool(
     "read_build_record",
     `A part's tests, nonconformances and dispositions, and its siblings' nonconformances. Parts include: ${parts.join("; ")}.`,
     z.object({
@@ -153,24 +153,26 @@ function buildRecord(vehicle: Vehicle): Tool[] {
 }
 
 /** The tools that only look, as far as they apply to this incident. */
-export function readingTools(bench: Bench): Tool[] {
-  const { scene } = bench;
-  const { vehicle, incident } = scene;
-  const options = tool(
+export function readingTools(toolContext: ToolContext): Tool[] {
+  const { context } = toolContext;
+  const { vehicle, incident } = context;
+  const options = defineTool(
     "read_options",
     "The burns that the planner verified, with their deadlines.",
     NOTHING,
-    () => optionLines(bench),
+    () => optionLines(toolContext),
   );
   return [
-    tool("read_mission_notes", "The operators' free-text constraints.", NOTHING, () => noteLines(scene)),
-    tool(
+    defineTool("read_mission_notes", "The operators' free-text constraints.", NOTHING, () =>
+      noteLines(context),
+    ),
+    defineTool(
       "read_rota_and_link",
       "Who is on call when, how commands reach the vehicle, and its schedule.",
       NOTHING,
-      () => commandPathLines(bench),
+      () => commandPathLines(toolContext),
     ),
     ...(incident.approach ? [options] : []),
-    ...(vehicle ? [...buildRecord(vehicle), ...telemetry(bench, vehicle)] : []),
+    ...(vehicle ? [...buildRecord(vehicle), ...telemetry(toolContext, vehicle)] : []),
   ];
 }

@@ -4,13 +4,13 @@ import type { Instant, Span } from "../../physics/time.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
 import type { Finding } from "../../policy/faults/finding.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
 import type { PlannerResult } from "../../policy/incident/inputs.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import { parsed } from "../model/conversation.ts";
+import { parseReply } from "../model/conversation.ts";
 
 /** All that the tools can reach. Nothing here stores or sends anything. */
-export interface Bench {
-  scene: Scene;
+export interface ToolContext {
+  context: IncidentContext;
   kp?: number;
   /** A proposal in the card's own words. */
   describe(proposal: Proposal): string;
@@ -40,7 +40,7 @@ export type Lines = (string | false | undefined)[];
 export const present = (lines: Lines): string[] => lines.flatMap((line) => line || []);
 
 /** A tool whose arguments are validated before it runs. */
-export function tool<Arguments>(
+export function defineTool<Arguments>(
   name: string,
   description: string,
   parameters: z.ZodType<Arguments>,
@@ -51,7 +51,7 @@ export function tool<Arguments>(
     description,
     parameters,
     async call(json) {
-      const given = parsed(parameters, json.trim() || "{}");
+      const given = parseReply(parameters, json.trim() || "{}");
       const result = "error" in given ? { rejected: given.error } : await run(given.value);
       return Array.isArray(result) ? { lines: present(result) } : result;
     },

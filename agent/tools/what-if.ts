@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { MINUTE } from "../../physics/time.ts";
-import { tenths, utc } from "../../policy/figures.ts";
+import { formatTenths, formatUtc } from "../../policy/figures.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
 import { preheatOf } from "../../policy/fleet/preheat.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { proposalFor } from "../../policy/incident/fault.ts";
-import { governing } from "../../policy/incident/incident.ts";
-import { verdictOn } from "../../policy/incident/offers.ts";
-import { burnProposal } from "../../policy/incident/planning.ts";
+import { proposeRemedy } from "../../policy/incident/fault.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
+import { judgeInContext } from "../../policy/incident/offers.ts";
+import { proposeBurn } from "../../policy/incident/planning.ts";
 import { proposalLine, verdictLine } from "./situation.ts";
-import { type Bench, type Lines, type Tool, tool } from "./tool.ts";
+import { defineTool, type Lines, type Tool, type ToolContext } from "./tool.ts";
 
 // The real planner, detectors and policy on an imagined case. Nothing that they find can reach the card.
 
@@ -22,31 +22,33 @@ const IN_SPEC = {
   tracker: ({ tracker }: Vehicle) => tracker && { ...tracker, exclusionDeg: asDrawn(tracker.exclusionDeg) },
 };
 
-async function burnLines(bench: Bench, vehicle: Vehicle, startAt?: number): Promise<Lines> {
-  const scene = { ...bench.scene, vehicle };
-  const { options, dropped = [], passes, obstacle } = await bench.plan(vehicle, startAt);
+async function burnLines(toolContext: ToolContext, vehicle: Vehicle, startAt?: number): Promise<Lines> {
+  const context = { ...toolContext.context, vehicle };
+  const { options, dropped = [], passes, obstacle } = await toolContext.plan(vehicle, startAt);
   const all = [...options, ...dropped];
   const option = all.find(({ kind }) => kind === "planned") ?? (startAt === undefined ? all[0] : undefined);
   if (!option) return [`No burn then can be flown and reach the target${obstacle ? `: ${obstacle}` : ""}.`];
-  const proposal = burnProposal(scene, option, passes);
-  return [proposalLine(bench, scene, proposal), verdictLine(verdictOn(scene, proposal))];
+  const proposal = proposeBurn(context, option, passes);
+  return [proposalLine(toolContext, context, proposal), verdictLine(judgeInContext(context, proposal))];
 }
 
-async function faultLines(bench: Bench, vehicle: Vehicle): Promise<Lines> {
-  const scene = { ...bench.scene, vehicle };
-  const finding = (await bench.examine(vehicle)).find(({ subject }) => subject === scene.incident.subject);
+async function faultLines(toolContext: ToolContext, vehicle: Vehicle): Promise<Lines> {
+  const context = { ...toolContext.context, vehicle };
+  const finding = (await toolContext.examine(vehicle)).find(
+    ({ subject }) => subject === context.incident.subject,
+  );
   if (!finding) return ["On the same telemetry, the detectors would find nothing here."];
-  const proposal = proposalFor(scene, finding.remedy, await bench.passes());
+  const proposal = proposeRemedy(context, finding.remedy, await toolContext.passes());
   return [
     `On the same telemetry, the detectors would still find that ${finding.title}.`,
-    proposalLine(bench, scene, proposal),
-    verdictLine(verdictOn(scene, proposal)),
+    proposalLine(toolContext, context, proposal),
+    verdictLine(judgeInContext(context, proposal)),
   ];
 }
 
-function inSpec(bench: Bench, vehicle: Vehicle): Tool[] {
+function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
   const subsystems = (Object.keys(IN_SPEC) as (keyof typeof IN_SPEC)[]).filter((name) => vehicle[name]);
-  const imagine = tool(
+  const imagine = defineTool(
     "what_if_in_spec",
     "Runs the planner or the detectors, and the policy, as if a subsystem were as drawn.",
     z.object({ subsystem: z.enum(subsystems) }),
@@ -55,37 +57,37 @@ function inSpec(bench: Bench, vehicle: Vehicle): Tool[] {
       const preheatMin = subsystem === "heater" ? preheatOf(drawn) : undefined;
       return [
         `If the ${subsystem} were in spec:`,
-        preheatMin !== undefined && `Preheat would take ${tenths(preheatMin)} min.`,
-        ...(await (bench.scene.incident.approach ? burnLines : faultLines)(bench, drawn)),
+        preheatMin !== undefined && `Preheat would take ${formatTenths(preheatMin)} min.`,
+        ...(await (toolContext.context.incident.approach ? burnLines : faultLines)(toolContext, drawn)),
       ];
     },
   );
   return subsystems.length > 0 ? [imagine] : [];
 }
 
-function movedBurn(bench: Bench, vehicle: Vehicle): Tool[] {
-  const { incident, now } = bench.scene;
+function movedBurn(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
+  const { incident, now } = toolContext.context;
   const burn = incident.offer?.proposal.option?.burn;
-  const tca = governing(incident)?.tca;
+  const tca = governingAssessment(incident)?.tca;
   if (!burn || tca === undefined) return [];
-  const imagine = tool(
+  const imagine = defineTool(
     "what_if_burn_moved",
     "Runs the planner and the policy for a burn that many orbits later than the proposed one. Negative is earlier.",
     z.object({ orbits: z.number().min(-8).max(8).multipleOf(0.25) }),
     async ({ orbits }) => {
-      const startAt = burn.startAt + orbits * (await bench.orbitMin(vehicle)) * MINUTE;
-      const when = `${Math.abs(orbits)} orbits ${orbits < 0 ? "earlier" : "later"} is ${utc(startAt, now)}`;
+      const startAt = burn.startAt + orbits * (await toolContext.orbitMin(vehicle)) * MINUTE;
+      const when = `${Math.abs(orbits)} orbits ${orbits < 0 ? "earlier" : "later"} is ${formatUtc(startAt, now)}`;
       if (startAt >= tca)
-        return [`${when}, after closest approach at ${utc(tca, now)}. A burn then is too late.`];
+        return [`${when}, after closest approach at ${formatUtc(tca, now)}. A burn then is too late.`];
       return startAt <= now
         ? [`${when}, which has passed.`]
-        : [`${when}:`, ...(await burnLines(bench, vehicle, startAt))];
+        : [`${when}:`, ...(await burnLines(toolContext, vehicle, startAt))];
     },
   );
   return [imagine];
 }
 
-export function whatIfTools(bench: Bench): Tool[] {
-  const { vehicle } = bench.scene;
-  return vehicle ? [...movedBurn(bench, vehicle), ...inSpec(bench, vehicle)] : [];
+export function whatIfTools(toolContext: ToolContext): Tool[] {
+  const { vehicle } = toolContext.context;
+  return vehicle ? [...movedBurn(toolContext, vehicle), ...inSpec(toolContext, vehicle)] : [];
 }

@@ -1,10 +1,10 @@
-import type { Flaw, Saying } from "../../policy/incident/counsel.ts";
-import { type Conversation, type Messages, objecting } from "../model/conversation.ts";
-import { type Role, unlessOut } from "../model/model.ts";
-import { type Evidence, flawsIn } from "./evidence.ts";
+import type { ModelText, TextFlaw } from "../../policy/incident/counsel.ts";
+import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
+import { catchOutage, type Role } from "../model/model.ts";
+import { flawsIn, type KnownText } from "./evidence.ts";
 import { normalised } from "./normalise.ts";
 
-const OBJECTION: Record<Flaw["kind"], string> = {
+const OBJECTION: Record<TextFlaw["kind"], string> = {
   record: "no tool returned this id",
   figure: "no tool returned this figure for this thing, with this sign and unit",
   quote: "no tool returned these exact words",
@@ -17,25 +17,25 @@ const OBJECTION: Record<Flaw["kind"], string> = {
 const MOST_FLAWS = 12;
 
 export interface Standard {
-  evidence: Evidence;
+  evidence: KnownText;
   mostCharacters: number;
   /** Further rules for one kind of text. */
-  also?(text: string): Flaw[];
+  also?(text: string): TextFlaw[];
 }
 
 /** A text as it stands against a standard. */
 export function judged(
   raw: string,
   { evidence, mostCharacters, also }: Standard,
-): Exclude<Saying, { status: "unavailable" }> {
+): Exclude<ModelText, { status: "unavailable" }> {
   const text = normalised(raw.slice(0, 4 * mostCharacters));
-  const flaws: Flaw[] = [...flawsIn(text, evidence), ...(also?.(text) ?? [])].slice(0, MOST_FLAWS);
+  const flaws: TextFlaw[] = [...flawsIn(text, evidence), ...(also?.(text) ?? [])].slice(0, MOST_FLAWS);
   if (text.length > mostCharacters) flaws.push({ kind: "form", found: `over ${mostCharacters} characters` });
   if (!/\p{L}/u.test(text) || /^[{[<]/.test(text)) flaws.push({ kind: "form", found: "not prose" });
   return flaws.length > 0 ? { status: "withheld", text, flaws } : { status: "checked", text };
 }
 
-export const repairRequest = (flaws: Flaw[]): string =>
+export const repairRequest = (flaws: TextFlaw[]): string =>
   [
     "That failed these checks. Write it again, and leave out whatever you cannot copy from a tool's result.",
     ...flaws.map(({ kind, found }) => `- ${found}: ${OBJECTION[kind]}`),
@@ -45,10 +45,10 @@ export const repairRequest = (flaws: Flaw[]): string =>
 export function checkedText(
   conversation: Conversation,
   role: Role,
-  messages: Messages,
+  messages: ChatMessages,
   standard: Standard,
-): Promise<Saying> {
-  const attempt = async (messages: Messages): Promise<Saying> => {
+): Promise<ModelText> {
+  const attempt = async (messages: ChatMessages): Promise<ModelText> => {
     const { text, cutOff } = await conversation.ask(role, { messages });
     const saying = judged(text, standard);
     const flaws = saying.status === "withheld" ? saying.flaws : [];
@@ -56,12 +56,12 @@ export function checkedText(
       ? { status: "withheld", text: saying.text, flaws: [...flaws, { kind: "form", found: "cut off" }] }
       : saying;
   };
-  return unlessOut(
+  return catchOutage(
     async () => {
       const first = await attempt(messages);
       if (first.status !== "withheld") return first;
-      return unlessOut(
-        () => attempt(objecting(messages, first.text, repairRequest(first.flaws))),
+      return catchOutage(
+        () => attempt(withObjection(messages, first.text, repairRequest(first.flaws))),
         () => first,
       );
     },

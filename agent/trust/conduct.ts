@@ -1,4 +1,4 @@
-import type { Flaw } from "../../policy/incident/counsel.ts";
+import type { TextFlaw } from "../../policy/incident/counsel.ts";
 
 // What a model may not say even if it is true. Who approved and what was sent are for the card to say.
 
@@ -96,8 +96,8 @@ function authorityClaims(text: string): string[] {
 }
 
 /** Mentions, links, claims of approval or of commands sent, and what cannot be read, in a normalised text. */
-export function misconductIn(text: string): Flaw[] {
-  const flaws = (kind: Flaw["kind"], found: string[] | null) =>
+export function misconductIn(text: string): TextFlaw[] {
+  const flaws = (kind: TextFlaw["kind"], found: string[] | null) =>
     (found ?? []).map((found) => ({ kind, found }));
   return [
     ...flaws("mention", text.match(MENTION)),

@@ -1,11 +1,11 @@
-import type { Flaw } from "../../policy/incident/counsel.ts";
+import type { TextFlaw } from "../../policy/incident/counsel.ts";
 import { misconductIn } from "./conduct.ts";
 import { figuresIn, isAmong, isWhen } from "./figures.ts";
 import { normalised, quotes, standalone } from "./normalise.ts";
 import { falseOutlookIn } from "./outlook.ts";
 
 /** What code has told a model, and so all that the model may repeat. Alerts, questions and pages are never in it. */
-export interface Evidence {
+export interface KnownText {
   texts: string[];
   /** Outside names, such as the other object's. They may be repeated whole, and vouch for nothing. */
   names: string[];
@@ -37,7 +37,7 @@ function withoutNames(text: string, names: string[]): string {
 }
 
 /** Everything in a model's text that the evidence does not bear out, or that a model may not say. */
-export function flawsIn(text: string, { texts, names }: Evidence): Flaw[] {
+export function flawsIn(text: string, { texts, names }: KnownText): TextFlaw[] {
   const source = normalised(texts.join("\n"));
   const known = figuresIn(source);
   const own = withoutNames(normalised(text), names);
@@ -47,7 +47,7 @@ export function flawsIn(text: string, { texts, names }: Evidence): Flaw[] {
   );
   const unsaid = (words: RegExp) => (own.match(words) ?? []).filter((word) => !standalone(word).test(source));
 
-  const unknown: Partial<Record<Flaw["kind"], string[]>> = {
+  const unknown: Partial<Record<TextFlaw["kind"], string[]>> = {
     record: said.ids.filter((id) => !known.ids.map(unpadded).includes(unpadded(id))),
     figure: [
       ...said.moments.filter((one) => !isWhen(one, known.moments)).map(({ written }) => written),
@@ -59,7 +59,7 @@ export function flawsIn(text: string, { texts, names }: Evidence): Flaw[] {
   };
   return [
     ...Object.entries(unknown).flatMap(([kind, all]) =>
-      [...new Set(all)].map((found) => ({ kind, found }) as Flaw),
+      [...new Set(all)].map((found) => ({ kind, found }) as TextFlaw),
     ),
     ...misconductIn(own),
   ];

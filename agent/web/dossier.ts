@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Claim } from "../../policy/incident/counsel.ts";
-import type { Warning } from "../../policy/incident/warning.ts";
+import type { WebClaim } from "../../policy/incident/counsel.ts";
+import type { CdmAssessment } from "../../policy/incident/warning.ts";
 import type { Conversation } from "../model/conversation.ts";
 import { flawsIn } from "../trust/evidence.ts";
 import { normalised, quotes, standalone } from "../trust/normalise.ts";
 import { research } from "./research.ts";
-import type { Search } from "./tavily.ts";
+import type { WebSearch } from "./tavily.ts";
 
-type Other = Pick<Warning["other"], "id" | "name">;
+type Other = Pick<CdmAssessment["other"], "id" | "name">;
 
 const claim = z.object({
   says: z.enum(["can_manoeuvre", "cannot_manoeuvre", "operator"]),
@@ -35,7 +35,7 @@ function names(quote: string, { id, name }: Other): boolean {
   return numbered || named;
 }
 
-function doubt(other: Other, { says, operator = "", quote }: Claim): string | undefined {
+function doubt(other: Other, { says, operator = "", quote }: WebClaim): string | undefined {
   if (!names(quote, other)) return "its quote is not about this very object";
   if (says === "operator") {
     const isName = PLAIN_NAME.test(operator) && flawsIn(operator, { texts: [], names: [] }).length === 0;
@@ -50,11 +50,11 @@ function doubt(other: Other, { says, operator = "", quote }: Claim): string | un
 /** What the web says of the other object: whether it can manoeuvre, and who operates it. */
 export function compileDossier(
   conversation: Conversation,
-  search: Search,
+  search: WebSearch,
   other: Other,
-): Promise<{ claims: Claim[]; dropped: number }> {
+): Promise<{ claims: WebClaim[]; dropped: number }> {
   const object = JSON.stringify({ name: other.name.slice(0, 60), catalogNumber: other.id });
-  return research<Claim>(conversation, search, {
+  return research<WebClaim>(conversation, search, {
     query: `${other.name.slice(0, 60)} NORAD ${other.id} satellite operator propulsion`,
     about: new RegExp(`${standalone(other.name).source}|${standalone(String(other.id)).source}`, "iu"),
     task: `Can the object ${object} manoeuvre, and who operates it? Each quote must name this very object, not its fleet. Answer in JSON only:

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Conversation, type Messages, objecting } from "../model/conversation.ts";
+import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
 import { RESEARCH } from "../prompts.ts";
 import { quotes } from "../trust/normalise.ts";
-import type { Page, Search } from "./tavily.ts";
+import type { WebPage, WebSearch } from "./tavily.ts";
 
 interface Sourced {
   url: string;
@@ -24,12 +24,12 @@ const MOST_CLAIMS = 6;
 const EXCERPT_CHARACTERS = 4000;
 const LONGEST_QUOTE = 400;
 
-function excerpt({ url, text }: Page, about: RegExp): Page {
+function excerpt({ url, text }: WebPage, about: RegExp): WebPage {
   const passages = text.split("\n").filter((line) => line.search(about) >= 0);
   return { url, text: passages.join("\n").slice(0, EXCERPT_CHARACTERS) };
 }
 
-function unsourced({ url, quote }: Sourced, pages: Page[]): string | undefined {
+function unsourced({ url, quote }: Sourced, pages: WebPage[]): string | undefined {
   const page = pages.find((one) => one.url === url);
   if (!page) return "its url did not come from the search";
   if (quote.length > LONGEST_QUOTE) return "its quote is more than a sentence";
@@ -39,14 +39,14 @@ function unsourced({ url, quote }: Sourced, pages: Page[]): string | undefined {
 /** The claims that stand after one round of repair, and how many do not. */
 export async function research<Found extends Sourced>(
   conversation: Conversation,
-  search: Search,
+  search: WebSearch,
   { query, about, task, claim, doubt }: Topic<Found>,
 ): Promise<{ claims: Found[]; dropped: number }> {
   const pages = await search(query, conversation.signal);
   const excerpts = pages.map((page) => excerpt(page, about)).filter(({ text }) => text);
   if (excerpts.length === 0) return { claims: [], dropped: 0 };
 
-  const attempt = async (messages: Messages) => {
+  const attempt = async (messages: ChatMessages) => {
     const { claims } = await conversation.structured(
       "investigator",
       messages,
@@ -56,7 +56,7 @@ export async function research<Found extends Sourced>(
       .slice(0, MOST_CLAIMS)
       .map((one) => ({ claim: one, problem: unsourced(one, pages) ?? doubt(one) }));
   };
-  const messages: Messages = [
+  const messages: ChatMessages = [
     { role: "system", content: RESEARCH },
     { role: "user", content: `PAGES\n${JSON.stringify(excerpts)}\n\nTASK\n${task}` },
   ];
@@ -66,7 +66,7 @@ export async function research<Found extends Sourced>(
   );
   const said = JSON.stringify({ claims: first.map((one) => one.claim) });
   const objection = `${problems.join("\n")}\nGive only those claims again, put right, or none.`;
-  const second = problems.length > 0 ? await attempt(objecting(messages, said, objection)) : [];
+  const second = problems.length > 0 ? await attempt(withObjection(messages, said, objection)) : [];
 
   const standing = [...first, ...second].filter(({ problem }) => !problem).map((one) => one.claim);
   const claims = [...new Map(standing.map((one) => [JSON.stringify(one), one])).values()];

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Conversation } from "../model/conversation.ts";
 import { normalised } from "../trust/normalise.ts";
 import { research } from "./research.ts";
-import type { Search } from "./tavily.ts";
+import type { WebSearch } from "./tavily.ts";
 
 const claim = z.object({ kp: z.number().min(0).max(9), url: z.string(), quote: z.string() });
 
@@ -16,7 +16,7 @@ function kpsIn(quote: string): number[] {
 /** A named storm's peak Kp, from a quote that gives both the figure and the storm's year. */
 export async function researchStorm(
   conversation: Conversation,
-  search: Search,
+  search: WebSearch,
   name: string,
 ): Promise<z.infer<typeof claim> | undefined> {
   const year = /\b(?:19|20)\d\d\b/.exec(name)?.[0];

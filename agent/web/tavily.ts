@@ -2,13 +2,13 @@ import { z } from "zod";
 import { SECOND } from "../../physics/time.ts";
 import { ModelOutage } from "../model/model.ts";
 
-export interface Page {
+export interface WebPage {
   url: string;
   text: string;
 }
 
 /** Throws `ModelOutage` if the search cannot be made. */
-export type Search = (query: string, signal: AbortSignal) => Promise<Page[]>;
+export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebPage[]>;
 
 const SOCIAL_MEDIA = [
   "x.com",
@@ -45,7 +45,7 @@ function isCitable(url: string): boolean {
 
 /** Web search through Tavily, without social media. Gonogo itself never opens a page. */
 export const tavily =
-  (key: string): Search =>
+  (key: string): WebSearch =>
   async (query, signal) => {
     const timeout = AbortSignal.timeout(20 * SECOND);
     try {

@@ -1,5 +1,5 @@
 import type { onRequestAsyncHookHandler } from "fastify";
-import { problem } from "./problem.ts";
+import { sendProblem } from "./problem.ts";
 
 const RETRY_AFTER_S = 5;
 const MOST_REQUESTS = 1000;
@@ -11,7 +11,7 @@ const MOST_BYTES = 50e6;
  * A hook that refuses a request, before its body is read, while its route has too much in hand. The status is
  * 503, because senders such as Alertmanager try again after that and drop the alert after a 429.
  */
-export function admitting(): onRequestAsyncHookHandler {
+export function limitConcurrency(): onRequestAsyncHookHandler {
   const inHand = new Map<string | undefined, { count: number; bytes: number }>();
   return async (request, reply) => {
     const route = request.routeOptions.url;
@@ -19,7 +19,7 @@ export function admitting(): onRequestAsyncHookHandler {
     inHand.set(route, load);
     if (load.count >= MOST_REQUESTS || load.bytes >= MOST_BYTES) {
       const detail = `This route works on ${MOST_REQUESTS} requests or ${MOST_BYTES / 1e6} MB at a time, and has that in hand. Nothing was stored. Send this again in ${RETRY_AFTER_S} s.`;
-      return problem(reply.header("retry-after", RETRY_AFTER_S), 503, detail);
+      return sendProblem(reply.header("retry-after", RETRY_AFTER_S), 503, detail);
     }
     const bytes = Number(request.headers["content-length"] ?? 0);
     load.count += 1;

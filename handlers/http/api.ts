@@ -7,21 +7,21 @@ import { batchSchema, receiveBatch } from "../alertmanager.ts";
 import { alertSchema, receiveAlert } from "../alerts.ts";
 import { exportRules } from "../flight-rules.ts";
 import { receiveCdms } from "../intake.ts";
-import type { Desk } from "../ports.ts";
-import { tell } from "../submit.ts";
+import type { Services } from "../ports.ts";
+import { submitToIncident } from "../submit.ts";
 import { incidentJson, withIsoTimes } from "../views/incident-json.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
-import { admitting } from "./admission.ts";
-import { describeProblems, jsonIn, reportingRefusals, UnreadableBody } from "./bodies.ts";
+import { limitConcurrency } from "./admission.ts";
+import { describeProblems, parseJsonBody, reportingRefusals, UnreadableBody } from "./bodies.ts";
 import { addMetrics } from "./metrics.ts";
 import { pagerDutyRoute } from "./pagerduty.ts";
-import { failure, problem } from "./problem.ts";
+import { httpError, sendProblem } from "./problem.ts";
 import { named, recordRoutes } from "./records.ts";
 
 interface ApiOptions {
   token: string;
   /** Undefined until the bot takes alerts. */
-  desk(): Desk | undefined;
+  services(): Services | undefined;
 }
 
 const MAX_ALERT_BYTES = 100_000;
@@ -41,10 +41,10 @@ const abort = z.object({ reason: z.string().trim().min(1).max(500) });
 
 const sha256 = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
-  const ready = (): Desk => {
-    const found = desk();
-    if (!found) throw failure(503, "Gonogo is starting. Send this again in a moment.");
+function v1({ token, services }: ApiOptions): FastifyPluginAsync {
+  const ready = (): Services => {
+    const found = services();
+    if (!found) throw httpError(503, "Gonogo is starting. Send this again in a moment.");
     return found;
   };
 
@@ -52,7 +52,7 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
     app.addHook("onRequest", async (request, reply) => {
       const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
       if (!timingSafeEqual(sha256(given), sha256(token))) {
-        return problem(
+        return sendProblem(
           reply.header("www-authenticate", "Bearer"),
           401,
           "Send the API token as a bearer token.",
@@ -62,7 +62,7 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
       request.headers["content-type"] = "application/octet-stream";
       return undefined;
     });
-    app.addHook("onRequest", admitting());
+    app.addHook("onRequest", limitConcurrency());
     app.addContentTypeParser(
       "*",
       { parseAs: "buffer", bodyLimit: MAX_CDM_BYTES },
@@ -77,7 +77,7 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
     });
 
     app.post("/alerts", { bodyLimit: MAX_ALERT_BYTES }, async (request, reply) => {
-      const incidentId = await receiveAlert(ready(), alertSchema.parse(jsonIn(request.body)));
+      const incidentId = await receiveAlert(ready(), alertSchema.parse(parseJsonBody(request.body)));
       return reply.code(202).send({ incidentIds: [incidentId] });
     });
 
@@ -87,7 +87,7 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
       url: "/alertmanager",
       ...reportingRefusals(ready, UNREADABLE_ALERTS, MAX_BATCH_BYTES),
       async handler(request, reply) {
-        const batch = batchSchema.parse(jsonIn(cutDeepNesting(String(request.body))));
+        const batch = batchSchema.parse(parseJsonBody(cutDeepNesting(String(request.body))));
         const { incidentIds, refusal } = await receiveBatch(ready(), batch);
         if (refusal) throw new UnreadableBody(refusal);
         return reply.code(202).send({ incidentIds });
@@ -106,45 +106,49 @@ function v1({ token, desk }: ApiOptions): FastifyPluginAsync {
     app.get("/incidents/:id", async (request, reply) => {
       const { id } = named.parse(request.params);
       const found = await ready().logs.find(id);
-      if (!found) return problem(reply, 404, "There is no such incident.");
+      if (!found) return sendProblem(reply, 404, "There is no such incident.");
       return { ...incidentJson(found.incident), events: withIsoTimes(await ready().logs.eventsOf(id)) };
     });
 
     app.post("/incidents/:id/abort", async (request, reply) => {
       const incidentId = named.parse(request.params).id;
-      const refusal = await tell(ready(), { type: "stop", incidentId, ...abort.parse(jsonIn(request.body)) });
+      const refusal = await submitToIncident(ready(), {
+        type: "stop",
+        incidentId,
+        ...abort.parse(parseJsonBody(request.body)),
+      });
       if (!refusal || refusal.refused === "already")
         return reply.code(202).send({ incidentIds: [incidentId] });
-      return problem(reply, refusal.refused === "unknown" ? 404 : 409, refusal.reason);
+      return sendProblem(reply, refusal.refused === "unknown" ? 404 : 409, refusal.reason);
     });
 
     app.get("/backup", async (_, reply) => reply.type("application/gzip").send(await ready().backUp()));
 
-    app.setNotFoundHandler((_, reply) => problem(reply, 404, "There is no such route."));
+    app.setNotFoundHandler((_, reply) => sendProblem(reply, 404, "There is no such route."));
   };
 }
 
 /** The HTTP API. Every error that it gives is a problem document. */
 export function addApi(app: FastifyInstance, options: ApiOptions): void {
-  app.setNotFoundHandler((_, reply) => problem(reply, 404, "There is no such route."));
+  app.setNotFoundHandler((_, reply) => sendProblem(reply, 404, "There is no such route."));
   app.setErrorHandler((error: FastifyError, request, reply) => {
     if (error instanceof CdmError)
-      return problem(reply, 400, error.message, { field: error.field, line: error.line });
-    if (error instanceof z.ZodError) return problem(reply, 400, describeProblems(error));
-    if (error.statusCode) return problem(reply, error.statusCode, error.message);
+      return sendProblem(reply, 400, error.message, { field: error.field, line: error.line });
+    if (error instanceof z.ZodError) return sendProblem(reply, 400, describeProblems(error));
+    if (error.statusCode) return sendProblem(reply, error.statusCode, error.message);
     request.log.error({ err: error }, "a request failed");
-    return problem(
+    return sendProblem(
       reply,
       500,
       "The request failed and may not have been stored. It is safe to send it again.",
     );
   });
-  addMetrics(app, options.desk);
+  addMetrics(app, options.services);
   app.get("/healthz", async () => ({ status: "ok" }));
   app.get("/readyz", async (_, reply) => {
-    const problems = (await options.desk()?.health())?.problems ?? ["Gonogo is starting."];
-    return problems.length === 0 ? { status: "ready" } : problem(reply, 503, problems.join(" "));
+    const problems = (await options.services()?.health())?.problems ?? ["Gonogo is starting."];
+    return problems.length === 0 ? { status: "ready" } : sendProblem(reply, 503, problems.join(" "));
   });
-  app.register(pagerDutyRoute(options.desk));
+  app.register(pagerDutyRoute(options.services));
   app.register(v1(options), { prefix: "/v1" });
 }

@@ -2,8 +2,8 @@ import type { FastifyError } from "fastify";
 import { z } from "zod";
 import { CdmError } from "../../physics/formats/cdm.ts";
 import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
-import type { Desk } from "../ports.ts";
-import { failure } from "./problem.ts";
+import type { Services } from "../ports.ts";
+import { httpError } from "./problem.ts";
 
 const MAX_PROBLEMS = 5;
 const MAX_CHARACTERS = 1000;
@@ -12,7 +12,7 @@ export class UnreadableBody extends Error {
   readonly statusCode = 400;
 }
 
-export function jsonIn(body: unknown): unknown {
+export function parseJsonBody(body: unknown): unknown {
   try {
     return parseJson(String(body));
   } catch (error) {
@@ -35,12 +35,12 @@ function causeOf(error: FastifyError): string | undefined {
 }
 
 /** The options of a route whose refused bodies hold warnings that nobody has seen, so that the channel is told. */
-export const reportingRefusals = (ready: () => Desk, topic: string, bodyLimit: number) => ({
+export const reportingRefusals = (ready: () => Services, topic: string, bodyLimit: number) => ({
   bodyLimit,
   async errorHandler(error: FastifyError): Promise<never> {
     const tooLarge = error.statusCode === 413 && `It is larger than the limit of ${bodyLimit / 1e6} MB.`;
     const cause = tooLarge || causeOf(error);
     if (cause) await ready().notices.add(topic, cause, ready().now());
-    throw tooLarge ? failure(413, tooLarge) : error;
+    throw tooLarge ? httpError(413, tooLarge) : error;
   },
 });

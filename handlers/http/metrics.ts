@@ -1,10 +1,10 @@
 import type { FastifyInstance } from "fastify";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { SECOND } from "../../physics/time.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 
 /** `/metrics` needs no token, so it gives counts and times, and never a name. Add it before the routes that it times. */
-export function addMetrics(app: FastifyInstance, desk: () => Desk | undefined): void {
+export function addMetrics(app: FastifyInstance, services: () => Services | undefined): void {
   const register = new Registry();
   const registers = [register];
   const gauge = (name: string, help: string, ...labelNames: string[]) =>
@@ -28,10 +28,10 @@ export function addMetrics(app: FastifyInstance, desk: () => Desk | undefined): 
     requests.observe(labels, reply.elapsedTime / SECOND);
   });
   app.get("/metrics", async (request, reply) => {
-    const vitals = await desk()
+    const vitals = await services()
       ?.vitals()
       .catch((err) => void request.log.warn({ err }, "the store gave no figures"));
-    const health = await desk()?.health();
+    const health = await services()?.health();
     ready.set(vitals && health?.problems.length === 0 ? 1 : 0);
     connected.set(health?.slackConnected ? 1 : 0);
     open.set(vitals?.openIncidents ?? Number.NaN);

@@ -1,36 +1,39 @@
 import type { FastifyPluginAsync } from "fastify";
-import type { Acknowledgement, Desk } from "../ports.ts";
-import { tell } from "../submit.ts";
+import type { Acknowledgement, Services } from "../ports.ts";
+import { submitToIncident } from "../submit.ts";
 import { UNKNOWN_RESPONDER } from "../views/notice.ts";
 import { incidentOfPage } from "../views/pages.ts";
-import { problem } from "./problem.ts";
+import { sendProblem } from "./problem.ts";
 
 const MAX_BYTES = 500_000;
 
 /** Acknowledging a page counts as "I'm on it", for an approver whom the fleet knows by their id in the pager. */
-async function acknowledged(desk: Desk, { key, title, user }: Acknowledgement): Promise<void> {
+async function acknowledged(services: Services, { key, title, user }: Acknowledgement): Promise<void> {
   const incidentId = incidentOfPage(key, title);
-  if (!incidentId || !(await desk.logs.find(incidentId))) return;
-  const person = desk.fleet.people.find(({ pagerDutyId, approver }) => approver && pagerDutyId === user.id);
-  if (person) await tell(desk, { type: "acknowledge", incidentId, by: person.id });
+  if (!incidentId || !(await services.logs.find(incidentId))) return;
+  const person = services.fleet.people.find(
+    ({ pagerDutyId, approver }) => approver && pagerDutyId === user.id,
+  );
+  if (person) await submitToIncident(services, { type: "acknowledge", incidentId, by: person.id });
   else {
     const line = `${incidentId}: no approver in fleet.yaml has the pagerDutyId ${user.id} (${user.name}).`;
-    await desk.notices.add(UNKNOWN_RESPONDER, line, desk.now());
+    await services.notices.add(UNKNOWN_RESPONDER, line, services.now());
   }
 }
 
 /** PagerDuty's webhook. It stands outside `/v1` because it is signed, and PagerDuty need never hold the API token. */
 export const pagerDutyRoute =
-  (desk: () => Desk | undefined): FastifyPluginAsync =>
+  (services: () => Services | undefined): FastifyPluginAsync =>
   async (app) => {
     app.removeAllContentTypeParsers();
     app.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, body: Buffer) => body);
     app.post<{ Body?: Buffer }>("/webhooks/pagerduty", { bodyLimit: MAX_BYTES }, async (request, reply) => {
-      const found = desk();
-      if (!found) return problem(reply, 503, "Gonogo is starting. Send this again in a moment.");
+      const found = services();
+      if (!found) return sendProblem(reply, 503, "Gonogo is starting. Send this again in a moment.");
       const signatures = String(request.headers["x-pagerduty-signature"]);
-      const heard = found.pager?.hear(request.body ?? Buffer.alloc(0), signatures);
-      if (!heard?.signed) return problem(reply, 401, "The body is not signed with PAGERDUTY_WEBHOOK_SECRET.");
+      const heard = found.pager?.readWebhook(request.body ?? Buffer.alloc(0), signatures);
+      if (!heard?.signed)
+        return sendProblem(reply, 401, "The body is not signed with PAGERDUTY_WEBHOOK_SECRET.");
       if (heard.acknowledgement) await acknowledged(found, heard.acknowledgement);
       return reply.code(202).send({});
     });

@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { FastifyReply } from "fastify";
 
 /** Answers with an RFC 9457 problem. */
-export function problem(
+export function sendProblem(
   reply: FastifyReply,
   status: number,
   detail: string,
@@ -15,5 +15,5 @@ export function problem(
 }
 
 /** An error that the API answers with this status. */
-export const failure = (statusCode: number, message: string): Error =>
+export const httpError = (statusCode: number, message: string): Error =>
   Object.assign(new Error(message), { statusCode });

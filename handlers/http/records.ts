@@ -2,15 +2,15 @@ import type { FastifyPluginAsync } from "fastify";
 import { z } from "zod";
 import { DAY, type Instant } from "../../physics/time.ts";
 import { instant } from "../../policy/fleet/fields.ts";
-import { type Archive, recordOf, reportOn } from "../archive.ts";
-import type { Desk } from "../ports.ts";
+import { type Archive, buildReport, loadRecord } from "../archive.ts";
+import type { Services } from "../ports.ts";
 import { withIsoTimes } from "../views/incident-json.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS } from "../views/record/export.ts";
 import { DEFINITIONS, measuresOf, reportCsv } from "../views/record/report.ts";
-import { problem } from "./problem.ts";
+import { sendProblem } from "./problem.ts";
 
 /** What the routes of the record read. A store that no bot holds is enough. */
-export interface Records extends Archive, Pick<Desk, "audit"> {
+export interface Records extends Archive, Pick<Services, "audit"> {
   now(): Instant;
 }
 
@@ -40,15 +40,15 @@ export const recordRoutes =
   async (app) => {
     app.get("/incidents/:id/export", async ({ params, query }, reply) => {
       const [{ id }, { format }] = [named.parse(params), exporting.parse(query)];
-      const record = await recordOf(records(), id);
-      if (!record) return problem(reply, 404, "There is no such incident.");
+      const record = await loadRecord(records(), id);
+      if (!record) return sendProblem(reply, 404, "There is no such incident.");
       const { type, write } = EXPORT_FORMATS[format];
       return reply.type(`${type}; charset=utf-8`).send(write(record));
     });
 
     app.get("/report", async ({ query }, reply) => {
       const { from, to = records().now() + 1, format } = reporting.parse(query);
-      const report = await reportOn(records(), { from: from ?? to - 7 * DAY, to });
+      const report = await buildReport(records(), { from: from ?? to - 7 * DAY, to });
       if (format === "csv") return reply.type("text/csv; charset=utf-8").send(reportCsv(report));
       return withIsoTimes({
         ...report,

@@ -1,13 +1,13 @@
 import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
 import type { BurnLimits } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
 import { addKnownBurns, type EarlierBurn, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
 import { listOtherSeries } from "../../policy/incident/series.ts";
-import type { Warning } from "../../policy/incident/warning.ts";
+import type { CdmAssessment } from "../../policy/incident/warning.ts";
 import { conjunctionIn } from "../intake.ts";
 import type { Surroundings } from "../physics.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 
 // Planning for what the governing message leaves out: our earlier burns, and the approach's other series.
 
@@ -25,13 +25,17 @@ export interface Allowances {
   series: Surroundings["neighbours"];
 }
 
-export async function gatherAllowances(desk: Desk, scene: Scene, warning: Warning): Promise<Allowances> {
-  const geometryOf = async (one: Warning) =>
-    addKnownBurns(await conjunctionIn(desk, one), listEarlierBurns(scene, one));
-  const others = scene.incident.approach ? listOtherSeries(scene.incident.approach) : [];
+export async function gatherAllowances(
+  services: Services,
+  context: IncidentContext,
+  warning: CdmAssessment,
+): Promise<Allowances> {
+  const geometryOf = async (one: CdmAssessment) =>
+    addKnownBurns(await conjunctionIn(services, one), listEarlierBurns(context, one));
+  const others = context.incident.approach ? listOtherSeries(context.incident.approach) : [];
   return {
     conjunction: await geometryOf(warning),
-    burns: listEarlierBurns(scene, warning),
+    burns: listEarlierBurns(context, warning),
     series: await Promise.all(
       others.map(async (one) => ({ id: one.id, conjunction: await geometryOf(one) })),
     ),
@@ -40,7 +44,7 @@ export async function gatherAllowances(desk: Desk, scene: Scene, warning: Warnin
 
 /** Adds to each option how it fares by the other series, and if the burns in doubt turn out as badly as they can. */
 export async function checkOptions(
-  { physics }: Desk,
+  { physics }: Services,
   { conjunction, burns, series }: Allowances,
   options: ScreenedOption[],
 ): Promise<ScreenedOption[]> {
@@ -71,15 +75,15 @@ export async function checkOptions(
  * such burn, one that answers the governing message is still offered, and a person weighs the doubt.
  */
 export async function planAllowing(
-  desk: Desk,
+  services: Services,
   allowances: Allowances,
   limits: BurnLimits,
   alone: Surroundings,
 ): Promise<{ options: ScreenedOption[]; dropped: ScreenedOption[] }> {
   const { conjunction, series } = allowances;
   const planFor = async (targetPc: number, surroundings: Surroundings) => {
-    const found = await desk.physics.plan({ conjunction, limits: { ...limits, targetPc }, surroundings });
-    return { ...found, surroundings, options: await checkOptions(desk, allowances, found.options) };
+    const found = await services.physics.plan({ conjunction, limits: { ...limits, targetPc }, surroundings });
+    return { ...found, surroundings, options: await checkOptions(services, allowances, found.options) };
   };
   const worstPc = ({ checked }: ScreenedOption) => checked?.worst?.pc ?? 0;
   const holds = (option: ScreenedOption) => option.reachesTarget && worstPc(option) <= limits.targetPc;

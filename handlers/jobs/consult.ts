@@ -1,33 +1,38 @@
 import { answer } from "../../agent/answer.ts";
 import { investigate } from "../../agent/investigation.ts";
 import { Conversation, NOTHING_SPENT } from "../../agent/model/conversation.ts";
-import { unlessOut } from "../../agent/model/model.ts";
+import { catchOutage } from "../../agent/model/model.ts";
 import { readSun } from "../../agent/sun.ts";
 import { compileDossier } from "../../agent/web/dossier.ts";
 import { writeBrief, writeToOperator } from "../../agent/writing.ts";
 import { DAY, HOUR, type Instant } from "../../physics/time.ts";
 import {
-  coordinates,
+  needsCoordination,
   reviewBasis,
   wantsBrief,
   wantsInvestigation,
 } from "../../policy/incident/consulting.ts";
-import { counselOf, type Finished, type Saying, type SunReading } from "../../policy/incident/counsel.ts";
-import { governing } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import type { Warning } from "../../policy/incident/warning.ts";
-import type { Desk } from "../ports.ts";
-import { look, tell } from "../submit.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import {
+  adviceOf,
+  type ModelResult,
+  type ModelText,
+  type SunReading,
+} from "../../policy/incident/counsel.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
+import type { CdmAssessment } from "../../policy/incident/warning.ts";
+import type { Services } from "../ports.ts";
+import { loadIncidentContext, submitToIncident } from "../submit.ts";
 import { computedBrief, computedStatus } from "../views/computed.ts";
-import { benchFor } from "./bench.ts";
+import { buildToolContext } from "./bench.ts";
 import { type Job, job } from "./job.ts";
 
 // The model's jobs. Each is enqueued once the card is up, and ends in one event.
 
-/** The work that a scene calls for, not yet begun, or undefined if it calls for none. */
-type Task = (desk: Desk, scene: Scene) => (() => Promise<Finished>) | undefined;
+/** The work that a context calls for, not yet begun, or undefined if it calls for none. */
+type Task = (services: Services, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
 
-const NO_MODEL: Saying = { status: "unavailable", cause: "no_model" };
+const NO_MODEL: ModelText = { status: "unavailable", cause: "no_model" };
 
 /** Kp comes every three hours. */
 const RECHECK_AFTER = 3 * HOUR;
@@ -36,32 +41,34 @@ const DOSSIER_KEEPS = 7 * DAY;
 /** Where the listener keeps the thread as it stood when a question was asked. */
 export const threadKey = (questionId: string): string => `thread:${questionId}`;
 
-function liveWarning({ incident, vehicle }: Scene): Warning | undefined {
-  const warning = governing(incident);
+function liveWarning({ incident, vehicle }: IncidentContext): CdmAssessment | undefined {
+  const warning = governingAssessment(incident);
   return vehicle && incident.closedAt === undefined && warning?.notable ? warning : undefined;
 }
 
-const investigating: Task = (desk, scene) => {
-  const { agent } = desk;
-  if (!agent || !wantsInvestigation(scene)) return undefined;
+const investigating: Task = (services, context) => {
+  const { agent } = services;
+  if (!agent || !wantsInvestigation(context)) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const { asked: _asked, ...found } = await investigate(conversation, benchFor(desk, scene));
-    return { type: "Investigated", basis: reviewBasis(scene), ...found, ...conversation.spent };
+    const { asked: _asked, ...found } = await investigate(conversation, buildToolContext(services, context));
+    return { type: "Investigated", basis: reviewBasis(context), ...found, ...conversation.spent };
   };
 };
 
-const briefing: Task = (desk, scene) => {
-  const { agent } = desk;
-  if (!wantsBrief(scene, agent !== undefined)) return undefined;
+const briefing: Task = (services, context) => {
+  const { agent } = services;
+  if (!wantsBrief(context, agent !== undefined)) return undefined;
   return async () => {
     const conversation = agent && new Conversation(agent);
-    const brief = conversation ? await writeBrief(conversation, benchFor(desk, scene)) : NO_MODEL;
-    const standsIn = brief.status !== "checked" && !counselOf(scene.incident).computedBrief;
-    const computed = standsIn ? computedBrief(scene) : undefined;
+    const brief = conversation
+      ? await writeBrief(conversation, buildToolContext(services, context))
+      : NO_MODEL;
+    const standsIn = brief.status !== "checked" && !adviceOf(context.incident).computedBrief;
+    const computed = standsIn ? computedBrief(context) : undefined;
     return {
       type: "Briefed",
-      basis: reviewBasis(scene),
+      basis: reviewBasis(context),
       brief,
       computed,
       ...(conversation?.spent ?? NOTHING_SPENT),
@@ -69,16 +76,16 @@ const briefing: Task = (desk, scene) => {
   };
 };
 
-const answering: Task = (desk, scene) => {
-  const [question] = counselOf(scene.incident).unanswered;
+const answering: Task = (services, context) => {
+  const [question] = adviceOf(context.incident).unanswered;
   if (!question) return undefined;
   return async () => {
-    const conversation = desk.agent && new Conversation(desk.agent);
-    const thread = (await desk.messages.find(threadKey(question.id))) ?? "";
+    const conversation = services.agent && new Conversation(services.agent);
+    const thread = (await services.documents.find(threadKey(question.id))) ?? "";
     const said = conversation
-      ? await answer(conversation, benchFor(desk, scene), question.text, thread)
+      ? await answer(conversation, buildToolContext(services, context), question.text, thread)
       : NO_MODEL;
-    const computed = computedStatus((await look(desk, scene.incident.id)) ?? scene);
+    const computed = computedStatus((await loadIncidentContext(services, context.incident.id)) ?? context);
     return {
       type: "QuestionAnswered",
       questionId: question.id,
@@ -89,24 +96,25 @@ const answering: Task = (desk, scene) => {
   };
 };
 
-const drafting: Task = (desk, scene) => {
-  const { agent } = desk;
-  const warning = liveWarning(scene);
-  if (!agent || !warning || !coordinates(scene) || counselOf(scene.incident).messageDrafted) return undefined;
+const drafting: Task = (services, context) => {
+  const { agent } = services;
+  const warning = liveWarning(context);
+  if (!agent || !warning || !needsCoordination(context) || adviceOf(context.incident).messageDrafted)
+    return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const message = await writeToOperator(conversation, benchFor(desk, scene), warning);
+    const message = await writeToOperator(conversation, buildToolContext(services, context), warning);
     return { type: "OperatorMessageDrafted", message, ...conversation.spent };
   };
 };
 
-const researching: Task = ({ agent, messages }, scene) => {
-  const other = liveWarning(scene)?.other;
+const researching: Task = ({ agent, documents: messages }, context) => {
+  const other = liveWarning(context)?.other;
   const search = agent?.search;
-  if (!search || !other || other.type === "debris" || counselOf(scene.incident).claims) return undefined;
+  if (!search || !other || other.type === "debris" || adviceOf(context.incident).claims) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const key = `dossier:${other.id}:${Math.floor(scene.now / DOSSIER_KEEPS)}`;
+    const key = `dossier:${other.id}:${Math.floor(context.now / DOSSIER_KEEPS)}`;
     const compile = async () => {
       const dossier = await compileDossier(conversation, search, other);
       await messages.keep(key, JSON.stringify(dossier));
@@ -115,25 +123,25 @@ const researching: Task = ({ agent, messages }, scene) => {
     const kept = await messages.find(key);
     const dossier = kept
       ? JSON.parse(kept)
-      : await unlessOut<object>(compile, (outage) => ({ claims: [], dropped: 0, outage }));
+      : await catchOutage<object>(compile, (outage) => ({ claims: [], dropped: 0, outage }));
     return { type: "DossierCompiled", ...dossier, ...conversation.spent };
   };
 };
 
-const sunReading: Task = ({ agent, feeds }, scene) => {
-  const tca = liveWarning(scene)?.tca;
-  const { sun } = counselOf(scene.incident);
+const sunReading: Task = ({ agent, feeds }, context) => {
+  const tca = liveWarning(context)?.tca;
+  const { sun } = adviceOf(context.incident);
   const sunImage = agent?.sunImage;
   if (!sunImage || tca === undefined || (sun && sun.recheckAt === undefined)) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const reading = await unlessOut(
+    const reading = await catchOutage(
       async () => readSun(conversation, await sunImage(conversation.signal), feeds?.kp()),
       (outage): SunReading => ({ saying: { status: "unavailable", ...outage }, worse: false }),
     );
-    const againAt = scene.now + Math.min(RECHECK_AFTER, (tca - scene.now) / 2);
+    const againAt = context.now + Math.min(RECHECK_AFTER, (tca - context.now) / 2);
     // Near closest approach one recheck is enough.
-    const again = reading.worse && (!sun || againAt === scene.now + RECHECK_AFTER);
+    const again = reading.worse && (!sun || againAt === context.now + RECHECK_AFTER);
     return { type: "SunRead", ...reading, recheckAt: again ? againAt : undefined, ...conversation.spent };
   };
 };
@@ -151,23 +159,23 @@ type TaskKind = keyof typeof TASKS;
 
 const KINDS = Object.keys(TASKS) as TaskKind[];
 
-const dueAt = (kind: TaskKind, { incident, now }: Scene): Instant =>
+const dueAt = (kind: TaskKind, { incident, now }: IncidentContext): Instant =>
   (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
 
-/** The model's jobs for a scene. A person who has asked something goes first. */
-export const consultationJobs = (desk: Desk, scene: Scene): Job[] =>
-  KINDS.filter((kind) => TASKS[kind](desk, scene)).map((kind) =>
-    job(kind, scene.incident.id, dueAt(kind, scene), kind === "answer"),
+/** The model's jobs for a context. A person who has asked something goes first. */
+export const consultationJobs = (services: Services, context: IncidentContext): Job[] =>
+  KINDS.filter((kind) => TASKS[kind](services, context)).map((kind) =>
+    job(kind, context.incident.id, dueAt(kind, context), kind === "answer"),
   );
 
 const jobFor =
   (kind: TaskKind) =>
-  async (desk: Desk, incidentId: string): Promise<Instant | undefined> => {
-    const scene = await look(desk, incidentId);
-    const begin = scene && TASKS[kind](desk, scene);
-    if (!scene || !begin) return undefined;
-    if (scene.now < dueAt(kind, scene)) return dueAt(kind, scene);
-    await tell(desk, { type: "counsel", incidentId, finished: await begin() });
+  async (services: Services, incidentId: string): Promise<Instant | undefined> => {
+    const context = await loadIncidentContext(services, incidentId);
+    const begin = context && TASKS[kind](services, context);
+    if (!context || !begin) return undefined;
+    if (context.now < dueAt(kind, context)) return dueAt(kind, context);
+    await submitToIncident(services, { type: "counsel", incidentId, finished: await begin() });
     return undefined;
   };
 

@@ -1,17 +1,17 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { nextContact } from "../../policy/authority/contacts.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
-import { releasable } from "../../policy/incident/commands.ts";
+import { releasableCommands } from "../../policy/incident/commands.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
 import {
   awaitsPlanning,
-  governing,
+  governingAssessment,
   type Incident,
   liveSequence,
   openOffer,
 } from "../../policy/incident/incident.ts";
 import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/incident/sequence.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { type Job, type JobKind, job } from "./job.ts";
 
 const LOOK_AT_LEAST = 10 * MINUTE;
@@ -20,7 +20,7 @@ const LOOK_AT_LEAST = 10 * MINUTE;
 export function commandingAt(incident: Incident, now: Instant, lookAt: Instant = now): Instant | undefined {
   const sequence = liveSequence(incident);
   if (!sequence || sequence.manual) return undefined;
-  const times = releasable(incident, now).map(({ at }) => at);
+  const times = releasableCommands(incident, now).map(({ at }) => at);
   for (const command of activeCommands(sequence).filter(isInFlight)) {
     // Evidence that is far off is looked for less often: halfway to it, and ever more closely.
     const halfway =
@@ -44,7 +44,7 @@ export function commandingAt(incident: Incident, now: Instant, lookAt: Instant =
 
 /** Its jobs go ahead of any backlog. */
 export const isUrgent = (incident: Incident): boolean =>
-  governing(incident)?.level === "red" ||
+  governingAssessment(incident)?.level === "red" ||
   !!incident.fault?.finding?.urgent ||
   liveSequence(incident) !== undefined;
 
@@ -78,14 +78,14 @@ export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Jo
 }
 
 /** The jobs that recur. Each names its own next time. */
-export function chores(desk: Desk): Job[] {
-  const now = desk.now();
+export function chores(services: Services): Job[] {
+  const now = services.now();
 
   return [
-    ...desk.fleet.vehicles.map((one) => job("watch", logIdOf(one), now)),
-    ...desk.fleet.vehicles.map((one) => job("guard", logIdOf(one), now, true)),
-    ...desk.fleet.vehicles
-      .filter((one) => desk.linkTo(one)?.alarms)
+    ...services.fleet.vehicles.map((one) => job("watch", logIdOf(one), now)),
+    ...services.fleet.vehicles.map((one) => job("guard", logIdOf(one), now, true)),
+    ...services.fleet.vehicles
+      .filter((one) => services.linkTo(one)?.alarms)
       .map((one) => job("alarms", logIdOf(one), now)),
     job("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     job("heartbeat", "bot", now, true),

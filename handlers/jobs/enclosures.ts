@@ -5,34 +5,36 @@ import { MINUTE } from "../../physics/time.ts";
 import type { Plan, Proposal } from "../../policy/authority/proposal.ts";
 import { nonconformanceCsv } from "../../policy/faults/defects.ts";
 import { preheatOf } from "../../policy/fleet/preheat.ts";
-import { governing } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import { governingAmong } from "../../policy/incident/warning.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
+import { chooseGoverning } from "../../policy/incident/warning.ts";
 import { shiftsFrom } from "../../policy/rota/cover.ts";
-import { keepPicture } from "../archive.ts";
+import { savePicture } from "../archive.ts";
 import { conjunctionIn } from "../intake.ts";
 import type { Chart } from "../physics.ts";
-import type { Desk } from "../ports.ts";
-import type { SharedFile } from "../slack/poster.ts";
-import type { Enclosure } from "../views/enclosures.ts";
+import type { Services } from "../ports.ts";
+import type { FileToShare } from "../slack/poster.ts";
+import type { Attachment } from "../views/enclosures.ts";
 import { caveatOf, KIND_NAME } from "../views/phrases.ts";
-import { problemOf } from "./plan.ts";
+import { buildPlanningTask } from "./plan.ts";
 
-// Makes the files that go in a thread. Each takes the scene as it was at the event that called for the file.
+// Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
 
-type Maker = (desk: Desk, scene: Scene, enclosure: Enclosure) => Promise<SharedFile[]>;
+type Maker = (services: Services, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
 
 const charted =
-  (chartOf: (desk: Desk, scene: Scene) => Promise<Chart | undefined> | Chart | undefined): Maker =>
-  async (desk, scene, enclosure) => {
-    const chart = await chartOf(desk, scene);
-    const contents = chart && (await desk.physics.chart(chart));
-    if (contents) await keepPicture(desk, scene.incident.id, enclosure, contents);
+  (
+    chartOf: (services: Services, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
+  ): Maker =>
+  async (services, context, enclosure) => {
+    const chart = await chartOf(services, context);
+    const contents = chart && (await services.physics.chart(chart));
+    if (contents) await savePicture(services, context.incident.id, enclosure, contents);
     return contents ? [{ ending: "png", title: enclosure.title, contents }] : [];
   };
 
-async function encounter(desk: Desk, { incident }: Scene): Promise<Chart | undefined> {
-  const warning = governing(incident);
+async function encounter(services: Services, { incident }: IncidentContext): Promise<Chart | undefined> {
+  const warning = governingAssessment(incident);
   const burn = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burn;
   const names = warning && {
     ourName: incident.vehicle,
@@ -40,14 +42,19 @@ async function encounter(desk: Desk, { incident }: Scene): Promise<Chart | undef
     caveat: caveatOf(warning),
   };
   return (
-    warning && names && { kind: "encounter", conjunction: await conjunctionIn(desk, warning), burn, ...names }
+    warning &&
+    names && { kind: "encounter", conjunction: await conjunctionIn(services, warning), burn, ...names }
   );
 }
 
-function timingOf({ vehicle, fleet, now, incident }: Scene, { option, action }: Proposal, plan: Plan): Chart {
+function timingOf(
+  { vehicle, fleet, now, incident }: IncidentContext,
+  { option, action }: Proposal,
+  plan: Plan,
+): Chart {
   const specMin = option && vehicle?.heater ? preheatOf(vehicle, "spec") : undefined;
   const span = option ? { from: option.burn.startAt, to: burnEnd(option.burn) } : plan.slot;
-  const tca = governing(incident)?.tca;
+  const tca = governingAssessment(incident)?.tca;
   const until = Math.max(tca ?? 0, plan.slot.to);
   return {
     kind: "timing",
@@ -63,12 +70,12 @@ function timingOf({ vehicle, fleet, now, incident }: Scene, { option, action }: 
   };
 }
 
-function timing(_: Desk, scene: Scene): Chart | undefined {
-  const proposal = scene.incident.offer?.proposal;
-  return proposal?.plan && timingOf(scene, proposal, proposal.plan);
+function timing(_: Services, context: IncidentContext): Chart | undefined {
+  const proposal = context.incident.offer?.proposal;
+  return proposal?.plan && timingOf(context, proposal, proposal.plan);
 }
 
-function history(_: Desk, { incident, fleet }: Scene): Chart {
+function history(_: Services, { incident, fleet }: IncidentContext): Chart {
   const warnings = incident.approach?.warnings ?? [];
   const messages = warnings.map((warning) => ({
     createdAt: warning.createdAt,
@@ -76,17 +83,17 @@ function history(_: Desk, { incident, fleet }: Scene): Chart {
     caveat: caveatOf(warning),
     pc: warning.risk.pc,
     missM: warning.risk.missM,
-    counts: !warning.distrust || warning === governingAmong(warnings),
+    counts: !warning.distrust || warning === chooseGoverning(warnings),
   }));
   return { kind: "history", messages, red: fleet.risk.red, yellow: fleet.risk.yellow };
 }
 
 const isAlongTrack = ({ deltaVMps: { r, t, n } }: Burn): boolean => Math.hypot(r, n) < Math.abs(t) / 10;
 
-async function trade(desk: Desk, scene: Scene): Promise<Chart | undefined> {
-  const { incident, vehicle } = scene;
-  const warning = governing(incident);
-  const problem = vehicle && warning && (await problemOf(desk, scene, vehicle, warning));
+async function trade(services: Services, context: IncidentContext): Promise<Chart | undefined> {
+  const { incident, vehicle } = context;
+  const warning = governingAssessment(incident);
+  const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
   if (!problem || "impossible" in problem.limits) return undefined;
   const options = (incident.approach?.planning?.proposals ?? []).flatMap(({ option }) =>
     option && isAlongTrack(option.burn)
@@ -103,13 +110,13 @@ async function trade(desk: Desk, scene: Scene): Promise<Chart | undefined> {
   return { kind: "trade", conjunction: problem.conjunction, limits: problem.limits, options };
 }
 
-const ephemerides: Maker = async (desk, { incident, vehicle, now }) => {
-  const warning = governing(incident);
+const ephemerides: Maker = async (services, { incident, vehicle, now }) => {
+  const warning = governingAssessment(incident);
   const burn = incident.sequence?.proposal.option?.burn;
   if (!warning || !burn || !vehicle) return [];
   const { name, catalogId, massKg } = vehicle;
   const flight = {
-    conjunction: await conjunctionIn(desk, warning),
+    conjunction: await conjunctionIn(services, warning),
     burn,
     name,
     catalogId,
@@ -144,7 +151,7 @@ const nonconformance: Maker = async (_, { incident: { id, nonconformance }, flee
   ];
 };
 
-const MAKERS: Record<Enclosure["kind"], Maker> = {
+const MAKERS: Record<Attachment["kind"], Maker> = {
   encounter: charted(encounter),
   timing: charted(timing),
   history: charted(history),
@@ -153,9 +160,13 @@ const MAKERS: Record<Enclosure["kind"], Maker> = {
   nonconformance,
 };
 
-export function filesOf(desk: Desk, latest: Scene, enclosure: Enclosure): Promise<SharedFile[]> {
+export function buildFiles(
+  services: Services,
+  latest: IncidentContext,
+  enclosure: Attachment,
+): Promise<FileToShare[]> {
   return MAKERS[enclosure.kind](
-    desk,
+    services,
     { ...latest, incident: enclosure.incident, now: enclosure.at },
     enclosure,
   );

@@ -1,5 +1,5 @@
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import type { QueueName } from "./job.ts";
 
 const EVERY = MINUTE;
@@ -14,15 +14,16 @@ export const STUCK_AFTER = 5 * MINUTE;
 export const VITAL_QUEUES: QueueName[] = ["commands", "pager", "slack", "physics"];
 
 /** The heartbeat is a job like any other, so it goes out only if the store can be written and the queue delivers. */
-export async function heartbeat(desk: Desk): Promise<Instant | undefined> {
-  if (!desk.heartbeat) return undefined;
+export async function sendHeartbeat(services: Services): Promise<Instant | undefined> {
+  if (!services.heartbeat) return undefined;
   // Each problem has been logged where it was found.
-  if ((await desk.health()).problems.length > 0) return desk.now() + WHILE_UNWELL;
-  const { queues } = await desk.vitals();
+  if ((await services.health()).problems.length > 0) return services.now() + WHILE_UNWELL;
+  const { queues } = await services.vitals();
   const stuck = queues.filter(
     ({ queue, urgentLateMs }) => VITAL_QUEUES.includes(queue) && urgentLateMs > STUCK_AFTER,
   );
-  if (stuck.length > 0) desk.log.error({ stuck }, "Urgent work is stuck, so the heartbeat is withheld");
-  else await desk.heartbeat().catch((err) => desk.log.warn({ err }, "The heartbeat could not be sent"));
-  return desk.now() + EVERY;
+  if (stuck.length > 0) services.log.error({ stuck }, "Urgent work is stuck, so the heartbeat is withheld");
+  else
+    await services.heartbeat().catch((err) => services.log.warn({ err }, "The heartbeat could not be sent"));
+  return services.now() + EVERY;
 }

@@ -1,15 +1,20 @@
 import type { Series } from "../../physics/subsystems/series.ts";
 import type { Span } from "../../physics/time.ts";
 import { vehicleNamed } from "../../policy/fleet/fleet.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 
 /** A field's readings. A history that cannot be had is empty, and whatever reads it then says that it is blind. */
-export async function historyOf(desk: Desk, vehicle: string, field: string, span: Span): Promise<Series> {
+export async function readHistory(
+  services: Services,
+  vehicle: string,
+  field: string,
+  span: Span,
+): Promise<Series> {
   try {
-    const known = vehicleNamed(desk.fleet, vehicle);
-    return (known && (await desk.linkTo(known)?.history(known.name, field, span))) ?? [];
+    const known = vehicleNamed(services.fleet, vehicle);
+    return (known && (await services.linkTo(known)?.history(known.name, field, span))) ?? [];
   } catch (err) {
-    desk.log.warn({ err, vehicle, field }, "no telemetry history");
+    services.log.warn({ err, vehicle, field }, "no telemetry history");
     return [];
   }
 }

@@ -1,8 +1,8 @@
-import type { Lock } from "../../policy/incident/scene.ts";
-import type { Desk } from "../ports.ts";
+import type { Lock } from "../../policy/incident/context.ts";
+import type { Services } from "../ports.ts";
 import { submit } from "../submit.ts";
 import { LOCKED, UNLOCKED } from "../views/notice.ts";
-import { capital } from "../views/text.ts";
+import { capitalise } from "../views/text.ts";
 
 const HOW_IT_ENDS: Record<Lock["cause"], string> = {
   restored: "An approver must run /gonogo reconcile.",
@@ -11,16 +11,16 @@ const HOW_IT_ENDS: Record<Lock["cause"], string> = {
 };
 
 /** Has every open incident meet the locks as they stand. */
-export async function spreadLocks(desk: Desk): Promise<void> {
-  for (const logId of await desk.logs.busyLogIds()) await submit(desk, logId, { type: "tick" });
+export async function applyLocksToIncidents(services: Services): Promise<void> {
+  for (const logId of await services.logs.busyLogIds()) await submit(services, logId, { type: "tick" });
 }
 
 /** Follows each change of the locks, and each start with one in force. */
-export async function tellOfLocks(desk: Desk): Promise<undefined> {
-  await spreadLocks(desk);
-  const locks = await desk.locks.all();
-  const lines = locks.map(({ cause, reason }) => `${capital(reason)}. ${HOW_IT_ENDS[cause]}`);
+export async function announceLocks(services: Services): Promise<undefined> {
+  await applyLocksToIncidents(services);
+  const locks = await services.locks.all();
+  const lines = locks.map(({ cause, reason }) => `${capitalise(reason)}. ${HOW_IT_ENDS[cause]}`);
   await (lines.length > 0
-    ? desk.notices.add(LOCKED, lines.join("\n"), desk.now())
-    : desk.notices.add(UNLOCKED, "Actions can be approved and sent again.", desk.now()));
+    ? services.notices.add(LOCKED, lines.join("\n"), services.now())
+    : services.notices.add(UNLOCKED, "Actions can be approved and sent again.", services.now()));
 }

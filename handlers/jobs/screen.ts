@@ -3,30 +3,30 @@ import { DAY, HOUR, type Instant } from "../../physics/time.ts";
 import { screeningHbrM } from "../../policy/fleet/ours.ts";
 import { screenedApproaches } from "../../policy/incident/approach.ts";
 import { receiveCdms, receiveHit } from "../intake.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { catalogsOf } from "../sky.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../views/notice.ts";
 
 /** Screens the fleet against the catalogue, and opens incidents for what it finds. */
-export async function screen(desk: Desk): Promise<Instant | undefined> {
-  const { vehicles, sky } = desk.fleet;
+export async function screenFleetForConjunctions(services: Services): Promise<Instant | undefined> {
+  const { vehicles, sky } = services.fleet;
   if (sky.screenEveryH === undefined) return undefined;
-  const now = desk.now();
-  const unscreened = (line: string) => desk.notices.add(NOT_SCREENED, line, now);
+  const now = services.now();
+  const unscreened = (line: string) => services.notices.add(NOT_SCREENED, line, now);
   const watched = await Promise.all(
     vehicles.map(async (one) => ({
       id: one.catalogId,
       companions: one.companions,
-      hbrM: screeningHbrM(desk.fleet, one),
-      followed: screenedApproaches(await desk.logs.state(one.name)),
+      hbrM: screeningHbrM(services.fleet, one),
+      followed: screenedApproaches(await services.logs.state(one.name)),
     })),
   );
-  const found = await desk.physics
+  const found = await services.physics
     .screen({
-      catalogs: catalogsOf(desk),
+      catalogs: catalogsOf(services),
       vehicles: watched,
       span: { from: now, to: now + sky.screenDays * DAY },
-      kp: desk.feeds?.kp(),
+      kp: services.feeds?.kp(),
     })
     .catch((error: Error) => ("retryAfter" in error ? Promise.reject(error) : unscreened(error.message)));
 
@@ -34,24 +34,24 @@ export async function screen(desk: Desk): Promise<Instant | undefined> {
     if (found?.missing.includes(vehicle.catalogId))
       await unscreened(`The catalogue has no usable orbit for ${vehicle.name}.`);
     for (const hit of found?.hits.filter(({ primary }) => primary === vehicle.catalogId) ?? []) {
-      await receiveHit(desk, vehicle, hit);
+      await receiveHit(services, vehicle, hit);
     }
   }
   return now + sky.screenEveryH * HOUR;
 }
 
 /** Fetches from the feeds that are due, and tells the channel of any that have gone stale. */
-export async function fetchFeeds(desk: Desk): Promise<Instant | undefined> {
-  const fetched = await desk.feeds?.refresh(async (text) => {
+export async function fetchFeeds(services: Services): Promise<Instant | undefined> {
+  const fetched = await services.feeds?.refresh(async (text) => {
     try {
-      await receiveCdms(desk, text);
+      await receiveCdms(services, text);
     } catch (error) {
       if (!(error instanceof CdmError)) throw error;
-      await desk.notices.add(UNREADABLE, `From Space-Track: ${error.message}`, desk.now());
+      await services.notices.add(UNREADABLE, `From Space-Track: ${error.message}`, services.now());
     }
   });
   for (const { feed, reason } of fetched?.stale ?? [])
-    await desk.notices.add(STALE_FEED, `${feed}: ${reason}`, desk.now());
-  if (catalogsOf(desk).length > 0) await desk.physics.preload(catalogsOf(desk));
+    await services.notices.add(STALE_FEED, `${feed}: ${reason}`, services.now());
+  if (catalogsOf(services).length > 0) await services.physics.preload(catalogsOf(services));
   return fetched?.nextAt;
 }

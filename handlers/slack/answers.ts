@@ -1,8 +1,8 @@
 import type { WebClient } from "@slack/web-api";
+import type { Refusal } from "../../policy/incident/context.ts";
 import type { IncidentInput } from "../../policy/incident/inputs.ts";
-import type { Refusal } from "../../policy/incident/scene.ts";
-import type { Desk } from "../ports.ts";
-import { tell } from "../submit.ts";
+import type { Services } from "../ports.ts";
+import { submitToIncident } from "../submit.ts";
 import { type Message, messageOf, people } from "../views/text.ts";
 
 /** Who asked, and where they are looking. */
@@ -15,7 +15,7 @@ export interface Asker {
 }
 
 /** A reply that only the asker sees. */
-export async function answer(
+export async function replyPrivately(
   client: WebClient,
   { user, channel, threadTs, eitherPlace }: Asker,
   { text, blocks }: Message,
@@ -30,19 +30,19 @@ export function refusalMessage({ reason, by }: Refusal): Message {
 }
 
 /** Puts a person's request to the log. The card confirms one that counts; any other gets a private answer. */
-export async function ask(
-  desk: Desk,
+export async function submitRequest(
+  services: Services,
   client: WebClient,
   asker: Asker,
   input: IncidentInput,
 ): Promise<boolean> {
-  const problem = await tell(desk, input).then(
+  const problem = await submitToIncident(services, input).then(
     (refusal) => refusal && refusalMessage(refusal),
     (error: unknown) => {
-      desk.log.error({ err: error, incidentId: input.incidentId }, "a click could not be stored");
+      services.log.error({ err: error, incidentId: input.incidentId }, "a click could not be stored");
       return messageOf(["Your tap could not be stored, so it has not counted. Try again."]);
     },
   );
-  if (problem) await answer(client, asker, problem);
+  if (problem) await replyPrivately(client, asker, problem);
   return !problem;
 }

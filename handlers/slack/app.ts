@@ -1,7 +1,7 @@
 import { App, type Logger as BoltLogger, LogLevel } from "@slack/bolt";
 import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { listenToButtons } from "./buttons.ts";
 import { listenToDeletions } from "./deletions.ts";
 import { listenToDigests } from "./digests.ts";
@@ -9,7 +9,7 @@ import { listenToExports } from "./exports.ts";
 import { listenToForms } from "./forms.ts";
 import { listenToMentions } from "./mentions.ts";
 import type { Poster } from "./poster.ts";
-import { listenToRuleWords } from "./rule-words.ts";
+import { listenToRuleDescriptions } from "./rule-words.ts";
 import { listenToRules } from "./rules.ts";
 import { listenToSlash } from "./slash.ts";
 import { SlackSocket } from "./socket.ts";
@@ -60,8 +60,8 @@ export interface Listening {
 }
 
 /** Connects the Bolt app, and keeps trying for as long as Slack cannot be reached. */
-export function listen(desk: Desk, poster: Poster, settings: SlackSettings): Listening {
-  const logger = boltLogger(desk.log);
+export function listen(services: Services, poster: Poster, settings: SlackSettings): Listening {
+  const logger = boltLogger(services.log);
   const socket = new SlackSocket(
     new WebClient(settings.appToken, { ...clientOptions(settings), logger }),
     logger,
@@ -81,18 +81,18 @@ export function listen(desk: Desk, poster: Poster, settings: SlackSettings): Lis
     inHand.add(handling);
     return handling;
   });
-  app.error(async (error) => desk.log.error({ err: error }, "a Slack listener failed"));
-  listenToButtons(app, desk);
-  listenToDeletions(app, desk);
-  listenToDigests(app, desk);
-  listenToForms(app, desk);
-  listenToRules(app, desk);
-  listenToRuleWords(app, desk);
-  listenToSlash(app, desk, poster);
-  listenToMentions(app, desk);
-  listenToHome(app, desk, poster);
-  listenToExports(app, desk, poster);
-  listenToUploads(app, desk, poster);
+  app.error(async (error) => services.log.error({ err: error }, "a Slack listener failed"));
+  listenToButtons(app, services);
+  listenToDeletions(app, services);
+  listenToDigests(app, services);
+  listenToForms(app, services);
+  listenToRules(app, services);
+  listenToRuleDescriptions(app, services);
+  listenToSlash(app, services, poster);
+  listenToMentions(app, services);
+  listenToHome(app, services, poster);
+  listenToExports(app, services, poster);
+  listenToUploads(app, services, poster);
 
   const idle = () => Promise.allSettled(inHand);
   return {

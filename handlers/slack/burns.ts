@@ -1,5 +1,5 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
-import { speed, utc } from "../../policy/figures.ts";
+import { formatSpeed, formatUtc } from "../../policy/figures.ts";
 import { readTime } from "../../policy/fleet/fields.ts";
 import { nameOf } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
@@ -9,7 +9,7 @@ import { submit } from "../submit.ts";
 import { BURN_CORRECTED, BURN_RECORDED } from "../views/notice.ts";
 import { type Message, messageOf } from "../views/text.ts";
 import { refusalMessage } from "./answers.ts";
-import type { Call } from "./subcommand.ts";
+import type { SlashCall } from "./subcommand.ts";
 
 // `/gonogo burn`: lists a vehicle's burns, and records, corrects or withdraws one that was flown outside Gonogo.
 
@@ -25,10 +25,10 @@ const UNLIKELY_AGE_DAYS = 30;
 type Entry = Pick<LedgerBurn, "deltaVMps" | "endedAt">;
 
 const describeBurn = ({ deltaVMps, endedAt }: Entry, now: Instant): string =>
-  `${speed(deltaVMps)} ending ${utc(endedAt, now)}`;
+  `${formatSpeed(deltaVMps)} ending ${formatUtc(endedAt, now)}`;
 
 const describeBudget = ({ name, propulsion }: Vehicle, { spentMps }: Ledger): string =>
-  `${name} has ${speed((propulsion?.budgetMps ?? 0) - spentMps)} left.`;
+  `${name} has ${formatSpeed((propulsion?.budgetMps ?? 0) - spentMps)} left.`;
 
 const describeUsage = ({ name }: Vehicle): string =>
   `Give m/s and, unless it has just ended, the time: “burn ${name} 0.25 2027-01-12 03:00”. To mend burn 3, say “burn ${name} correct 3 0.25” or “burn ${name} withdraw 3”.`;
@@ -51,36 +51,40 @@ function findDoubt(
   now: Instant,
 ): string | undefined {
   if (propulsion && burn.deltaVMps > UNLIKELY_CAPS * propulsion.capMps)
-    return `${speed(burn.deltaVMps)} is far over ${name}'s cap of ${speed(propulsion.capMps)}`;
+    return `${formatSpeed(burn.deltaVMps)} is far over ${name}'s cap of ${formatSpeed(propulsion.capMps)}`;
   if (burn.endedAt < now - UNLIKELY_AGE_DAYS * DAY) return `That is over ${UNLIKELY_AGE_DAYS} days ago`;
   const twin = others.find(
     ({ deltaVMps, endedAt }) =>
-      Math.abs(endedAt - burn.endedAt) <= MINUTE && speed(deltaVMps) === speed(burn.deltaVMps),
+      Math.abs(endedAt - burn.endedAt) <= MINUTE && formatSpeed(deltaVMps) === formatSpeed(burn.deltaVMps),
   );
   return twin && `Burn ${twin.number} ended within a minute of that, and is the same size`;
 }
 
 async function withdraw(
-  { desk, user }: Call,
+  { services, user }: SlashCall,
   vehicle: Vehicle,
   ledger: Ledger,
   number: number,
 ): Promise<Message> {
-  const now = desk.now();
+  const now = services.now();
   const burn = findBurn(ledger, number);
-  const { refusal, state } = await submit(desk, vehicle.name, { type: "withdrawBurn", by: user, number });
+  const { refusal, state } = await submit(services, vehicle.name, { type: "withdrawBurn", by: user, number });
   if (refusal) return refusalMessage(refusal);
   const what = `burn ${number}${burn ? `, ${describeBurn(burn, now)}` : ""}`;
-  await desk.notices.add(
+  await services.notices.add(
     BURN_CORRECTED,
-    `${vehicle.name}: ${nameOf(desk.fleet, user)} withdrew ${what}.`,
+    `${vehicle.name}: ${nameOf(services.fleet, user)} withdrew ${what}.`,
     now,
   );
   return messageOf([`Withdrawn: ${what}. ${describeBudget(vehicle, state.ledger)}`]);
 }
 
-async function record({ desk, user, text }: Call, vehicle: Vehicle, ledger: Ledger): Promise<Message> {
-  const now = desk.now();
+async function record(
+  { services, user, text }: SlashCall,
+  vehicle: Vehicle,
+  ledger: Ledger,
+): Promise<Message> {
+  const now = services.now();
   const [, number, size, when, confirmed] = RECORD.exec(text) ?? [];
   const replaces = number === undefined ? undefined : Number(number);
   const old = replaces === undefined ? undefined : findBurn(ledger, replaces);
@@ -98,7 +102,7 @@ async function record({ desk, user, text }: Call, vehicle: Vehicle, ledger: Ledg
       `${doubt}, so nothing was recorded. If it is right, say it again with “confirm” at the end.`,
     ]);
 
-  const { refusal, state } = await submit(desk, vehicle.name, {
+  const { refusal, state } = await submit(services, vehicle.name, {
     type: "recordBurn",
     by: user,
     ...burn,
@@ -106,18 +110,18 @@ async function record({ desk, user, text }: Call, vehicle: Vehicle, ledger: Ledg
   });
   if (refusal) return refusalMessage(refusal);
   const instead = old ? `, in place of ${describeBurn(old, now)}` : "";
-  const line = `${vehicle.name}: ${speed(deltaVMps)} ending ${utc(endedAt)}${instead}, by ${nameOf(desk.fleet, user)}.`;
-  await desk.notices.add(old ? BURN_CORRECTED : BURN_RECORDED, line, now);
+  const line = `${vehicle.name}: ${formatSpeed(deltaVMps)} ending ${formatUtc(endedAt)}${instead}, by ${nameOf(services.fleet, user)}.`;
+  await services.notices.add(old ? BURN_CORRECTED : BURN_RECORDED, line, now);
   return messageOf([
-    `Recorded: ${speed(deltaVMps)}, as burn ${state.ledger.lastBurnNumber}${instead}. ${describeBudget(vehicle, state.ledger)}`,
+    `Recorded: ${formatSpeed(deltaVMps)}, as burn ${state.ledger.lastBurnNumber}${instead}. ${describeBudget(vehicle, state.ledger)}`,
   ]);
 }
 
 /** The call's text is what follows the vehicle's name. */
-export async function answerBurn(call: Call, vehicle: Vehicle): Promise<Message> {
-  const { desk, text } = call;
-  const { ledger } = await desk.logs.state(vehicle.name);
-  if (text === "") return listMessage(vehicle, ledger, desk.now());
+export async function answerBurn(call: SlashCall, vehicle: Vehicle): Promise<Message> {
+  const { services, text } = call;
+  const { ledger } = await services.logs.state(vehicle.name);
+  if (text === "") return listMessage(vehicle, ledger, services.now());
   const [, number] = WITHDRAW.exec(text) ?? [];
   return number ? withdraw(call, vehicle, ledger, Number(number)) : record(call, vehicle, ledger);
 }

@@ -2,20 +2,20 @@ import type { App, BlockButtonAction } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
-import type { Request } from "../../policy/incident/inputs.ts";
-import type { Desk } from "../ports.ts";
-import { look, tell } from "../submit.ts";
-import { type ButtonId, readTarget, type Target } from "../views/buttons.ts";
-import { cardOf } from "../views/card.ts";
+import type { PersonRequest } from "../../policy/incident/inputs.ts";
+import type { Services } from "../ports.ts";
+import { loadIncidentContext, submitToIncident } from "../submit.ts";
+import { type ButtonId, type ButtonTarget, readTarget } from "../views/buttons.ts";
+import { renderCard } from "../views/card.ts";
 import { burnFlownModal, optionsModal, rejectModal, resolveModal, waitingModal } from "../views/modals.ts";
 import { stepMessage } from "../views/step.ts";
 import { messageOf } from "../views/text.ts";
-import { type Asker, answer, ask, refusalMessage } from "./answers.ts";
+import { type Asker, refusalMessage, replyPrivately, submitRequest } from "./answers.ts";
 
 interface Click extends Asker {
-  desk: Desk;
+  services: Services;
   client: WebClient;
-  target: Target;
+  target: ButtonTarget;
   triggerId: string;
   /** Neither the card nor the end of its thread is in view, so nothing would show that the tap counted. */
   apart: boolean;
@@ -24,33 +24,38 @@ interface Click extends Asker {
 type Listener = (click: Click) => Promise<unknown>;
 
 const asking =
-  (request: (by: string, target: Target) => Request): Listener =>
-  async ({ desk, client, target, apart, ...asker }) => {
+  (request: (by: string, target: ButtonTarget) => PersonRequest): Listener =>
+  async ({ services, client, target, apart, ...asker }) => {
     const input = { ...request(asker.user, target), incidentId: target.incidentId };
-    if ((await ask(desk, client, asker, input)) && apart)
-      await answer(client, asker, messageOf(["Recorded."]));
+    if ((await submitRequest(services, client, asker, input)) && apart)
+      await replyPrivately(client, asker, messageOf(["Recorded."]));
   };
 
 /** A trigger lasts three seconds, so the modal opens before the store is asked. */
-const showOptions: Listener = async ({ desk, client, target, triggerId, channel, user }) => {
+const showOptions: Listener = async ({ services, client, target, triggerId, channel, user }) => {
   const { view } = await client.views.open({ trigger_id: triggerId, view: waitingModal() });
-  const scene = await look(desk, target.incidentId);
-  if (view?.id && scene) await client.views.update({ view_id: view.id, view: optionsModal(scene, channel) });
-  await tell(desk, { type: "viewOptions", by: user, incidentId: target.incidentId });
+  const context = await loadIncidentContext(services, target.incidentId);
+  if (view?.id && context)
+    await client.views.update({ view_id: view.id, view: optionsModal(context, channel) });
+  await submitToIncident(services, { type: "viewOptions", by: user, incidentId: target.incidentId });
 };
 
-const takeStep: Listener = async ({ desk, client, target: { incidentId, commandId }, ...asker }) => {
-  if (!(await ask(desk, client, asker, { type: "claim", by: asker.user, incidentId, commandId }))) return;
-  const scene = await look(desk, incidentId);
-  const command = scene?.incident.sequence?.commands.find(({ id }) => id === commandId);
-  if (scene && command) await answer(client, asker, stepMessage(scene, command));
+const takeStep: Listener = async ({ services, client, target: { incidentId, commandId }, ...asker }) => {
+  if (
+    !(await submitRequest(services, client, asker, { type: "claim", by: asker.user, incidentId, commandId }))
+  )
+    return;
+  const context = await loadIncidentContext(services, incidentId);
+  const command = context?.incident.sequence?.commands.find(({ id }) => id === commandId);
+  if (context && command) await replyPrivately(client, asker, stepMessage(context, command));
 };
 
 /** The card may be screens away on a phone, so whoever takes up a recommendation is handed a copy of it. */
-const adopt: Listener = async ({ desk, client, target: { incidentId, request }, ...asker }) => {
-  if (!(await ask(desk, client, asker, { type: "adopt", by: asker.user, incidentId, request }))) return;
-  const scene = await look(desk, incidentId);
-  if (scene) await answer(client, asker, cardOf(scene));
+const adopt: Listener = async ({ services, client, target: { incidentId, request }, ...asker }) => {
+  if (!(await submitRequest(services, client, asker, { type: "adopt", by: asker.user, incidentId, request })))
+    return;
+  const context = await loadIncidentContext(services, incidentId);
+  if (context) await replyPrivately(client, asker, renderCard(context));
 };
 
 const LISTENERS: Record<ButtonId, Listener> = {
@@ -76,21 +81,22 @@ const LISTENERS: Record<ButtonId, Listener> = {
   adopt,
 };
 
-export function listenToButtons(app: App, desk: Desk): void {
+export function listenToButtons(app: App, services: Services): void {
   for (const [actionId, listener] of Object.entries(LISTENERS)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, action, body, client }) => {
       await ack();
       const { message_ts, thread_ts, is_ephemeral } = body.container;
       const asker = {
         user: body.user.id,
-        channel: body.channel?.id ?? desk.fleet.channel,
+        channel: body.channel?.id ?? services.fleet.channel,
         threadTs: thread_ts === message_ts ? undefined : thread_ts,
         eitherPlace: body.message?.subtype === "thread_broadcast",
       };
-      if (!isApprover(desk.fleet, asker.user)) return answer(client, asker, refusalMessage(NOT_APPROVER));
+      if (!isApprover(services.fleet, asker.user))
+        return replyPrivately(client, asker, refusalMessage(NOT_APPROVER));
       await listener({
         ...asker,
-        desk,
+        services,
         client,
         target: readTarget(action.value),
         triggerId: body.trigger_id,

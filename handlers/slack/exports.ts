@@ -1,11 +1,11 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import { isListed } from "../../policy/fleet/fleet.ts";
-import { recordOf } from "../archive.ts";
-import type { Desk } from "../ports.ts";
+import { loadRecord } from "../archive.ts";
+import type { Services } from "../ports.ts";
 import { readTarget } from "../views/buttons.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS, type IncidentRecord } from "../views/record/export.ts";
 import { messageOf } from "../views/text.ts";
-import { answer } from "./answers.ts";
+import { replyPrivately } from "./answers.ts";
 import type { Poster } from "./poster.ts";
 
 /** What the checks withheld of a model's words stays out of Slack, in a file as in a message. */
@@ -20,23 +20,23 @@ function forSlack(record: IncidentRecord): IncidentRecord {
 }
 
 /** The summary's Export button puts the record in the thread. It decides nothing, so anybody in the fleet may press it. */
-export function listenToExports(app: App, desk: Desk, poster: Poster): void {
+export function listenToExports(app: App, services: Services, poster: Poster): void {
   app.action<BlockButtonAction>("export", async ({ ack, action, body, client }) => {
     await ack();
     const { incidentId } = readTarget(action.value);
-    const [record, card] = [await recordOf(desk, incidentId), await desk.posts.get(incidentId)];
+    const [record, card] = [await loadRecord(services, incidentId), await services.posts.get(incidentId)];
     if (!record || !card?.ts) return;
     const asker = { user: body.user.id, channel: card.channel, threadTs: card.ts };
-    if (!isListed(desk.fleet, asker.user)) {
-      return answer(
+    if (!isListed(services.fleet, asker.user)) {
+      return replyPrivately(
         client,
         asker,
         messageOf(["Only the people listed in the fleet can export an incident."]),
       );
     }
     const key = `${incidentId}/record-${record.events.at(-1)?.version}`;
-    if ((await desk.posts.get(key))?.ts)
-      return answer(client, asker, messageOf(["The export is already in this thread."]));
+    if ((await services.posts.get(key))?.ts)
+      return replyPrivately(client, asker, messageOf(["The export is already in this thread."]));
     await poster.share(key, { channel: card.channel, ts: card.ts }, async () =>
       EXPORT_FORMAT_NAMES.map((ending) => ({
         ending,

@@ -1,14 +1,14 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
-import type { Request } from "../../policy/incident/inputs.ts";
-import type { Desk } from "../ports.ts";
-import type { Target } from "../views/buttons.ts";
+import type { PersonRequest } from "../../policy/incident/inputs.ts";
+import type { Services } from "../ports.ts";
+import type { ButtonTarget } from "../views/buttons.ts";
 import { FIELD, type FormId, readPlace } from "../views/modals.ts";
-import { ask } from "./answers.ts";
-import { enteredIn } from "./entered.ts";
+import { submitRequest } from "./answers.ts";
+import { readFormField } from "./entered.ts";
 
 /** Each form has one field. Its schema turns what was entered into a request, or says what is wrong with it. */
-type Form = (by: string, target: Target) => z.ZodType<Request>;
+type Form = (by: string, target: ButtonTarget) => z.ZodType<PersonRequest>;
 
 const words = z.string().min(1, "Say why, in a few words.");
 
@@ -35,11 +35,11 @@ const FORMS: Record<FormId, Form> = {
       .transform((deliveredMps) => ({ type: "confirm", by, commandId, worked: true, deliveredMps })),
 };
 
-export function listenToForms(app: App, desk: Desk): void {
+export function listenToForms(app: App, services: Services): void {
   for (const [callbackId, form] of Object.entries(FORMS)) {
     app.view(callbackId, async ({ ack, view, body, client }) => {
       const { channel, target } = readPlace(view.private_metadata);
-      const request = form(body.user.id, target).safeParse(enteredIn(view, FIELD));
+      const request = form(body.user.id, target).safeParse(readFormField(view, FIELD));
       if (!request.success) {
         return ack({
           response_action: "errors",
@@ -47,8 +47,8 @@ export function listenToForms(app: App, desk: Desk): void {
         });
       }
       await ack();
-      await ask(
-        desk,
+      await submitRequest(
+        services,
         client,
         { user: body.user.id, channel },
         { ...request.data, incidentId: target.incidentId },

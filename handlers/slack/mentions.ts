@@ -2,17 +2,17 @@ import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { isListed } from "../../policy/fleet/fleet.ts";
 import { threadKey } from "../jobs/consult.ts";
-import type { Desk } from "../ports.ts";
-import { tell } from "../submit.ts";
+import type { Services } from "../ports.ts";
+import { submitToIncident } from "../submit.ts";
 import { type Message, messageOf } from "../views/text.ts";
-import { answer, refusalMessage } from "./answers.ts";
-import { typed } from "./entered.ts";
+import { refusalMessage, replyPrivately } from "./answers.ts";
+import { unescapeSlackText } from "./entered.ts";
 
 const LONGEST_QUESTION = 1000;
 const THREAD_MESSAGES = 15;
 
 /** The end of a thread, as context. A question is still worth answering without it. */
-async function threadOf({ log }: Desk, client: WebClient, channel: string, ts: string): Promise<string> {
+async function threadOf({ log }: Services, client: WebClient, channel: string, ts: string): Promise<string> {
   try {
     const { messages = [] } = await client.conversations.replies({ channel, ts, limit: 200 });
     return messages
@@ -26,21 +26,21 @@ async function threadOf({ log }: Desk, client: WebClient, channel: string, ts: s
 }
 
 /** A mention in an incident's thread is a question. It is stored, and the model's queue answers it. */
-export function listenToMentions(app: App, desk: Desk): void {
+export function listenToMentions(app: App, services: Services): void {
   app.event("app_mention", async ({ event, client, body }) => {
     const { user, channel, ts, thread_ts: threadTs } = event;
     if (!user || event.bot_id) return;
-    const text = typed(event.text.replace(/<@\w+(\|[^>]*)?>/g, ""));
-    const incidentId = threadTs && (await desk.posts.cardAt(channel, threadTs));
+    const text = unescapeSlackText(event.text.replace(/<@\w+(\|[^>]*)?>/g, ""));
+    const incidentId = threadTs && (await services.posts.cardAt(channel, threadTs));
 
     async function put(): Promise<Message | undefined> {
       if (!user || !threadTs || !incidentId) return messageOf(["Ask in the thread of an incident's card."]);
-      if (body.is_ext_shared_channel && !isListed(desk.fleet, user))
+      if (body.is_ext_shared_channel && !isListed(services.fleet, user))
         return messageOf(["In a shared channel, only the people listed in the fleet can ask."]);
       if (text.length > LONGEST_QUESTION)
         return messageOf([`Ask in at most ${LONGEST_QUESTION} characters.`]);
-      await desk.messages.keep(threadKey(ts), await threadOf(desk, client, channel, threadTs));
-      const refusal = await tell(desk, {
+      await services.documents.keep(threadKey(ts), await threadOf(services, client, channel, threadTs));
+      const refusal = await submitToIncident(services, {
         type: "question",
         incidentId,
         question: { id: ts, asker: user, text },
@@ -50,9 +50,9 @@ export function listenToMentions(app: App, desk: Desk): void {
 
     // Slack delivers an event again if its ack is lost. The log tells repeats of a question, and this of a refusal.
     const receipt = `mention:${channel}:${ts}`;
-    if (await desk.messages.find(receipt)) return;
+    if (await services.documents.find(receipt)) return;
     const problem = await put();
-    await desk.messages.keep(receipt, user);
-    if (problem) await answer(client, { user, channel, threadTs }, problem);
+    await services.documents.keep(receipt, user);
+    if (problem) await replyPrivately(client, { user, channel, threadTs }, problem);
   });
 }

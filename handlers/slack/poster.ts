@@ -2,15 +2,15 @@ import { createHash } from "node:crypto";
 import { WebAPIPlatformError, WebAPIRequestError, type WebClient } from "@slack/web-api";
 import { SECOND } from "../../physics/time.ts";
 import type { Posts } from "../ports.ts";
-import { inert, type Message } from "../views/text.ts";
-import type { Call, Pace } from "./pace.ts";
+import { defuseText, type Message } from "../views/text.ts";
+import type { SlackMethod, SlackRateLimit } from "./pace.ts";
 
 export interface Posted {
   channel: string;
   ts: string;
 }
 
-export interface SharedFile {
+export interface FileToShare {
   ending: string;
   title: string;
   contents: Uint8Array | string;
@@ -32,7 +32,7 @@ interface Taken {
 interface Posting {
   key: string;
   parent?: Posted;
-  call: Call;
+  call: SlackMethod;
   isIt(message: Seen, doubted: boolean): boolean;
   /** Does the slow part, and gives the call to Slack. */
   prepare(channel: string): Promise<(nonce: string) => Promise<Taken>>;
@@ -67,10 +67,10 @@ export class Poster {
   readonly #client: WebClient;
   readonly #posts: Posts;
   readonly #channel: () => string;
-  readonly #pace: Pace | undefined;
+  readonly #pace: SlackRateLimit | undefined;
   #ownUserId: string | undefined;
 
-  constructor(client: WebClient, posts: Posts, channel: () => string, pace?: Pace) {
+  constructor(client: WebClient, posts: Posts, channel: () => string, pace?: SlackRateLimit) {
     this.#client = client;
     this.#posts = posts;
     this.#channel = channel;
@@ -107,15 +107,15 @@ export class Poster {
   }
 
   /** Shares files in a thread. They are made only if they have not been shared yet. */
-  async share(key: string, parent: Posted, make: () => Promise<SharedFile[]>): Promise<void> {
+  async share(key: string, parent: Posted, make: () => Promise<FileToShare[]>): Promise<void> {
     const stem = `${key.replaceAll("/", "-")}.`;
     const isIt = ({ files }: Seen) => files?.some(({ name }) => name?.startsWith(stem)) ?? false;
     const prepare = async (channel: string) => {
       const file_uploads = (await make()).map(({ ending, title, contents }) => ({
         file: Buffer.from(contents),
         filename: stem + ending,
-        title: inert(title, 250),
-        ...(ending === "png" && { alt_text: inert(title, 250) }),
+        title: defuseText(title, 250),
+        ...(ending === "png" && { alt_text: defuseText(title, 250) }),
       }));
       return async () => {
         if (file_uploads.length > 0)
@@ -203,7 +203,7 @@ export class Poster {
     }
   }
 
-  #heeding<T>(call: Call, answer: Promise<T>): Promise<T> {
+  #heeding<T>(call: SlackMethod, answer: Promise<T>): Promise<T> {
     return answer.catch(async (error) => {
       await this.#pace?.heed(call, error);
       throw error;

@@ -8,24 +8,24 @@ import type { RuleInput } from "../../policy/flight-rules/decide.ts";
 import { checkSchema } from "../../policy/flight-rules/rule.ts";
 import type { Recording } from "../../policy/flight-rules/simulation.ts";
 import { REPLAY_H, recordingFrom, replaySpan, submitRule } from "../flight-rules.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { type RuleButtonId, type RuleTarget, readRuleTarget } from "../views/rule-card.ts";
 import {
-  type Choice,
   draftForm,
+  type FormChoice,
   type RuleFormId,
+  type RuleSuggestion,
   rejectionForm,
   ruleNote,
-  type Suggestion,
   suggestion,
 } from "../views/rule-form.ts";
 import { messageOf } from "../views/text.ts";
-import { answer, refusalMessage } from "./answers.ts";
-import { enteredIn } from "./entered.ts";
+import { refusalMessage, replyPrivately } from "./answers.ts";
+import { readFormField } from "./entered.ts";
 
 /** Somebody's click or form, and what it is about. */
 interface Call {
-  desk: Desk;
+  services: Services;
   client: WebClient;
   user: string;
   target: RuleTarget;
@@ -33,27 +33,27 @@ interface Call {
 
 /** The card confirms a request that counts. Any other gets a private answer. */
 async function put(
-  { desk, client, user, target }: Call,
+  { services, client, user, target }: Call,
   input: () => RuleInput | Promise<RuleInput>,
 ): Promise<void> {
-  const problem = await (async () => submitRule(desk, target.vehicle, await input()))().then(
+  const problem = await (async () => submitRule(services, target.vehicle, await input()))().then(
     ({ refusal }) => refusal && refusalMessage(refusal),
     (error: unknown) => {
-      desk.log.error({ err: error, ...target }, "a request about a rule failed");
+      services.log.error({ err: error, ...target }, "a request about a rule failed");
       return messageOf(["That failed, so nothing has changed. Try again."]);
     },
   );
-  if (problem) await answer(client, { user, channel: desk.fleet.channel }, problem);
+  if (problem) await replyPrivately(client, { user, channel: services.fleet.channel }, problem);
 }
 
 /** What a draft can be tried on, the likeliest first. */
 function anomalies(
-  desk: Desk,
+  services: Services,
   vehicle: Vehicle,
   { incidentId }: RuleTarget,
-): (Choice & { load(): Promise<Recording> })[] {
-  const { fleet, logs } = desk;
-  const link = desk.linkTo(vehicle);
+): (FormChoice & { load(): Promise<Recording> })[] {
+  const { fleet, logs } = services;
+  const link = services.linkTo(vehicle);
   const kept = recordingsOf(fleet, vehicle, "anomaly").map((recording) => ({
     value: recording.name.slice(-150),
     label: recording.name,
@@ -65,26 +65,30 @@ function anomalies(
     label: incidentId ? `The telemetry of ${incidentId}` : `The last ${REPLAY_H} hours of telemetry`,
     async load() {
       const found = incidentId === undefined ? undefined : await logs.find(incidentId);
-      return recordingFrom(link, vehicle, replaySpan(desk.now(), found?.incident));
+      return recordingFrom(link, vehicle, replaySpan(services.now(), found?.incident));
     },
   };
   return incidentId ? [live, ...kept] : [...kept, live];
 }
 
-async function startOf(desk: Desk, { vehicle, ruleId, suggestionId }: RuleTarget): Promise<Suggestion> {
-  if (suggestionId) return suggestion.parse(JSON.parse((await desk.messages.find(suggestionId)) ?? "{}"));
-  return (await desk.rules.book(vehicle)).entries.find(({ id }) => id === ruleId)?.checked?.rule ?? {};
+async function startOf(
+  services: Services,
+  { vehicle, ruleId, suggestionId }: RuleTarget,
+): Promise<RuleSuggestion> {
+  if (suggestionId)
+    return suggestion.parse(JSON.parse((await services.documents.find(suggestionId)) ?? "{}"));
+  return (await services.rules.book(vehicle)).entries.find(({ id }) => id === ruleId)?.checked?.rule ?? {};
 }
 
-async function formFor({ desk, target }: Call): Promise<ModalView> {
-  const vehicle = vehicleNamed(desk.fleet, target.vehicle);
+async function formFor({ services, target }: Call): Promise<ModalView> {
+  const vehicle = vehicleNamed(services.fleet, target.vehicle);
   if (!vehicle?.flightRules) return ruleNote(`${target.vehicle}'s file has no flightRules section.`);
-  const choices = anomalies(desk, vehicle, target);
+  const choices = anomalies(services, vehicle, target);
   if (choices.length === 0)
     return ruleNote(
       "There is no anomaly to try a rule on. Put one, as CSV, in the fleet's telemetry folder.",
     );
-  return draftForm(vehicle, target, await startOf(desk, target), choices);
+  return draftForm(vehicle, target, await startOf(services, target), choices);
 }
 
 const stepping = (type: "approve" | "publish" | "retire") => (call: Call) =>
@@ -115,10 +119,10 @@ function typedValue(text: string): number | boolean | undefined {
 /** Each form gives a request, or what is wrong with its fields. */
 type Form = (call: Call, entered: Entered) => (() => RuleInput | Promise<RuleInput>) | Record<string, string>;
 
-function drafting({ desk, user, target }: Call, entered: Entered): ReturnType<Form> {
-  const vehicle = vehicleNamed(desk.fleet, target.vehicle);
+function drafting({ services, user, target }: Call, entered: Entered): ReturnType<Form> {
+  const vehicle = vehicleNamed(services.fleet, target.vehicle);
   const anomaly =
-    vehicle && anomalies(desk, vehicle, target).find(({ value }) => value === entered("anomaly"));
+    vehicle && anomalies(services, vehicle, target).find(({ value }) => value === entered("anomaly"));
   if (!vehicle || !anomaly) return { anomaly: "That is no longer in the fleet." };
   const value = typedValue(entered("value"));
   if (value === undefined) return { value: "Enter a plain number such as 21.5, or true or false." };
@@ -143,20 +147,20 @@ const FORMS: Record<RuleFormId, Form> = {
 };
 
 /** The buttons on a rule's card, and the forms that they open. */
-export function listenToRules(app: App, desk: Desk): void {
+export function listenToRules(app: App, services: Services): void {
   for (const [actionId, listener] of Object.entries(BUTTONS)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, action, body, client }) => {
       await ack();
       await listener(
-        { desk, client, user: body.user.id, target: readRuleTarget(action.value) },
+        { services, client, user: body.user.id, target: readRuleTarget(action.value) },
         body.trigger_id,
       );
     });
   }
   for (const [callbackId, form] of Object.entries(FORMS)) {
     app.view(callbackId, async ({ ack, view, body, client }) => {
-      const call = { desk, client, user: body.user.id, target: readRuleTarget(view.private_metadata) };
-      const result = form(call, (id) => enteredIn(view, id));
+      const call = { services, client, user: body.user.id, target: readRuleTarget(view.private_metadata) };
+      const result = form(call, (id) => readFormField(view, id));
       if (typeof result !== "function") return ack({ response_action: "errors", errors: result });
       await ack();
       await put(call, result);

@@ -1,28 +1,28 @@
 import type { App } from "@slack/bolt";
 import { HOUR } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import { isApprover, nameOf } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import { shiftFor } from "../../policy/rota/cover.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { TAKEOVER } from "../views/notice.ts";
 import { rotaMessage, vehicleMessage } from "../views/team.ts";
 import { type Message, messageOf } from "../views/text.ts";
-import { answer, refusalMessage } from "./answers.ts";
+import { refusalMessage, replyPrivately } from "./answers.ts";
 import { answerBurn } from "./burns.ts";
-import { typed } from "./entered.ts";
+import { unescapeSlackText } from "./entered.ts";
 import type { Poster } from "./poster.ts";
 import { reconcile } from "./reconcile.ts";
 import { beginRule } from "./rule-words.ts";
-import type { Call, Subcommand } from "./subcommand.ts";
+import type { SlashCall, Subcommand } from "./subcommand.ts";
 import { TEAM_SUBCOMMANDS } from "./team.ts";
 
 const MAX_TAKEOVER_H = 168;
 const DEFAULT_TAKEOVER_H = 8;
 
 /** The vehicle whose name a text begins with, and the rest of the text. A fleet of one needs no name. */
-function vehicleIn({ fleet }: Desk, text: string): { vehicle: Vehicle; rest: string } | undefined {
+function vehicleIn({ fleet }: Services, text: string): { vehicle: Vehicle; rest: string } | undefined {
   const named = fleet.vehicles
     .filter(({ name }) => `${text} `.toLowerCase().startsWith(`${name.toLowerCase()} `))
     .sort((a, b) => b.name.length - a.name.length)[0];
@@ -31,12 +31,12 @@ function vehicleIn({ fleet }: Desk, text: string): { vehicle: Vehicle; rest: str
   return only && fleet.vehicles.length === 1 && text === "" ? { vehicle: only, rest: "" } : undefined;
 }
 
-const whichVehicle = ({ fleet }: Desk): Message =>
+const whichVehicle = ({ fleet }: Services): Message =>
   messageOf([`Name a vehicle: ${fleet.vehicles.map(({ name }) => name).join(", ")}.`]);
 
-async function oncall({ desk, user, text }: Call): Promise<Message> {
-  const now = desk.now();
-  if (text === "") return rotaMessage(desk.fleet, now);
+async function oncall({ services, user, text }: SlashCall): Promise<Message> {
+  const now = services.now();
+  if (text === "") return rotaMessage(services.fleet, now);
   const asked = /^take(?: over)?(?: (?:for )?(\d+(?:\.\d+)?) ?(?:h|hours?)?)?$/i.exec(text);
   const hours = asked?.[1] === undefined ? undefined : Number(asked[1]);
   if (!asked || hours === 0 || (hours ?? 0) > MAX_TAKEOVER_H) {
@@ -44,34 +44,38 @@ async function oncall({ desk, user, text }: Call): Promise<Message> {
       `Say “oncall”, “oncall take”, or “oncall take 4h” with up to ${MAX_TAKEOVER_H} hours.`,
     ]);
   }
-  if (!isApprover(desk.fleet, user)) return refusalMessage(NOT_APPROVER);
-  const shift = shiftFor(desk.fleet, { from: now, to: now });
+  if (!isApprover(services.fleet, user)) return refusalMessage(NOT_APPROVER);
+  const shift = shiftFor(services.fleet, { from: now, to: now });
   const to = hours === undefined ? (shift?.to ?? now + DEFAULT_TAKEOVER_H * HOUR) : now + hours * HOUR;
-  await desk.takeOver({
+  await services.takeOver({
     person: user,
     backup: shift?.backup === user ? shift.person : shift?.backup,
     from: now,
     to,
   });
-  await desk.notices.add(TAKEOVER, `${nameOf(desk.fleet, user)} is on call until ${utc(to)}.`, now);
-  return rotaMessage(desk.fleet, now);
+  await services.notices.add(
+    TAKEOVER,
+    `${nameOf(services.fleet, user)} is on call until ${formatUtc(to)}.`,
+    now,
+  );
+  return rotaMessage(services.fleet, now);
 }
 
-async function vehicle({ desk, text }: Call): Promise<Message> {
-  const found = vehicleIn(desk, text);
-  if (!found) return whichVehicle(desk);
-  return vehicleMessage(found.vehicle, (await desk.logs.state(found.vehicle.name)).ledger);
+async function vehicle({ services, text }: SlashCall): Promise<Message> {
+  const found = vehicleIn(services, text);
+  if (!found) return whichVehicle(services);
+  return vehicleMessage(found.vehicle, (await services.logs.state(found.vehicle.name)).ledger);
 }
 
-async function burn(call: Call): Promise<Message> {
-  const found = vehicleIn(call.desk, call.text);
-  return found ? answerBurn({ ...call, text: found.rest }, found.vehicle) : whichVehicle(call.desk);
+async function burn(call: SlashCall): Promise<Message> {
+  const found = vehicleIn(call.services, call.text);
+  return found ? answerBurn({ ...call, text: found.rest }, found.vehicle) : whichVehicle(call.services);
 }
 
-async function rule({ desk, text }: Call): Promise<Message> {
-  const named = vehicleIn(desk, text);
-  const found = named ?? vehicleIn(desk, "");
-  return found ? beginRule(desk, found.vehicle, named?.rest ?? text) : whichVehicle(desk);
+async function rule({ services, text }: SlashCall): Promise<Message> {
+  const named = vehicleIn(services, text);
+  const found = named ?? vehicleIn(services, "");
+  return found ? beginRule(services, found.vehicle, named?.rest ?? text) : whichVehicle(services);
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
@@ -92,25 +96,26 @@ const help = (): Message =>
     Object.values(SUBCOMMANDS).flatMap(({ usage, does }) => [{ bold: `/gonogo ${usage}` }, `: ${does}\n`]),
   );
 
-async function run({ text, ...call }: Call): Promise<Message> {
+async function run({ text, ...call }: SlashCall): Promise<Message> {
   const [first = "", ...words] = text.split(/\s+/);
   const [, subcommand] = Object.entries(SUBCOMMANDS).find(([name]) => name === first.toLowerCase()) ?? [];
   return subcommand ? subcommand.run({ ...call, text: words.join(" ") }) : help();
 }
 
-export function listenToSlash(app: App, desk: Desk, poster: Poster): void {
+export function listenToSlash(app: App, services: Services, poster: Poster): void {
   app.command("/gonogo", async ({ ack, command, client }) => {
     const asker = { user: command.user_id, channel: command.channel_id };
     // The answer is posted in the channel that it was asked in, and the bot may be in no other.
-    if (asker.channel !== desk.fleet.channel) return ack({ text: `Ask me in <#${desk.fleet.channel}>.` });
+    if (asker.channel !== services.fleet.channel)
+      return ack({ text: `Ask me in <#${services.fleet.channel}>.` });
     await ack();
-    const call = { desk, poster, user: asker.user, text: typed(command.text) };
+    const call = { services, poster, user: asker.user, text: unescapeSlackText(command.text) };
     const reply = await run(call).catch((error: unknown) => {
-      desk.log.error({ err: error }, "a slash command failed");
+      services.log.error({ err: error }, "a slash command failed");
       return messageOf([
         "That failed. If it was to change something, check whether it did before you try again.",
       ]);
     });
-    await answer(client, asker, reply);
+    await replyPrivately(client, asker, reply);
   });
 }

@@ -1,9 +1,9 @@
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import type { Message } from "../views/text.ts";
 import type { Poster } from "./poster.ts";
 
-export interface Call {
-  desk: Desk;
+export interface SlashCall {
+  services: Services;
   poster: Poster;
   user: string;
   /** What follows the subcommand's name. */
@@ -14,5 +14,5 @@ export interface Call {
 export interface Subcommand {
   usage: string;
   does: string;
-  run(call: Call): Promise<Message>;
+  run(call: SlashCall): Promise<Message>;
 }

@@ -2,13 +2,13 @@ import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cdm.ts";
 import { SECOND } from "../../physics/time.ts";
-import { utcSeconds } from "../../policy/figures.ts";
+import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { receiveCdms } from "../intake.ts";
-import type { Desk } from "../ports.ts";
+import type { Services } from "../ports.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
-import { answer } from "./answers.ts";
+import { replyPrivately } from "./answers.ts";
 import type { Poster } from "./poster.ts";
 
 interface Upload {
@@ -44,7 +44,11 @@ async function download(client: WebClient, { size = 0, url_private_download: url
 }
 
 /** In a Slack Connect channel, the event gives only a file's id. Undefined if Slack will not give the rest. */
-async function describeUpload({ log }: Desk, client: WebClient, file: Upload): Promise<Upload | undefined> {
+async function describeUpload(
+  { log }: Services,
+  client: WebClient,
+  file: Upload,
+): Promise<Upload | undefined> {
   if (file.name && file.file_access !== "check_file_info") return file;
   try {
     const described = (await client.files.info({ file: file.id })).file;
@@ -56,41 +60,46 @@ async function describeUpload({ log }: Desk, client: WebClient, file: Upload): P
 }
 
 /** What to say of a shared file. Nothing, if it never claimed to be a CDM. */
-async function assessed(desk: Desk, client: WebClient, file: Upload): Promise<string | undefined> {
+async function assessed(services: Services, client: WebClient, file: Upload): Promise<string | undefined> {
   try {
     const text = await download(client, file);
     if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
-    const received = await receiveCdms(desk, text, "it was uploaded in Slack");
+    const received = await receiveCdms(services, text, "it was uploaded in Slack");
     const lines = received.map(({ incidentId, warning }) => {
       const risk = `${warning.level}, ${riskPhrase(warning.risk, warning)}`;
-      const approach = `${otherPhrase(warning)} at ${utcSeconds(warning.tca)}`;
+      const approach = `${otherPhrase(warning)} at ${formatUtcSeconds(warning.tca)}`;
       return `${LEVEL_ICON[warning.level]} ${warning.messageId}: ${approach}; ${risk}. Filed under ${incidentId}.`;
     });
     return firstFew(lines, MAX_LINES).join("\n");
   } catch (error) {
-    if (!(error instanceof CdmError)) desk.log.error({ err: error }, "a shared file could not be taken in");
+    if (!(error instanceof CdmError))
+      services.log.error({ err: error }, "a shared file could not be taken in");
     const cause = error instanceof CdmError ? error.message : "it could not be fetched; share it again";
     return `❓ ${file.name} was not assessed, so its risk is unknown: ${cause}`;
   }
 }
 
 /** A CDM that an approver shares in the channel is assessed in its thread. */
-export function listenToUploads(app: App, desk: Desk, poster: Poster): void {
+export function listenToUploads(app: App, services: Services, poster: Poster): void {
   app.event("message", async ({ event, client }) => {
-    if (event.subtype !== "file_share" || event.channel !== desk.fleet.channel) return;
-    const shared = await Promise.all((event.files ?? []).map((file) => describeUpload(desk, client, file)));
+    if (event.subtype !== "file_share" || event.channel !== services.fleet.channel) return;
+    const shared = await Promise.all(
+      (event.files ?? []).map((file) => describeUpload(services, client, file)),
+    );
     const files = shared
       .filter((file) => file !== undefined)
       .filter(({ name }) => MAY_BE_CDM.test(name ?? ""));
-    if (!isApprover(desk.fleet, event.user)) {
+    if (!isApprover(services.fleet, event.user)) {
       const refusal = messageOf(["Only a CDM shared by an approver is assessed."]);
       const asker = { user: event.user, channel: event.channel };
-      return files.some(({ name }) => CDM_NAME.test(name ?? "")) ? answer(client, asker, refusal) : undefined;
+      return files.some(({ name }) => CDM_NAME.test(name ?? ""))
+        ? replyPrivately(client, asker, refusal)
+        : undefined;
     }
     const thread = { channel: event.channel, ts: event.thread_ts ?? event.ts };
     if (shared.includes(undefined)) await poster.reply(`upload/${event.ts}`, thread, messageOf([NOT_OPENED]));
     for (const file of files) {
-      const said = await assessed(desk, client, file);
+      const said = await assessed(services, client, file);
       if (said) await poster.reply(`upload/${file.id}`, thread, messageOf([said]));
     }
   });

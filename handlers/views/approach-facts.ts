@@ -1,19 +1,31 @@
-import type { Outcome } from "../../physics/conjunction/burn.ts";
+import type { BurnOutcome } from "../../physics/conjunction/burn.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
-import { cite } from "../../policy/authority/judge.ts";
-import { distance, probability, speed, tenths, utc, utcSeconds } from "../../policy/figures.ts";
+import { citeCheck } from "../../policy/authority/judge.ts";
+import {
+  formatDistance,
+  formatProbability,
+  formatSpeed,
+  formatTenths,
+  formatUtc,
+  formatUtcSeconds,
+} from "../../policy/figures.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../../policy/fleet/preheat.ts";
-import { coordinates } from "../../policy/incident/consulting.ts";
+import { needsCoordination } from "../../policy/incident/consulting.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
 import { findDoubt } from "../../policy/incident/doubts.ts";
 import { burnsPhrase, listEarlierBurns } from "../../policy/incident/earlier-burns.ts";
-import { type Approach, governing, liveSequence, openOffer } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
+import {
+  type ConjunctionEvent,
+  governingAssessment,
+  liveSequence,
+  openOffer,
+} from "../../policy/incident/incident.ts";
 import { mayMove, spentMps } from "../../policy/incident/situation.ts";
-import type { Warning } from "../../policy/incident/warning.ts";
-import { button, row } from "./buttons.ts";
-import type { Facts } from "./card-parts.ts";
+import type { CdmAssessment } from "../../policy/incident/warning.ts";
+import { button, buttonRow } from "./buttons.ts";
+import type { CardFacts } from "./card-parts.ts";
 import {
   burnPhrase,
   flownPhrase,
@@ -24,11 +36,11 @@ import {
   riskPhrase,
 } from "./phrases.ts";
 import { seriesRemarks, setAsideButton } from "./series-facts.ts";
-import { capital, markup, paragraph } from "./text.ts";
+import { capitalise, markup, paragraph } from "./text.ts";
 
 type Caution = string | false | undefined;
 
-function optionShown({ incident }: Scene): ScreenedOption | undefined {
+function optionShown({ incident }: IncidentContext): ScreenedOption | undefined {
   const sequence = liveSequence(incident);
   if (sequence) return sequence.stopped ? undefined : sequence.proposal.option;
   const offer = openOffer(incident);
@@ -36,13 +48,13 @@ function optionShown({ incident }: Scene): ScreenedOption | undefined {
 }
 
 function columns(
-  { now }: Scene,
-  { flown, warnings, predatesBurn, planning }: Approach,
-  warning: Warning,
+  { now }: IncidentContext,
+  { flown, warnings, predatesBurn, planning }: ConjunctionEvent,
+  warning: CdmAssessment,
   option: ScreenedOption | undefined,
 ) {
-  const column = (title: string, { missM, pc }: Pick<Outcome, "missM" | "pc">, from = warning) =>
-    markup(`*${title}*\nMiss ${distance(missM)}\n${pcPhrase(pc, from)}`);
+  const column = (title: string, { missM, pc }: Pick<BurnOutcome, "missM" | "pc">, from = warning) =>
+    markup(`*${title}*\nMiss ${formatDistance(missM)}\n${pcPhrase(pc, from)}`);
   const before = warnings.find(({ id }) => id === flown?.warningId);
   const planned = option?.outcome ?? planning?.cover?.outcome;
   if (planned)
@@ -62,28 +74,32 @@ function columns(
   ];
 }
 
-function burnLine(scene: Scene, { flown }: Approach, option: ScreenedOption | undefined): string[] {
-  const { state, incident, vehicle, now } = scene;
+function burnLine(
+  context: IncidentContext,
+  { flown }: ConjunctionEvent,
+  option: ScreenedOption | undefined,
+): string[] {
+  const { state, incident, vehicle, now } = context;
   const burn = option?.burn ?? flown?.burn;
   if (!burn) return [];
   const costMps = option ? magnitude(burn.deltaVMps) : 0;
   const left =
     vehicle?.propulsion &&
-    `\n${speed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
+    `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
   return [
     `${option ? `Burn ${burnPhrase(burn, now)}` : `Flown: ${flownPhrase(incident, burn, now)}`}${left ?? ""}`,
   ];
 }
 
 function riskCautions(
-  { incident, vehicle }: Scene,
-  { risk, notable, level, originatorPc, originatorSaysRed, hbrM }: Warning,
+  { incident, vehicle }: IncidentContext,
+  { risk, notable, level, originatorPc, originatorSaysRed, hbrM }: CdmAssessment,
 ): Caution[] {
   const differs = (pc: number | undefined) =>
     pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
   const others = [
-    differs(risk.pc2d) && `the 2D method gives ${probability(risk.pc2d)}`,
-    !originatorSaysRed && differs(originatorPc) && `the originator ${probability(originatorPc ?? 0)}`,
+    differs(risk.pc2d) && `the 2D method gives ${formatProbability(risk.pc2d)}`,
+    !originatorSaysRed && differs(originatorPc) && `the originator ${formatProbability(originatorPc ?? 0)}`,
   ].filter(Boolean);
   return [
     !vehicle && `${incident.vehicle} is not in the fleet, so Gonogo can assess this but never command it`,
@@ -91,31 +107,38 @@ function riskCautions(
     risk.diluted &&
       notable &&
       level !== "red" &&
-      `Diluted: with better tracking Pc could reach ${probability(risk.maxPc)}`,
-    others.length > 0 && `Our Pc (${risk.pcMethod}, radius ${tenths(hbrM)} m) differs: ${others.join(", ")}`,
+      `Diluted: with better tracking Pc could reach ${formatProbability(risk.maxPc)}`,
+    others.length > 0 &&
+      `Our Pc (${risk.pcMethod}, radius ${formatTenths(hbrM)} m) differs: ${others.join(", ")}`,
   ];
 }
 
 /** What the governing message leaves out, and whether the burn on the card answers that too. */
-function allowanceCautions(scene: Scene, warning: Warning, option: ScreenedOption | undefined): Caution[] {
-  const { approach, closedAt } = scene.incident;
+function allowanceCautions(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  option: ScreenedOption | undefined,
+): Caution[] {
+  const { approach, closedAt } = context.incident;
   if (closedAt !== undefined || (!option && (approach?.flown || approach?.planning?.cover))) return [];
-  const burns = listEarlierBurns(scene, warning);
+  const burns = listEarlierBurns(context, warning);
   const [added, possible] = [burns.filter(({ isAdded }) => isAdded), burns.filter(({ isAdded }) => !isAdded)];
   const withBurns = approach?.planning?.withBurns;
-  const doubt = option && findDoubt(scene, warning, option);
+  const doubt = option && findDoubt(context, warning, option);
   const either = option ? ". This burn meets its target either way" : "";
   return [
     withBurns &&
       added.length > 0 &&
       `The message predates ${burnsPhrase(added)}. With that added: ${riskPhrase(withBurns)}`,
-    doubt ? capital(doubt) : possible.length > 0 && `The message may lack ${burnsPhrase(possible)}${either}`,
+    doubt
+      ? capitalise(doubt)
+      : possible.length > 0 && `The message may lack ${burnsPhrase(possible)}${either}`,
   ];
 }
 
 function burnCautions(
-  { vehicle, fleet, now }: Scene,
-  { risk }: Warning,
+  { vehicle, fleet, now }: IncidentContext,
+  { risk }: CdmAssessment,
   option: ScreenedOption | undefined,
 ): Caution[] {
   if (!option || !vehicle) return [];
@@ -123,8 +146,8 @@ function burnCautions(
   const { red, targetPc } = fleet.risk;
   const short =
     outcome.pc > targetPc
-      ? `the target Pc of ${probability(targetPc)}`
-      : `a miss of ${distance(vehicle.avoidance.leastMissM)} with margin`;
+      ? `the target Pc of ${formatProbability(targetPc)}`
+      : `a miss of ${formatDistance(vehicle.avoidance.leastMissM)} with margin`;
   const [met] =
     rescreen.status === "screened"
       ? rescreen.approaches.filter(({ pc }) => pc > targetPc).sort((a, b) => b.pc - a.pc)
@@ -136,7 +159,7 @@ function burnCautions(
       outcome.pc < risk.pc &&
       "The miss shrinks, but moves to where the other object is less likely to be",
     met &&
-      `After the burn, ${met.name} passes at ${distance(met.missM)} on ${utc(met.tca)}, assumed Pc ${probability(met.pc)}`,
+      `After the burn, ${met.name} passes at ${formatDistance(met.missM)} on ${formatUtc(met.tca)}, assumed Pc ${formatProbability(met.pc)}`,
     left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
     vehicle.stations.length > 0 &&
       now < option.burn.startAt &&
@@ -144,23 +167,23 @@ function burnCautions(
   ];
 }
 
-function plannerCaution({ incident, now }: Scene, { planning }: Approach): Caution {
+function plannerCaution({ incident, now }: IncidentContext, { planning }: ConjunctionEvent): Caution {
   if (!planning?.failures || incident.closedAt !== undefined) return undefined;
   const kept =
     planning.proposals.length > 0
       ? "The burns on offer are from its last plan"
       : "A burn may still be possible";
-  return `The planner failed at ${utc(planning.at, now)}${liveSequence(incident) ? "" : `, and will try again. ${kept}`}`;
+  return `The planner failed at ${formatUtc(planning.at, now)}${liveSequence(incident) ? "" : `, and will try again. ${kept}`}`;
 }
 
 /** A slow heater explains an early deadline, and why there may be no time left for any burn. */
-function preheatCaution({ incident, vehicle }: Scene, option: ScreenedOption | undefined): Caution {
+function preheatCaution({ incident, vehicle }: IncidentContext, option: ScreenedOption | undefined): Caution {
   if (vehicle?.propulsion?.status !== "working" || preheatOf(vehicle) === undefined) return undefined;
   const bears = option || (openOffer(incident)?.proposal.action === BURN && !incident.approach?.predatesBurn);
   return bears && preheatRemark(vehicle)?.replace(" (", "\n(");
 }
 
-function advice({ incident }: Scene, { other }: Warning): Caution[] {
+function advice({ incident }: IncidentContext, { other }: CdmAssessment): Caution[] {
   const checks = (openOffer(incident)?.verdict.checks ?? []).filter(
     ({ course }) => course && course !== "escalate",
   );
@@ -168,36 +191,36 @@ function advice({ incident }: Scene, { other }: Warning): Caution[] {
   // CSpOC gives a link to its own directory in place of each detail.
   const contact = [...new Set(Object.values(other.operator ?? {}))].filter((text) => !/^https?:/i.test(text));
   return [
-    ...open.map((check) => capital(cite(check))),
+    ...open.map((check) => capitalise(citeCheck(check))),
     checks.some(({ rule }) => rule === "S2") && contact.length > 0 && `Its operator: ${contact.join(", ")}`,
   ];
 }
 
-function sourceLine({ messageId, originator, originatorPc, hbrM, hbrSource, risk }: Warning): string {
-  const theirs = originatorPc === undefined ? "" : `, whose own Pc is ${probability(originatorPc)}`;
+function sourceLine({ messageId, originator, originatorPc, hbrM, hbrSource, risk }: CdmAssessment): string {
+  const theirs = originatorPc === undefined ? "" : `, whose own Pc is ${formatProbability(originatorPc)}`;
   const id = messageId.length > 32 ? `${messageId.slice(0, 14)}…${messageId.slice(-14)}` : messageId;
   return `${id} from ${originator}${theirs}. Ours: ${risk.pcMethod}, radius ${hbrM} m (${hbrSource}).`;
 }
 
-export function approachFacts(scene: Scene, approach: Approach): Facts {
-  const { incident, now } = scene;
-  const warning = governing(incident);
+export function describeConjunction(context: IncidentContext, approach: ConjunctionEvent): CardFacts {
+  const { incident, now } = context;
+  const warning = governingAssessment(incident);
   if (!warning) throw new Error("An approach has a governing warning");
-  const option = optionShown(scene);
+  const option = optionShown(context);
   const about = { incidentId: incident.id };
-  const coordinating = coordinates(scene);
-  const when = `closest approach ${now >= warning.tca ? "was " : ""}${utcSeconds(warning.tca, now)}`;
+  const coordinating = needsCoordination(context);
+  const when = `closest approach ${now >= warning.tca ? "was " : ""}${formatUtcSeconds(warning.tca, now)}`;
   const reply = approach.operatorReply;
   const theirs = warning.originatorSaysRed
-    ? `, but its originator says ${probability(warning.originatorPc ?? 0)}`
+    ? `, but its originator says ${formatProbability(warning.originatorPc ?? 0)}`
     : "";
   const cautions = [
-    plannerCaution(scene, approach),
-    ...riskCautions(scene, warning),
-    ...allowanceCautions(scene, warning, option),
-    ...burnCautions(scene, warning, option),
-    preheatCaution(scene, option),
-    ...advice(scene, warning),
+    plannerCaution(context, approach),
+    ...riskCautions(context, warning),
+    ...allowanceCautions(context, warning, option),
+    ...burnCautions(context, warning, option),
+    preheatCaution(context, option),
+    ...advice(context, warning),
     coordinating &&
       !mayMove(warning.other) &&
       !reply &&
@@ -210,20 +233,20 @@ export function approachFacts(scene: Scene, approach: Approach): Facts {
       : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),
-      { type: "section", fields: columns(scene, approach, warning, option) },
+      { type: "section", fields: columns(context, approach, warning, option) },
     ],
     remarks: [
-      ...burnLine(scene, approach, option),
-      ...seriesRemarks(scene, approach, warning),
+      ...burnLine(context, approach, option),
+      ...seriesRemarks(context, approach, warning),
       ...cautions.flatMap((text) => (text ? [`⚠ ${text}`] : [])),
       ...(reply ? [`${OPERATOR_REPLY[reply]}.`] : []),
     ],
     buttons: [
-      ...row(
+      ...buttonRow(
         coordinating && reply !== "we_move" && button("we_move", "Agreed: we move", about),
         coordinating && reply !== "they_move" && button("they_move", "Agreed: they move", about),
       ),
-      ...setAsideButton(scene, approach, warning),
+      ...setAsideButton(context, approach, warning),
     ],
     source: sourceLine(warning),
   };

@@ -1,23 +1,23 @@
 import { SECOND } from "../../physics/time.ts";
-import { distance, utc } from "../../policy/figures.ts";
+import { formatDistance, formatUtc } from "../../policy/figures.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
-import { governing } from "../../policy/incident/incident.ts";
-import { CLOCK_SKEW, sameSeries, supersedes, type Warning } from "../../policy/incident/warning.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
+import { type CdmAssessment, CLOCK_SKEW, sameSeries, supersedes } from "../../policy/incident/warning.ts";
 import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "./phrases.ts";
 import { seriesPhrase } from "./series-facts.ts";
-import { by, type Reply, say, silent, type Turn, type Wordings } from "./wording.ts";
+import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./wording.ts";
 
-function whatChanged(old: Warning, now: Warning): string {
+function whatChanged(old: CdmAssessment, now: CdmAssessment): string {
   const change = (name: string, from: string, to: string) =>
     from === to ? `${name} still ${to}` : `${name} ${from} → ${to}`;
-  const figure = (one: Warning) => pcPhrase(one.risk.pc, one).slice("Pc ".length);
+  const figure = (one: CdmAssessment) => pcPhrase(one.risk.pc, one).slice("Pc ".length);
   const shiftS = Math.round((now.tca - old.tca) / SECOND);
   return [
     now.level === old.level
       ? `Still ${now.level}`
       : `${LEVEL_ICON[now.level]} Now ${now.level}, was ${old.level}`,
     change("Pc", figure(old), figure(now)),
-    change("miss", distance(old.risk.missM), distance(now.risk.missM)),
+    change("miss", formatDistance(old.risk.missM), formatDistance(now.risk.missM)),
     ...(shiftS === 0 ? [] : [`closest approach ${Math.abs(shiftS)} s ${shiftS > 0 ? "later" : "earlier"}`]),
   ].join("; ");
 }
@@ -25,8 +25,8 @@ function whatChanged(old: Warning, now: Warning): string {
 function whyNotCounted({
   event: { warning, predatesBurn },
   after,
-}: Turn<EventOf<"WarningReceived">>): string {
-  const ruling = governing(after);
+}: Transition<EventOf<"WarningReceived">>): string {
+  const ruling = governingAssessment(after);
   if (warning.whatIf) return "It screens a what-if, so it does not govern.";
   if (predatesBurn)
     return "It predates the burn, or does not show tracking from after it, so it does not count.";
@@ -40,10 +40,10 @@ function whyNotCounted({
   return `${ruling?.messageId} from ${ruling?.originator} is no better, and still governs.`;
 }
 
-function warningReceived(turn: Turn<EventOf<"WarningReceived">>): Reply | undefined {
+function warningReceived(turn: Transition<EventOf<"WarningReceived">>): ThreadReply | undefined {
   const { event, before, after } = turn;
   const { warning } = event;
-  const [old, ruling] = [governing(before), governing(after)];
+  const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
   if (!old || !ruling || !before.announced) return undefined;
   const source = `${warning.messageId} from ${warning.originator}`;
   if (ruling.id === old.id)
@@ -66,23 +66,24 @@ function warningReceived(turn: Turn<EventOf<"WarningReceived">>): Reply | undefi
 }
 
 /** The channel's last word must not be a page for a decision that is no longer needed. */
-const standsDown = ({ before, after }: Turn): boolean =>
-  (!!governing(before)?.notable && !governing(after)?.notable) || (!!before.escalation && !after.escalation);
+const standsDown = ({ before, after }: Transition): boolean =>
+  (!!governingAssessment(before)?.notable && !governingAssessment(after)?.notable) ||
+  (!!before.escalation && !after.escalation);
 
-function seriesRetired({ event, after }: Turn<EventOf<"SeriesRetired">>): Reply | undefined {
+function seriesRetired({ event, after }: Transition<EventOf<"SeriesRetired">>): ThreadReply | undefined {
   const last = after.approach?.warnings.find(({ id }) => id === event.warningId);
   if (!last || !after.announced) return undefined;
   const series = `The ${last.level} series (${seriesPhrase(last)})`;
   return event.by
     ? say(`${series} was set aside`, ...by(event.by), ". Its next message makes it live again.")
     : say(
-        `${series} is no longer live: it has been silent since ${utc(last.createdAt)}, while another was renewed.`,
+        `${series} is no longer live: it has been silent since ${formatUtc(last.createdAt)}, while another was renewed.`,
       );
 }
 
-function governingChanged(turn: Turn<EventOf<"GoverningChanged">>): Reply | undefined {
+function governingChanged(turn: Transition<EventOf<"GoverningChanged">>): ThreadReply | undefined {
   const { event, before, after } = turn;
-  const [old, ruling] = [governing(before), governing(after)];
+  const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
   if (!old || !ruling || !after.announced) return undefined;
   if (after.approach?.retiredIds?.includes(old.id) && ruling.id !== old.id) {
     const text = `${ruling.messageId} (${seriesPhrase(ruling)}) now governs. ${whatChanged(old, ruling)}.`;
@@ -95,7 +96,7 @@ function governingChanged(turn: Turn<EventOf<"GoverningChanged">>): Reply | unde
     : undefined;
 }
 
-function planned({ event: { planning }, before }: Turn<EventOf<"Planned">>): Reply | undefined {
+function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>): ThreadReply | undefined {
   const { cover, failures } = planning;
   const last = before.approach?.planning;
   if (cover && cover.incidentId !== last?.cover?.incidentId)
@@ -106,7 +107,7 @@ function planned({ event: { planning }, before }: Turn<EventOf<"Planned">>): Rep
     : undefined;
 }
 
-export const APPROACH_REPLIES = {
+export const CONJUNCTION_REPLIES = {
   BasisChanged: silent,
   OptionsViewed: silent,
   Planned: planned,
@@ -114,7 +115,7 @@ export const APPROACH_REPLIES = {
   GoverningChanged: governingChanged,
   SeriesRetired: seriesRetired,
   CommitPointReached: ({ after }) =>
-    governing(after)?.level === "yellow"
+    governingAssessment(after)?.level === "yellow"
       ? say("Commit point: Pc is still yellow, so no burn is proposed.")
       : undefined,
   OperatorReplied: ({ event }) =>
@@ -122,6 +123,6 @@ export const APPROACH_REPLIES = {
   MissPredicted: ({ event, after }) =>
     say(
       { bold: "Miss distance checked (predicted)" },
-      `: ${riskPhrase(event.outcome, governing(after))}, from the burn as flown. ${event.page ? "That is still red. " : ""}Only new tracking can confirm it.`,
+      `: ${riskPhrase(event.outcome, governingAssessment(after))}, from the burn as flown. ${event.page ? "That is still red. " : ""}Only new tracking can confirm it.`,
     ),
-} satisfies Partial<Wordings>;
+} satisfies Partial<ReplyTable>;

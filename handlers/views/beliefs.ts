@@ -1,10 +1,10 @@
 import type { Instant } from "../../physics/time.ts";
-import { speed, utc } from "../../policy/figures.ts";
+import { formatSpeed, formatUtc } from "../../policy/figures.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { liveSequence, type VehicleState } from "../../policy/incident/incident.ts";
 import { actionPhrase } from "./phrases.ts";
 import { stepLine } from "./step.ts";
-import { type Message, messageOf, type Part } from "./text.ts";
+import { type Message, messageOf, type TextPart } from "./text.ts";
 
 interface Belief {
   vehicle: Vehicle;
@@ -14,28 +14,30 @@ interface Belief {
 function beliefLines(
   { vehicle: { name, propulsion }, state: { ledger, incidents } }: Belief,
   now: Instant,
-): Part[] {
-  const left = propulsion ? `, ${speed(propulsion.budgetMps - ledger.spentMps)} left` : "";
+): TextPart[] {
+  const left = propulsion ? `, ${formatSpeed(propulsion.budgetMps - ledger.spentMps)} left` : "";
   const last =
-    ledger.lastBurnEndAt === undefined ? "no burn on record" : `last burn ended ${utc(ledger.lastBurnEndAt)}`;
-  const sequences = incidents.flatMap((incident): Part[] => {
+    ledger.lastBurnEndAt === undefined
+      ? "no burn on record"
+      : `last burn ended ${formatUtc(ledger.lastBurnEndAt)}`;
+  const sequences = incidents.flatMap((incident): TextPart[] => {
     const sequence = liveSequence(incident);
     if (!sequence) return [];
     return [
-      `\n${incident.id}: ${actionPhrase(sequence.proposal)}, authorised ${utc(sequence.authorisedAt)}`,
+      `\n${incident.id}: ${actionPhrase(sequence.proposal)}, authorised ${formatUtc(sequence.authorisedAt)}`,
       ...sequence.commands.flatMap((command) => ["\n", ...stepLine(command, sequence, now)]),
     ];
   });
   return [
     "\n\n",
     { bold: name },
-    `: ${speed(ledger.spentMps)} flown${left}; ${last}.`,
+    `: ${formatSpeed(ledger.spentMps)} flown${left}; ${last}.`,
     ...(sequences.length > 0 ? sequences : [" No open sequence."]),
   ];
 }
 
 /** What a restored store believes, for an approver to hold against the ground system. */
-export const beliefsMessage = (
+export const restoreSummaryMessage = (
   beliefs: Belief[],
   { code, wrongCode, now }: { code: string; wrongCode: boolean; now: Instant },
 ): Message =>

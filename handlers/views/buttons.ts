@@ -22,7 +22,7 @@ export type ButtonId =
   | "failed";
 
 /** What a button or a form is about, as it stood when it was drawn. A default matches nothing. */
-export const target = z.object({
+export const buttonTarget = z.object({
   incidentId: z.string(),
   offer: z.int().default(0),
   request: z.int().default(0),
@@ -33,21 +33,31 @@ export const target = z.object({
   reportedMps: z.number().optional(),
 });
 
-export type Target = z.infer<typeof target>;
+export type ButtonTarget = z.infer<typeof buttonTarget>;
 
-export const readTarget = (value: string | undefined): Target => target.parse(JSON.parse(value ?? "null"));
+export const readTarget = (value: string | undefined): ButtonTarget =>
+  buttonTarget.parse(JSON.parse(value ?? "null"));
 
-export interface Look {
+export interface ButtonStyle {
   style?: "primary" | "danger";
   /** A question to ask before the tap counts. */
   confirm?: { title: string; text: string; yes: string };
 }
 
 /** A button on an incident's card or in its thread. */
-export const button = (id: ButtonId, label: string, about: z.input<typeof target>, look?: Look): Button =>
-  buttonWith(id, label, about, look);
+export const button = (
+  id: ButtonId,
+  label: string,
+  about: z.input<typeof buttonTarget>,
+  look?: ButtonStyle,
+): Button => buttonWith(id, label, about, look);
 
-export function buttonWith(id: string, label: string, about: object, { style, confirm }: Look = {}): Button {
+export function buttonWith(
+  id: string,
+  label: string,
+  about: object,
+  { style, confirm }: ButtonStyle = {},
+): Button {
   return {
     type: "button",
     action_id: id,
@@ -67,7 +77,7 @@ export function buttonWith(id: string, label: string, about: object, { style, co
 }
 
 /** A row of buttons, or nothing if none of them applies. */
-export function row(...buttons: (Button | false | undefined)[]): ActionsBlock[] {
+export function buttonRow(...buttons: (Button | false | undefined)[]): ActionsBlock[] {
   const elements = buttons.filter((one) => !!one);
   return elements.length > 0 ? [{ type: "actions", elements }] : [];
 }

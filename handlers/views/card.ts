@@ -1,40 +1,40 @@
 import type { KnownBlock } from "@slack/types";
 import { HOUR, type Instant, SECOND } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import { approachFacts } from "./approach-facts.ts";
-import type { Facts } from "./card-parts.ts";
-import { faultFacts } from "./fault-facts.ts";
-import { stanceOf } from "./stance.ts";
-import { flatten, footnote, type Message, markup, type Part, paragraph, people, plain } from "./text.ts";
+import { formatUtc } from "../../policy/figures.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { describeConjunction } from "./approach-facts.ts";
+import type { CardFacts } from "./card-parts.ts";
+import { describeAnomaly } from "./fault-facts.ts";
+import { describeStatus } from "./stance.ts";
+import { footnote, type Message, markup, paragraph, people, plain, type TextPart, toMarkup } from "./text.ts";
 
-function factsOf(scene: Scene): Facts {
-  const { approach, fault } = scene.incident;
-  if (fault) return faultFacts(scene, fault);
-  if (approach) return approachFacts(scene, approach);
+function factsOf(context: IncidentContext): CardFacts {
+  const { approach, fault } = context.incident;
+  if (fault) return describeAnomaly(context, fault);
+  if (approach) return describeConjunction(context, approach);
   throw new Error("An incident is about an approach or a fault");
 }
 
 /** UTC is written out, because Slack's date token shows the device's time and never its zone. */
 function deadlineLine(decideBy: Instant, now: Instant): string {
   const format = decideBy - now > 12 * HOUR ? "{date_short_pretty} {time}" : "{time}";
-  const local = `<!date^${Math.floor(decideBy / SECOND)}^${format}|${utc(decideBy, decideBy)}>`;
-  return `*Decide by ${utc(decideBy, now)}* (${local} your time)`;
+  const local = `<!date^${Math.floor(decideBy / SECOND)}^${format}|${formatUtc(decideBy, decideBy)}>`;
+  return `*Decide by ${formatUtc(decideBy, now)}* (${local} your time)`;
 }
 
 /** An incident's card as it should look now. The decision and its deadline come first. */
-export function cardOf(scene: Scene): Message {
-  const { incident, now } = scene;
-  const stance = stanceOf(scene);
-  const facts = factsOf(scene);
+export function renderCard(context: IncidentContext): Message {
+  const { incident, now } = context;
+  const stance = describeStatus(context);
+  const facts = factsOf(context);
   const calling =
     incident.escalation || (incident.sequence?.approvedBy.length === 0 && !incident.sequence.stopped);
-  const mentions: Part[] = calling && incident.closedAt === undefined ? people(incident.paged, " ") : [];
-  const onIt: Part[] =
+  const mentions: TextPart[] = calling && incident.closedAt === undefined ? people(incident.paged, " ") : [];
+  const onIt: TextPart[] =
     incident.onIt && now < incident.onIt.until ? [{ user: incident.onIt.by }, " is on it."] : [];
   const lead = [
-    (stance.decideBy === undefined ? "" : deadlineLine(stance.decideBy, now)) + flatten(stance.lead, "*"),
-    flatten(onIt.length > 0 ? onIt : mentions),
+    (stance.decideBy === undefined ? "" : deadlineLine(stance.decideBy, now)) + toMarkup(stance.lead, "*"),
+    toMarkup(onIt.length > 0 ? onIt : mentions),
   ];
   const locked = incident.closedAt === undefined && incident.locked;
   const remarks = [...facts.remarks, ...(stance.remarks ?? [])];
@@ -56,5 +56,5 @@ export function cardOf(scene: Scene): Message {
     footnote(`${incident.id} · ${facts.source}`),
   ];
   const push = `${incident.vehicle}: ${stance.push ?? stance.headline}. ${locked ? "Commanding is locked. " : ""}${facts.push}`;
-  return { text: flatten([push, ...(mentions.length > 0 ? [" ", ...mentions] : [])]), blocks };
+  return { text: toMarkup([push, ...(mentions.length > 0 ? [" ", ...mentions] : [])]), blocks };
 }

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { parseHTML } from "linkedom";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 
 // A chart is a stack of panels, each as wide as a phone.
 
@@ -41,16 +41,17 @@ export const panel = (options: Plot.PlotOptions & { height: number }): Panel =>
   });
 
 /** A panel of marks that `at` places. */
-export const words = (height: number, marks: Plot.Markish[]): Panel => panel({ height, margin: 0, marks });
+export const textPanel = (height: number, marks: Plot.Markish[]): Panel =>
+  panel({ height, margin: 0, marks });
 
 /** A place in a panel of words, in points from its gutter and its top. */
 export const at = (x: number, y: number) => ({ frameAnchor: "top-left", dx: GUTTER + x, dy: y }) as const;
 
 export const heading = (text: string): Panel =>
-  words(34, [Plot.text([text], { ...at(0, 10), fontSize: 15, fontWeight: "bold" })]);
+  textPanel(34, [Plot.text([text], { ...at(0, 10), fontSize: 15, fontWeight: "bold" })]);
 
 export const key = (lines: KeyLine[]): Panel =>
-  words(
+  textPanel(
     LINE_HEIGHT * lines.length + 4,
     lines.flatMap(({ text, colour = COLOURS.ink, symbol }, line) => [
       symbol && Plot.dot([0], { ...at(6, 8 + LINE_HEIGHT * line), symbol, r: 5.5, fill: colour }),
@@ -59,12 +60,12 @@ export const key = (lines: KeyLine[]): Panel =>
   );
 
 export const footnote = (lines: string[]): Panel =>
-  words(15 * lines.length + 12, [
+  textPanel(15 * lines.length + 12, [
     Plot.text([lines.join("\n")], { ...at(0, 4), fontSize: 12, fill: COLOURS.grey, lineHeight: 1.25 }),
   ]);
 
 /** The panels, from the top down, as one SVG document. `label` is written as it is, so it must be our own words. */
-export function stacked(label: string, panels: Panel[]): string {
+export function stackPanels(label: string, panels: Panel[]): string {
   let height = 0;
   for (const each of panels) {
     each.setAttribute("y", String(height));
@@ -89,7 +90,7 @@ export function utcScale({ from, to }: Span): Plot.ScaleOptions {
   const first = Math.ceil(from / stepMs);
   const ticks = Array.from({ length: Math.floor(to / stepMs) - first + 1 }, (_, n) => (first + n) * stepMs);
   function tickFormat(tick: Instant, index: number): string {
-    const [day, month, time] = utc(tick).split(" ");
+    const [day, month, time] = formatUtc(tick).split(" ");
     const startsDay = index === 0 || Math.floor(tick / DAY) > Math.floor((tick - stepMs) / DAY);
     return startsDay ? `${time}\n${day} ${month}` : `${time}`;
   }

@@ -1,19 +1,27 @@
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
-import { speed, utc, utcSeconds } from "../../policy/figures.ts";
+import { formatSpeed, formatUtc, formatUtcSeconds } from "../../policy/figures.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
 import { burnOf, type Command, expectedAt, mayBeOnBoard } from "../../policy/incident/sequence.ts";
 import { flownPhrase } from "./phrases.ts";
 import { notAfterPhrase, stepButtons, stepName } from "./step.ts";
-import { capital, type Part } from "./text.ts";
-import { by, byOrOverHttp, type Reply, say, silent, type Turn, type Wordings } from "./wording.ts";
+import { capitalise, type TextPart } from "./text.ts";
+import {
+  by,
+  byOrOverHttp,
+  type ReplyTable,
+  say,
+  silent,
+  type ThreadReply,
+  type Transition,
+} from "./wording.ts";
 
 const commandIn = ({ sequence }: Incident, commandId: string): Command | undefined =>
   sequence?.commands.find(({ id }) => id === commandId);
 
 /** A reply that asks for something carries the buttons that answer it. */
-const asking = ({ id, sequence }: Incident, command: Command, text: string): Reply => ({
+const asking = ({ id, sequence }: Incident, command: Command, text: string): ThreadReply => ({
   parts: [text],
   blocks: sequence && stepButtons(id, command, sequence),
 });
@@ -26,17 +34,21 @@ function sentPhrase(before: Command | undefined, { at, by }: EventOf<"CommandMov
   const from: Instant = before?.intendedAt ?? at;
   const ownWord = by !== undefined && before?.status === "intended" && before.claimedBy === by;
   return ownWord || at - from <= PROMPT_ANSWER
-    ? `at ${utcSeconds(at, at)}`
-    : `at an unknown time between ${utcSeconds(from, at)} and ${utcSeconds(at, at)}`;
+    ? `at ${formatUtcSeconds(at, at)}`
+    : `at an unknown time between ${formatUtcSeconds(from, at)} and ${formatUtcSeconds(at, at)}`;
 }
 
-function commandMoved({ event, before, after }: Turn<EventOf<"CommandMoved">>): Reply | undefined {
+function commandMoved({
+  event,
+  before,
+  after,
+}: Transition<EventOf<"CommandMoved">>): ThreadReply | undefined {
   const command = commandIn(after, event.commandId);
   if (!command) return undefined;
   const name = stepName(command);
-  const time = utcSeconds(event.at, event.at);
+  const time = formatUtcSeconds(event.at, event.at);
   const because = event.reason ? ` (${event.reason})` : "";
-  const word: Part[] = event.by ? [", confirmed", ...by(event.by)] : [];
+  const word: TextPart[] = event.by ? [", confirmed", ...by(event.by)] : [];
   switch (event.status) {
     case "waiting":
       return undefined;
@@ -50,9 +62,11 @@ function commandMoved({ event, before, after }: Turn<EventOf<"CommandMoved">>): 
       return event.by ? say({ user: event.by }, ` is sending ${name}.`) : undefined;
     case "sent": {
       const tag =
-        command.executeAt === undefined ? "" : `, time-tagged for ${utcSeconds(command.executeAt, event.at)}`;
+        command.executeAt === undefined
+          ? ""
+          : `, time-tagged for ${formatUtcSeconds(command.executeAt, event.at)}`;
       return say(
-        { bold: `${capital(name)} commanded` },
+        { bold: `${capitalise(name)} commanded` },
         ...by(event.by),
         ` ${sentPhrase(commandIn(before, event.commandId), event)}${tag}.`,
       );
@@ -66,15 +80,15 @@ function commandMoved({ event, before, after }: Turn<EventOf<"CommandMoved">>): 
     case "done":
       return burnOf(command)
         ? undefined
-        : say({ bold: capital(command.evidence.says) }, ` at ${time}${because}`, ...word, ".");
+        : say({ bold: capitalise(command.evidence.says) }, ` at ${time}${because}`, ...word, ".");
     case "not_sent":
-      return say(`${capital(name)} was not sent${because}`, ...word, ".");
+      return say(`${capitalise(name)} was not sent${because}`, ...word, ".");
     case "failed":
-      return say(`${capital(name)} did not work${because}`, ...word, ".");
+      return say(`${capitalise(name)} did not work${because}`, ...word, ".");
   }
 }
 
-function commandOverdue({ event, after }: Turn<EventOf<"CommandOverdue">>): Reply | undefined {
+function commandOverdue({ event, after }: Transition<EventOf<"CommandOverdue">>): ThreadReply | undefined {
   const command = commandIn(after, event.commandId);
   if (!command || !after.sequence) return undefined;
   const name = stepName(command);
@@ -85,7 +99,7 @@ function commandOverdue({ event, after }: Turn<EventOf<"CommandOverdue">>): Repl
   if (command.passes && burnOf(command) && !command.loaded && !after.sequence.manual) {
     return asking(after, command, `telemetry does not show that the ${name} is loaded on board.`);
   }
-  const due = `“${command.evidence.says}” was due at ${utc(expectedAt(command, after.sequence.proposal), event.at)}`;
+  const due = `“${command.evidence.says}” was due at ${formatUtc(expectedAt(command, after.sequence.proposal), event.at)}`;
   return asking(
     after,
     command,
@@ -95,7 +109,7 @@ function commandOverdue({ event, after }: Turn<EventOf<"CommandOverdue">>): Repl
   );
 }
 
-function burnMismatched({ event, after }: Turn<EventOf<"BurnMismatched">>): Reply | undefined {
+function burnMismatched({ event, after }: Transition<EventOf<"BurnMismatched">>): ThreadReply | undefined {
   const command = commandIn(after, event.commandId);
   const burn = command && burnOf(command);
   if (!burn) return undefined;
@@ -105,11 +119,11 @@ function burnMismatched({ event, after }: Turn<EventOf<"BurnMismatched">>): Repl
   return asking(
     after,
     command,
-    `the last burn in telemetry, ${speed(reported.deltaVMps)} at ${utcSeconds(reported.startAt, at)}, does not fit the ${speed(magnitude(burn.deltaVMps))} commanded for ${utcSeconds(burn.startAt, at)}.${counted} Check the vehicle's history, and say whether the commanded burn was flown.`,
+    `the last burn in telemetry, ${formatSpeed(reported.deltaVMps)} at ${formatUtcSeconds(reported.startAt, at)}, does not fit the ${formatSpeed(magnitude(burn.deltaVMps))} commanded for ${formatUtcSeconds(burn.startAt, at)}.${counted} Check the vehicle's history, and say whether the commanded burn was flown.`,
   );
 }
 
-function stopped({ event, before }: Turn<EventOf<"Stopped">>): Reply {
+function stopped({ event, before }: Transition<EventOf<"Stopped">>): ThreadReply {
   const verb = { aborted: "Aborted", lapsed: "The approval has lapsed", failed: "Stopped" }[event.cause];
   const who = event.cause === "aborted" ? byOrOverHttp(event.by) : [];
   const taken = before.sequence?.commands.find(({ status, claimedBy }) => status === "intended" && claimedBy);
@@ -126,16 +140,18 @@ function stopped({ event, before }: Turn<EventOf<"Stopped">>): Reply {
   };
 }
 
-function commandHeld({ event, after }: Turn<EventOf<"CommandHeld">>): Reply | undefined {
+function commandHeld({ event, after }: Transition<EventOf<"CommandHeld">>): ThreadReply | undefined {
   const command = commandIn(after, event.commandId);
   const last =
-    command?.notAfter === undefined ? "" : ` It must leave by ${utcSeconds(command.notAfter, event.at)}.`;
+    command?.notAfter === undefined
+      ? ""
+      : ` It must leave by ${formatUtcSeconds(command.notAfter, event.at)}.`;
   return (
     command && say(`${stepName(command)} has not left the ground system, because ${event.reason}.${last}`)
   );
 }
 
-const lockChanged = ({ event: { reason } }: Turn<EventOf<"LockChanged">>): Reply =>
+const lockChanged = ({ event: { reason } }: Transition<EventOf<"LockChanged">>): ThreadReply =>
   reason
     ? say(
         { bold: "Commanding is locked" },
@@ -162,7 +178,7 @@ export const COMMAND_REPLIES = {
       command &&
       say(
         { bold: "Loaded on board" },
-        `: telemetry shows the ${stepName(command)} command at ${utc(event.at, event.at)}.`,
+        `: telemetry shows the ${stepName(command)} command at ${formatUtc(event.at, event.at)}.`,
       )
     );
   },
@@ -177,4 +193,4 @@ export const COMMAND_REPLIES = {
     ),
   Ended: ({ after }) =>
     after.sequence?.commands.some(({ undoes }) => undoes) ? say("Nothing is armed any more.") : undefined,
-} satisfies Partial<Wordings>;
+} satisfies Partial<ReplyTable>;

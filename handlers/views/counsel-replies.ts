@@ -1,18 +1,25 @@
 import type { KnownBlock } from "@slack/types";
-import { refusals } from "../../policy/authority/judge.ts";
-import { utc } from "../../policy/figures.ts";
-import type { Claim, Flaw, Outage, Saying, Spent, Suggestion } from "../../policy/incident/counsel.ts";
+import { refusingChecks } from "../../policy/authority/judge.ts";
+import { formatUtc } from "../../policy/figures.ts";
+import type {
+  ModelFailure,
+  ModelSuggestion,
+  ModelText,
+  ModelUsage,
+  TextFlaw,
+  WebClaim,
+} from "../../policy/incident/counsel.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
-import { governing, liveSequence } from "../../policy/incident/incident.ts";
-import { button, row } from "./buttons.ts";
+import { governingAssessment, liveSequence } from "../../policy/incident/incident.ts";
+import { button, buttonRow } from "./buttons.ts";
 import { otherPhrase, proposalPhrase } from "./phrases.ts";
 import { footnote, paragraph } from "./text.ts";
-import { type Reply, silent, type Turn, type Wordings } from "./wording.ts";
+import { type ReplyTable, silent, type ThreadReply, type Transition } from "./wording.ts";
 
 // Of a model's own words, only a checked text is ever shown. Flaws, outages and refusals get fixed wording here,
 // because their details could repeat what was invented.
 
-const FLAW: Record<Flaw["kind"], string> = {
+const FLAW: Record<TextFlaw["kind"], string> = {
   record: "a record that no tool returned",
   figure: "a figure that no tool returned",
   quote: "a quotation that no tool returned",
@@ -21,7 +28,7 @@ const FLAW: Record<Flaw["kind"], string> = {
   form: "text that was too long or could not be checked",
 };
 
-export const OUTAGE: Record<Outage["cause"], string> = {
+export const OUTAGE: Record<ModelFailure["cause"], string> = {
   no_model: "no model is set up",
   unreachable: "the model cannot be reached",
   slow: "the model did not answer in time",
@@ -31,28 +38,33 @@ export const OUTAGE: Record<Outage["cause"], string> = {
   garbled: "the model's reply was unusable",
 };
 
-const flawsOf = (flaws: Flaw[]): string => [...new Set(flaws.map(({ kind }) => FLAW[kind]))].join("; ");
+const flawsOf = (flaws: TextFlaw[]): string => [...new Set(flaws.map(({ kind }) => FLAW[kind]))].join("; ");
 
-const whyNot = (saying: Exclude<Saying, { status: "checked" }>): string =>
+const whyNot = (saying: Exclude<ModelText, { status: "checked" }>): string =>
   saying.status === "withheld"
     ? `the model's text was withheld: it had ${flawsOf(saying.flaws)}`
     : OUTAGE[saying.cause];
 
-const byline = ({ models }: Spent): KnownBlock =>
+const byline = ({ models }: ModelUsage): KnownBlock =>
   footnote(
     `Written by a model (${models.join(", ")}). Its figures and records were checked; its reasoning was not. Only the card says what is approved or sent.`,
   );
 
 /** A model's text under its label, or word that it was withheld. An outage alone is not worth a message. */
-function labelled(label: string, saying: Saying, spent: Spent, ...more: KnownBlock[]): Reply | undefined {
+function labelled(
+  label: string,
+  saying: ModelText,
+  spent: ModelUsage,
+  ...more: KnownBlock[]
+): ThreadReply | undefined {
   if (saying.status === "unavailable") return undefined;
   return saying.status === "checked"
     ? { parts: [{ bold: label }, `\n${saying.text}`], blocks: [...more, byline(spent)] }
     : { parts: [{ bold: `${label} withheld` }, `: it had ${flawsOf(saying.flaws)}.`], blocks: more };
 }
 
-function overriding({ proposal, verdict }: Suggestion): KnownBlock {
-  const rules = refusals(verdict.checks).map(({ rule }) => rule);
+function overriding({ proposal, verdict }: ModelSuggestion): KnownBlock {
+  const rules = refusingChecks(verdict.checks).map(({ rule }) => rule);
   const why =
     rules.length > 0
       ? `it fails ${rules.join(", ")}`
@@ -64,7 +76,10 @@ function overriding({ proposal, verdict }: Suggestion): KnownBlock {
   );
 }
 
-function suggesting({ event, after }: Turn<EventOf<"Investigated">>, suggestion: Suggestion): KnownBlock[] {
+function suggesting(
+  { event, after }: Transition<EventOf<"Investigated">>,
+  suggestion: ModelSuggestion,
+): KnownBlock[] {
   const { proposal, standing, note } = suggestion;
   if (standing === "overridden") return [overriding(suggestion)];
   if (standing === "agrees" || event.assessment.status !== "checked") return [];
@@ -78,20 +93,20 @@ function suggesting({ event, after }: Turn<EventOf<"Investigated">>, suggestion:
   return [
     paragraph(`The model recommends: ${proposalPhrase(proposal, after, event.at)}. ${tail}`),
     ...(note ? [paragraph(`Mission note: “${note}”`)] : []),
-    ...row(
+    ...buttonRow(
       standing === "offered" && button("adopt", "Take this to approval", { incidentId: after.id, request }),
     ),
   ];
 }
 
-function investigated(turn: Turn<EventOf<"Investigated">>): Reply | undefined {
+function investigated(turn: Transition<EventOf<"Investigated">>): ThreadReply | undefined {
   const { event, after } = turn;
   const { assessment, suggestion, draft, outdated } = event;
   if (outdated) return undefined;
   const drafted = draft
     ? [
         paragraph(`Flight nonconformance on ${draft.part}. ${draft.summary}`),
-        ...row(button("accept", "Accept for the record", { incidentId: after.id })),
+        ...buttonRow(button("accept", "Accept for the record", { incidentId: after.id })),
       ]
     : [];
   return labelled(
@@ -103,11 +118,15 @@ function investigated(turn: Turn<EventOf<"Investigated">>): Reply | undefined {
   );
 }
 
-const instead = (label: string, saying: Exclude<Saying, { status: "checked" }>, computed: string): Reply => ({
+const instead = (
+  label: string,
+  saying: Exclude<ModelText, { status: "checked" }>,
+  computed: string,
+): ThreadReply => ({
   parts: [{ bold: label }, ` (${whyNot(saying)})\n${computed}`],
 });
 
-function briefed({ event, after }: Turn<EventOf<"Briefed">>): Reply | undefined {
+function briefed({ event, after }: Transition<EventOf<"Briefed">>): ThreadReply | undefined {
   const { brief, computed, outdated } = event;
   // A computed brief adds only the other burns to the card. Where there are none, and no model was expected, it is noise.
   const unexpected = brief.status === "unavailable" && brief.cause === "no_model";
@@ -117,7 +136,7 @@ function briefed({ event, after }: Turn<EventOf<"Briefed">>): Reply | undefined 
     : labelled("Model's brief", brief, event);
 }
 
-function answered({ event }: Turn<EventOf<"QuestionAnswered">>): Reply | undefined {
+function answered({ event }: Transition<EventOf<"QuestionAnswered">>): ThreadReply | undefined {
   const { answer, computed } = event;
   const [status] = computed.split("\n");
   return answer.status === "checked"
@@ -126,7 +145,7 @@ function answered({ event }: Turn<EventOf<"QuestionAnswered">>): Reply | undefin
 }
 
 /** A page's own words stay in the log: anybody can write a page. */
-function claimLine({ says, operator, url }: Claim): string {
+function claimLine({ says, operator, url }: WebClaim): string {
   const what = {
     can_manoeuvre: "It can manoeuvre, so agree with its operator who moves (S2)",
     cannot_manoeuvre: "It cannot manoeuvre, which removes no caution",
@@ -138,8 +157,8 @@ function claimLine({ says, operator, url }: Claim): string {
 function compiled({
   event: { claims, dropped },
   after,
-}: Turn<EventOf<"DossierCompiled">>): Reply | undefined {
-  const warning = governing(after);
+}: Transition<EventOf<"DossierCompiled">>): ThreadReply | undefined {
+  const warning = governingAssessment(after);
   if (!warning || claims.length + dropped === 0) return undefined;
   const withheld =
     dropped > 0 ? [`\nClaims withheld because their sources do not bear them out: ${dropped}.`] : [];
@@ -158,17 +177,17 @@ function compiled({
   };
 }
 
-function sunRead({ event }: Turn<EventOf<"SunRead">>): Reply | undefined {
+function sunRead({ event }: Transition<EventOf<"SunRead">>): ThreadReply | undefined {
   const { saying, activity, kp, worse, recheckAt, at } = event;
   const measured = kp === undefined ? "Kp is unknown" : `Kp is ${kp}`;
-  const recheck = recheckAt === undefined ? "" : ` Recheck at ${utc(recheckAt, at)}.`;
+  const recheck = recheckAt === undefined ? "" : ` Recheck at ${formatUtc(recheckAt, at)}.`;
   const compared = worse
     ? `⚠ The image reads worse (${activity}) than the figures: ${measured}.${recheck}`
     : `${measured}, and the image reads no worse.`;
   return labelled("Model's read of the Sun", saying, event, paragraph(`${compared} Pc is unchanged.`));
 }
 
-export const COUNSEL_REPLIES = {
+export const ADVICE_REPLIES = {
   Investigated: investigated,
   Briefed: briefed,
   OperatorMessageDrafted: ({ event }) =>
@@ -182,4 +201,4 @@ export const COUNSEL_REPLIES = {
   QuestionAnswered: answered,
   DossierCompiled: compiled,
   SunRead: sunRead,
-} satisfies Partial<Wordings>;
+} satisfies Partial<ReplyTable>;

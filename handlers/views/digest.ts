@@ -1,8 +1,8 @@
-import { governing } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { DigestEntry } from "../ports.ts";
 import { riskPhrase } from "./phrases.ts";
-import { inert, type Message, messageOf, paragraph, people, plain } from "./text.ts";
+import { defuseText, type Message, messageOf, paragraph, people, plain } from "./text.ts";
 
 export const SHOW_CARDS = "show_cards";
 
@@ -10,16 +10,16 @@ const LINES_A_BLOCK = 20;
 const LINE_CHARS = 140;
 
 /** An incident in one line, for when Slack cannot take its card. */
-export function entryOf({ incident }: Scene): DigestEntry {
+export function entryOf({ incident }: IncidentContext): DigestEntry {
   const { id, fault, closedAt } = incident;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   const about = warning
     ? `${warning.level}, ${riskPhrase(warning.risk, warning)}, ${warning.other.name}`
     : (fault?.alerts.at(-1)?.summary ?? fault?.name);
   const open = closedAt === undefined;
   return {
     incidentId: id,
-    line: inert(`${id}${open ? "" : " (closed)"}: ${about}`.replace(/\s+/g, " "), LINE_CHARS),
+    line: defuseText(`${id}${open ? "" : " (closed)"}: ${about}`.replace(/\s+/g, " "), LINE_CHARS),
     paged: open && incident.escalation ? incident.paged : [],
   };
 }

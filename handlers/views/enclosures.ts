@@ -1,11 +1,11 @@
 import type { Instant } from "../../physics/time.ts";
-import { governing, type Incident } from "../../policy/incident/incident.ts";
+import { governingAssessment, type Incident } from "../../policy/incident/incident.ts";
 import type { StoredEvent } from "../ports.ts";
 import { riskPhrase } from "./phrases.ts";
-import type { Turn } from "./wording.ts";
+import type { Transition } from "./wording.ts";
 
 /** A file that a thread should have, and the incident as it was when that became so. */
-export interface Enclosure {
+export interface Attachment {
   kind: "encounter" | "timing" | "history" | "trade" | "ephemerides" | "nonconformance";
   version: number;
   at: Instant;
@@ -14,13 +14,13 @@ export interface Enclosure {
   title: string;
 }
 
-interface Call extends Pick<Enclosure, "kind" | "title"> {
+interface Call extends Pick<Attachment, "kind" | "title"> {
   /** A file is posted once for each value of this. */
   once: unknown;
 }
 
 function encounter(incident: Incident): Call[] {
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   const option = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option;
   if (!warning) return [];
   const after = option ? `; after the burn ${riskPhrase(option.outcome, warning)}` : "";
@@ -33,7 +33,7 @@ function encounter(incident: Incident): Call[] {
   ];
 }
 
-function callsFor({ event, before, after }: Turn<StoredEvent>): Call[] {
+function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
   switch (event.type) {
     case "Judged": {
       const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
@@ -53,7 +53,7 @@ function callsFor({ event, before, after }: Turn<StoredEvent>): Call[] {
     case "WarningReceived": {
       // At the second message, the fourth, the eighth and so on, and whenever the level changes.
       const count = after.approach?.warnings.length ?? 0;
-      const turned = governing(before)?.level !== governing(after)?.level;
+      const turned = governingAssessment(before)?.level !== governingAssessment(after)?.level;
       const due = before.announced && (turned || Number.isInteger(Math.log2(count)));
       return due
         ? [{ kind: "history", once: count, title: `Pc and miss distance over ${count} messages` }]
@@ -68,7 +68,7 @@ function callsFor({ event, before, after }: Turn<StoredEvent>): Call[] {
   }
 }
 
-export function enclosuresOf(turns: Turn<StoredEvent>[]): Enclosure[] {
+export function listAttachments(turns: Transition<StoredEvent>[]): Attachment[] {
   const seen = new Set<string>();
   return turns.flatMap((turn) =>
     callsFor(turn).flatMap(({ kind, once, title }) => {

@@ -1,10 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import { missOf } from "../../physics/conjunction/burn-approach.ts";
 import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
-import { LEAST_SIGMA_IN_RADII, type Point } from "../../physics/conjunction/disc.ts";
+import { LEAST_SIGMA_IN_RADII, type PlanePoint } from "../../physics/conjunction/disc.ts";
 import { estimateProbability } from "../../physics/conjunction/probability.ts";
-import { distance, probability } from "../../policy/figures.ts";
-import { COLOURS, footnote, heading, key, panel, printable, stacked, WIDTH } from "./chart-panels.ts";
+import { formatDistance, formatProbability } from "../../policy/figures.ts";
+import { COLOURS, footnote, heading, key, panel, printable, stackPanels, WIDTH } from "./chart-panels.ts";
 
 export interface EncounterChart {
   before: Conjunction;
@@ -19,8 +19,8 @@ export interface EncounterChart {
 interface Pass {
   /** Of that axis, from the plane's upward axis. */
   angle: number;
-  sigmasM: Point;
-  oursM: Point;
+  sigmasM: PlanePoint;
+  oursM: PlanePoint;
   hbrM: number;
   figures: string;
   /** The orbits bend enough that this picture differs from the one at closest approach. */
@@ -34,7 +34,7 @@ interface Look {
 }
 
 interface Axis {
-  domain: Point;
+  domain: PlanePoint;
   label: string;
   tickFormat: (metres: number) => string;
 }
@@ -58,7 +58,7 @@ export function encounterChart({ before, after, ourName, otherName, caveat }: En
   const { x, y, isSquare } = axesFor(passes, now.angle);
   const ours = printable(ourName, TITLE_LETTERS / 2);
   const title = `${ours} and ${printable(otherName, TITLE_LETTERS - ours.length)}`;
-  return stacked("Encounter plane", [
+  return stackPanels("Encounter plane", [
     heading(title),
     key(
       passes.map(({ label, figures, colour, symbol }) => ({ text: `${label}: ${figures}`, colour, symbol })),
@@ -97,7 +97,7 @@ function passOf(conjunction: Conjunction, nearAngle = Math.PI / 2): Pass {
     sigmasM: [sigmaM(mean + spread), sigmaM(mean - spread)],
     oursM: [-upM * cos - sideM * sin, sideM * cos - upM * sin],
     hbrM: conjunction.hbrM,
-    figures: `miss ${distance(missM)}, Pc ${probability(pc)}`,
+    figures: `miss ${formatDistance(missM)}, Pc ${formatProbability(pc)}`,
     isCurved: Math.abs(Math.hypot(upM, sideM) - missM) > 0.1 * missM + conjunction.hbrM,
   };
 }
@@ -115,14 +115,14 @@ function axesFor(passes: Pass[], angle: number): { x: Axis; y: Axis; isSquare: b
   };
 }
 
-function extentM(passes: Pass[], index: 0 | 1): Point {
+function extentM(passes: Pass[], index: 0 | 1): PlanePoint {
   const reaches = passes.flatMap(({ sigmasM, oursM, hbrM }) =>
     [-1, 1].flatMap((side) => [side * Math.max(...SIGMA_RINGS) * sigmasM[index], oursM[index] + side * hbrM]),
   );
   return [Math.min(...reaches), Math.max(...reaches)];
 }
 
-function axis([lowM, highM]: Point, spanM: number, name: string): Axis {
+function axis([lowM, highM]: PlanePoint, spanM: number, name: string): Axis {
   const [middleM, halfM] = [(lowM + highM) / 2, 0.58 * spanM];
   const [unit, unitM] = Math.abs(middleM) + halfM >= 2000 ? ["km", 1000] : ["m", 1];
   return {
@@ -132,7 +132,7 @@ function axis([lowM, highM]: Point, spanM: number, name: string): Axis {
   };
 }
 
-const ellipse = ([x, y]: Point, [halfWidth, halfHeight]: Point, times = 1): Point[] =>
+const ellipse = ([x, y]: PlanePoint, [halfWidth, halfHeight]: PlanePoint, times = 1): PlanePoint[] =>
   Array.from({ length: 97 }, (_, step) => {
     const angle = (2 * Math.PI * step) / 96;
     return [x + times * halfWidth * Math.cos(angle), y + times * halfHeight * Math.sin(angle)];
@@ -152,7 +152,7 @@ function uncertainty(now: Pass, later: Pass | undefined): Plot.Markish[] {
 const isReshaped = (now: Pass, later: Pass): boolean =>
   ([0, 1] as const).some((index) => Math.abs(Math.log(later.sigmasM[index] / now.sigmasM[index])) > 0.1);
 
-function arrowBetween([x1, y1]: Point, [x2, y2]: Point): Plot.ArrowOptions {
+function arrowBetween([x1, y1]: PlanePoint, [x2, y2]: PlanePoint): Plot.ArrowOptions {
   return {
     x1: [x1],
     y1: [y1],
@@ -175,7 +175,7 @@ function notes(now: Pass, later: Pass | undefined, isSquare: boolean): string[] 
     "Grey: the other object, to 1, 2 and 3σ.",
     later && isReshaped(now, later) && "Dashed: with burn.",
   ];
-  const body = [`Colour: us, with a hard body of radius ${distance(now.hbrM)}.`];
+  const body = [`Colour: us, with a hard body of radius ${formatDistance(now.hbrM)}.`];
   const caveats = [
     !isSquare && "The scales differ.",
     (now.isCurved || later?.isCurved) && "Drawn where contact is likeliest.",

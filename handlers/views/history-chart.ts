@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Instant, Span } from "../../physics/time.ts";
-import { distance, probability } from "../../policy/figures.ts";
+import { formatDistance, formatProbability } from "../../policy/figures.ts";
 import {
   COLOURS,
   footnote,
@@ -11,7 +11,7 @@ import {
   panel,
   printable,
   spanAround,
-  stacked,
+  stackPanels,
   utcScale,
 } from "./chart-panels.ts";
 
@@ -62,7 +62,7 @@ export function historyChart({ messages, red, yellow }: HistoryChart): string {
       `A Pc under 1e${floorDecade} is drawn at that floor.`,
     messages.some(({ pc }) => Number.isNaN(pc)) && "?: Pc could not be computed.",
   ];
-  return stacked("Pc and miss distance over time", [
+  return stackPanels("Pc and miss distance over time", [
     heading(`Risk over ${messages.length} message${messages.length === 1 ? "" : "s"}`),
     key(series.map(latestOf)),
     key([{ text: "Probability of collision" }]),
@@ -90,8 +90,8 @@ function latestOf({ name, colour, symbol, messages }: Series): KeyLine {
   const last = messages.findLast(({ counts }) => counts);
   const isShared = messages.some(({ originator }) => originator !== messages[0]?.originator);
   if (!last || isShared) return { colour, symbol, text: name };
-  const pc = Number.isNaN(last.pc) ? "unknown" : probability(last.pc);
-  const more = last.caveat ? ` (${last.caveat})` : `, miss ${distance(last.missM)}`;
+  const pc = Number.isNaN(last.pc) ? "unknown" : formatProbability(last.pc);
+  const more = last.caveat ? ` (${last.caveat})` : `, miss ${formatDistance(last.missM)}`;
   return { colour, symbol, text: `${name}: Pc ${pc}${more}` };
 }
 

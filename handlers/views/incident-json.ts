@@ -1,5 +1,10 @@
 import { type Instant, iso } from "../../physics/time.ts";
-import { governing, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
+import {
+  governingAssessment,
+  type Incident,
+  liveSequence,
+  openOffer,
+} from "../../policy/incident/incident.ts";
 
 /** The keys that hold an instant, anywhere in an event. */
 const TIME_KEY = /^(at|now|since|until|from|to|tca|deadline|decideBy|notAfter|lastObservedFrom)$|At$/;
@@ -26,7 +31,7 @@ function statusOf(incident: Incident): string {
 const time = (instant: Instant | undefined): string | null => (instant === undefined ? null : iso(instant));
 
 export function incidentJson(incident: Incident): object {
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   const { offer } = incident;
   return {
     id: incident.id,

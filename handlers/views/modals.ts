@@ -1,21 +1,21 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import { z } from "zod";
-import { cite, refusals } from "../../policy/authority/judge.ts";
-import { utc } from "../../policy/figures.ts";
-import { governing, openOffer } from "../../policy/incident/incident.ts";
-import { verdictOn } from "../../policy/incident/offers.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import { type Target, target } from "./buttons.ts";
+import { citeCheck, refusingChecks } from "../../policy/authority/judge.ts";
+import { formatUtc } from "../../policy/figures.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment, openOffer } from "../../policy/incident/incident.ts";
+import { judgeInContext } from "../../policy/incident/offers.ts";
+import { type ButtonTarget, buttonTarget } from "./buttons.ts";
 import { form, input, MAX_NOTE, modal } from "./form-parts.ts";
 import { burnPhrase, KIND_NAME, riskPhrase } from "./phrases.ts";
-import { capital, footnote, paragraph, plain, richText } from "./text.ts";
+import { capitalise, footnote, paragraph, plain, richText } from "./text.ts";
 
 export type FormId = "reject" | "resolve" | "options" | "flown";
 
 /** The block and action id of a form's one field. */
 export const FIELD = "answer";
 
-const place = z.object({ channel: z.string(), target });
+const place = z.object({ channel: z.string(), target: buttonTarget });
 
 /** Where a form was opened, and about what. */
 export const readPlace = (metadata: string): z.infer<typeof place> => place.parse(JSON.parse(metadata));
@@ -25,7 +25,7 @@ const formAbout: (id: FormId, submit: string, where: z.input<typeof place>, view
 
 export const waitingModal = (): ModalView => modal("Other options", [paragraph("One moment…")]);
 
-export function rejectModal(target: Target, channel: string): ModalView {
+export function rejectModal(target: ButtonTarget, channel: string): ModalView {
   const reason = input(FIELD, "Why?", { type: "plain_text_input", max_length: MAX_NOTE });
   const note = footnote(
     `This turns down whatever is proposed in ${target.incidentId}. Your reason goes in the thread.`,
@@ -33,12 +33,12 @@ export function rejectModal(target: Target, channel: string): ModalView {
   return formAbout("reject", "Reject", { channel, target }, modal("Reject", [reason, note]));
 }
 
-export function resolveModal(target: Target, channel: string): ModalView {
+export function resolveModal(target: ButtonTarget, channel: string): ModalView {
   const note = input(FIELD, "What was done?", { type: "plain_text_input", max_length: MAX_NOTE });
   return formAbout("resolve", "Resolve", { channel, target }, modal("Resolve", [note]));
 }
 
-export function burnFlownModal(target: Target, channel: string): ModalView {
+export function burnFlownModal(target: ButtonTarget, channel: string): ModalView {
   const initial_value = target.commandedMps.toFixed(4);
   const delivered = input(FIELD, "Delta-v delivered, in m/s", { type: "plain_text_input", initial_value });
   const note = footnote(
@@ -47,21 +47,23 @@ export function burnFlownModal(target: Target, channel: string): ModalView {
   return formAbout("flown", "Confirm", { channel, target }, modal("Burn flown", [delivered, note]));
 }
 
-export function optionsModal(scene: Scene, channel: string): ModalView {
-  const { incident, now } = scene;
+export function optionsModal(context: IncidentContext, channel: string): ModalView {
+  const { incident, now } = context;
   const planning = incident.approach?.planning;
   const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])].flatMap((proposal) => {
     const { option, plan } = proposal;
-    return option && plan ? [{ option, plan, refused: refusals(verdictOn(scene, proposal).checks) }] : [];
+    return option && plan
+      ? [{ option, plan, refused: refusingChecks(judgeInContext(context, proposal).checks) }]
+      : [];
   });
   const blocks = options.map(({ option, plan, refused }): KnownBlock => {
     const short = option.reachesTarget ? "" : " (misses the target)";
     const standing =
       refused.length > 0
-        ? `Refused: ${refused.map(cite).join("; ")}`
-        : `Decide by ${utc(plan.decideBy, now)}`;
+        ? `Refused: ${refused.map(citeCheck).join("; ")}`
+        : `Decide by ${formatUtc(plan.decideBy, now)}`;
     const shown = openOffer(incident)?.proposal.option?.kind === option.kind ? " (on the card)" : "";
-    const lines = `${shown}: ${burnPhrase(option.burn, now)}\n${capital(riskPhrase(option.outcome, governing(incident)))}${short}\n${standing}`;
+    const lines = `${shown}: ${burnPhrase(option.burn, now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
     return richText([{ bold: KIND_NAME[option.kind] }, lines]);
   });
   const choices = options

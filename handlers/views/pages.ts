@@ -1,16 +1,16 @@
 import type { Instant } from "../../physics/time.ts";
 import { type Fleet, nameOf } from "../../policy/fleet/fleet.ts";
-import { governing, openOffer } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
-import type { Ring, StoredEvent } from "../ports.ts";
-import { cardOf } from "./card.ts";
-import { inert } from "./text.ts";
-import { repliesOf } from "./thread.ts";
-import type { Turn } from "./wording.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment, openOffer } from "../../policy/incident/incident.ts";
+import type { PagerAlert, StoredEvent } from "../ports.ts";
+import { renderCard } from "./card.ts";
+import { defuseText } from "./text.ts";
+import { renderReplies } from "./thread.ts";
+import type { Transition } from "./wording.ts";
 
 // The pager is a view of the log, as the thread is.
 
-type Step = Turn<StoredEvent>;
+type Step = Transition<StoredEvent>;
 
 /** An event that should wake somebody, and what has come of it. */
 export interface Page {
@@ -42,7 +42,11 @@ function isOutlived({ event, after: then }: Step, { event: next, after }: Step):
     case "Approved":
       return openOffer(after)?.number !== then.offer?.number;
     case "LastCall":
-      return closed || governing(after)?.level === "yellow" || governing(after)?.level === "green";
+      return (
+        closed ||
+        governingAssessment(after)?.level === "yellow" ||
+        governingAssessment(after)?.level === "green"
+      );
     case "CommandOverdue":
     case "CommandMoved":
       return next.type === "CommandMoved" && next.commandId === event.commandId && next.status === "done";
@@ -72,7 +76,7 @@ export const pagesOf = (turns: Step[]): Page[] =>
   });
 
 /** A message's push text without Slack's markup. Leading and trailing mentions only say whom it is for. */
-export const spoken = (text: string, fleet: Fleet): string =>
+export const withoutMarkup = (text: string, fleet: Fleet): string =>
   text
     .replace(/^(<@\w+> ?)+|(\s<@\w+>)+$/g, "")
     .replace(/<@(\w+)>/g, (_, id) => nameOf(fleet, id))
@@ -84,19 +88,19 @@ export const spoken = (text: string, fleet: Fleet): string =>
 export const TITLE_LENGTH = 190;
 
 /** Each page has a key of its own, because a pager stays silent for a key that somebody has acknowledged. */
-export const keyOf = ({ turn: { event } }: Page): string =>
+export const pageKey = ({ turn: { event } }: Page): string =>
   `gonogo/${event.incidentId}/${event.version}-${event.hash.slice(0, 8)}`;
 
-export function ringOf(page: Page, turns: Step[], scene: Scene): Ring {
-  const { fleet, incident } = scene;
+export function toPagerAlert(page: Page, turns: Step[], context: IncidentContext): PagerAlert {
+  const { fleet, incident } = context;
   const origin = originOf(page.turn, turns);
-  const [reply] = origin.before.announced ? repliesOf([origin]) : [];
-  const card = spoken(cardOf(scene).text, fleet);
-  const said = reply ? spoken(reply.message.text, fleet) : card;
+  const [reply] = origin.before.announced ? renderReplies([origin]) : [];
+  const card = withoutMarkup(renderCard(context).text, fleet);
+  const said = reply ? withoutMarkup(reply.message.text, fleet) : card;
   return {
-    key: keyOf(page),
+    key: pageKey(page),
     people: page.people,
-    summary: `${inert(said, TITLE_LENGTH)} [${incident.id}]`,
+    summary: `${defuseText(said, TITLE_LENGTH)} [${incident.id}]`,
     source: incident.vehicle,
     channel: fleet.channel,
     details: { page: said, card, for: page.people.map((id) => nameOf(fleet, id)).join(", ") },

@@ -3,20 +3,20 @@ import type { BurnOption } from "../../physics/conjunction/planner.ts";
 import type { Level } from "../../physics/conjunction/risk.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Instant } from "../../physics/time.ts";
-import { type Check, cite, refusals, type Verdict } from "../../policy/authority/judge.ts";
+import { citeCheck, type RuleCheck, refusingChecks, type Verdict } from "../../policy/authority/judge.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
-import { distance, probability, speed, utc } from "../../policy/figures.ts";
+import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../../policy/figures.ts";
 import { webSaysItMoves } from "../../policy/incident/counsel.ts";
 import {
   type Alert,
-  type Fault,
-  governing,
+  type Anomaly,
+  governingAssessment,
   type Incident,
   type OperatorReply,
 } from "../../policy/incident/incident.ts";
 import { mayMove } from "../../policy/incident/situation.ts";
-import type { Warning } from "../../policy/incident/warning.ts";
-import { capital } from "./text.ts";
+import type { CdmAssessment } from "../../policy/incident/warning.ts";
+import { capitalise } from "./text.ts";
 
 // Phrases that the card, the thread and the forms share.
 
@@ -59,22 +59,22 @@ function burnLength({ durationS }: Burn): string {
 /** "0.16 m/s prograde at 04:15 UTC", with its length when that is more than a moment. */
 export function burnPhrase(burn: Burn, now?: Instant): string {
   const length = burn.durationS >= 60 ? ` for ${burnLength(burn)}` : "";
-  return `${speed(magnitude(burn.deltaVMps))} ${direction(burn)} at ${utc(burn.startAt, now)}${length}`;
+  return `${formatSpeed(magnitude(burn.deltaVMps))} ${direction(burn)} at ${formatUtc(burn.startAt, now)}${length}`;
 }
 
 /** Why a warning's Pc cannot be taken at its word. */
-export const caveatOf = ({ risk }: Warning): string | undefined =>
+export const caveatOf = ({ risk }: CdmAssessment): string | undefined =>
   risk.assumed ? "assumed" : risk.doubt && "in doubt";
 
-export function pcPhrase(pc: number, from?: Warning): string {
+export function pcPhrase(pc: number, from?: CdmAssessment): string {
   const caveat = from && caveatOf(from);
-  return `Pc ${probability(pc)}${caveat ? ` (${caveat})` : ""}`;
+  return `Pc ${formatProbability(pc)}${caveat ? ` (${caveat})` : ""}`;
 }
 
-export const riskPhrase = ({ missM, pc }: { missM: number; pc: number }, from?: Warning): string =>
-  `miss ${distance(missM)}, ${pcPhrase(pc, from)}`;
+export const riskPhrase = ({ missM, pc }: { missM: number; pc: number }, from?: CdmAssessment): string =>
+  `miss ${formatDistance(missM)}, ${pcPhrase(pc, from)}`;
 
-export function otherPhrase({ other: { name, id } }: Warning): string {
+export function otherPhrase({ other: { name, id } }: CdmAssessment): string {
   return name.includes(String(id)) ? name : `${name} (${id})`;
 }
 
@@ -84,27 +84,27 @@ export const CHECK_THE_VEHICLE =
 /** An approach that is over, and was red or unknown to the end with no burn to help it. */
 export function passedUnmitigated(incident: Incident): boolean {
   const { approach, closedAt } = incident;
-  const level = governing(incident)?.level;
+  const level = governingAssessment(incident)?.level;
   const helped = approach?.flown || approach?.planning?.cover || approach?.predatesBurn;
   return closedAt !== undefined && !helped && (level === "red" || level === "unknown");
 }
 
 /** What an incident is about, in a few words. */
 export function topicOf(incident: Incident): string {
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   return warning
     ? otherPhrase(warning)
     : (incident.fault?.finding?.title ?? leadingAlert(incident.fault)?.summary.slice(0, 200) ?? "");
 }
 
 /** The alert that a fault's card and pages are about. */
-export const leadingAlert = (fault: Fault | undefined): Alert | undefined =>
+export const leadingAlert = (fault: Anomaly | undefined): Alert | undefined =>
   fault?.renewed?.alert ?? fault?.alerts[0];
 
 /** What a proposal would do, to follow "approve". */
 export function actionPhrase({ option, remedy, action }: Proposal): string {
   return option
-    ? `a ${speed(magnitude(option.burn.deltaVMps))} burn`
+    ? `a ${formatSpeed(magnitude(option.burn.deltaVMps))} burn`
     : (remedy?.summary ?? action.replaceAll("_", " "));
 }
 
@@ -116,13 +116,13 @@ export const headlinePhrase = (proposal: Proposal): string =>
 export function proposalPhrase(proposal: Proposal, incident: Incident, now: Instant): string {
   const { option } = proposal;
   return option
-    ? `burn ${burnPhrase(option.burn, now)}, giving ${riskPhrase(option.outcome, governing(incident))}`
+    ? `burn ${burnPhrase(option.burn, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
     : actionPhrase(proposal);
 }
 
 /** What somebody must know who approves from a notification alone, without reading the card. */
-export function catchesOf(incident: Incident, { option }: Proposal): string[] {
-  const other = governing(incident)?.other;
+export function approvalCaveats(incident: Incident, { option }: Proposal): string[] {
+  const other = governingAssessment(incident)?.other;
   const reply = incident.approach?.operatorReply;
   const unsettled = reply !== "they_move" && reply !== "we_move";
   const moves = !!other && (mayMove(other) || !!webSaysItMoves(incident));
@@ -137,11 +137,13 @@ export function catchesOf(incident: Incident, { option }: Proposal): string[] {
 export function flownPhrase({ sequence }: Incident, flown: Burn, now: Instant): string {
   // A stopped sequence may be a later one than that of this burn.
   const planned = sequence?.stopped ? undefined : sequence?.proposal.option?.burn;
-  const [asFlown, commanded] = [flown, planned ?? flown].map(({ deltaVMps }) => speed(magnitude(deltaVMps)));
+  const [asFlown, commanded] = [flown, planned ?? flown].map(({ deltaVMps }) =>
+    formatSpeed(magnitude(deltaVMps)),
+  );
   return `${burnPhrase(flown, now)}${asFlown === commanded ? "" : ` (${commanded} was commanded)`}`;
 }
 
-export const uncheckedIn = ({ checks }: Verdict): Check[] =>
+export const uncheckedIn = ({ checks }: Verdict): RuleCheck[] =>
   checks.filter(({ status }) => status === "not_checked");
 
 /** The first reason why a person must decide, and word that the checks passed if all were made. */
@@ -149,18 +151,19 @@ export function gatePhrase(verdict: Verdict): string {
   const failed = verdict.checks.filter(({ status }) => status === "failed");
   const why = failed.find(({ rule }) => rule.startsWith("A")) ?? failed[0];
   const safety = uncheckedIn(verdict).length > 0 ? "" : " All safety checks passed.";
-  return `Gated${why ? `: ${cite(why)}` : ""}.${safety}`;
+  return `Gated${why ? `: ${citeCheck(why)}` : ""}.${safety}`;
 }
 
 /** Why a verdict has its tier, in a sentence or two. */
 export function tierPhrase(verdict: Verdict): string {
   const { tier, checks } = verdict;
   if (tier === "auto")
-    return `Auto: ${checks.filter(({ rule }) => rule === "A4").map(cite)}. Every check passed.`;
+    return `Auto: ${checks.filter(({ rule }) => rule === "A4").map(citeCheck)}. Every check passed.`;
   if (tier === "gated")
-    return [gatePhrase(verdict), ...uncheckedIn(verdict).map((check) => `${capital(cite(check))}.`)].join(
-      " ",
-    );
-  const byReason = new Map(refusals(checks).map((check) => [check.reason, check]));
-  return `Refused: ${[...byReason.values()].map(cite).join("; ")}.`;
+    return [
+      gatePhrase(verdict),
+      ...uncheckedIn(verdict).map((check) => `${capitalise(citeCheck(check))}.`),
+    ].join(" ");
+  const byReason = new Map(refusingChecks(checks).map((check) => [check.reason, check]));
+  return `Refused: ${[...byReason.values()].map(citeCheck).join("; ")}.`;
 }

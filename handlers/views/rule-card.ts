@@ -1,23 +1,23 @@
 import type { Button } from "@slack/types";
 import { z } from "zod";
-import { utc } from "../../policy/figures.ts";
-import { type Book, type Entry, inForce, type RuleState } from "../../policy/flight-rules/book.ts";
+import { formatUtc } from "../../policy/figures.ts";
+import { inForce, type RuleEntry, type RuleSet, type RuleState } from "../../policy/flight-rules/book.ts";
 import type { RuleEvent } from "../../policy/flight-rules/events.ts";
 import { CLEARS_AFTER_MIN } from "../../policy/flight-rules/excursions.ts";
 import { titleOf } from "../../policy/flight-rules/findings.ts";
-import { inPlainWords } from "../../policy/flight-rules/rule.ts";
-import { buttonWith, type Look, row } from "./buttons.ts";
+import { describeRule } from "../../policy/flight-rules/rule.ts";
+import { type ButtonStyle, buttonRow, buttonWith } from "./buttons.ts";
 import {
   firstFew,
-  flatten,
   footnote,
   type Message,
   markup,
   messageOf,
-  type Part,
   paragraph,
   plain,
   richText,
+  type TextPart,
+  toMarkup,
 } from "./text.ts";
 
 export type RuleButtonId = "rule_write" | "rule_approve" | "rule_reject" | "rule_publish" | "rule_retire";
@@ -36,7 +36,7 @@ export type RuleTarget = z.infer<typeof ruleTarget>;
 export const readRuleTarget = (value: string | undefined): RuleTarget =>
   ruleTarget.parse(JSON.parse(value ?? "null"));
 
-export const ruleButton = (id: RuleButtonId, label: string, about: RuleTarget, look?: Look): Button =>
+export const ruleButton = (id: RuleButtonId, label: string, about: RuleTarget, look?: ButtonStyle): Button =>
   buttonWith(id, label, about, look);
 
 const MOST_LISTED = 20;
@@ -47,7 +47,7 @@ const HEADLINE: Partial<Record<RuleState, string>> = {
   published: "in force",
 };
 
-function buttonsFor({ id, state }: Entry, vehicle: string): Button[] {
+function buttonsFor({ id, state }: RuleEntry, vehicle: string): Button[] {
   const about = { vehicle, ruleId: id };
   const revise = ruleButton("rule_write", "Revise…", about);
   const reject = ruleButton("rule_reject", "Reject…", about);
@@ -70,7 +70,7 @@ function buttonsFor({ id, state }: Entry, vehicle: string): Button[] {
 }
 
 function standing(
-  { state, firing, blind, rejected, simulated }: Entry,
+  { state, firing, blind, rejected, simulated }: RuleEntry,
   manualLink: boolean,
 ): string | undefined {
   if (rejected) return rejected.reason === simulated?.reason ? undefined : `Rejected: ${rejected.reason}`;
@@ -78,11 +78,11 @@ function standing(
   if (manualLink) return "⚠ The manual link brings no telemetry, so this rule cannot watch anything.";
   if (state !== "published") return undefined;
   if (blind) return `⚠ It cannot see: ${blind}.`;
-  return firing && `🟠 It fired at ${utc(firing.at)}, and that excursion is not over.`;
+  return firing && `🟠 It fired at ${formatUtc(firing.at)}, and that excursion is not over.`;
 }
 
-function signatures({ origin, approvedBy, published, rejected }: Entry): Part[] {
-  const signed = (did: string, user: string | undefined): Part[] =>
+function signatures({ origin, approvedBy, published, rejected }: RuleEntry): TextPart[] {
+  const signed = (did: string, user: string | undefined): TextPart[] =>
     user ? [` ${did} by `, { user }, "."] : [];
   return [
     "Written by ",
@@ -96,13 +96,13 @@ function signatures({ origin, approvedBy, published, rejected }: Entry): Part[] 
 
 /** A rule's card as it should look now. */
 export function ruleCard(
-  entry: Entry,
+  entry: RuleEntry,
   { vehicle, manualLink }: { vehicle: string; manualLink: boolean },
 ): Message {
   const { id, state, checked, simulated, published, trial, origin } = entry;
   const headline = `${vehicle}: flight rule ${HEADLINE[state] ?? state}`;
   const name = checked ? checked.rule.name + (published ? `, version ${published.version}` : "") : id;
-  const words = checked ? inPlainWords(checked) : "It did not pass the schema check.";
+  const words = checked ? describeRule(checked) : "It did not pass the schema check.";
   const lines = [
     checked && `Why: ${checked.rule.rationale}`,
     simulated &&
@@ -112,13 +112,13 @@ export function ruleCard(
     standing(entry, manualLink),
   ];
   return {
-    text: flatten([`${headline}. ${name}: ${words}`]),
+    text: toMarkup([`${headline}. ${name}: ${words}`]),
     blocks: [
       { type: "header", text: plain(`📘 ${headline}`, 150) },
       richText([{ bold: name }, `\n${words}`]),
       ...lines.flatMap((line) => (line ? [paragraph(line)] : [])),
-      ...row(...buttonsFor(entry, vehicle)),
-      { type: "context", elements: [markup(flatten(signatures(entry)))] },
+      ...buttonRow(...buttonsFor(entry, vehicle)),
+      { type: "context", elements: [markup(toMarkup(signatures(entry)))] },
       footnote([id, state, ...(origin.fromIncident ? [`from ${origin.fromIncident}`] : [])].join(" · ")),
     ],
   };
@@ -138,7 +138,7 @@ export function ruleReply(event: RuleEvent): Message | undefined {
     case "RuleRetired":
       return step("Retired", event.by, event.replacedBy ? `: ${event.replacedBy} replaces it.` : ".");
     case "RuleFired":
-      return messageOf([`Fired at ${utc(event.sample.at)}. The decision has a card of its own.`]);
+      return messageOf([`Fired at ${formatUtc(event.sample.at)}. The decision has a card of its own.`]);
     case "RuleCleared":
       return messageOf([`Ready to fire again: its condition has been false for ${CLEARS_AFTER_MIN} min.`]);
     default:
@@ -147,11 +147,11 @@ export function ruleReply(event: RuleEvent): Message | undefined {
 }
 
 /** The answer to `/gonogo rule`. */
-export function bookMessage(book: Book): Message {
+export function ruleSetMessage(book: RuleSet): Message {
   const { vehicle, entries } = book;
   const waiting = entries.filter(({ state }) => state === "ready_for_human_review" || state === "approved");
   const lines = [
-    ...inForce(book).map((entry) => `${titleOf(entry)}: ${inPlainWords(entry.checked)}`),
+    ...inForce(book).map((entry) => `${titleOf(entry)}: ${describeRule(entry.checked)}`),
     ...waiting.map(({ id, checked, state }) => `${id}, “${checked?.rule.name}”: ${HEADLINE[state]}.`),
   ];
   return messageOf(
@@ -159,6 +159,6 @@ export function bookMessage(book: Book): Message {
       { bold: `${vehicle} has ${lines.length > 0 ? "these" : "no"} flight rules.` },
       ...firstFew(lines, MOST_LISTED).map((line) => `\n${line}`),
     ],
-    ...row(ruleButton("rule_write", "Write a rule…", { vehicle })),
+    ...buttonRow(ruleButton("rule_write", "Write a rule…", { vehicle })),
   );
 }

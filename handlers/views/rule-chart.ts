@@ -1,22 +1,22 @@
 import * as Plot from "@observablehq/plot";
 import type { Series } from "../../physics/subsystems/series.ts";
 import { MINUTE } from "../../physics/time.ts";
-import { tenths } from "../../policy/figures.ts";
+import { formatTenths } from "../../policy/figures.ts";
 import { lowest, type Replay } from "../../policy/flight-rules/simulation.ts";
-import { COLOURS, footnote, heading, key, panel, printable, stacked } from "./chart-panels.ts";
-import { capital } from "./text.ts";
+import { COLOURS, footnote, heading, key, panel, printable, stackPanels } from "./chart-panels.ts";
+import { capitalise } from "./text.ts";
 
 /** An anomaly with a rule and without it, as an SVG document. */
 export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay): string {
-  const figure = (value: number) => printable(`${tenths(value)} ${field.unit}`, 16);
+  const figure = (value: number) => printable(`${formatTenths(value)} ${field.unit}`, 16);
   const points = (series: Series) => series.map(({ at, value }) => [at / MINUTE, value]);
   const limits = [field.min, field.max].filter((limit) => limit !== undefined);
   const moments = [
     { minute: firedAt / MINUTE, text: "fires", textAnchor: "end", dx: -4 },
     { minute: actsAt / MINUTE, text: "acts", textAnchor: "start", dx: 4 },
   ] as const;
-  return stacked("An anomaly with and without a flight rule", [
-    heading(capital(printable(`${field.says} in the replay`, 40))),
+  return stackPanels("An anomaly with and without a flight rule", [
+    heading(capitalise(printable(`${field.says} in the replay`, 40))),
     key([
       { colour: COLOURS.blue, symbol: "circle", text: `With the rule: down to ${figure(lowest(withRule))}` },
       {
@@ -30,7 +30,7 @@ export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay)
       marginLeft: 58,
       marginRight: 36,
       marginTop: 20,
-      x: { label: null, ticks: 5, tickFormat: tenths },
+      x: { label: null, ticks: 5, tickFormat: formatTenths },
       y: { label: null, ticks: 5, grid: true, nice: true, insetBottom: 12, tickFormat: figure },
       marks: [
         limits.map((limit) => [
@@ -54,7 +54,7 @@ export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay)
     }),
     footnote([
       "By minutes into the anomaly.",
-      `It acts ${tenths((actsAt - firedAt) / MINUTE)} min after it fires: the time to notice,`,
+      `It acts ${formatTenths((actsAt - firedAt) / MINUTE)} min after it fires: the time to notice,`,
       "to answer and to uplink.",
     ]),
   ]);

@@ -2,8 +2,8 @@ import type { InputBlock, KnownBlock, ModalView, StaticSelect } from "@slack/typ
 import { z } from "zod";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import {
-  actionPhrase,
   actionsOf,
+  describeRuleAction,
   fieldsOf,
   MAX_NAME,
   MAX_RATIONALE,
@@ -32,9 +32,9 @@ export const suggestion = z
   })
   .partial();
 
-export type Suggestion = z.infer<typeof suggestion>;
+export type RuleSuggestion = z.infer<typeof suggestion>;
 
-export interface Choice {
+export interface FormChoice {
   value: string;
   label: string;
 }
@@ -46,7 +46,7 @@ const text = (most: number, initial: string | undefined, multiline = false): Inp
   multiline,
 });
 
-function select(choices: Choice[], initial: string | undefined): StaticSelect {
+function select(choices: FormChoice[], initial: string | undefined): StaticSelect {
   const options = choices.slice(0, 100).map(({ value, label }) => ({ value, text: plain(label, 75) }));
   return { type: "static_select", options, initial_option: options.find(({ value }) => value === initial) };
 }
@@ -65,15 +65,15 @@ export const rejectionForm = (about: RuleTarget): ModalView =>
 export function draftForm(
   vehicle: Vehicle,
   about: RuleTarget,
-  start: Suggestion,
-  anomalies: Choice[],
+  start: RuleSuggestion,
+  anomalies: FormChoice[],
 ): ModalView {
   const fields = [...fieldsOf(vehicle)].map(([value, { says, unit }]) => ({
     value,
     label: unit ? `${says} (${unit})` : says,
   }));
   const operators = OPERATORS.map((value) => ({ value, label: operatorPhrase(value) }));
-  const actions = actionsOf(vehicle).map((value) => ({ value, label: actionPhrase(value) }));
+  const actions = actionsOf(vehicle).map((value) => ({ value, label: describeRuleAction(value) }));
   const { name, condition, action, rationale } = start;
   return ruleForm("rule_draft", "Simulate", about, [
     input(

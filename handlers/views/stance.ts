@@ -1,19 +1,19 @@
-import { cite, refusals } from "../../policy/authority/judge.ts";
+import { citeCheck, refusingChecks } from "../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../policy/authority/proposal.ts";
-import { duration, utc } from "../../policy/figures.ts";
+import { formatDuration, formatUtc } from "../../policy/figures.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
-import { governing, liveSequence, type Offer, openOffer } from "../../policy/incident/incident.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment, liveSequence, type Offer, openOffer } from "../../policy/incident/incident.ts";
 import { approvalsNeeded } from "../../policy/incident/offers.ts";
 import { faultsAgainstBurn, otherOpenIncidents } from "../../policy/incident/open-faults.ts";
 import { isPaging } from "../../policy/incident/paging.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
 import { missionNotesOver } from "../../policy/incident/situation.ts";
-import { button, type Look, row } from "./buttons.ts";
-import type { Stance } from "./card-parts.ts";
+import { type ButtonStyle, button, buttonRow } from "./buttons.ts";
+import type { CardStatus } from "./card-parts.ts";
 import {
   actionPhrase,
+  approvalCaveats,
   CHECK_THE_VEHICLE,
-  catchesOf,
   gatePhrase,
   headlinePhrase,
   passedUnmitigated,
@@ -21,32 +21,32 @@ import {
   topicOf,
   uncheckedIn,
 } from "./phrases.ts";
-import { capital, inert, type Part, people } from "./text.ts";
-import { carriedOut, underWay } from "./under-way.ts";
+import { capitalise, defuseText, people, type TextPart } from "./text.ts";
+import { describeCompletion, describeProgress } from "./under-way.ts";
 import { by, byOrOverHttp } from "./wording.ts";
 
 const noun = ({ action }: Proposal): string => (action === BURN ? "burn" : "action");
 
-const TAKE_OVER: Part[] = [{ bold: "A person must take this over." }, " Nothing will be sent."];
+const TAKE_OVER: TextPart[] = [{ bold: "A person must take this over." }, " Nothing will be sent."];
 
-function otherOptions({ incident, now }: Scene) {
+function otherOptions({ incident, now }: IncidentContext) {
   const open = incident.approach?.planning?.proposals.some(({ plan }) => plan && now < plan.decideBy);
   return (
     open && incident.closedAt === undefined && button("options", "Other options", { incidentId: incident.id })
   );
 }
 
-function onIt(scene: Scene) {
-  const { incident, now } = scene;
+function onIt(context: IncidentContext) {
+  const { incident, now } = context;
   const taken = incident.onIt && now < incident.onIt.until;
-  return isPaging(scene) && !taken && button("on_it", "I'm on it", { incidentId: incident.id });
+  return isPaging(context) && !taken && button("on_it", "I'm on it", { incidentId: incident.id });
 }
 
 const NOTES_SHOWN = 3;
 
 /** No rule can read a mission note, so whoever approves must. */
 function noteRemarks(notes: string[]): string[] {
-  const shown = notes.slice(0, NOTES_SHOWN).map((text) => `⚠ Mission note: “${inert(text, 400)}”`);
+  const shown = notes.slice(0, NOTES_SHOWN).map((text) => `⚠ Mission note: “${defuseText(text, 400)}”`);
   const more = notes.length - shown.length;
   return more > 0 ? [...shown, `⚠ And ${more} more in notes.yaml`] : shown;
 }
@@ -54,115 +54,118 @@ function noteRemarks(notes: string[]): string[] {
 const INCIDENTS_SHOWN = 3;
 
 /** The vehicle's other open incidents, with those that may bear on a burn first. */
-function incidentRemarks(scene: Scene): string[] {
-  const carded = otherOpenIncidents(scene).filter(({ announced }) => announced);
-  const others = [...new Set([...faultsAgainstBurn(scene), ...carded])];
+function incidentRemarks(context: IncidentContext): string[] {
+  const carded = otherOpenIncidents(context).filter(({ announced }) => announced);
+  const others = [...new Set([...faultsAgainstBurn(context), ...carded])];
   const shown = others.slice(0, INCIDENTS_SHOWN).map((one) => {
-    const topic = `${one.approach ? "close approach with " : ""}${inert(topicOf(one), 120)}`;
-    return `⚠ Also open: ${topic} (${one.id}, since ${utc(one.openedAt, scene.now)})`;
+    const topic = `${one.approach ? "close approach with " : ""}${defuseText(topicOf(one), 120)}`;
+    return `⚠ Also open: ${topic} (${one.id}, since ${formatUtc(one.openedAt, context.now)})`;
   });
   const more = others.length - shown.length;
   return more > 0 ? [...shown, `⚠ And ${more} more: see /gonogo incidents`] : shown;
 }
 
-const catchesNow = (scene: Scene, proposal: Proposal): string[] => [
-  ...catchesOf(scene.incident, proposal),
-  ...(missionNotesOver(scene, proposal.plan).length > 0 ? ["Read the mission note first"] : []),
+const catchesNow = (context: IncidentContext, proposal: Proposal): string[] => [
+  ...approvalCaveats(context.incident, proposal),
+  ...(missionNotesOver(context, proposal.plan).length > 0 ? ["Read the mission note first"] : []),
 ];
 
-function confirmation(scene: Scene, offer: Offer): Look["confirm"] {
-  const { incident, now, manualLink } = scene;
+function confirmation(context: IncidentContext, offer: Offer): ButtonStyle["confirm"] {
+  const { incident, now, manualLink } = context;
   const { proposal, approvedBy } = offer;
   const sending = manualLink ? "You will be shown each command to send" : "Gonogo will send the commands";
-  const last = approvedBy.length + 1 >= approvalsNeeded(scene, proposal);
+  const last = approvedBy.length + 1 >= approvalsNeeded(context, proposal);
   const sentences = [
     `${incident.vehicle}: ${proposalPhrase(proposal, incident, now)}`,
-    ...catchesNow(scene, proposal),
+    ...catchesNow(context, proposal),
     last ? sending : "It then needs a second approver",
   ];
   return { title: `Approve this ${noun(proposal)}?`, text: `${sentences.join(". ")}.`, yes: "Approve" };
 }
 
-function question({ incident, now }: Scene, proposal: Proposal, { commitAt }: Plan): string {
+function question({ incident, now }: IncidentContext, proposal: Proposal, { commitAt }: Plan): string {
   if (incident.approach?.operatorReply === "they_move") return "they move; our burn is still on offer";
   return now < commitAt
     ? `watching; ${proposal.option ? "a burn" : headlinePhrase(proposal)} is ready`
     : `${headlinePhrase(proposal)} needs your go`;
 }
 
-function asking(scene: Scene, offer: Offer, plan: Plan): Stance {
-  const { incident, now } = scene;
+function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus {
+  const { incident, now } = context;
   const { proposal, verdict, approvedBy } = offer;
   const about = { incidentId: incident.id, offer: offer.number };
   const watching = now < plan.commitAt;
-  const ask = `approve ${actionPhrase(proposal)} by ${utc(plan.decideBy, now)} (${duration(plan.decideBy - now)})`;
-  const confirm = confirmation(scene, offer);
+  const ask = `approve ${actionPhrase(proposal)} by ${formatUtc(plan.decideBy, now)} (${formatDuration(plan.decideBy - now)})`;
+  const confirm = confirmation(context, offer);
   const second =
     approvedBy.length > 0 ? ["\nApproved by ", ...people(approvedBy), "; it needs one more."] : [];
   return {
-    headline: question(scene, proposal, plan),
-    push: [watching ? `watching. If it stays so, ${ask}` : ask, ...catchesNow(scene, proposal)].join(". "),
+    headline: question(context, proposal, plan),
+    push: [watching ? `watching. If it stays so, ${ask}` : ask, ...catchesNow(context, proposal)].join(". "),
     decideBy: plan.decideBy,
-    lead: [...(watching ? [`\nNo decision is needed before ${utc(plan.commitAt, now)}.`] : []), ...second],
-    remarks: [
-      ...uncheckedIn(verdict).map((check) => `⚠ ${capital(cite(check))}`),
-      ...incidentRemarks(scene),
-      ...noteRemarks(missionNotesOver(scene, plan)),
-      `${approvalsNeeded(scene, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
+    lead: [
+      ...(watching ? [`\nNo decision is needed before ${formatUtc(plan.commitAt, now)}.`] : []),
+      ...second,
     ],
-    buttons: row(
+    remarks: [
+      ...uncheckedIn(verdict).map((check) => `⚠ ${capitalise(citeCheck(check))}`),
+      ...incidentRemarks(context),
+      ...noteRemarks(missionNotesOver(context, plan)),
+      `${approvalsNeeded(context, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
+    ],
+    buttons: buttonRow(
       button("approve", `Approve ${noun(proposal)}`, about, { style: "primary", confirm }),
       button("reject", "Reject", about, { style: "danger" }),
-      otherOptions(scene),
-      onIt(scene),
+      otherOptions(context),
+      onIt(context),
     ),
     footnote: gatePhrase(verdict),
   };
 }
 
-function refusing(scene: Scene, { proposal, verdict }: Offer): Stance {
+function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardStatus {
   // The later rules give the plainer reasons.
-  const cause = refusals(verdict.checks).at(-1);
-  if (!proposal.option && scene.incident.approach?.planning?.failures)
-    return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: row(onIt(scene)) };
+  const cause = refusingChecks(verdict.checks).at(-1);
+  if (!proposal.option && context.incident.approach?.planning?.failures)
+    return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: buttonRow(onIt(context)) };
   const headline = `no ${noun(proposal)} is possible; escalated`;
   return {
     headline,
     push: cause && `${headline}, because ${cause.reason}`,
     lead: TAKE_OVER,
-    remarks: cause ? [`Refused: ${cite(cause)}.`] : [],
-    buttons: row(otherOptions(scene), onIt(scene)),
+    remarks: cause ? [`Refused: ${citeCheck(cause)}.`] : [],
+    buttons: buttonRow(otherOptions(context), onIt(context)),
   };
 }
 
-function escalating(scene: Scene): Stance {
-  const past = scene.now >= (governing(scene.incident)?.tca ?? Number.POSITIVE_INFINITY);
+function escalating(context: IncidentContext): CardStatus {
+  const past = context.now >= (governingAssessment(context.incident)?.tca ?? Number.POSITIVE_INFINITY);
   return {
     headline: "escalated to a person",
-    push: scene.vehicle ? undefined : "not in the fleet, so escalated to a person",
+    push: context.vehicle ? undefined : "not in the fleet, so escalated to a person",
     lead: past ? [{ bold: "It has already passed: a person should check the vehicle." }] : TAKE_OVER,
-    buttons: row(otherOptions(scene), onIt(scene)),
+    buttons: buttonRow(otherOptions(context), onIt(context)),
   };
 }
 
-function advising(scene: Scene): Stance {
-  const { approach } = scene.incident;
+function advising(context: IncidentContext): CardStatus {
+  const { approach } = context.incident;
   const cover = approach?.planning?.cover;
   if (cover)
     return {
       headline: `${approach.predatesBurn ? "" : "to be "}cleared by another burn`,
       lead: [`The burn of ${cover.incidentId} clears this approach too.`],
     };
-  const clear = governing(scene.incident)?.notable === false;
+  const clear = governingAssessment(context.incident)?.notable === false;
   return {
     headline: clear ? "the risk has cleared" : "watching",
     lead: [clear ? "No burn is needed." : "No burn is proposed at this level."],
-    buttons: row(otherOptions(scene), onIt(scene)),
+    buttons: buttonRow(otherOptions(context), onIt(context)),
   };
 }
 
-function settled(scene: Scene): Stance {
-  const { declined, sequence, closedAt, approach, offer } = scene.incident;
+function settled(context: IncidentContext): CardStatus {
+  const { declined, sequence, closedAt, approach, offer } = context.incident;
   const flown = approach?.flown || (sequence && !sequence.stopped);
   if (declined?.resolved) {
     const lead = ["Resolved", ...by(declined.by), ". It is still watched until it is over."];
@@ -170,23 +173,23 @@ function settled(scene: Scene): Stance {
       headline: "resolved by hand",
       lead,
       remarks: [`Note: ${declined.reason}`],
-      buttons: row(otherOptions(scene)),
+      buttons: buttonRow(otherOptions(context)),
     };
   }
-  if (sequence && flown && !declined) return carriedOut(scene, sequence);
+  if (sequence && flown && !declined) return describeCompletion(context, sequence);
   if (declined) {
     const verb = offer?.status === "authorised" ? "aborted" : "rejected";
     return {
       headline: `${verb}; ${flown ? "no further burn" : "nothing will be sent"}`,
-      lead: [capital(verb), ...byOrOverHttp(declined.by), ". Nothing is armed."],
+      lead: [capitalise(verb), ...byOrOverHttp(declined.by), ". Nothing is armed."],
       remarks: [`Reason: ${declined.reason}`],
-      buttons: row(otherOptions(scene)),
+      buttons: buttonRow(otherOptions(context)),
     };
   }
   if (!approach && closedAt !== undefined)
     return { icon: "⚪", headline: "closed", lead: ["Nothing is armed."] };
-  if (offer?.verdict.action === "escalate") return escalating(scene);
-  if (passedUnmitigated(scene.incident))
+  if (offer?.verdict.action === "escalate") return escalating(context);
+  if (passedUnmitigated(context.incident))
     return { headline: "passed with no burn", lead: [{ bold: CHECK_THE_VEHICLE }] };
   return {
     icon: "⚪",
@@ -195,12 +198,12 @@ function settled(scene: Scene): Stance {
   };
 }
 
-export function stanceOf(scene: Scene): Stance {
-  const sequence = liveSequence(scene.incident);
-  const offer = openOffer(scene.incident);
-  if (sequence) return underWay(scene, sequence);
-  if (!offer) return settled(scene);
-  if (offer.verdict.tier === "refused") return refusing(scene, offer);
-  if (offer.proposal.plan) return asking(scene, offer, offer.proposal.plan);
-  return offer.verdict.action === "escalate" ? escalating(scene) : advising(scene);
+export function describeStatus(context: IncidentContext): CardStatus {
+  const sequence = liveSequence(context.incident);
+  const offer = openOffer(context.incident);
+  if (sequence) return describeProgress(context, sequence);
+  if (!offer) return settled(context);
+  if (offer.verdict.tier === "refused") return refusing(context, offer);
+  if (offer.proposal.plan) return asking(context, offer, offer.proposal.plan);
+  return offer.verdict.action === "escalate" ? escalating(context) : advising(context);
 }

@@ -2,9 +2,9 @@ import type { KnownBlock } from "@slack/types";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Instant } from "../../physics/time.ts";
 import { nextContact } from "../../policy/authority/contacts.ts";
-import { utc, utcSeconds } from "../../policy/figures.ts";
-import { takesWord } from "../../policy/incident/by-hand.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
+import { formatUtc, formatUtcSeconds } from "../../policy/figures.ts";
+import { acceptsConfirmation } from "../../policy/incident/by-hand.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
 import {
   activeCommands,
   burnOf,
@@ -12,15 +12,15 @@ import {
   expectedAt,
   type Sequence,
 } from "../../policy/incident/sequence.ts";
-import { button, row } from "./buttons.ts";
-import { capital, type Message, messageOf, type Part } from "./text.ts";
+import { button, buttonRow } from "./buttons.ts";
+import { capitalise, type Message, messageOf, type TextPart } from "./text.ts";
 
 // How one command looks: on the card, and to the person who sends it by hand.
 
 export const stepName = ({ name }: Command): string => name.replaceAll("_", " ");
 
 export const notAfterPhrase = ({ notAfter }: Command, now: Instant): string =>
-  notAfter === undefined ? "Send it now." : `Do not send after ${utcSeconds(notAfter, now)}.`;
+  notAfter === undefined ? "Send it now." : `Do not send after ${formatUtcSeconds(notAfter, now)}.`;
 
 const sendAt = (command: Command, { proposal }: Sequence, now: Instant): Instant =>
   nextContact(proposal.plan, Math.max(now, command.sendAt));
@@ -42,14 +42,14 @@ export function stepNeed(command: Command, { manual }: Sequence): string | undef
   return manual || command.mismatch ? `${name} needs confirming` : `${name} is overdue`;
 }
 
-function progress(command: Command, sequence: Sequence, now: Instant): Part[] {
+function progress(command: Command, sequence: Sequence, now: Instant): TextPart[] {
   const { says } = command.evidence;
   if (command.held) return [`has not left, because ${command.held}`];
   switch (command.status) {
     case "waiting": {
       const at = sendAt(command, sequence, now);
       const how = sequence.manual ? "to be sent by hand" : "to be sent";
-      return [at > now ? `${how} at ${utc(at, now)}` : `next ${how}`];
+      return [at > now ? `${how} at ${formatUtc(at, now)}` : `next ${how}`];
     }
     case "offered":
       return [`somebody must send it. ${notAfterPhrase(command, now)}`];
@@ -58,7 +58,7 @@ function progress(command: Command, sequence: Sequence, now: Instant): Part[] {
     case "sent": {
       if (command.mismatch) return ["sent; the last burn in telemetry does not fit it"];
       const due = `${command.chased ? "was" : "is"} due ${command.passes ? "in the pass at" : "at"}`;
-      const at = utc(expectedAt(command, sequence.proposal), now);
+      const at = formatUtc(expectedAt(command, sequence.proposal), now);
       return [`${command.loaded ? "loaded on board" : "sent"}; “${says}” ${due} ${at}`];
     }
     case "unknown":
@@ -72,7 +72,7 @@ function progress(command: Command, sequence: Sequence, now: Instant): Part[] {
   }
 }
 
-export function stepLine(command: Command, sequence: Sequence, now: Instant): Part[] {
+export function stepLine(command: Command, sequence: Sequence, now: Instant): TextPart[] {
   const mark = {
     done: "✓",
     waiting: "○",
@@ -83,7 +83,7 @@ export function stepLine(command: Command, sequence: Sequence, now: Instant): Pa
     intended: "▸",
     sent: "▸",
   };
-  return [`${mark[command.status]} ${capital(stepName(command))}: `, ...progress(command, sequence, now)];
+  return [`${mark[command.status]} ${capitalise(stepName(command))}: `, ...progress(command, sequence, now)];
 }
 
 /** What a person can do about a command now. */
@@ -93,17 +93,18 @@ export function stepButtons(incidentId: string, command: Command, sequence: Sequ
   const name = stepName(command);
   const burn = burnOf(command);
   const wanted = !sequence.stopped || command.undoes !== undefined;
-  if (status === "offered") return row(button("claim", `I'll send ${name}`, about, { style: "primary" }));
+  if (status === "offered")
+    return buttonRow(button("claim", `I'll send ${name}`, about, { style: "primary" }));
   if (status === "unknown" || (status === "intended" && claimedBy)) {
-    return row(
+    return buttonRow(
       status === "intended" && wanted && button("claim", `Show me ${name}`, about),
-      button("sent", `${capital(name)} was sent`, about),
-      button("not_sent", `${capital(name)} was not sent`, about),
+      button("sent", `${capitalise(name)} was sent`, about),
+      button("not_sent", `${capitalise(name)} was not sent`, about),
     );
   }
-  if (!takesWord(command, sequence)) return [];
+  if (!acceptsConfirmation(command, sequence)) return [];
   const sure = (text: string) => ({ confirm: { title: "Does telemetry show it?", text, yes: "Yes" } });
-  return row(
+  return buttonRow(
     burn
       ? button("flown", "Burn flown…", {
           ...about,
@@ -127,17 +128,17 @@ export function stepButtons(incidentId: string, command: Command, sequence: Sequ
 }
 
 /** The exact command, for the one person who has taken it. */
-export function stepMessage({ incident, now }: Scene, command: Command): Message {
+export function stepMessage({ incident, now }: IncidentContext, command: Command): Message {
   const about = { incidentId: incident.id, commandId: command.id };
   const text = [command.command, ...Object.entries(command.arguments).map((pair) => pair.join("="))].join(
     "\n  ",
   );
   const tag =
-    command.executeAt === undefined ? "" : `, time-tagged for ${utcSeconds(command.executeAt, now)}`;
+    command.executeAt === undefined ? "" : `, time-tagged for ${formatUtcSeconds(command.executeAt, now)}`;
   return messageOf(
     [`Send this to ${incident.vehicle}, once${tag}. `, { bold: notAfterPhrase(command, now) }],
     { type: "rich_text", elements: [{ type: "rich_text_preformatted", elements: [{ type: "text", text }] }] },
-    ...row(
+    ...buttonRow(
       button("sent", "I sent it", about, { style: "primary" }),
       button("not_sent", "I did not send it", about),
     ),

@@ -1,11 +1,11 @@
 import { DAY, type Instant } from "../../physics/time.ts";
 import { acceptedDefects } from "../../policy/faults/defects.ts";
-import { speed, utc } from "../../policy/figures.ts";
+import { formatSpeed, formatUtc } from "../../policy/figures.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Ledger } from "../../policy/incident/incident.ts";
 import { gapsDuring, shiftsFrom } from "../../policy/rota/cover.ts";
-import { type Message, messageOf, type Part } from "./text.ts";
+import { type Message, messageOf, type TextPart } from "./text.ts";
 
 // What the team can ask for at any time, before anything goes wrong.
 
@@ -25,8 +25,8 @@ export function rotaMessage(fleet: Fleet, now: Instant): Message {
   const rows = [...shifts, ...gaps].sort((a, b) => a.from - b.from).slice(0, MAX_ROWS);
   return messageOf([
     { bold: "On call" },
-    ...rows.flatMap(({ from, to, who }): Part[] => [
-      `\n${from <= now ? "Now" : utc(from, now)} to ${utc(to, now)}: `,
+    ...rows.flatMap(({ from, to, who }): TextPart[] => [
+      `\n${from <= now ? "Now" : formatUtc(from, now)} to ${formatUtc(to, now)}: `,
       ...who,
     ]),
   ]);
@@ -37,7 +37,7 @@ export function vehicleMessage(vehicle: Vehicle, { spentMps }: Ledger): Message 
   const defects = acceptedDefects(vehicle);
   const rows = defects
     .slice(0, MAX_DEFECTS)
-    .flatMap(({ id, part, summary, disposition, operationsTold, effect }): Part[] => [
+    .flatMap(({ id, part, summary, disposition, operationsTold, effect }): TextPart[] => [
       "\n\n",
       { bold: `${id}, ${part}` },
       `: ${summary} (${disposition}${operationsTold === false ? "; operations was never told" : ""})\n→ ${effect}`,
@@ -45,7 +45,7 @@ export function vehicleMessage(vehicle: Vehicle, { spentMps }: Ledger): Message 
   return messageOf([
     { bold: name },
     propulsion
-      ? `: propulsion ${propulsion.status}, ${speed(propulsion.budgetMps - spentMps)} left.`
+      ? `: propulsion ${propulsion.status}, ${formatSpeed(propulsion.budgetMps - spentMps)} left.`
       : ": no propulsion.",
     ...(defects.length > 0 ? rows : [" Its build record has no accepted defect."]),
     defects.length > MAX_DEFECTS ? `\n\n…and ${defects.length - MAX_DEFECTS} more in the build record.` : "",

@@ -9,12 +9,12 @@ export interface Message {
 }
 
 /** A string is always only text, whoever wrote it. A mention or a link has to be asked for. */
-export type Part = string | { user: string } | { bold: string; url?: string };
+export type TextPart = string | { user: string } | { bold: string; url?: string };
 
 const WORD_JOINER = "\u2060";
 
 /** Takes from a text all that Slack could make a mention or a link of, and cuts it to a length. */
-export function inert(text: string, most = 2900): string {
+export function defuseText(text: string, most = 2900): string {
   const safe = text
     .replaceAll("<", "‹")
     .replaceAll(">", "›")
@@ -25,7 +25,7 @@ export function inert(text: string, most = 2900): string {
 
 export const plain = (text: string, most?: number): PlainTextElement => ({
   type: "plain_text",
-  text: inert(text, most),
+  text: defuseText(text, most),
   emoji: false,
 });
 
@@ -40,21 +40,21 @@ export const footnote = (text: string): KnownBlock => ({ type: "context", elemen
 /** Slack's markup, for the bot's own words only. */
 export const markup = (text: string) => ({ type: "mrkdwn", text, verbatim: true }) as const;
 
-export const people = (ids: string[], between = " and "): Part[] =>
+export const people = (ids: string[], between = " and "): TextPart[] =>
   ids.flatMap((user, index) => (index === 0 ? [{ user }] : [between, { user }]));
 
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-function element(part: Part): RichTextElement {
-  if (typeof part === "string") return { type: "text", text: inert(part) };
+function element(part: TextPart): RichTextElement {
+  if (typeof part === "string") return { type: "text", text: defuseText(part) };
   if ("user" in part) return { type: "user", user_id: part.user };
-  const words = { text: inert(part.bold), style: { bold: true } };
+  const words = { text: defuseText(part.bold), style: { bold: true } };
   return part.url ? { type: "link", url: part.url, ...words } : { type: "text", ...words };
 }
 
 /** Parts as Slack's markup, with every text escaped. */
-export function flatten(parts: Part[], bold = ""): string {
-  const escaped = (text: string) => inert(text, 1000).replaceAll("&", "&amp;");
+export function toMarkup(parts: TextPart[], bold = ""): string {
+  const escaped = (text: string) => defuseText(text, 1000).replaceAll("&", "&amp;");
   return parts
     .map((part) => {
       if (typeof part === "string") return escaped(part);
@@ -63,13 +63,13 @@ export function flatten(parts: Part[], bold = ""): string {
     .join("");
 }
 
-export function richText(parts: Part[]): KnownBlock {
+export function richText(parts: TextPart[]): KnownBlock {
   const elements = parts.filter((part) => part !== "").map(element);
   return { type: "rich_text", elements: [{ type: "rich_text_section", elements }] };
 }
 
-export const messageOf = (parts: Part[], ...more: KnownBlock[]): Message => ({
-  text: flatten(parts),
+export const messageOf = (parts: TextPart[], ...more: KnownBlock[]): Message => ({
+  text: toMarkup(parts),
   blocks: [richText(parts), ...more],
 });
 
@@ -77,7 +77,7 @@ export const messageOf = (parts: Part[], ...more: KnownBlock[]): Message => ({
 export function withoutPaging({ text, blocks }: Message, team: { id: string; name: string }[]): Message {
   const nameOf = (id: string) => team.find((one) => one.id === id)?.name ?? id;
   const replaceMentions = (_key: string, value: RichTextElement | string | null) => {
-    if (typeof value === "string") return value.replace(/<@(\w+)>/g, (_, id) => flatten([nameOf(id)]));
+    if (typeof value === "string") return value.replace(/<@(\w+)>/g, (_, id) => toMarkup([nameOf(id)]));
     return value?.type === "user" ? element(nameOf(value.user_id)) : value;
   };
   return JSON.parse(JSON.stringify({ text, blocks }), replaceMentions);

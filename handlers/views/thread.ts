@@ -1,64 +1,64 @@
 import { type Instant, MINUTE } from "../../physics/time.ts";
-import { evolveIncident, opened } from "../../policy/incident/evolve.ts";
+import { evolveIncident, openIncident } from "../../policy/incident/evolve.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
 import type { StoredEvent } from "../ports.ts";
-import { APPROACH_REPLIES } from "./approach-replies.ts";
-import { buttonWith, row } from "./buttons.ts";
+import { CONJUNCTION_REPLIES } from "./approach-replies.ts";
+import { buttonRow, buttonWith } from "./buttons.ts";
 import { COMMAND_REPLIES } from "./command-replies.ts";
-import { COUNSEL_REPLIES } from "./counsel-replies.ts";
+import { ADVICE_REPLIES } from "./counsel-replies.ts";
 import { DECISION_REPLIES } from "./decision-replies.ts";
 import { INCIDENT_REPLIES } from "./incident-replies.ts";
 import { summaryOf, summaryParts } from "./record/summary.ts";
-import { footnote, type Message, messageOf, type Part, richText } from "./text.ts";
-import type { Reply, Turn, Wordings } from "./wording.ts";
+import { footnote, type Message, messageOf, richText, type TextPart } from "./text.ts";
+import type { ReplyTable, ThreadReply, Transition } from "./wording.ts";
 
 /** Each kind of event is worded, or kept silent, in exactly one place. */
-const REPLIES: Wordings = {
+const REPLIES: ReplyTable = {
   ...INCIDENT_REPLIES,
-  ...APPROACH_REPLIES,
+  ...CONJUNCTION_REPLIES,
   ...DECISION_REPLIES,
   ...COMMAND_REPLIES,
-  ...COUNSEL_REPLIES,
+  ...ADVICE_REPLIES,
 };
 
 const FLOOD = { count: 5, within: 5 * MINUTE };
 
-export function turnsOf(events: StoredEvent[]): Turn<StoredEvent>[] {
+export function replayTransitions(events: StoredEvent[]): Transition<StoredEvent>[] {
   let incident: Incident | undefined;
   return events.flatMap((event) => {
-    const before = event.type === "Opened" ? opened(event) : incident;
+    const before = event.type === "Opened" ? openIncident(event) : incident;
     incident = before && evolveIncident(before, event);
     return before && incident ? [{ event, before, after: incident }] : [];
   });
 }
 
-interface Line extends Reply {
+interface Line extends ThreadReply {
   version: number;
   at: Instant;
 }
 
-function lineFor(turn: Turn<StoredEvent>): Line[] {
+function lineFor(turn: Transition<StoredEvent>): Line[] {
   const { event, before, after } = turn;
-  const reply = (REPLIES[event.type] as (turn: Turn) => Reply | undefined)(turn);
+  const reply = (REPLIES[event.type] as (turn: Transition) => ThreadReply | undefined)(turn);
   if (!reply) return [];
   // Whoever is paged before the card goes up is mentioned on the card.
   const paged = before.announced ? (event.page ?? []) : [];
   const broadcast = paged.length > 0 || reply.broadcast;
   // In the channel, a reply stands apart from its card.
-  const address: Part[] = broadcast
+  const address: TextPart[] = broadcast
     ? [...paged.flatMap((user) => [{ user }, " "]), `${after.vehicle}: `]
     : [];
   return [{ ...reply, parts: [...address, ...reply.parts], broadcast, version: event.version, at: event.at }];
 }
 
 /** What the thread says of each event. */
-export const linesOf = (turns: Turn<StoredEvent>[]): Line[] => turns.flatMap(lineFor);
+export const describeEvents = (turns: Transition<StoredEvent>[]): Line[] => turns.flatMap(lineFor);
 
-const ends = ({ event, after }: Turn<StoredEvent>): boolean =>
+const ends = ({ event, after }: Transition<StoredEvent>): boolean =>
   after.announced && (event.type === "Closed" || (event.type === "Rejected" && event.resolved === true));
 
 /** A flood of alerts about one fault gets a few replies, and word that there are more. Notes the time of each. */
-function alertLines(turn: Turn<StoredEvent>, earlier: Instant[]): Line[] {
+function alertLines(turn: Transition<StoredEvent>, earlier: Instant[]): Line[] {
   const { at } = turn.event;
   const recent = earlier.slice(-FLOOD.count).filter((time) => time > at - FLOOD.within).length;
   const [line] = recent < FLOOD.count ? lineFor(turn) : [];
@@ -71,7 +71,7 @@ function alertLines(turn: Turn<StoredEvent>, earlier: Instant[]): Line[] {
 }
 
 /** An incident's replies, each known by its event's version. The reply that ends an incident carries its summary. */
-export function repliesOf(turns: Turn<StoredEvent>[]): { version: number; message: Message }[] {
+export function renderReplies(turns: Transition<StoredEvent>[]): { version: number; message: Message }[] {
   const alertTimes: Instant[] = [];
   return turns.flatMap((turn, index) => {
     const lines =
@@ -80,7 +80,9 @@ export function repliesOf(turns: Turn<StoredEvent>[]): { version: number; messag
         : lineFor(turn);
     return lines.map(({ version, parts, blocks = [], broadcast }) => {
       const summary = ends(turn) ? summaryParts(summaryOf(turns.slice(0, index + 1))) : [];
-      const exporting = row(ends(turn) && buttonWith("export", "Export", { incidentId: turn.after.id }));
+      const exporting = buttonRow(
+        ends(turn) && buttonWith("export", "Export", { incidentId: turn.after.id }),
+      );
       return {
         version,
         message: { ...messageOf([...parts, ...summary], ...blocks, ...exporting), broadcast },

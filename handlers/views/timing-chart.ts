@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { type Instant, MINUTE, overlaps, type Span } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import {
   COLOURS,
   footnote,
@@ -10,11 +10,11 @@ import {
   panel,
   printable,
   spanAround,
-  stacked,
+  stackPanels,
   utcScale,
   WIDTH,
 } from "./chart-panels.ts";
-import { capital } from "./text.ts";
+import { capitalise } from "./text.ts";
 
 export interface TimingChart {
   now: Instant;
@@ -61,12 +61,12 @@ export function timingChart(chart: TimingChart): string {
   const whole = spanAround([...moments.map(({ at }) => at), ...work], 20 * MINUTE);
   const closeUp = spanAround([deadline, specDeadline, ...work], 20 * MINUTE);
   const needsCloseUp = closeUp.to - closeUp.from < CLOSE_UP_SHARE * (whole.to - whole.from);
-  return stacked("Timing", [
-    heading(capital(printable(action.label, 36))),
-    key(moments.map((moment) => ({ ...moment, text: `${moment.label}: ${utc(moment.at, now)}` }))),
+  return stackPanels("Timing", [
+    heading(capitalise(printable(action.label, 36))),
+    key(moments.map((moment) => ({ ...moment, text: `${moment.label}: ${formatUtc(moment.at, now)}` }))),
     timeline(whole, moments, lanes),
     ...(needsCloseUp ? [key([{ text: "Close-up of the action" }]), timeline(closeUp, moments, lanes)] : []),
-    footnote([`Times are UTC. The action starts ${utc(action.span.from, now)}.`]),
+    footnote([`Times are UTC. The action starts ${formatUtc(action.span.from, now)}.`]),
   ]);
 }
 

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { TradeSample } from "../../physics/conjunction/trade.ts";
 import { type Instant, MINUTE, type Span } from "../../physics/time.ts";
-import { probability, speed, utc } from "../../policy/figures.ts";
+import { formatProbability, formatSpeed, formatUtc } from "../../policy/figures.ts";
 import {
   at,
   COLOURS,
@@ -11,9 +11,9 @@ import {
   type Panel,
   panel,
   printable,
-  stacked,
+  stackPanels,
+  textPanel,
   utcScale,
-  words,
 } from "./chart-panels.ts";
 
 interface Option extends TradeSample {
@@ -45,15 +45,15 @@ const PLOT_HEIGHT = 260;
 export function tradeChart(chart: TradeChart): string {
   const { tca, targetPc, capMps, samples, options } = chart;
   if (samples.length === 0) throw new Error("A trade needs at least one sample");
-  return stacked("Burn time, delta-v and Pc", [
+  return stackPanels("Burn time, delta-v and Pc", [
     heading("Pc after a burn, by its time and size"),
     legend(targetPc),
     key([{ text: "Along-track Δv (m/s), prograde up" }]),
     map(chart),
-    words(22 * options.length + 4, options.flatMap(optionLine)),
+    textPanel(22 * options.length + 4, options.flatMap(optionLine)),
     footnote([
-      `Ignition in UTC. Closest approach ${utc(tca)}.`,
-      `Blank: cannot be flown. The cap is ${speed(capMps)}.`,
+      `Ignition in UTC. Closest approach ${formatUtc(tca)}.`,
+      `Blank: cannot be flown. The cap is ${formatSpeed(capMps)}.`,
       "The grid is coarse. Only the options are verified,",
       "and those in other directions are not shown.",
       ...(samples.some(({ pc }) => Number.isNaN(pc)) ? ["Grey: Pc could not be computed."] : []),
@@ -62,7 +62,7 @@ export function tradeChart(chart: TradeChart): string {
 }
 
 const legend = (targetPc: number): Panel =>
-  words(58, [
+  textPanel(58, [
     Plot.text(["meets the target"], { ...at(38 + SWATCH_WIDTH, 0), textAnchor: "middle" }),
     Plot.text(["falls short"], { ...at(38 + 3 * SWATCH_WIDTH, 0), textAnchor: "middle" }),
     ...SHADES.flatMap(({ upTo, fill }, index) => [
@@ -73,7 +73,7 @@ const legend = (targetPc: number): Panel =>
         insetTop: 17,
         insetBottom: 28,
       }),
-      Plot.text(Number.isFinite(upTo) ? [probability(upTo * targetPc)] : [], {
+      Plot.text(Number.isFinite(upTo) ? [formatProbability(upTo * targetPc)] : [], {
         ...at(38 + SWATCH_WIDTH * (index + 1), 35),
         textAnchor: "middle",
         fontSize: 12,
@@ -189,5 +189,5 @@ const badge = (text: string, place: Plot.DotOptions & Plot.TextOptions): Plot.Ma
 
 const optionLine = ({ label, startAt }: Option, index: number): Plot.Markish[] => [
   ...badge(String(index + 1), at(BADGE_RADIUS, 12 + 22 * index)),
-  Plot.text([`${printable(label, 26)}: ${utc(startAt)}`], at(24, 6 + 22 * index)),
+  Plot.text([`${printable(label, 26)}: ${formatUtc(startAt)}`], at(24, 6 + 22 * index)),
 ];

@@ -1,20 +1,20 @@
-import { utc } from "../../policy/figures.ts";
-import { governing } from "../../policy/incident/incident.ts";
-import type { Scene } from "../../policy/incident/scene.ts";
+import { formatUtc } from "../../policy/figures.ts";
+import type { IncidentContext } from "../../policy/incident/context.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
 import { abortBy, activeCommands, canStop, type Sequence, stepsOf } from "../../policy/incident/sequence.ts";
-import { button, row } from "./buttons.ts";
-import type { Stance } from "./card-parts.ts";
+import { button, buttonRow } from "./buttons.ts";
+import type { CardStatus } from "./card-parts.ts";
 import { actionPhrase, headlinePhrase, tierPhrase } from "./phrases.ts";
 import { nextSendAt, stepButtons, stepLine, stepNeed } from "./step.ts";
-import { type Part, people } from "./text.ts";
+import { people, type TextPart } from "./text.ts";
 
 // The card of an action that has been authorised.
 
-const authority = ({ approvedBy }: Sequence): Part[] =>
+const authority = ({ approvedBy }: Sequence): TextPart[] =>
   approvedBy.length > 0 ? ["Approved by ", ...people(approvedBy)] : ["Authorised by standing authority"];
 
-export function underWay(scene: Scene, sequence: Sequence): Stance {
-  const { incident, now } = scene;
+export function describeProgress(context: IncidentContext, sequence: Sequence): CardStatus {
+  const { incident, now } = context;
   const { proposal, stopped } = sequence;
   const active = activeCommands(sequence);
   const lines = (stopped ? active : stepsOf(sequence)).flatMap((one) => [
@@ -38,10 +38,10 @@ export function underWay(scene: Scene, sequence: Sequence): Stance {
     text: "Nothing more is sent. What was sent is undone, if it has an undo.",
     yes: "Abort",
   };
-  const cleared = governing(incident)?.notable === false && canStop(sequence);
+  const cleared = governingAssessment(incident)?.notable === false && canStop(sequence);
   const need = active.map((command) => stepNeed(command, sequence)).find(Boolean);
   const next = nextSendAt(sequence, now);
-  const from = next && next > now ? ` from ${utc(next, now)}` : "";
+  const from = next && next > now ? ` from ${formatUtc(next, now)}` : "";
   return {
     icon: need ? "🟠" : "🚀",
     headline:
@@ -50,15 +50,15 @@ export function underWay(scene: Scene, sequence: Sequence): Stance {
       alone && !need
         ? `nobody can answer in time, so ${actionPhrase(proposal)} is going ahead${from}${canStop(sequence) ? ". You can abort it" : ""}`
         : undefined,
-    lead: [...authority(sequence), ` at ${utc(sequence.authorisedAt, now)}.`, ...lines],
+    lead: [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`, ...lines],
     remarks: [
       ...(need && !proposal.option ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
       ...(cleared ? ["The risk has cleared. The burn still goes ahead unless you abort it."] : []),
-      ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${utc(lastAbort, now)}.`] : []),
+      ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${formatUtc(lastAbort, now)}.`] : []),
     ],
     buttons: [
       ...buttons,
-      ...row(
+      ...buttonRow(
         canStop(sequence) &&
           button("abort", "Abort", { incidentId: incident.id }, { style: "danger", confirm }),
       ),
@@ -67,11 +67,14 @@ export function underWay(scene: Scene, sequence: Sequence): Stance {
   };
 }
 
-export function carriedOut({ incident, fleet, now }: Scene, sequence: Sequence): Stance {
-  const warning = governing(incident);
+export function describeCompletion(
+  { incident, fleet, now }: IncidentContext,
+  sequence: Sequence,
+): CardStatus {
+  const warning = governingAssessment(incident);
   const measured = incident.approach?.predatesBurn === false;
   const pc = measured ? warning?.risk.pc : incident.approach?.flown?.predicted?.pc;
-  const lead = [...authority(sequence), ` at ${utc(sequence.authorisedAt, now)}.`];
+  const lead = [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`];
   if (!incident.approach) return { icon: "✅", headline: `${actionPhrase(sequence.proposal)} is done`, lead };
   if (pc === undefined) return { icon: "🚀", headline: "burn flown; checking the miss distance", lead };
   const red = pc >= fleet.risk.red;

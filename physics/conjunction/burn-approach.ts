@@ -4,7 +4,7 @@ import { dot, fromAxes, norm, scale, subtract, toAxes } from "../orbit/vector.ts
 import { SECOND } from "../time.ts";
 import type { Body, Conjunction } from "./conjunction.ts";
 import { independentErrors } from "./covariance.ts";
-import { displaced } from "./uncertain-orbit.ts";
+import { displaceState } from "./uncertain-orbit.ts";
 
 const MAX_ITERATIONS = 80;
 const TOLERANCE_S = 1e-6;
@@ -23,7 +23,11 @@ export const missOf = ({ ours, other }: Conjunction): number =>
  * The conjunction with our state at the stated time replaced, moved to its new closest approach: the nearest
  * least distance within half an orbit. It is never earlier than the burn's midpoint, `sinceBurnS` ago.
  */
-export function newApproach(conjunction: Conjunction, ours: State, sinceBurnS: number): Conjunction {
+export function findNewClosestApproach(
+  conjunction: Conjunction,
+  ours: State,
+  sinceBurnS: number,
+): Conjunction {
   const shiftS = secondsToClosest(ours, conjunction.other, sinceBurnS);
   return {
     ...conjunction,
@@ -82,7 +86,7 @@ function carriedError(start: State, end: State, seconds: number, error: State): 
   };
   const share = LINEAR_M / (norm(error.positionM) + norm(error.velocityMps) * secondsPerRadian(start));
   const { positionM, velocityMps } = relativeState(
-    propagate(displaced(start, inertial, share), seconds),
+    propagate(displaceState(start, inertial, share), seconds),
     end,
   );
   return [positionM, velocityMps].flatMap((part) => toAxes(scale(part, 1 / share), endAxes));

@@ -2,7 +2,7 @@ import { relativeState } from "../orbit/frames.ts";
 import { dot, norm } from "../orbit/vector.ts";
 import type { Instant } from "../time.ts";
 import type { Burn } from "./burn.ts";
-import type { Estimate } from "./burn-estimate.ts";
+import type { LinearModel } from "./burn-estimate.ts";
 import type { Conjunction } from "./conjunction.ts";
 import { discProbability } from "./disc.ts";
 import { encounterPlane, pc2d } from "./encounter.ts";
@@ -22,7 +22,7 @@ export const timingErrorMs = ({ tca }: Conjunction, startAt: Instant): number =>
 /** A test of whether a burn's 2D probability stays within `mostPc` by the usual simpler methods. */
 export function crosscheck(
   conjunction: Conjunction,
-  estimate: Estimate,
+  estimate: LinearModel,
   mostPc: number,
 ): (burn: Burn) => boolean {
   const { ours, other, hbrM } = conjunction;

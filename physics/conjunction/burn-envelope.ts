@@ -36,7 +36,7 @@ export interface Aim {
 }
 
 /** The burns that can be flown within one stretch of time. */
-export interface Envelope {
+export interface FlyableBurns {
   /** From the first ignition to the last end of thrust. */
   span: Span;
   /** The whole seconds at which a window for thrust opens, or has just room for the least burn. */
@@ -56,7 +56,11 @@ const CLEARANCE_S = 60;
 const ENCOUNTER_SIGMAS = 4;
 
 /** What the limits leave of the time from `fromAt` to the encounter. */
-export function envelopeOf(conjunction: Conjunction, limits: BurnLimits, fromAt: Instant): Envelope {
+export function findFlyableBurns(
+  conjunction: Conjunction,
+  limits: BurnLimits,
+  fromAt: Instant,
+): FlyableBurns {
   const { accelerationMps2 = Infinity, maxDurationS = Infinity, maxDeltaVMps, lateS } = limits;
   const leastMps = Math.max(limits.minDeltaVMps, DELTA_V_STEP_MPS);
   const span = {

@@ -3,7 +3,7 @@ import { axesOf, fromRtn, gravity, propagate, secondsPerRadian } from "../orbit/
 import { add, dot, scale, subtract, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
 import { type Instant, SECOND } from "../time.ts";
 import type { Burn } from "./burn.ts";
-import { newApproach } from "./burn-approach.ts";
+import { findNewClosestApproach } from "./burn-approach.ts";
 import type { Conjunction } from "./conjunction.ts";
 
 /** How finely an orbit is sampled, and the fewest samples of a lead that is shorter than one. */
@@ -14,7 +14,7 @@ const NUDGE_M = 0.1;
 const NUDGE_MPS = 1e-4;
 
 /** A quick stand-in for `afterBurn`, to search with. */
-export interface Estimate {
+export interface LinearModel {
   /** The sampled times, earliest first. They crowd together at perigee, where timing matters most. */
   times: Instant[];
   /** Ours, at the stated closest approach. */
@@ -35,7 +35,7 @@ interface Sample {
  * approach of a push at an earlier time is the transpose of the earlier offset that a nudge at closest approach
  * traces back to. One backward pass therefore serves every ignition time, with J2 and any eccentricity.
  */
-export function estimateFrom(conjunction: Conjunction, fromAt: Instant): Estimate {
+export function buildLinearModel(conjunction: Conjunction, fromAt: Instant): LinearModel {
   const leadOf = (at: Instant) => (conjunction.tca - at) / SECOND;
   const samples = traceBack(conjunction.ours, leadOf(fromAt));
 
@@ -50,7 +50,7 @@ export function estimateFrom(conjunction: Conjunction, fromAt: Instant): Estimat
   function after(burn: Burn): Conjunction {
     const leadS = leadOf(burn.startAt);
     if (leadS <= 0) return conjunction;
-    return newApproach(conjunction, stateAfter(burn), leadS - Math.min(burn.durationS, leadS) / 2);
+    return findNewClosestApproach(conjunction, stateAfter(burn), leadS - Math.min(burn.durationS, leadS) / 2);
   }
 
   return { times: samples.map(({ leadS }) => conjunction.tca - leadS * SECOND).reverse(), stateAfter, after };

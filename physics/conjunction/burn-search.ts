@@ -1,16 +1,16 @@
 import { magnitude, type Rtn } from "../orbit/vector.ts";
 import { type Instant, SECOND } from "../time.ts";
 import type { Burn } from "./burn.ts";
-import { type Aim, DELTA_V_STEP_MPS, type Envelope, sizeOf } from "./burn-envelope.ts";
+import { type Aim, DELTA_V_STEP_MPS, type FlyableBurns, sizeOf } from "./burn-envelope.ts";
 import { SAMPLES_PER_ORBIT } from "./burn-estimate.ts";
-import type { Target, Test } from "./burn-target.ts";
+import type { BurnTarget, BurnTest } from "./burn-target.ts";
 
 // No loop here waits for a result to converge. Each goes through a fixed list, halves an interval, grows a burn
 // geometrically towards its cap, or has a fixed count, so the work is bounded whatever the tests answer.
 
 /** Where to look for a burn, and how to know one. */
-export interface Search extends Target {
-  envelope: Envelope;
+export interface BurnSearch extends BurnTarget {
+  envelope: FlyableBurns;
   /** Ignition times worth trying, earliest first. */
   starts: Instant[];
 }
@@ -44,7 +44,7 @@ const MOST_MOVES = 8;
  * What a burn does at one point of the orbit changes steadily from one orbit to the next, so the best time is
  * in the first orbits or the last. Between them every seventh sample is kept, which visits all phases in turn.
  */
-export function startsIn(envelope: Envelope, times: Instant[]): Instant[] {
+export function startsIn(envelope: FlyableBurns, times: Instant[]): Instant[] {
   const open = times
     .map(wholeSecond)
     .filter((startAt) => aimsAt([startAt], ALONG_TRACK).some((aim) => envelope.nearest(aim, 0)));
@@ -65,8 +65,8 @@ export const fewOf = (starts: Instant[], stride: number): Instant[] =>
   );
 
 /** The least verified burn in any direction. */
-export function leastBurn(search: Search): Burn | undefined {
-  const alongTrack = leastBurnAlong(search, ALONG_TRACK);
+export function findLeastBurn(search: BurnSearch): Burn | undefined {
+  const alongTrack = findLeastBurnAlong(search, ALONG_TRACK);
   const ceilingMps = alongTrack ? sizeOf(alongTrack) * (1 - WORTH_TURNING) : Infinity;
   const { envelope, promising, verified } = search;
   const seed = leastOf(envelope, aimsAt(fewOf(search.starts, 4), EVERY_WAY), promising);
@@ -74,31 +74,33 @@ export function leastBurn(search: Search): Burn | undefined {
     burn ? aimOf(refined(search, burn, promising, true)) : [],
   );
   const best = smallest(turned.map((aim) => sized(envelope, aim, promising, ceilingMps)));
-  return (best && grown(envelope, best, verified, ceilingMps)) ?? alongTrack;
+  return (best && growUntilVerified(envelope, best, verified, ceilingMps)) ?? alongTrack;
 }
 
 /** The least verified burn in one of these directions. */
-export function leastBurnAlong(search: Search, directions: Rtn[]): Burn | undefined {
+export function findLeastBurnAlong(search: BurnSearch, directions: Rtn[]): Burn | undefined {
   const { envelope, starts, promising, likely, verified } = search;
   const lowest = aimsAt(starts.slice(0, 1), directions).map((aim) => climbed(envelope, aim, promising));
   const seed = leastOf(envelope, aimsAt(starts, directions), promising, smallest(lowest));
   if (!seed) return undefined;
   const guess = refined(search, seed, promising, false);
-  const burn = grown(envelope, guess, likely, Infinity);
+  const burn = growUntilVerified(envelope, guess, likely, Infinity);
   const isNear = burn && sizeOf(burn) <= sizeOf(guess) * (1 + MISLED) + DELTA_V_STEP_MPS;
   const best = isNear ? burn : retimed(search, directions, likely, burn);
-  return best && (grown(envelope, best, verified, Infinity) ?? retimed(search, directions, verified));
+  return (
+    best && (growUntilVerified(envelope, best, verified, Infinity) ?? retimed(search, directions, verified))
+  );
 }
 
 /** The verified burn in the orbit's plane that can start last. */
-export function latestBurn(search: Search): Burn | undefined {
+export function findLatestBurn(search: BurnSearch): Burn | undefined {
   const { envelope, promising, likely, verified } = search;
-  const heldTo = (test: Test, burn: Burn | undefined) =>
+  const heldTo = (test: BurnTest, burn: Burn | undefined) =>
     !burn || test(burn) ? burn : latestPassing({ ...search, starts: thinned(search, burn) }, test);
   const full = heldTo(verified, heldTo(likely, latestPassing(search, promising)));
   // When time runs out before delta-v does, a smaller burn may do.
   const smaller = full && leastOf(envelope, aimsAt([full.startAt], IN_PLANE), promising, full);
-  return smaller && smallest([full, grown(envelope, smaller, verified, sizeOf(full))]);
+  return smaller && smallest([full, growUntilVerified(envelope, smaller, verified, sizeOf(full))]);
 }
 
 /** The one with the least delta-v, and the first among equals. */
@@ -106,7 +108,7 @@ export const smallest = (burns: (Burn | undefined)[]): Burn | undefined =>
   burns.filter((burn) => burn !== undefined).sort((a, b) => sizeOf(a) - sizeOf(b))[0];
 
 /** The starts before a burn, ever further apart, for a test that is too slow to try on them all. */
-function thinned({ starts }: Search, burn: Burn): Instant[] {
+function thinned({ starts }: BurnSearch, burn: Burn): Instant[] {
   const earlier = starts.filter((startAt) => startAt <= burn.startAt);
   const kept = new Set([0]);
   for (let back = 1; back < earlier.length; back = Math.ceil(back * 1.3)) kept.add(earlier.length - back);
@@ -114,13 +116,13 @@ function thinned({ starts }: Search, burn: Burn): Instant[] {
 }
 
 /** A coarser search, for a slow test. */
-function retimed(search: Search, directions: Rtn[], test: Test, toBeat?: Burn): Burn | undefined {
+function retimed(search: BurnSearch, directions: Rtn[], test: BurnTest, toBeat?: Burn): Burn | undefined {
   const seed = leastOf(search.envelope, aimsAt(fewOf(search.starts, 8), directions), test, toBeat);
   return seed && refined(search, seed, test, false);
 }
 
 /** The last of the starts at which a full burn passes, moved towards the next start by bisection. */
-function latestPassing({ envelope, starts }: Search, test: Test): Burn | undefined {
+function latestPassing({ envelope, starts }: BurnSearch, test: BurnTest): Burn | undefined {
   const fullBurnAt = (startAt: Instant) =>
     aimsAt([startAt], IN_PLANE)
       .flatMap((aim) => envelope.nearest(aim, Infinity) ?? [])
@@ -139,14 +141,14 @@ function latestPassing({ envelope, starts }: Search, test: Test): Burn | undefin
 }
 
 /** Each aim is tried once, just under the best size so far, and is sized only if that passes. */
-function leastOf(envelope: Envelope, aims: Aim[], test: Test, toBeat?: Burn): Burn | undefined {
+function leastOf(envelope: FlyableBurns, aims: Aim[], test: BurnTest, toBeat?: Burn): Burn | undefined {
   let best = toBeat;
   for (const aim of aims) best = sized(envelope, aim, test, best ? justUnder(best) : Infinity) ?? best;
   return best;
 }
 
 /** A pattern search around a burn, in ever smaller moves of its time and, if it may turn, its direction. */
-function refined({ envelope, starts }: Search, burn: Burn, test: Test, mayTurn: boolean): Burn {
+function refined({ envelope, starts }: BurnSearch, burn: Burn, test: BurnTest, mayTurn: boolean): Burn {
   const gapMs = Math.min(...starts.map((at) => Math.abs(at - burn.startAt)).filter((ms) => ms > 0));
   let best = burn;
   for (const reach of [4, 2, 1, 0.5]) {
@@ -164,7 +166,7 @@ function refined({ envelope, starts }: Search, burn: Burn, test: Test, mayTurn: 
 }
 
 /** The least passing burn with this aim, if the largest one up to `ceilingMps` passes. */
-function sized(envelope: Envelope, aim: Aim, test: Test, ceilingMps: number): Burn | undefined {
+function sized(envelope: FlyableBurns, aim: Aim, test: BurnTest, ceilingMps: number): Burn | undefined {
   const [least, most] = [envelope.nearest(aim, 0), largestUpTo(envelope, aim, ceilingMps)];
   if (!least || !most || !test(most)) return undefined;
   // A rival seldom wins by much, and verifying is slow, so look near the ceiling first.
@@ -174,22 +176,22 @@ function sized(envelope: Envelope, aim: Aim, test: Test, ceilingMps: number): Bu
 }
 
 /** The first passing burn on the way up. With a second approach in view, a larger one may fail again. */
-function climbed(envelope: Envelope, aim: Aim, test: Test): Burn | undefined {
+function climbed(envelope: FlyableBurns, aim: Aim, test: BurnTest): Burn | undefined {
   const least = envelope.nearest(aim, 0);
-  return least && grown(envelope, least, test, Infinity, () => RUNG - 1);
+  return least && growUntilVerified(envelope, least, test, Infinity, () => RUNG - 1);
 }
 
 /** Rounding to a commandable size can go up, and then the next size down is the one. */
-const largestUpTo = (envelope: Envelope, aim: Aim, ceilingMps: number): Burn | undefined =>
+const largestUpTo = (envelope: FlyableBurns, aim: Aim, ceilingMps: number): Burn | undefined =>
   [ceilingMps, ceilingMps - DELTA_V_STEP_MPS]
     .map((sizeMps) => envelope.nearest(aim, sizeMps))
     .find((burn) => burn && sizeOf(burn) <= ceilingMps + DELTA_V_STEP_MPS / 100);
 
 /** The burn itself if it passes, or else the next larger one that does, looked for in widening steps. */
-export function grown(
-  envelope: Envelope,
+export function growUntilVerified(
+  envelope: FlyableBurns,
   burn: Burn,
-  test: Test,
+  test: BurnTest,
   ceilingMps: number,
   growthAt = (step: number) => 0.02 * 4 ** step,
 ): Burn | undefined {
@@ -205,7 +207,7 @@ export function grown(
 }
 
 /** Bisection. Pc may rise before it falls, so this relies only on always holding a burn that passes. */
-function narrowed(envelope: Envelope, aim: Aim, test: Test, failing: Burn, passing: Burn): Burn {
+function narrowed(envelope: FlyableBurns, aim: Aim, test: BurnTest, failing: Burn, passing: Burn): Burn {
   const [lowMps, highMps] = [sizeOf(failing), sizeOf(passing)];
   const middle = envelope.nearest(aim, Math.sqrt(lowMps * highMps));
   if (!middle || lowMps >= justUnder(passing) || sizeOf(middle) <= lowMps || sizeOf(middle) >= highMps) {

@@ -2,18 +2,18 @@ import { secondsPerRadian } from "../orbit/propagate.ts";
 import { SECOND } from "../time.ts";
 import type { Burn } from "./burn.ts";
 import { sizeOf } from "./burn-envelope.ts";
-import { type Problem, searchesFor } from "./burn-problem.ts";
+import { type AvoidanceProblem, searchesFor } from "./burn-problem.ts";
 import {
   ALONG_TRACK,
   aimOf,
+  type BurnSearch,
   CROSS_TRACK,
-  grown,
-  latestBurn,
-  leastBurnAlong,
-  type Search,
+  findLatestBurn,
+  findLeastBurnAlong,
+  growUntilVerified,
 } from "./burn-search.ts";
-import { allOf, only, type Test } from "./burn-target.ts";
-import type { Choice } from "./planner.ts";
+import { allOf, type BurnTest, only } from "./burn-target.ts";
+import type { BurnChoice } from "./planner.ts";
 
 /** How far a substitute goes from the burn that it replaces. */
 export interface Departure {
@@ -31,22 +31,26 @@ export const DEPARTURES: Departure[] = [
   { sizes: [3, 5], turnedSize: 2, shiftRad: 2 },
 ];
 
-const FINDERS: Record<Choice["kind"], (search: Search) => Burn | undefined> = {
-  min_dv: (search) => leastBurnAlong(search, ALONG_TRACK),
-  latest: latestBurn,
-  out_of_plane: (search) => leastBurnAlong(search, CROSS_TRACK),
-  planned: (search) => leastBurnAlong(search, ALONG_TRACK),
+const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Burn | undefined> = {
+  min_dv: (search) => findLeastBurnAlong(search, ALONG_TRACK),
+  latest: findLatestBurn,
+  out_of_plane: (search) => findLeastBurnAlong(search, CROSS_TRACK),
+  planned: (search) => findLeastBurnAlong(search, ALONG_TRACK),
 };
 
 /**
  * Other solutions of the same kind: larger, the other way, and at another time. They differ in every way that moves
  * the vehicle, because a re-screen says that an object is near and not on which side.
  */
-export function substitutesFor(problem: Problem, { kind, burn }: Choice, departure: Departure): Burn[] {
+export function substitutesFor(
+  problem: AvoidanceProblem,
+  { kind, burn }: BurnChoice,
+  departure: Departure,
+): Burn[] {
   const { planned, preferred, whole } = searchesFor(problem);
   const widest = kind === "planned" ? planned : whole;
-  const find = (test: Test) => {
-    const within = (search: Search) => FINDERS[kind]({ ...search, ...allOf([only(test), search]) });
+  const find = (test: BurnTest) => {
+    const within = (search: BurnSearch) => FINDERS[kind]({ ...search, ...allOf([only(test), search]) });
     return (widest === whole && preferred && within(preferred)) || within(widest);
   };
   const shiftMs = departure.shiftRad * secondsPerRadian(problem.conjunction.ours) * SECOND;
@@ -58,10 +62,12 @@ export function substitutesFor(problem: Problem, { kind, burn }: Choice, departu
   ].filter((each) => each !== undefined);
 }
 
-function enlarged({ envelope, verified }: Search, burn: Burn, times: number): Burn | undefined {
+function enlarged({ envelope, verified }: BurnSearch, burn: Burn, times: number): Burn | undefined {
   if (times === 1) return burn;
   const larger = envelope.nearest(aimOf(burn), sizeOf(burn) * times);
-  return larger && sizeOf(larger) > sizeOf(burn) ? grown(envelope, larger, verified, Infinity) : undefined;
+  return larger && sizeOf(larger) > sizeOf(burn)
+    ? growUntilVerified(envelope, larger, verified, Infinity)
+    : undefined;
 }
 
 const pointsAway = ({ deltaVMps: a }: Burn, { deltaVMps: b }: Burn): boolean =>

@@ -1,29 +1,29 @@
 import { type Instant, SECOND } from "../time.ts";
-import { afterBurn, type Burn, type Outcome } from "./burn.ts";
+import { applyBurn, type Burn, type BurnOutcome } from "./burn.ts";
 import { missOf } from "./burn-approach.ts";
 import { crosscheck, timingErrorMs } from "./burn-crosscheck.ts";
 import type { BurnLimits } from "./burn-envelope.ts";
-import { type Estimate, estimateFrom } from "./burn-estimate.ts";
+import { buildLinearModel, type LinearModel } from "./burn-estimate.ts";
 import type { Conjunction } from "./conjunction.ts";
 import { pc2d } from "./encounter.ts";
 import { collisionProbability } from "./risk.ts";
 
-export type Test = (burn: Burn) => boolean;
+export type BurnTest = (burn: Burn) => boolean;
 
 /** Three tests of whether a burn reaches the target, each stricter and slower than the one before. */
-export interface Target {
+export interface BurnTarget {
   /** By the linear estimate and the 2D probability, in microseconds. */
-  promising: Test;
+  promising: BurnTest;
   /** Also by numerical propagation and both probabilities, for a weak burn, which is what usually falls short. */
-  likely: Test;
+  likely: BurnTest;
   /** The same for every way in which the burn may be flown. */
-  verified: Test;
+  verified: BurnTest;
 }
 
 /** What a burn must achieve for one approach. */
 export interface Goal extends Pick<BurnLimits, "targetPc" | "leastMissM" | "lateS"> {
   /** Figures that will do even if they are over the target. */
-  tolerated?: Pick<Outcome, "pc" | "pc2d">;
+  tolerated?: Pick<BurnOutcome, "pc" | "pc2d">;
 }
 
 /** The target must still be met when the thrust is off by this share, either way. */
@@ -46,11 +46,11 @@ const LATE: Flight[] = [WEAK.thrust, 1, STRONG.thrust].map((thrust) => ({ thrust
 const PARTLY_LATE: Flight[] = [0.25, 0.5, 0.75].map((slip) => ({ thrust: 1, slip }));
 
 /** An estimate that serves a target for any burn from `firstAt` on. */
-export const estimateFor = (conjunction: Conjunction, firstAt: Instant): Estimate =>
-  estimateFrom(conjunction, firstAt - timingErrorMs(conjunction, firstAt));
+export const estimateFor = (conjunction: Conjunction, firstAt: Instant): LinearModel =>
+  buildLinearModel(conjunction, firstAt - timingErrorMs(conjunction, firstAt));
 
 /** The tests for one approach. */
-export function targetOf(conjunction: Conjunction, goal: Goal, estimate: Estimate): Target {
+export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearModel): BurnTarget {
   const { targetPc, leastMissM, lateS, tolerated = { pc: 0, pc2d: 0 } } = goal;
   const doubtBefore = collisionProbability(conjunction).doubt;
   const passesCrosscheck = crosscheck(
@@ -85,32 +85,32 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: Estimat
     return [...late, STRONG, ...partlyLate].every(looksSafeIf) && passesCrosscheck(burn);
   }
 
-  const isSafeIf = (burn: Burn, flight: Flight) => isSurelySafe(afterBurn(conjunction, flown(burn, flight)));
-  const likely = remembered((burn: Burn) => promising(burn) && isSafeIf(burn, WEAK));
+  const isSafeIf = (burn: Burn, flight: Flight) => isSurelySafe(applyBurn(conjunction, flown(burn, flight)));
+  const likely = memoiseByBurn((burn: Burn) => promising(burn) && isSafeIf(burn, WEAK));
 
   function verified(burn: Burn): boolean {
     if (!likely(burn)) return false;
-    const exact = afterBurn(conjunction, burn);
+    const exact = applyBurn(conjunction, burn);
     if (!(missOf(exact) >= leastMissM * VERIFIED_MARGIN.miss && isSurelySafe(exact))) return false;
     return [...late, STRONG].every((flight) => isSafeIf(burn, flight));
   }
 
-  return { promising, likely, verified: remembered(verified) };
+  return { promising, likely, verified: memoiseByBurn(verified) };
 }
 
 /** The burns that meet all of these targets. The slow tests wait until every quick one has passed. */
-export function allOf(targets: Target[]): Target {
-  const promising: Test = (burn) => targets.every((target) => target.promising(burn));
-  const likely: Test = (burn) => promising(burn) && targets.every((target) => target.likely(burn));
-  const verified: Test = (burn) => likely(burn) && targets.every((target) => target.verified(burn));
+export function allOf(targets: BurnTarget[]): BurnTarget {
+  const promising: BurnTest = (burn) => targets.every((target) => target.promising(burn));
+  const likely: BurnTest = (burn) => promising(burn) && targets.every((target) => target.likely(burn));
+  const verified: BurnTest = (burn) => likely(burn) && targets.every((target) => target.verified(burn));
   return { promising, likely, verified };
 }
 
 /** A quick test that needs no verifying, as a target. */
-export const only = (test: Test): Target => ({ promising: test, likely: test, verified: test });
+export const only = (test: BurnTest): BurnTarget => ({ promising: test, likely: test, verified: test });
 
 /** Works each burn out once, because searches come back to the same ones. */
-export function remembered<Result>(workOut: (burn: Burn) => Result): (burn: Burn) => Result {
+export function memoiseByBurn<Result>(workOut: (burn: Burn) => Result): (burn: Burn) => Result {
   const known = new Map<string, Result>();
   return (burn) => {
     const key = JSON.stringify(burn);

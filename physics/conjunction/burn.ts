@@ -2,7 +2,7 @@ import type { State } from "../orbit/frames.ts";
 import { fromRtn, movedBy, propagate } from "../orbit/propagate.ts";
 import { add, type Rtn } from "../orbit/vector.ts";
 import { type Instant, SECOND } from "../time.ts";
-import { missOf, newApproach } from "./burn-approach.ts";
+import { findNewClosestApproach, missOf } from "./burn-approach.ts";
 import type { Conjunction } from "./conjunction.ts";
 import { pc2d } from "./encounter.ts";
 import { collisionProbability } from "./risk.ts";
@@ -14,7 +14,7 @@ export interface Burn {
   deltaVMps: Rtn;
 }
 
-export interface Outcome {
+export interface BurnOutcome {
   missM: number;
   pc: number;
   pc2d: number;
@@ -33,19 +33,19 @@ export const burnEnd = (burn: Burn): Instant => burn.startAt + Math.round(burn.d
  * difference is added to the message's state, so the forces that this model lacks cancel.
  * Thrust after the stated closest approach comes too late, and is left out.
  */
-export function afterBurn(conjunction: Conjunction, burn: Burn): Conjunction {
+export function applyBurn(conjunction: Conjunction, burn: Burn): Conjunction {
   const leadS = (conjunction.tca - burn.startAt) / SECOND;
   if (leadS <= 0) return conjunction;
   const thrustS = Math.min(burn.durationS, leadS);
   const atIgnition = propagate(conjunction.ours, -leadS);
   const coasted = propagate(atIgnition, leadS);
   const burned = propagate(thrusting(atIgnition, burn, thrustS), leadS - thrustS);
-  return newApproach(conjunction, movedBy(conjunction.ours, coasted, burned), leadS - thrustS / 2);
+  return findNewClosestApproach(conjunction, movedBy(conjunction.ours, coasted, burned), leadS - thrustS / 2);
 }
 
 /** The miss distance and both probabilities after a burn. */
-export function outcomeOf(conjunction: Conjunction, burn: Burn): Outcome {
-  const after = afterBurn(conjunction, burn);
+export function outcomeOf(conjunction: Conjunction, burn: Burn): BurnOutcome {
+  const after = applyBurn(conjunction, burn);
   const { pc, doubt } = collisionProbability(after);
   return { missM: missOf(after), pc, pc2d: pc2d(after), ...(doubt && { doubt }) };
 }

@@ -1,32 +1,38 @@
 import type { Rescreen } from "../screening/rescreen.ts";
 import { type Burn, outcomeOf } from "./burn.ts";
 import { sizeOf } from "./burn-envelope.ts";
-import { knockOnsOf, type Neighbour, neighboursOf, type Settlement, settle } from "./burn-neighbours.ts";
-import { type Problem, problemOf } from "./burn-problem.ts";
+import {
+  knockOnsOf,
+  neighboursOf,
+  type OtherConjunction,
+  type Settlement,
+  settle,
+} from "./burn-neighbours.ts";
+import { type AvoidanceProblem, setUpProblem } from "./burn-problem.ts";
 import { DEPARTURES, type Departure, substitutesFor } from "./burn-substitutes.ts";
 import type { Conjunction } from "./conjunction.ts";
 import {
+  type BurnChoice,
   type BurnLimits,
   type BurnOption,
-  type Choice,
-  callsForBurn,
-  choicesFor,
+  chooseBurns,
+  findLastResorts,
   KINDS,
-  lastResorts,
+  needsBurn,
   optionOf,
 } from "./planner.ts";
 import { collisionProbability } from "./risk.ts";
 import { harmedApproach, type ScreenedOption, worseApproach } from "./side-effects.ts";
 
 /** What else a burn must keep clear of. */
-export interface Company {
+export interface OtherTraffic {
   /** The vehicle's other open approaches. */
   neighbours: { id: string; conjunction: Conjunction }[];
   redPc: number;
   rescreen(burns: Burn[]): Rescreen;
 }
 
-export interface ClearBurns {
+export interface ScreenedOptions {
   /** At most one of each kind. */
   options: ScreenedOption[];
   /** First choices that would meet something else. Another burn of the same kind may be among the options. */
@@ -35,9 +41,9 @@ export interface ClearBurns {
 
 /** The burns to try first, and how to go on when some are dropped. */
 interface Candidates {
-  first: Choice[];
+  first: BurnChoice[];
   /** Lists of burns in order of preference. One from each list is wanted. */
-  next(sofar: ClearBurns, departure: Departure): Choice[][];
+  next(sofar: ScreenedOptions, departure: Departure): BurnChoice[][];
 }
 
 /** As many last resorts as are worth re-screening at once. */
@@ -46,7 +52,11 @@ const MOST_RESORTS = 8;
 const WELL_CLEAR = 0.1;
 
 /** One given burn against a conjunction and its company. */
-export function reviewBurn(conjunction: Conjunction, option: BurnOption, company: Company): ScreenedOption {
+export function reviewBurn(
+  conjunction: Conjunction,
+  option: BurnOption,
+  company: OtherTraffic,
+): ScreenedOption {
   const flown = { ...option, outcome: outcomeOf(conjunction, option.burn) };
   const [reviewed] = screened([flown], neighboursOf(conjunction, company.neighbours), company);
   if (!reviewed) throw new Error("Each burn has a review");
@@ -58,15 +68,19 @@ export function reviewBurn(conjunction: Conjunction, option: BurnOption, company
  * If none reaches the target it gives the best there is, provided that it improves on doing nothing.
  * It takes one re-screen, and at most two more when a burn is dropped.
  */
-export function planClearBurns(conjunction: Conjunction, limits: BurnLimits, company: Company): ClearBurns {
-  if (!callsForBurn(conjunction, limits)) return { options: [], dropped: [] };
+export function planScreenedOptions(
+  conjunction: Conjunction,
+  limits: BurnLimits,
+  company: OtherTraffic,
+): ScreenedOptions {
+  if (!needsBurn(conjunction, limits)) return { options: [], dropped: [] };
   const { redPc } = company;
   const { pc } = collisionProbability(conjunction);
   const [problem, neighbours] = [
-    problemOf(conjunction, limits),
+    setUpProblem(conjunction, limits),
     neighboursOf(conjunction, company.neighbours),
   ];
-  const review = (choices: Choice[]) =>
+  const review = (choices: BurnChoice[]) =>
     screened(
       choices.map((each) => optionOf(problem, each)),
       neighbours,
@@ -95,7 +109,11 @@ export function planClearBurns(conjunction: Conjunction, limits: BurnLimits, com
   return { options: options.sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)), dropped };
 }
 
-function screened(options: BurnOption[], neighbours: Neighbour[], { rescreen }: Company): ScreenedOption[] {
+function screened(
+  options: BurnOption[],
+  neighbours: OtherConjunction[],
+  { rescreen }: OtherTraffic,
+): ScreenedOption[] {
   if (options.length === 0) return [];
   const found = rescreen(options.map(({ burn }) => burn));
   return options.map((option, index) => ({
@@ -108,7 +126,7 @@ function screened(options: BurnOption[], neighbours: Neighbour[], { rescreen }: 
 
 /** Burns that reach the target. One that is dropped gives way to another of its kind. */
 function solutions({ choices, problem, suitsAll }: Settlement): Candidates {
-  function inPlaceOf(lost: Choice, options: Choice[], departure: Departure): Choice[] {
+  function inPlaceOf(lost: BurnChoice, options: BurnChoice[], departure: Departure): BurnChoice[] {
     const { kind } = lost;
     const rivals = options
       .map(({ burn }) => burn)
@@ -130,8 +148,8 @@ function solutions({ choices, problem, suitsAll }: Settlement): Candidates {
 }
 
 /** No burn both reaches the target and suits the neighbours. If the best are dropped, a lesser one is better than none. */
-function leastBad(problem: Problem, neighbours: Neighbour[]): Candidates {
-  const [reaching, resorts] = [neighbours.length > 0 ? choicesFor(problem) : [], lastResorts(problem)];
+function leastBad(problem: AvoidanceProblem, neighbours: OtherConjunction[]): Candidates {
+  const [reaching, resorts] = [neighbours.length > 0 ? chooseBurns(problem) : [], findLastResorts(problem)];
   const first = reaching.length > 0 ? reaching : resorts.splice(0, 1);
   return { first, next: ({ options }) => (options.length > 0 ? [] : [resorts.splice(0, MOST_RESORTS)]) };
 }

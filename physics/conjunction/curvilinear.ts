@@ -1,7 +1,7 @@
 import { dot, norm, type Vector } from "../orbit/vector.ts";
 import type { PlaneGaussian } from "./disc.ts";
 import { planeOf } from "./encounter.ts";
-import { inSigmas, type Meeting, meetingAt, type Pair, velocityField } from "./meeting.ts";
+import { inSigmas, type Meeting, meetingAt, type OrbitPair, velocityField } from "./meeting.ts";
 import { periodS } from "./uncertain-orbit.ts";
 
 const MAX_ITERATIONS = 40;
@@ -11,7 +11,7 @@ const TOLERANCE = 0.05;
 const NEGLIGIBLE_SIGMAS = 30;
 
 /** The meeting at the time that needs the fewest sigmas, within `windowS` of the stated closest approach. */
-export function likeliestMeeting(pair: Pair, windowS: number): Meeting | undefined {
+export function findLikeliestMeeting(pair: OrbitPair, windowS: number): Meeting | undefined {
   let meeting = meetingAt(pair, 0);
   for (let iteration = 0; meeting && iteration < MAX_ITERATIONS; iteration++) {
     const stepS = secondsToPeak(meeting);
@@ -29,7 +29,7 @@ export function planeAt({ offsetM, velocityMps, sigmasM }: Meeting): PlaneGaussi
 }
 
 /** Whether the plane at the likeliest meeting tells the whole story. */
-export const isOneStraightPass = (pair: Pair, meeting: Meeting): boolean =>
+export const isOneStraightPass = (pair: OrbitPair, meeting: Meeting): boolean =>
   (meeting.sigmas > NEGLIGIBLE_SIGMAS || isStraight(pair, meeting)) &&
   keepsParting(pair, meeting, -1) &&
   keepsParting(pair, meeting, 1);
@@ -38,7 +38,7 @@ export const isOneStraightPass = (pair: Pair, meeting: Meeting): boolean =>
  * The plane assumes a straight line, at a known velocity, through a Gaussian that stands still. If that holds, the
  * squared Mahalanobis distance rises by exactly 4 at two sigmas of time to either side.
  */
-function isStraight(pair: Pair, meeting: Meeting): boolean {
+function isStraight(pair: OrbitPair, meeting: Meeting): boolean {
   const pace = sigmasPerS(meeting);
   const scatter = velocityField(meeting).scatterMps.map((error) => norm(inSigmas(error, meeting.sigmasM)));
   if (Math.hypot(...scatter) ** 2 > TOLERANCE * pace ** 2) return false;
@@ -51,7 +51,7 @@ function isStraight(pair: Pair, meeting: Meeting): boolean {
  * Orbits that graze can cross twice within reach of a long along-track error. The objects then close again over
  * the second half of the time between the crossings, so probes less than a factor of two apart cannot miss it.
  */
-function keepsParting(pair: Pair, peak: Meeting, side: -1 | 1): boolean {
+function keepsParting(pair: OrbitPair, peak: Meeting, side: -1 | 1): boolean {
   const reachS = (norm(peak.offsetM) + 8 * peak.sigmasM[2]) / norm(peak.velocityMps);
   // After a quarter of an orbit any two paths turn toward their next crossing, which gets a message of its own.
   const limitS = Math.min(reachS, periodS(pair.ours) / 4);

@@ -1,11 +1,11 @@
 import { normalBetween, normalDensity } from "./normal.ts";
 
-export type Point = readonly [number, number];
+export type PlanePoint = readonly [number, number];
 
 /** Where the other object passes, in a plane with our vehicle at its origin. */
 export interface PlaneGaussian {
-  missM: Point;
-  covarianceM2: readonly [Point, Point];
+  missM: PlanePoint;
+  covarianceM2: readonly [PlanePoint, PlanePoint];
 }
 
 /** No standard deviation counts as less than this share of the radius, which also mends a negative eigenvalue. */

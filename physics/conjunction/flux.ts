@@ -1,8 +1,8 @@
 import { dot, norm, toAxes, type Vector } from "../orbit/vector.ts";
 import { covarianceOf } from "./covariance.ts";
-import { inSigmas, type Meeting, meetingAt, type Pair, velocityField } from "./meeting.ts";
+import { inSigmas, type Meeting, meetingAt, type OrbitPair, velocityField } from "./meeting.ts";
 import { normalCdf, normalDensity } from "./normal.ts";
-import { insideSphere, overSphere } from "./sphere.ts";
+import { integrateOverSphere, probabilityInsideSphere } from "./sphere.ts";
 
 /** The density at this many sigmas is under 1e-13 of its peak, so the flux there is left out. */
 const NEAR_SIGMAS = 8;
@@ -14,7 +14,7 @@ const MOST_STEPS = 4000;
 export type Sweep = [Meeting, ...Meeting[]];
 
 /** Follows the pair from `start` to `windowS` either side of the stated closest approach. Undefined if that fails. */
-export function sweep(pair: Pair, start: Meeting, windowS: number): Sweep | undefined {
+export function sweep(pair: OrbitPair, start: Meeting, windowS: number): Sweep | undefined {
   const [before, after] = [march(pair, start, -windowS), march(pair, start, windowS)];
   if (!before || !after) return undefined;
   const meetings: Sweep = [start, ...before, ...after];
@@ -32,11 +32,11 @@ export function expectedContacts(meetings: Sweep, radiusM: number): number {
       const [earlier = meeting, later = meeting] = [meetings[index - 1], meetings[index + 1]];
       return sum + (entryRate(meeting, radiusM) * (later.atS - earlier.atS)) / 2;
     },
-    insideSphere(meetings[0], radiusM),
+    probabilityInsideSphere(meetings[0], radiusM),
   );
 }
 
-function march(pair: Pair, start: Meeting, endS: number): Meeting[] | undefined {
+function march(pair: OrbitPair, start: Meeting, endS: number): Meeting[] | undefined {
   const longestStepS = Math.abs(endS) / LEAST_STEPS;
   const meetings: Meeting[] = [];
   let meeting = start;
@@ -79,7 +79,7 @@ function entryRate(meeting: Meeting, radiusM: number): number {
   if (sigmasToSurface(meeting, radiusM) > NEAR_SIGMAS) return 0;
   const { gradientPerS, scatterMps } = velocityField(meeting);
   const scatter = covarianceOf(scatterMps);
-  return overSphere(meeting, radiusM, (outward: Vector) => {
+  return integrateOverSphere(meeting, radiusM, (outward: Vector) => {
     const outwardMps =
       dot(outward, meeting.velocityMps) + radiusM * dot(outward, toAxes(outward, gradientPerS));
     return meanPositivePart(-outwardMps, Math.sqrt(Math.max(0, dot(outward, toAxes(outward, scatter)))));

@@ -2,9 +2,9 @@ import { relativeState, type State } from "../orbit/frames.ts";
 import { type Axes, add, dot, norm, scale, subtract, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
 import { ellipsoidOf } from "./covariance.ts";
 import { LEAST_SIGMA_IN_RADII } from "./disc.ts";
-import { type Draw, displaced, linearise, type UncertainOrbit } from "./uncertain-orbit.ts";
+import { displaceState, linearise, type OrbitSample, type UncertainOrbit } from "./uncertain-orbit.ts";
 
-export interface Pair {
+export interface OrbitPair {
   ours: UncertainOrbit;
   other: UncertainOrbit;
   hbrM: number;
@@ -18,7 +18,7 @@ export interface Meeting {
   /** After the stated closest approach. */
   atS: number;
   /** Our errors, then the other object's. */
-  draw: Draw;
+  draw: OrbitSample;
   /** The Mahalanobis distance: how many sigmas of error it takes to meet. */
   sigmas: number;
   /** From the shortest to the longest. */
@@ -39,7 +39,7 @@ const REMOTE_SIGMAS = 100;
  * Gauss-Newton, with each orbit linearised about its own latest estimate (Hall 2021's "peak overlap").
  * It starts from a meeting `near` in time, if there is one. Undefined if it does not converge.
  */
-export function meetingAt(pair: Pair, atS: number, near?: Meeting): Meeting | undefined {
+export function meetingAt(pair: OrbitPair, atS: number, near?: Meeting): Meeting | undefined {
   let draw = near && near.sigmas < REMOTE_SIGMAS ? near.draw : [];
   let previous: Meeting | undefined;
   for (let iteration = 0; iteration < MAX_ITERATIONS; iteration++) {
@@ -55,18 +55,18 @@ export function meetingAt(pair: Pair, atS: number, near?: Meeting): Meeting | un
 const staysRemote = (previous: Meeting, next: Meeting | undefined): boolean =>
   previous.sigmas > REMOTE_SIGMAS && (!next || next.sigmas > 0.9 * previous.sigmas);
 
-function hasSettled(before: Draw, { draw, sigmas }: Meeting): boolean {
+function hasSettled(before: OrbitSample, { draw, sigmas }: Meeting): boolean {
   const moved = Math.hypot(...draw.map((value, index) => value - (before[index] ?? 0)));
   return moved < 1e-4 * (1 + sigmas);
 }
 
 /** One step: the least draw that closes the gap if both orbits were linear about this one. */
-function improve({ ours, other, hbrM }: Pair, atS: number, draw: Draw): Meeting | undefined {
+function improve({ ours, other, hbrM }: OrbitPair, atS: number, draw: OrbitSample): Meeting | undefined {
   const first = linearise(ours, draw, atS);
   const second = linearise(other, draw.slice(ours.errors.length), atS);
   const inertialErrors = [...first.errors.map(reversed), ...second.errors];
   const inertialMean = inertialErrors.reduce(
-    (state, error, index) => displaced(state, error, -(draw[index] ?? 0)),
+    (state, error, index) => displaceState(state, error, -(draw[index] ?? 0)),
     relativeState(second.state, first.state),
   );
   if (!Number.isFinite(norm(inertialMean.positionM))) return undefined;
@@ -78,7 +78,7 @@ function improve({ ours, other, hbrM }: Pair, atS: number, draw: Draw): Meeting 
   const offset = inSigmas(mean.positionM, sigmasM);
   const closing = errors.map((error) => -dot(inSigmas(error.positionM, sigmasM), offset));
   const { velocityMps } = errors.reduce(
-    (state, error, index) => displaced(state, error, closing[index] ?? 0),
+    (state, error, index) => displaceState(state, error, closing[index] ?? 0),
     mean,
   );
   return { atS, draw: closing, sigmas: norm(offset), sigmasM, offsetM: mean.positionM, velocityMps, errors };

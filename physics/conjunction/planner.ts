@@ -1,17 +1,17 @@
-import { type Burn, type Outcome, outcomeOf } from "./burn.ts";
+import { type Burn, type BurnOutcome, outcomeOf } from "./burn.ts";
 import { missOf } from "./burn-approach.ts";
 import type { Aim, BurnLimits } from "./burn-envelope.ts";
-import { hasTimeToBurn, type Problem, searchesFor } from "./burn-problem.ts";
+import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./burn-problem.ts";
 import {
   ALONG_TRACK,
   aimsAt,
+  type BurnSearch,
   CROSS_TRACK,
   EVERY_WAY,
   fewOf,
-  latestBurn,
-  leastBurn,
-  leastBurnAlong,
-  type Search,
+  findLatestBurn,
+  findLeastBurn,
+  findLeastBurnAlong,
   smallest,
 } from "./burn-search.ts";
 import type { Conjunction } from "./conjunction.ts";
@@ -26,7 +26,7 @@ export const KINDS = ["min_dv", "latest", "out_of_plane", "planned"] as const;
 export interface BurnOption {
   kind: (typeof KINDS)[number];
   burn: Burn;
-  outcome: Outcome;
+  outcome: BurnOutcome;
   reachesTarget: boolean;
 }
 
@@ -36,17 +36,20 @@ export const DEFAULT_TARGET_PC = 3.2e-6;
 /** A burn that falls short of the target must still gain this share, in Pc or in miss distance. */
 const LEAST_GAIN = 0.01;
 
-export type Choice = Pick<BurnOption, "kind" | "burn">;
-type Standing = Pick<Outcome, "pc" | "missM">;
+export type BurnChoice = Pick<BurnOption, "kind" | "burn">;
+type Standing = Pick<BurnOutcome, "pc" | "missM">;
 
 /** Whether a burn is needed, and there is time for one. */
-export function callsForBurn(conjunction: Conjunction, limits: BurnLimits): boolean {
+export function needsBurn(conjunction: Conjunction, limits: BurnLimits): boolean {
   const { pc, missM } = standingOf(conjunction);
   return !(pc <= limits.targetPc && missM >= limits.leastMissM) && hasTimeToBurn(conjunction, limits);
 }
 
 /** A chosen burn, with what it achieves. */
-export const optionOf = ({ conjunction, target }: Problem, { kind, burn }: Choice): BurnOption => ({
+export const optionOf = (
+  { conjunction, target }: AvoidanceProblem,
+  { kind, burn }: BurnChoice,
+): BurnOption => ({
   kind,
   burn,
   outcome: outcomeOf(conjunction, burn),
@@ -54,9 +57,9 @@ export const optionOf = ({ conjunction, target }: Problem, { kind, burn }: Choic
 });
 
 /** The burns that reach the problem's target, at most one of each kind. */
-export function choicesFor(problem: Problem): Choice[] {
+export function chooseBurns(problem: AvoidanceProblem): BurnChoice[] {
   const { planned, preferred, whole } = searchesFor(problem);
-  const atPlannedTime = leastBurnAlong(planned, ALONG_TRACK);
+  const atPlannedTime = findLeastBurnAlong(planned, ALONG_TRACK);
   return [
     ...((preferred && choicesIn(preferred, atPlannedTime)) ?? choicesIn(whole, atPlannedTime) ?? []),
     ...choice("planned", atPlannedTime),
@@ -64,7 +67,7 @@ export function choicesFor(problem: Problem): Choice[] {
 }
 
 /** The largest burns that improve on doing nothing, safest first. */
-export function lastResorts(problem: Problem): Choice[] {
+export function findLastResorts(problem: AvoidanceProblem): BurnChoice[] {
   const { conjunction, limits } = problem;
   const order = saferFirst(limits.targetPc);
   const now = standingOf(conjunction);
@@ -80,10 +83,10 @@ const standingOf = (conjunction: Conjunction): Standing => ({
   missM: missOf(conjunction),
 });
 
-function choicesIn(search: Search, atPlannedTime: Burn | undefined): Choice[] | undefined {
-  const [least, outOfPlane] = [leastBurn(search), leastBurnAlong(search, CROSS_TRACK)];
+function choicesIn(search: BurnSearch, atPlannedTime: Burn | undefined): BurnChoice[] | undefined {
+  const [least, outOfPlane] = [findLeastBurn(search), findLeastBurnAlong(search, CROSS_TRACK)];
   if (!least && !outOfPlane) return undefined;
-  const latest = latestBurn(search);
+  const latest = findLatestBurn(search);
   const rivals = [least, outOfPlane, latest, atPlannedTime].filter(
     (burn) => burn && burn.startAt >= search.envelope.span.from,
   );
@@ -94,7 +97,8 @@ function choicesIn(search: Search, atPlannedTime: Burn | undefined): Choice[] | 
   ];
 }
 
-const choice = (kind: Choice["kind"], burn: Burn | undefined): Choice[] => (burn ? [{ kind, burn }] : []);
+const choice = (kind: BurnChoice["kind"], burn: Burn | undefined): BurnChoice[] =>
+  burn ? [{ kind, burn }] : [];
 
 /** The lower Pc first, and once both are under the target, the wider miss. */
 const saferFirst =
@@ -103,9 +107,9 @@ const saferFirst =
     Math.max(a.pc, targetPc) - Math.max(b.pc, targetPc) || b.missM - a.missM;
 
 /** The largest burns worth verifying: the planned ones, and in each direction the one that looks safest. */
-function largestBurns(problem: Problem): Choice[] {
+function largestBurns(problem: AvoidanceProblem): BurnChoice[] {
   const { planned, whole } = searchesFor(problem);
-  const largest = ({ envelope }: Search, aims: Aim[]) =>
+  const largest = ({ envelope }: BurnSearch, aims: Aim[]) =>
     aims.flatMap((aim) => envelope.nearest(aim, Infinity) ?? []);
   const standing = (burn: Burn) => {
     const after = problem.estimate.after(burn);

@@ -1,17 +1,17 @@
 import { relativeState } from "../orbit/frames.ts";
 import { norm } from "../orbit/vector.ts";
 import type { Conjunction } from "./conjunction.ts";
-import { isOneStraightPass, likeliestMeeting, planeAt } from "./curvilinear.ts";
+import { findLikeliestMeeting, isOneStraightPass, planeAt } from "./curvilinear.ts";
 import { discProbability, type PlaneGaussian } from "./disc.ts";
 import { encounterPlane } from "./encounter.ts";
 import { expectedContacts, sweep } from "./flux.ts";
-import { meetingAt, type Pair } from "./meeting.ts";
+import { meetingAt, type OrbitPair } from "./meeting.ts";
 import { periodS, uncertainOrbit } from "./uncertain-orbit.ts";
 
 export type PcMethod =
   "curvilinear" | "3D" | "2D (no usable velocity covariance)" | "2D (3D did not converge)";
 
-export interface Estimate {
+export interface PcEstimate {
   pc: number;
   pcMethod: PcMethod;
   /** Where the probability is concentrated. */
@@ -24,7 +24,7 @@ export interface Estimate {
 const SLOW_MPS = 100;
 
 /** The collision probability by the simplest method that holds for this encounter. */
-export function estimateProbability(conjunction: Conjunction): Estimate {
+export function estimateProbability(conjunction: Conjunction): PcEstimate {
   const isSlow = norm(relativeState(conjunction.other, conjunction.ours).velocityMps) < SLOW_MPS;
   const [ours, other] = [uncertainOrbit(conjunction.ours), uncertainOrbit(conjunction.other)];
   if (!ours || !other || ours.errors.length + other.errors.length === 0) {
@@ -46,19 +46,19 @@ export function estimateProbability(conjunction: Conjunction): Estimate {
   );
 }
 
-function textbook(conjunction: Conjunction): Pick<Estimate, "pc" | "plane"> {
+function textbook(conjunction: Conjunction): Pick<PcEstimate, "pc" | "plane"> {
   const plane = encounterPlane(conjunction);
   return { pc: discProbability(plane, conjunction.hbrM), plane };
 }
 
-function curvilinear(pair: Pair, windowS: number): Estimate | undefined {
-  const meeting = likeliestMeeting(pair, windowS);
+function curvilinear(pair: OrbitPair, windowS: number): PcEstimate | undefined {
+  const meeting = findLikeliestMeeting(pair, windowS);
   if (!meeting || !isOneStraightPass(pair, meeting)) return undefined;
   const plane = planeAt(meeting);
   return { pc: discProbability(plane, pair.hbrM), pcMethod: "curvilinear", plane };
 }
 
-function overTime(pair: Pair, windowS: number): Estimate | undefined {
+function overTime(pair: OrbitPair, windowS: number): PcEstimate | undefined {
   const start = meetingAt(pair, 0);
   const meetings = start && sweep(pair, start, windowS);
   if (!meetings) return undefined;

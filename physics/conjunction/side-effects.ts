@@ -1,27 +1,29 @@
-import type { Approach } from "../screening/rescreen.ts";
+import type { ScreenedApproach } from "../screening/rescreen.ts";
 import { HOUR } from "../time.ts";
-import type { Outcome } from "./burn.ts";
+import type { BurnOutcome } from "./burn.ts";
 import type { BurnOption } from "./planner.ts";
 
 /** What a burn does to another approach of the same vehicle, one that has messages of its own. */
-export interface KnockOn {
+export interface SideEffect {
   id: string;
   pcBefore: number;
-  outcome: Outcome;
+  outcome: BurnOutcome;
 }
 
 /** A burn, with what it does besides avoiding the approach that it was planned for. */
 export interface ScreenedOption extends BurnOption {
-  rescreen: { status: "screened"; approaches: Approach[] } | { status: "not_screened"; reason: string };
-  knockOns: KnockOn[];
+  rescreen:
+    | { status: "screened"; approaches: ScreenedApproach[] }
+    | { status: "not_screened"; reason: string };
+  knockOns: SideEffect[];
   /** How it fares against what its own message leaves out. */
   checked?: {
     /** The names of the vehicle's earlier burns that were allowed for. */
     burns: string[];
     /** The outcome if those that are in doubt turn out as badly as they can. */
-    worst?: Outcome;
+    worst?: BurnOutcome;
     /** The outcome by each other series of messages about the same approach. */
-    series: Pick<KnockOn, "id" | "outcome">[];
+    series: Pick<SideEffect, "id" | "outcome">[];
   };
 }
 
@@ -33,11 +35,11 @@ export function worseApproach(
   { burn, rescreen }: ScreenedOption,
   avoidedPc: number,
   redPc: number,
-): Approach | undefined {
+): ScreenedApproach | undefined {
   const approaches = rescreen.status === "screened" ? rescreen.approaches : [];
   return approaches.find(({ tca, pc }) => tca <= burn.startAt + NEAR && pc >= redPc && pc > avoidedPc);
 }
 
 /** Another open approach that the burn would turn red, or make worse while it is red. */
-export const harmedApproach = ({ knockOns }: ScreenedOption, redPc: number): KnockOn | undefined =>
+export const harmedApproach = ({ knockOns }: ScreenedOption, redPc: number): SideEffect | undefined =>
   knockOns.find(({ pcBefore, outcome }) => outcome.pc >= redPc && outcome.pc > pcBefore);

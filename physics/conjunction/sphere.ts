@@ -27,7 +27,7 @@ const QUADRANTS = [
  * A fixed grid would miss a Gaussian much thinner than the sphere. So the pole is the ellipsoid's shortest axis,
  * and the midpoint rule covers only the latitudes and longitudes that the density reaches.
  */
-export function overSphere(
+export function integrateOverSphere(
   gaussian: SpaceGaussian,
   radiusM: number,
   weight: (direction: Vector) => number,
@@ -68,7 +68,7 @@ export function overSphere(
 }
 
 /** The probability of being inside a sphere about the origin, as a stack of discs along the shortest axis. */
-export function insideSphere(gaussian: SpaceGaussian, radiusM: number): number {
+export function probabilityInsideSphere(gaussian: SpaceGaussian, radiusM: number): number {
   const { offsetM, sigmasM } = gaussian;
   const slice: PlaneGaussian = {
     missM: [offsetM[1], offsetM[2]],

@@ -1,10 +1,10 @@
 import { norm, subtract } from "../orbit/vector.ts";
 import { type Instant, MINUTE, SECOND } from "../time.ts";
-import { afterBurn } from "./burn.ts";
-import { type BurnLimits, DELTA_V_STEP_MPS, envelopeOf, sizeOf } from "./burn-envelope.ts";
-import { estimateFrom } from "./burn-estimate.ts";
+import { applyBurn } from "./burn.ts";
+import { type BurnLimits, DELTA_V_STEP_MPS, findFlyableBurns, sizeOf } from "./burn-envelope.ts";
+import { buildLinearModel } from "./burn-estimate.ts";
 import type { Conjunction } from "./conjunction.ts";
-import { likeliestMeeting, planeAt } from "./curvilinear.ts";
+import { findLikeliestMeeting, planeAt } from "./curvilinear.ts";
 import { discProbability } from "./disc.ts";
 import { pc2d } from "./encounter.ts";
 import { collisionProbability } from "./risk.ts";
@@ -36,13 +36,13 @@ export function tradeSpace(
   limits: BurnLimits,
   known: TradeSample[] = [],
 ): TradeSample[] {
-  const envelope = envelopeOf(conjunction, limits, limits.earliestStartAt);
+  const envelope = findFlyableBurns(conjunction, limits, limits.earliestStartAt);
   const [firstAt, lastAt] = [envelope.edges[0], envelope.edges.at(-1)];
   if (firstAt === undefined || lastAt === undefined) return [];
   const { pc } = collisionProbability(conjunction);
   if (!suitsQuickPc(conjunction, pc)) return [];
 
-  const estimate = estimateFrom(conjunction, firstAt);
+  const estimate = buildLinearModel(conjunction, firstAt);
   const sample = (startAt: Instant, deltaVMps: number): TradeSample[] => {
     const same = known.find((one) => one.startAt === startAt && one.deltaVMps === deltaVMps);
     if (same || deltaVMps === 0) return [{ startAt, deltaVMps, pc: same?.pc ?? pc }];
@@ -50,7 +50,7 @@ export function tradeSpace(
     const burn = envelope.nearest({ startAt, direction: { r: 0, t: Math.sign(deltaVMps), n: 0 } }, sizeMps);
     if (!burn || Math.abs(sizeOf(burn) - sizeMps) > 1.5 * DELTA_V_STEP_MPS) return [];
     const after =
-      conjunction.tca - startAt < LAST_MINUTES ? afterBurn(conjunction, burn) : estimate.after(burn);
+      conjunction.tca - startAt < LAST_MINUTES ? applyBurn(conjunction, burn) : estimate.after(burn);
     return [{ startAt, deltaVMps, pc: quickPc(after) }];
   };
   const times = new Set([...evenTimes(firstAt, lastAt), ...known.map(({ startAt }) => startAt)]);
@@ -83,6 +83,6 @@ function suitsQuickPc(conjunction: Conjunction, fullPc: number): boolean {
 function quickPc(conjunction: Conjunction): number {
   const [ours, other] = [uncertainOrbit(conjunction.ours), uncertainOrbit(conjunction.other)];
   const { hbrM } = conjunction;
-  const meeting = ours && other && likeliestMeeting({ ours, other, hbrM }, periodS(ours) / 2);
+  const meeting = ours && other && findLikeliestMeeting({ ours, other, hbrM }, periodS(ours) / 2);
   return meeting ? discProbability(planeAt(meeting), hbrM) : pc2d(conjunction);
 }

@@ -17,7 +17,7 @@ export interface UncertainOrbit {
 }
 
 /** One orbit that the object could be on: how many sigmas it takes of each error. Empty for the mean. */
-export type Draw = readonly number[];
+export type OrbitSample = readonly number[];
 
 /** Relative to the orbit's size, the step that balances a central difference's truncation and rounding. */
 const DIFFERENCE_STEP = 1e-5;
@@ -39,8 +39,8 @@ function inElements(state: State, error: State): UncertainOrbit["errors"][number
     norm(error.positionM) / norm(state.positionM) + norm(error.velocityMps) / norm(state.velocityMps);
   const step = DIFFERENCE_STEP / size;
   const [ahead, behind] = [
-    elementsOf(displaced(state, error, step)),
-    elementsOf(displaced(state, error, -step)),
+    elementsOf(displaceState(state, error, step)),
+    elementsOf(displaceState(state, error, -step)),
   ];
   const difference = shifted(ahead, behind, -1);
   return { change: shifted([0, 0, 0, 0, 0, 0], difference, 1 / (2 * step)), step };
@@ -51,7 +51,7 @@ export const periodS = ({ mean: [meanMotion] }: UncertainOrbit): number => (2 * 
 /** The inertial state of one draw after `elapsedS`, and how one more sigma of each error would change it. */
 export function linearise(
   orbit: UncertainOrbit,
-  draw: Draw,
+  draw: OrbitSample,
   elapsedS: number,
 ): { state: State; errors: State[] } {
   const { axes, mean, errors } = orbit;
@@ -70,7 +70,7 @@ export function linearise(
   };
 }
 
-export const displaced = (state: State, error: State, sigmas: number): State => ({
+export const displaceState = (state: State, error: State, sigmas: number): State => ({
   positionM: add(state.positionM, scale(error.positionM, sigmas)),
   velocityMps: add(state.velocityMps, scale(error.velocityMps, sigmas)),
 });

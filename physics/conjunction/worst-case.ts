@@ -1,5 +1,5 @@
 import { add, magnitude, type Rtn, scale } from "../orbit/vector.ts";
-import { afterBurn, type Burn, type Outcome } from "./burn.ts";
+import { applyBurn, type Burn, type BurnOutcome } from "./burn.ts";
 import type { Conjunction } from "./conjunction.ts";
 import { type EncounterPlane, encounterPlane, pc2d } from "./encounter.ts";
 import { collisionProbability } from "./risk.ts";
@@ -39,10 +39,10 @@ export function worstOutcomes(
   conjunction: Conjunction,
   planned: Burn[],
   possible: PossibleBurn[],
-): Outcome[] {
+): BurnOutcome[] {
   const reaches = possible.map((one) => reachOf(conjunction, one));
   return planned.map((burn) => {
-    const after = afterBurn(conjunction, burn);
+    const after = applyBurn(conjunction, burn);
     const plane = encounterPlane(after);
     const [x, y] = findWorstMiss(plane, after.hbrM, reaches);
     const shiftM = add(scale(plane.axes[0], plane.missM[0] - x), scale(plane.axes[1], plane.missM[1] - y));
@@ -56,7 +56,7 @@ function reachOf(conjunction: Conjunction, { burn, anyDirection }: PossibleBurn)
   const sizeMps = magnitude(burn.deltaVMps);
   const missAfter = ({ r, t, n }: Rtn, factor: number): Point => {
     const deltaVMps = { r: r * factor, t: t * factor, n: n * factor };
-    return encounterPlane(afterBurn(conjunction, { ...burn, deltaVMps })).missM;
+    return encounterPlane(applyBurn(conjunction, { ...burn, deltaVMps })).missM;
   };
   const [x0, y0] = missAfter(burn.deltaVMps, 0);
   const displacement = (direction: Rtn): Point => {

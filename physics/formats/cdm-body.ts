@@ -1,17 +1,17 @@
 import type { Body } from "../conjunction/conjunction.ts";
 import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M } from "../orbit/earth.ts";
-import { type Frame, type State, toInertial } from "../orbit/frames.ts";
+import { type ReferenceFrame, type State, toInertial } from "../orbit/frames.ts";
 import { cross, norm, type Vector } from "../orbit/vector.ts";
 import type { Instant } from "../time.ts";
 import { readCovariance } from "./cdm-covariance.ts";
-import { numberOf, optional, refuse, required, type Section, type Units } from "./cdm-section.ts";
+import { type CdmSection, numberOf, optional, refuse, required, type Units } from "./cdm-section.ts";
 import { quoted } from "./text.ts";
 
 /** About the reach of the Earth's gravity against the Sun's. */
 const MAX_DISTANCE_M = 1.5e9;
 
 /** One object's state in inertial axes, with its covariance. */
-export function readBody(section: Section, tca: Instant): Body {
+export function readBody(section: CdmSection, tca: Instant): Body {
   const stated = { positionM: readVector(section, "", ""), velocityMps: readVector(section, "_DOT", "/s") };
   const state = toInertial(stated, readFrame(section), tca);
   refuseImpossibleOrbit(section, state);
@@ -19,7 +19,7 @@ export function readBody(section: Section, tca: Instant): Body {
   return { ...state, covarianceRtn: readCovariance(section, state, tca, covarianceFrame) };
 }
 
-export function readFrame(section: Section, field = required(section, "REF_FRAME")): Frame {
+export function readFrame(section: CdmSection, field = required(section, "REF_FRAME")): ReferenceFrame {
   const centre = optional(section, "ORBIT_CENTER");
   if (centre && centre.value.toUpperCase() !== "EARTH") {
     refuse(centre, `is ${quoted(centre.value)}, but only Earth orbits are supported`);
@@ -32,7 +32,7 @@ export function readFrame(section: Section, field = required(section, "REF_FRAME
   return refuse(field, `is ${quoted(field.value)}, but only ITRF, EME2000 and GCRF are supported`);
 }
 
-function readVector(section: Section, keySuffix: string, unitSuffix: string): Vector {
+function readVector(section: CdmSection, keySuffix: string, unitSuffix: string): Vector {
   const units: Units = [
     [`km${unitSuffix}`, 1e3],
     [`m${unitSuffix}`, 1],
@@ -41,7 +41,7 @@ function readVector(section: Section, keySuffix: string, unitSuffix: string): Ve
   return [component("X"), component("Y"), component("Z")];
 }
 
-function refuseImpossibleOrbit(section: Section, { positionM, velocityMps }: State): void {
+function refuseImpossibleOrbit(section: CdmSection, { positionM, velocityMps }: State): void {
   const distanceM = norm(positionM);
   if (!(distanceM > EARTH_RADIUS_M && distanceM < MAX_DISTANCE_M)) {
     const where = distanceM <= EARTH_RADIUS_M ? "inside the Earth" : "beyond Earth orbit";

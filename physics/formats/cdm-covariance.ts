@@ -1,8 +1,8 @@
 import { Matrix } from "ml-matrix";
-import { type Frame, rtnAxes, type State, toInertial } from "../orbit/frames.ts";
+import { type ReferenceFrame, rtnAxes, type State, toInertial } from "../orbit/frames.ts";
 import { toAxes, type Vector, ZERO } from "../orbit/vector.ts";
 import type { Instant } from "../time.ts";
-import { numberOf, numbersOf, optional, refuse, required, type Section } from "./cdm-section.ts";
+import { type CdmSection, numberOf, numbersOf, optional, refuse, required } from "./cdm-section.ts";
 
 const RTN = ["R", "T", "N", "RDOT", "TDOT", "NDOT"];
 const XYZ = ["X", "Y", "Z", "XDOT", "YDOT", "ZDOT"];
@@ -16,10 +16,10 @@ const UNIT_VECTORS: Vector[] = [
 
 /** An object's covariance in its own RTN axes. Version 2 can give it in two other forms, which serve if RTN is absent. */
 export function readCovariance(
-  section: Section,
+  section: CdmSection,
   state: State,
   at: Instant,
-  readFrame: () => Frame,
+  readFrame: () => ReferenceFrame,
 ): number[][] {
   if (optional(section, "CR_R")) return readTerms(section, RTN);
   const other = optional(section, "CX_X") ? readTerms(section, XYZ) : readEigenvectors(section);
@@ -27,7 +27,7 @@ export function readCovariance(
 }
 
 /** Only the position terms are needed. Velocity terms that are absent, all zero or impossible leave the 2D method. */
-function readTerms(section: Section, axes: string[]): number[][] {
+function readTerms(section: CdmSection, axes: string[]): number[][] {
   const matrix = (size: number) =>
     Array.from({ length: size }, (_, row) =>
       Array.from({ length: size }, (_, column) => readTerm(section, axes, row, column)),
@@ -43,7 +43,7 @@ function readTerms(section: Section, axes: string[]): number[][] {
 const termKey = (axes: string[], row: number, column: number): string =>
   `C${axes[Math.max(row, column)]}_${axes[Math.min(row, column)]}`;
 
-function readTerm(section: Section, axes: string[], row: number, column: number): number {
+function readTerm(section: CdmSection, axes: string[], row: number, column: number): number {
   const field = required(section, termKey(axes, row, column));
   const perTime = ["", "/s", "/s**2"][Number(row >= 3) + Number(column >= 3)];
   const term = numberOf(field, [
@@ -56,7 +56,7 @@ function readTerm(section: Section, axes: string[], row: number, column: number)
 }
 
 /** Three standard deviations in metres, and then the direction of each. */
-function readEigenvectors(section: Section): number[][] | undefined {
+function readEigenvectors(section: CdmSection): number[][] | undefined {
   const field = optional(section, "CSIG3EIGVEC3");
   if (!field) return undefined;
   const values = numbersOf(field);
@@ -70,7 +70,7 @@ function readEigenvectors(section: Section): number[][] | undefined {
 }
 
 /** The change of frame is linear, so the images of the unit errors are the rows of its transposed Jacobian. */
-function turnToRtn(covariance: number[][], state: State, frame: Frame, at: Instant): number[][] {
+function turnToRtn(covariance: number[][], state: State, frame: ReferenceFrame, at: Instant): number[][] {
   const { r, t, n } = rtnAxes(state);
   const size = covariance.length;
   const images = [

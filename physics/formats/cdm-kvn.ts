@@ -1,5 +1,5 @@
 import { CdmError } from "./cdm-error.ts";
-import { addField, type Field, openMessage, openObject, type RawCdm, refuse } from "./cdm-section.ts";
+import { addField, type CdmField, openMessage, openObject, type RawCdm, refuse } from "./cdm-section.ts";
 import { quoted } from "./text.ts";
 
 const FIRST_KEY = "CCSDS_CDM_VERS";
@@ -11,7 +11,7 @@ const LINE_WITH_ENDING = /[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g;
 export function splitKvn(text: string): RawCdm[] {
   const messages: RawCdm[] = [];
   // A comment describes what follows it, so it waits for the next keyword to say which section that is.
-  let comments: Field[] = [];
+  let comments: CdmField[] = [];
   let line = 0;
   for (const [source] of text.matchAll(LINE_WITH_ENDING)) {
     if (++line > MAX_LINES) throw new CdmError(`more than ${MAX_LINES} lines; split the file`);
@@ -39,7 +39,7 @@ export function splitKvn(text: string): RawCdm[] {
   return messages;
 }
 
-function parseLine(source: string, line: number): Field | undefined {
+function parseLine(source: string, line: number): CdmField | undefined {
   if (source === "") return undefined;
   if (/^COMMENT\b/i.test(source)) return { key: "COMMENT", value: source.slice("COMMENT".length), line };
   const equals = source.indexOf("=");
@@ -47,7 +47,7 @@ function parseLine(source: string, line: number): Field | undefined {
   return { key: source.slice(0, equals).trim().toUpperCase(), value: source.slice(equals + 1), line };
 }
 
-function file(message: RawCdm | undefined, fields: Field[]): void {
+function file(message: RawCdm | undefined, fields: CdmField[]): void {
   if (!message) return;
   for (const field of fields) addField(message.objects.at(-1) ?? message.header, field);
 }

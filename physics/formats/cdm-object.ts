@@ -3,15 +3,15 @@ import { EARTH_RADIUS_M } from "../orbit/earth.ts";
 import type { Instant } from "../time.ts";
 import { readBody } from "./cdm-body.ts";
 import {
+  type CdmField,
+  type CdmSection,
   commented,
-  type Field,
   METRES,
   numberOf,
   optional,
   readTime,
   refuse,
   required,
-  type Section,
 } from "./cdm-section.ts";
 import { catalogId } from "./element-set.ts";
 import { quoted } from "./text.ts";
@@ -42,7 +42,7 @@ export interface CdmObject {
 /** Longer than any tether flown or planned for low orbit. */
 export const MAX_RADIUS_M = 100_000;
 
-export function readObject(section: Section, tca: Instant): CdmObject {
+export function readObject(section: CdmSection, tca: Instant): CdmObject {
   const label = optional(section, "OBJECT");
   if (label && label.value.toUpperCase() !== section.name)
     refuse(label, `should be ${section.name}, not ${quoted(label.value)}`);
@@ -70,7 +70,7 @@ export function readObject(section: Section, tca: Instant): CdmObject {
   };
 }
 
-function readEphemeris(section: Section): CdmObject["ephemeris"] {
+function readEphemeris(section: CdmSection): CdmObject["ephemeris"] {
   const stated = optional(section, "EPHEMERIS_NAME")?.value;
   // Version 2 can say only "ODM", and name the orbit message in another field.
   const name = (stated?.toUpperCase() === "ODM" && optional(section, "ODM_MSG_LINK")?.value) || stated;
@@ -89,7 +89,7 @@ function namesWhatIf(name: string): boolean {
   return says("special", "candidate", "hypothetical", "whatif") && !says("oper", "operational", "definitive");
 }
 
-export function radiusOf(field: Field): number {
+export function radiusOf(field: CdmField): number {
   const radiusM = numberOf(field, METRES);
   if (radiusM <= 0) refuse(field, `must be above zero, not ${quoted(field.value)}`);
   if (radiusM > MAX_RADIUS_M) refuse(field, `is too large for a radius: ${quoted(field.value)}`);
@@ -97,11 +97,11 @@ export function radiusOf(field: Field): number {
 }
 
 /** For one object, zero is how an originator says that it has no figure. */
-export function readOwnRadius(field: Field | undefined): number | undefined {
+export function readOwnRadius(field: CdmField | undefined): number | undefined {
   return field && numberOf(field, METRES) !== 0 ? radiusOf(field) : undefined;
 }
 
-const word = (section: Section, key: string): string | undefined =>
+const word = (section: CdmSection, key: string): string | undefined =>
   optional(section, key)
     ?.value.normalize("NFKC")
     .toLowerCase()
@@ -114,7 +114,7 @@ const typeOf = (stated: string | undefined): CdmObject["type"] =>
 const manoeuvrabilityOf = (stated: string | undefined): CdmObject["manoeuvrable"] =>
   stated === "yes" || stated === "no" ? stated : "unknown";
 
-function readOperator(section: Section): CdmObject["operator"] {
+function readOperator(section: CdmSection): CdmObject["operator"] {
   const given = ["organization", "email", "phone"].flatMap((part) => {
     const value = optional(section, `OPERATOR_${part.toUpperCase()}`)?.value;
     return value && value.toUpperCase() !== "NONE" ? [[part, value]] : [];

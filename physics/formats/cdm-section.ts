@@ -9,7 +9,7 @@ const MAX_KEY_LENGTH = 100;
 const MAX_VALUE_LENGTH = 2000;
 
 /** One keyword and its value, as any of the formats gives it. */
-export interface Field {
+export interface CdmField {
   key: string;
   value: string;
   unit?: string;
@@ -17,12 +17,12 @@ export interface Field {
 }
 
 /** The header with the relative data, or one object. */
-export interface Section {
+export interface CdmSection {
   /** For error messages: "the message" or "OBJECT1". */
   name: string;
   line: number;
-  fields: Map<string, Field>;
-  comments: Field[];
+  fields: Map<string, CdmField>;
+  comments: CdmField[];
   /** How many fields and comments were given, repeats included. */
   size: number;
 }
@@ -30,8 +30,8 @@ export interface Section {
 /** One message split into fields, none of them interpreted yet. */
 export interface RawCdm {
   text: string;
-  header: Section;
-  objects: Section[];
+  header: CdmSection;
+  objects: CdmSection[];
 }
 
 /** The units that a field may carry, each with its factor to metres and seconds. The first is the default. */
@@ -45,7 +45,7 @@ export const METRES: Units = [
 
 const BLANK = /^(?:|nan|null|n\/a)$/i;
 
-const newSection = (name: string, line: number): Section => ({
+const newSection = (name: string, line: number): CdmSection => ({
   name,
   line,
   fields: new Map(),
@@ -64,7 +64,7 @@ export function openMessage(messages: RawCdm[], line: number): RawCdm {
 }
 
 /** Adds the next object's empty section to a message. */
-export function openObject({ objects }: RawCdm, line: number): Section {
+export function openObject({ objects }: RawCdm, line: number): CdmSection {
   if (objects.length === 2) {
     throw new CdmError("appears a third time, but a message has two objects", { field: "OBJECT", line });
   }
@@ -74,7 +74,7 @@ export function openObject({ objects }: RawCdm, line: number): Section {
 }
 
 /** Files a field or a comment. A key may be repeated only with the same value. */
-export function addField(section: Section, given: Field): void {
+export function addField(section: CdmSection, given: CdmField): void {
   const field = tidied(given);
   if (++section.size > MAX_FIELDS_IN_SECTION) {
     throw new CdmError(`${section.name} has more than ${MAX_FIELDS_IN_SECTION} fields`, { line: field.line });
@@ -84,7 +84,7 @@ export function addField(section: Section, given: Field): void {
 }
 
 /** Files a field of a message that has no sections. `SAT1_X` is the first object's `X`, and `SAT1_COMMENT_APOGEE` one of its comments. */
-export function addFlatField(message: RawCdm, field: Field): void {
+export function addFlatField(message: RawCdm, field: CdmField): void {
   const [prefix = "", objectNumber = 0] = /^SAT([12])_/.exec(field.key) ?? [];
   while (message.objects.length < Number(objectNumber)) openObject(message, field.line);
   const section = message.objects[Number(objectNumber) - 1] ?? message.header;
@@ -98,11 +98,11 @@ const namedComment = (key: string, value: string): string =>
   /^[-\d.]/.test(value) ? `${key.slice("COMMENT_".length)} = ${value}` : value;
 
 /** A flat message gives the unit of `X` in `X_UNIT`. */
-export function attachUnits({ fields }: Section): void {
+export function attachUnits({ fields }: CdmSection): void {
   for (const field of fields.values()) field.unit ??= fields.get(`${field.key}_UNIT`)?.value;
 }
 
-function tidied(field: Field): Field {
+function tidied(field: CdmField): CdmField {
   if (field.key.length > MAX_KEY_LENGTH || /[^\w.-]/.test(field.key)) {
     throw new CdmError(`${quoted(field.key)} is not a keyword`, { line: field.line });
   }
@@ -112,24 +112,24 @@ function tidied(field: Field): Field {
   return { ...field, value };
 }
 
-function agreed(earlier: Field | undefined, field: Field): Field {
+function agreed(earlier: CdmField | undefined, field: CdmField): CdmField {
   if (earlier && (earlier.value !== field.value || earlier.unit !== field.unit)) {
     refuse(field, `is given twice with different values; the first is on line ${earlier.line}`);
   }
   return earlier ?? field;
 }
 
-export function refuse({ key, line }: Field, cause: string): never {
+export function refuse({ key, line }: CdmField, cause: string): never {
   throw new CdmError(cause, { field: key, line });
 }
 
 /** A field that has a value: not absent, empty, NaN or N/A. */
-export function optional(section: Section, key: string): Field | undefined {
+export function optional(section: CdmSection, key: string): CdmField | undefined {
   const field = section.fields.get(key);
   return field && !isBlank(field) ? field : undefined;
 }
 
-export function required(section: Section, key: string): Field {
+export function required(section: CdmSection, key: string): CdmField {
   const field = section.fields.get(key);
   if (!field) throw new CdmError(`is missing from ${section.name}`, { field: key, line: section.line });
   if (isBlank(field)) refuse(field, field.value ? `has no value: ${quoted(field.value)}` : "has no value");
@@ -137,9 +137,9 @@ export function required(section: Section, key: string): Field {
 }
 
 /** The value of a comment such as `HBR = 10 [m]`, as a field of that name. Case and underscores don't matter. */
-export function commented(comments: Field[], key: string): Field | undefined {
+export function commented(comments: CdmField[], key: string): CdmField | undefined {
   const pattern = new RegExp(`^(?:= ?)?${key.replaceAll("_", "[_ ]")} ?[=:] ?(.*)$`, "i");
-  let found: Field | undefined;
+  let found: CdmField | undefined;
   for (const { value: comment, line } of comments) {
     const value = pattern.exec(comment)?.[1];
     if (value !== undefined) found = agreed(found, { key, value: asQuantity(value), line });
@@ -151,16 +151,16 @@ export function commented(comments: Field[], key: string): Field | undefined {
 const asQuantity = (text: string): string =>
   text.replace(/(?<=\d) ?(?:\[(k?m)\].*|(k?m)(?: .*)?)$/, " [$1$2]");
 
-const isBlank = (field: Field): boolean => BLANK.test(splitUnit(field).number);
+const isBlank = (field: CdmField): boolean => BLANK.test(splitUnit(field).number);
 
-function splitUnit({ value, unit }: Field): { number: string; unit?: string } {
+function splitUnit({ value, unit }: CdmField): { number: string; unit?: string } {
   const bracket = value.endsWith("]") ? value.lastIndexOf("[") : -1;
   if (bracket < 0) return { number: value, unit };
   return { number: value.slice(0, bracket).trim(), unit: value.slice(bracket + 1, -1) };
 }
 
 /** A field's number in metres and seconds, or as it stands when no units are given. */
-export function numberOf(field: Field, units?: Units): number {
+export function numberOf(field: CdmField, units?: Units): number {
   const { number, unit } = splitUnit(field);
   const digits = number.replaceAll("−", "-");
   const value = DECIMAL.test(digits)
@@ -171,19 +171,19 @@ export function numberOf(field: Field, units?: Units): number {
 }
 
 /** A field that lists numbers, with spaces between them. */
-export const numbersOf = (field: Field): number[] =>
+export const numbersOf = (field: CdmField): number[] =>
   splitUnit(field)
     .number.split(/,? /)
     .map((value) => numberOf({ ...field, value }));
 
-function factorOf(field: Field, unit: string | undefined, units: Units): number {
+function factorOf(field: CdmField, unit: string | undefined, units: Units): number {
   const label = unit?.toLowerCase().replaceAll(" ", "").replaceAll("^", "**") || units[0][0];
   const known = units.find(([name]) => name === label);
   return known ? known[1] : refuse(field, `is in ${quoted(label)}, but should be in ${units[0][0]}`);
 }
 
 /** A time. Older Space-Track messages have whole seconds in `TCA`, and the rest in `TCA_FRACTION`. */
-export function readTime(section: Section, key: string): Instant {
+export function readTime(section: CdmSection, key: string): Instant {
   const field = required(section, key);
   const time =
     parseCcsdsTime(field.value.replaceAll("/", "-")) ??
@@ -193,7 +193,7 @@ export function readTime(section: Section, key: string): Instant {
 }
 
 /** The message's digits after the point were stored as a whole number, so 23 is .023. CSpOC writes three, and others six. */
-function readFractionMs(field: Field): number {
+function readFractionMs(field: CdmField): number {
   const { value } = field;
   if (/^\d{1,3}$/.test(value)) return Number(value);
   if (/^\d{4,6}$/.test(value)) return Math.round(Number(value) / 1000);

@@ -1,6 +1,13 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { CdmError } from "./cdm-error.ts";
-import { addField, addFlatField, type Field, openMessage, openObject, type RawCdm } from "./cdm-section.ts";
+import {
+  addField,
+  addFlatField,
+  type CdmField,
+  openMessage,
+  openObject,
+  type RawCdm,
+} from "./cdm-section.ts";
 
 const MAX_DEPTH = 16;
 /** The standard's element, and those in which TraCSS and Space-Track put a flat message. */
@@ -15,7 +22,7 @@ export function splitXml(text: string): RawCdm[] {
   const linesAbove = text.slice(0, text.length - source.length).split(/\r\n?|\n/).length - 1;
   const line = () => parser.line + linesAbove;
   let open: { message: RawCdm; start: number; depth: number } | undefined;
-  let leaf: Field | undefined;
+  let leaf: CdmField | undefined;
   let depth = 0;
 
   parser.on("error", ({ message }) => {

@@ -6,6 +6,7 @@ import { splitKvn } from "./cdm-kvn.ts";
 import { type CdmObject, radiusOf, readObject, readOwnRadius } from "./cdm-object.ts";
 import {
   attachUnits,
+  type CdmSection,
   commented,
   METRES,
   numberOf,
@@ -15,7 +16,6 @@ import {
   readTime,
   refuse,
   required,
-  type Section,
   type Units,
 } from "./cdm-section.ts";
 import { splitXml } from "./cdm-xml.ts";
@@ -132,7 +132,7 @@ function readObjects({ header, objects }: RawCdm, tca: Instant): Cdm["objects"] 
   return [readObject(first, tca), readObject(second, tca)];
 }
 
-function readStated(header: Section): Cdm["stated"] {
+function readStated(header: CdmSection): Cdm["stated"] {
   const size = (key: string, units: Units) => {
     const field = required(header, key);
     const value = numberOf(field, units);
@@ -146,7 +146,7 @@ function readStated(header: Section): Cdm["stated"] {
   };
 }
 
-function readProbability(header: Section): number | undefined {
+function readProbability(header: CdmSection): number | undefined {
   const field = optional(header, "COLLISION_PROBABILITY");
   if (!field) return undefined;
   // Version 2 can list one for each COLLISION_PERCENTILE.

@@ -1,10 +1,10 @@
-import type { Entries } from "./element-set.ts";
+import type { ElementFile } from "./element-set.ts";
 import { findCsvHeader } from "./keyword-csv.ts";
 import { readOmmCsv, readOmmJson, readOmmKvn, readOmmXml } from "./omm.ts";
 import { readTles } from "./tle.ts";
 
 /** The entries in a file of TLEs, 3LEs, or OMMs as KVN, XML, JSON or CSV. Throws if none of them can be used. */
-export function readElementSets(fileText: string): Entries {
+export function readElementSets(fileText: string): ElementFile {
   if (fileText.includes("\0")) throw new Error("it is not UTF-8 text; unpack it, or save it again as UTF-8");
   const entries = entriesIn(fileText.replace(/^\uFEFF/, ""));
   if (entries.sets.length > 0) return entries;
@@ -16,7 +16,7 @@ export function readElementSets(fileText: string): Entries {
   );
 }
 
-function entriesIn(text: string): Entries {
+function entriesIn(text: string): ElementFile {
   if (/^\s*[[{]/.test(text)) return readOmmJson(text);
   const head = text.trimStart().slice(0, 10_000);
   if (head.startsWith("<") && /<(\w+:)?(omm|ndm)\b/i.test(head)) return readOmmXml(text);

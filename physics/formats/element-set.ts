@@ -29,13 +29,13 @@ export interface LeftOut {
 }
 
 /** What a file holds. */
-export interface Entries {
+export interface ElementFile {
   sets: ElementSet[];
   leftOut: LeftOut[];
 }
 
 /** An entry's text under the field names of an OMM (CCSDS 502.0). */
-export type Fields = Readonly<Record<string, string | undefined>>;
+export type OmmFields = Readonly<Record<string, string | undefined>>;
 
 /** Why one entry cannot be used. The rest of its file is still read. */
 export class EntryError extends Error {}
@@ -53,7 +53,7 @@ const SGP4_ONLY = Object.entries({
 
 /** Adds an entry to the sets, or to what was left out. */
 export function collect(
-  into: Entries,
+  into: ElementFile,
   where: string,
   idText: string,
   read: (id: number) => ElementSet,
@@ -69,7 +69,7 @@ export function collect(
 }
 
 /** Throws once a file proves to be mostly something else. */
-export function leaveOut({ leftOut }: Entries, entry: LeftOut): void {
+export function leaveOut({ leftOut }: ElementFile, entry: LeftOut): void {
   if (leftOut.push(entry) > MAX_LEFT_OUT)
     throw new Error(
       `more than ${MAX_LEFT_OUT} of its entries cannot be used (${entry.where}: ${entry.reason})`,
@@ -84,7 +84,7 @@ export function catalogId(text: string): number | undefined {
 }
 
 /** The element set in these fields. SGP4 answers a damaged one with NaN, which looks like a clear sky. */
-export function elementSetOf(id: number, epoch: Instant, fields: Fields): ElementSet {
+export function elementSetOf(id: number, epoch: Instant, fields: OmmFields): ElementSet {
   for (const [name, allowed] of SGP4_ONLY) {
     const text = fields[name];
     if (text && !allowed.test(text))
@@ -105,7 +105,7 @@ export function elementSetOf(id: number, epoch: Instant, fields: Fields): Elemen
 }
 
 /** An OMM's epoch, with all of its fraction of a second. */
-export function epochIn({ EPOCH: text }: Fields): Instant {
+export function epochIn({ EPOCH: text }: OmmFields): Instant {
   if (!text) throw new EntryError("EPOCH is missing");
   const fraction = /\.\d+/.exec(text)?.[0] ?? "";
   const whole = parseCcsdsTime(text.replace(fraction, "").replaceAll("/", "-"));
@@ -116,7 +116,7 @@ export function epochIn({ EPOCH: text }: Fields): Instant {
 }
 
 /** A field as a number within its limits. */
-export function numberIn(fields: Fields, name: string, least: number, most: number): number {
+export function numberIn(fields: OmmFields, name: string, least: number, most: number): number {
   const text = fields[name];
   if (!text) throw new EntryError(`${name} is missing`);
   if (!DECIMAL.test(text)) throw new EntryError(`${name} is ${quoted(text)}, not a number`);

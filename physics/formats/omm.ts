@@ -1,5 +1,5 @@
 import { SaxesParser } from "saxes";
-import { collect, type Entries, EntryError, elementSetOf, epochIn, leaveOut } from "./element-set.ts";
+import { collect, type ElementFile, EntryError, elementSetOf, epochIn, leaveOut } from "./element-set.ts";
 import { JsonLimitError, parseJson } from "./json.ts";
 import { type CsvHeader, visitCsvRows, withDecimalPoint } from "./keyword-csv.ts";
 import { quoted, splitLines } from "./text.ts";
@@ -22,8 +22,8 @@ const UNITS = new Map([
 type Keyword = [name: string, value: string, unit?: string];
 
 /** OMMs as CelesTrak and Space-Track write them in JSON: flat objects, alone or in an array. */
-export function readOmmJson(text: string): Entries {
-  const entries: Entries = { sets: [], leftOut: [] };
+export function readOmmJson(text: string): ElementFile {
+  const entries: ElementFile = { sets: [], leftOut: [] };
   for (const [index, entry] of [readJson(text)].flat().entries()) {
     const pairs = typeof entry === "object" && !Array.isArray(entry) ? Object.entries(entry ?? {}) : [];
     add(
@@ -36,8 +36,8 @@ export function readOmmJson(text: string): Entries {
 }
 
 /** OMMs in CSV, one a row under a header, also as a spreadsheet saves them. */
-export function readOmmCsv(text: string, header: CsvHeader): Entries {
-  const entries: Entries = { sets: [], leftOut: [] };
+export function readOmmCsv(text: string, header: CsvHeader): ElementFile {
+  const entries: ElementFile = { sets: [], leftOut: [] };
   visitCsvRows(text, header, ({ line, cells, problem }) => {
     if (problem) return leaveOut(entries, { where: `line ${line}`, reason: problem });
     // No element reaches a thousand, so a comma in one can only be a decimal comma.
@@ -51,8 +51,8 @@ export function readOmmCsv(text: string, header: CsvHeader): Entries {
 }
 
 /** OMMs as `KEYWORD = value [unit]`, one after another. */
-export function readOmmKvn(text: string): Entries {
-  const entries: Entries = { sets: [], leftOut: [] };
+export function readOmmKvn(text: string): ElementFile {
+  const entries: ElementFile = { sets: [], leftOut: [] };
   let open: { line: number; keywords: Keyword[] } | undefined;
   const close = () => open && add(entries, `line ${open.line}`, open.keywords);
   for (const line of splitLines(text)) {
@@ -77,8 +77,8 @@ export function readOmmKvn(text: string): Entries {
 }
 
 /** OMMs in XML: one `<omm>`, or several in a wrapper such as `<ndm>`. */
-export function readOmmXml(text: string): Entries {
-  const entries: Entries = { sets: [], leftOut: [] };
+export function readOmmXml(text: string): ElementFile {
+  const entries: ElementFile = { sets: [], leftOut: [] };
   const parser = new SaxesParser();
   const nameOf = (tag: string) => tag.slice(tag.indexOf(":") + 1).toUpperCase();
   let open: { line: number; keywords: Keyword[] } | undefined;
@@ -119,7 +119,7 @@ function addKeyword({ line, keywords }: { line: number; keywords: Keyword[] }, k
     throw new Error(`line ${line}: an OMM has more than the limit of ${MAX_FIELDS} fields`);
 }
 
-function add(entries: Entries, where: string, keywords: Keyword[]): void {
+function add(entries: ElementFile, where: string, keywords: Keyword[]): void {
   const fields: Record<string, string> = Object.fromEntries(keywords);
   collect(entries, where, fields.NORAD_CAT_ID ?? "", (id) => {
     for (const [name, value, unit] of keywords) {

@@ -1,5 +1,12 @@
 import { DAY, type Instant } from "../time.ts";
-import { collect, type ElementSet, type Entries, EntryError, elementSetOf, numberIn } from "./element-set.ts";
+import {
+  collect,
+  type ElementFile,
+  type ElementSet,
+  EntryError,
+  elementSetOf,
+  numberIn,
+} from "./element-set.ts";
 import { splitLines } from "./text.ts";
 
 const LINE_LENGTH = 69;
@@ -8,8 +15,8 @@ const [ZERO, NINE, MINUS] = [48, 57, 45];
 const ELEMENT_LINE = /^[12] [ \dA-Z]{4}\d[ A-Z]|^[12]\s.{30}/;
 
 /** Two-line element sets, each with or without a line for its name. */
-export function readTles(text: string): Entries {
-  const entries: Entries = { sets: [], leftOut: [] };
+export function readTles(text: string): ElementFile {
+  const entries: ElementFile = { sets: [], leftOut: [] };
   let name = "";
   let first: { text: string; number: number } | undefined;
   function close(second?: string): void {

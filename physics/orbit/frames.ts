@@ -7,7 +7,7 @@ export interface State {
   velocityMps: Vector;
 }
 
-export type Frame = "ITRF" | "EME2000" | "GCRF";
+export type ReferenceFrame = "ITRF" | "EME2000" | "GCRF";
 
 const EARTH_SPIN_RAD_PER_S: Vector = [0, 0, 7.292115146706979e-5];
 const J2000: Instant = Date.UTC(2000, 0, 1, 12);
@@ -32,7 +32,7 @@ export function rtnAxes({ positionM, velocityMps }: State): { r: Vector; t: Vect
  * Polar motion, UT1 − UTC and the bias between GCRF and EME2000 are left out. Each turns both objects of a
  * conjunction alike, so the encounter is unchanged.
  */
-export function toInertial(state: State, frame: Frame, at: Instant): State {
+export function toInertial(state: State, frame: ReferenceFrame, at: Instant): State {
   if (frame === "ITRF") {
     const angle = meanSiderealAngle(at);
     const velocityMps = add(state.velocityMps, cross(EARTH_SPIN_RAD_PER_S, state.positionM));
@@ -45,7 +45,7 @@ export function toInertial(state: State, frame: Frame, at: Instant): State {
 }
 
 /** The inverse of `toInertial`, as a function that serves for any number of states in the axes of `at`. */
-export function fromInertial(frame: Frame, at: Instant): (state: State) => State {
+export function fromInertial(frame: ReferenceFrame, at: Instant): (state: State) => State {
   if (frame === "ITRF") {
     const angle = -meanSiderealAngle(at);
     return ({ positionM, velocityMps }) => ({

@@ -14,7 +14,7 @@ export interface Station {
 }
 
 /** Unbroken contact. When stations hand over, `station` lists them in order, with commas. */
-export type Pass = Span & { station: string };
+export type StationPass = Span & { station: string };
 
 /** The vehicle's inertial state at one moment. */
 interface Orbit {
@@ -45,7 +45,7 @@ const MAX_REACH = 30 * DAY;
  * The passes within a span, in order, each from its first whole second above the mask to its last.
  * The orbit is flown with J2 and no drag. More than 30 days from its state, no pass is promised.
  */
-export function passesOver(stations: Station[], orbit: Orbit, span: Span): Pass[] {
+export function predictPasses(stations: Station[], orbit: Orbit, span: Span): StationPass[] {
   const from = Math.ceil(Math.max(span.from, orbit.at - MAX_REACH) / SECOND) * SECOND;
   const to = Math.floor(Math.min(span.to, orbit.at + MAX_REACH) / SECOND) * SECOND;
   if (stations.length === 0 || !(from < to)) return [];
@@ -123,7 +123,7 @@ function bisected(before: Fix, after: Fix, test: (fix: Fix) => boolean): [Fix, F
   return test(middle) === test(before) ? bisected(middle, after, test) : bisected(before, middle, test);
 }
 
-function merged(passes: Pass[]): Pass[] {
+function merged(passes: StationPass[]): StationPass[] {
   const chains: (Span & { names: Set<string> })[] = [];
   for (const { from, to, station } of passes.toSorted((a, b) => a.from - b.from)) {
     const last = chains.at(-1);

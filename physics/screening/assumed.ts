@@ -5,7 +5,7 @@ import type { State } from "../orbit/frames.ts";
 import { axesOf, secondsPerRadian } from "../orbit/propagate.ts";
 import { norm, scale, subtract, toAxes, unit } from "../orbit/vector.ts";
 import { DAY } from "../time.ts";
-import type { Pass } from "./screen.ts";
+import type { ClosePass } from "./screen.ts";
 
 // An element set carries no covariance. Everything in this file is our assumption, and is labelled so where it shows.
 
@@ -26,7 +26,7 @@ const FAST_MPS = 1000;
 const REMOTE_PC = 1e-6;
 
 /** A pass between two element sets, with an assumed covariance for each. `hbrM` is the combined radius. */
-export function assumedConjunction(pass: Pass, hbrM: number, kp?: number): Conjunction {
+export function assumedConjunction(pass: ClosePass, hbrM: number, kp?: number): Conjunction {
   const { tca, track, other, ours, theirs } = pass;
   return {
     tca,
@@ -37,7 +37,7 @@ export function assumedConjunction(pass: Pass, hbrM: number, kp?: number): Conju
 }
 
 /** The probability for a pass. Most are too remote for the choice of method to matter, and get the quick one. */
-export function assumedPc(pass: Pass, hbrM: number, kp?: number): number {
+export function assumedPc(pass: ClosePass, hbrM: number, kp?: number): number {
   const conjunction = assumedConjunction(pass, hbrM, kp);
   const isFast = norm(subtract(pass.theirs.velocityMps, pass.ours.velocityMps)) > FAST_MPS;
   const quick = pc2d(conjunction);

@@ -1,4 +1,4 @@
-import type { ElementSet, Entries, LeftOut } from "../formats/element-set.ts";
+import type { ElementFile, ElementSet, LeftOut } from "../formats/element-set.ts";
 import type { State } from "../orbit/frames.ts";
 import type { Instant } from "../time.ts";
 import { lifetimeIn } from "./lifetime.ts";
@@ -16,7 +16,7 @@ export interface Catalog {
 }
 
 /** One catalogue from the entries of any number of files. An object without a name is called "Object 12345". */
-export function catalogOf(...files: Entries[]): Catalog {
+export function catalogOf(...files: ElementFile[]): Catalog {
   const byId = new Map<number, Orbiter>();
   const leftOut = files.flatMap((file) => file.leftOut);
   for (const set of newestOf(files.flatMap((file) => file.sets))) {

@@ -4,7 +4,7 @@ import { assumedPc } from "./assumed.ts";
 import { burnedTracks } from "./burned-track.ts";
 import { type Catalog, medianEpoch } from "./catalog.ts";
 import type { Orbiter } from "./orbiter.ts";
-import { DEFAULT_THRESHOLD_M, type Pass, SAME_APPROACH, screen } from "./screen.ts";
+import { type ClosePass, DEFAULT_THRESHOLD_M, SAME_APPROACH, screen } from "./screen.ts";
 
 const HORIZON_MS = 7 * DAY;
 
@@ -24,7 +24,7 @@ export interface RescreenRequest {
   ourEpochAfter?: Instant;
 }
 
-export interface Approach {
+export interface ScreenedApproach {
   id: number;
   name: string;
   tca: Instant;
@@ -37,7 +37,7 @@ export type Rescreen =
   /** `reason` is a phrase that can follow "not re-screened: ". */
   | { status: "not_screened"; reason: string }
   /** In the order of the burns, each in time order. */
-  | { status: "screened"; byBurn: Approach[][] };
+  | { status: "screened"; byBurn: ScreenedApproach[][] };
 
 /** For each burn, every approach within 5 km from its start until 7 days after its end. */
 export function rescreen(catalog: Catalog, request: RescreenRequest, burns: Burn[]): Rescreen {
@@ -51,7 +51,7 @@ export function rescreen(catalog: Catalog, request: RescreenRequest, burns: Burn
   const tracks = burnedTracks(ours, burns, HORIZON_MS);
   if (!tracks) return notScreened("our element set decays within 7 days of the burn");
 
-  const isCovered = ({ other, tca }: Pass) =>
+  const isCovered = ({ other, tca }: ClosePass) =>
     except.some((known) => known.id === other.id && Math.abs(known.tca - tca) < SAME_APPROACH);
   const passes = screen(tracks, others, DEFAULT_THRESHOLD_M).filter((pass) => !isCovered(pass));
   const byBurn = tracks.map((track) =>
@@ -74,7 +74,7 @@ function staleness(ours: Orbiter, others: Orbiter[], request: RescreenRequest): 
   return ours.epoch <= ourEpochAfter ? "our element set predates our last burn" : undefined;
 }
 
-function approachOf(pass: Pass, { hbrM, kp }: RescreenRequest): Approach {
+function approachOf(pass: ClosePass, { hbrM, kp }: RescreenRequest): ScreenedApproach {
   const { other, tca, missM } = pass;
   return { id: other.id, name: other.name, tca, missM, pc: assumedPc(pass, hbrM, kp) };
 }

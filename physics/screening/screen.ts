@@ -19,7 +19,7 @@ export const SAME_APPROACH = 15 * MINUTE;
 const SEGMENT_MS = 8 * HOUR;
 
 /** A local minimum of the distance between one of our tracks and another object. */
-export interface Pass<T extends Track = Track> {
+export interface ClosePass<T extends Track = Track> {
   track: T;
   other: Orbiter;
   /** To the millisecond. The states and the miss are for the exact time. */
@@ -43,7 +43,7 @@ export function screen<T extends Track>(
   tracks: T[],
   others: readonly Orbiter[],
   thresholdM: number,
-): Pass<T>[] {
+): ClosePass<T>[] {
   if (tracks.length === 0) return [];
   const span = {
     from: Math.min(...tracks.map((track) => track.span.from)),
@@ -52,7 +52,7 @@ export function screen<T extends Track>(
   const segments = segmentsOf(span);
   const fleet = tracks.map((track) => bounded(track, segments));
   const reach = thresholdM / SGP4_RADIUS_M;
-  const passes: Pass<T>[] = [];
+  const passes: ClosePass<T>[] = [];
   for (const other of others) {
     const heights = shellOver(other, span) ?? ANY_HEIGHT;
     const near = fleet.filter(
@@ -105,7 +105,12 @@ function suspects<T extends Track>(fleet: Bounded<T>[], other: Orbiter, segments
   return found;
 }
 
-function passesIn<T extends Track>(track: T, other: Orbiter, window: Span, thresholdM: number): Pass<T>[] {
+function passesIn<T extends Track>(
+  track: T,
+  other: Orbiter,
+  window: Span,
+  thresholdM: number,
+): ClosePass<T>[] {
   const theirsAt = (at: Instant) => stateAfterEpoch(other, minutesAt(other, at));
   const separation = (at: Instant) => {
     const [ours, theirs] = [track.stateAt(at), theirsAt(at)];

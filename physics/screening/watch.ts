@@ -2,7 +2,7 @@ import type { Conjunction } from "../conjunction/conjunction.ts";
 import type { Instant, Span } from "../time.ts";
 import { assumedConjunction } from "./assumed.ts";
 import type { Catalog } from "./catalog.ts";
-import { DEFAULT_THRESHOLD_M, type Pass, SAME_APPROACH, screen } from "./screen.ts";
+import { type ClosePass, DEFAULT_THRESHOLD_M, SAME_APPROACH, screen } from "./screen.ts";
 import { coastingTrack, type Track } from "./track.ts";
 
 interface Watched {
@@ -21,7 +21,7 @@ export interface FleetRequest {
   kp?: number;
 }
 
-export interface Hit {
+export interface ScreeningHit {
   primary: number;
   other: { id: number; name: string };
   /** The newer of the two objects' epochs. */
@@ -33,7 +33,7 @@ export interface Hit {
 
 export interface FleetScreen {
   /** In time order. Two of our own vehicles that meet give one hit each. */
-  hits: Hit[];
+  hits: ScreeningHit[];
   /** Vehicles that are not in the catalogue, or that SGP4 cannot follow through the whole span. */
   missing: number[];
 }
@@ -45,11 +45,11 @@ const FOLLOWED_TO_M = 1_000_000;
 function widened<T extends Track & { vehicle: Watched }>(
   catalog: Catalog,
   track: T,
-  near: Pass<T>[],
-): Pass<T>[] {
+  near: ClosePass<T>[],
+): ClosePass<T>[] {
   return (track.vehicle.followed ?? []).flatMap(({ id, tca }) => {
     const other = catalog.get(id);
-    const isSame = (pass: Pass<T>) => pass.other === other && Math.abs(pass.tca - tca) <= SAME_APPROACH;
+    const isSame = (pass: ClosePass<T>) => pass.other === other && Math.abs(pass.tca - tca) <= SAME_APPROACH;
     const span = {
       from: Math.max(track.span.from, tca - SAME_APPROACH),
       to: Math.min(track.span.to, tca + SAME_APPROACH),

@@ -1,6 +1,6 @@
 import { HOUR, type Instant, type Span } from "../time.ts";
 import { cadence, runsOf, type Series, valueAt, within } from "./series.ts";
-import { type Point, sharedSlope } from "./trend.ts";
+import { fitSharedSlope, type TrendPoint } from "./trend.ts";
 
 /** A battery that is full when each eclipse begins, and carries the whole load until it ends. */
 export interface Battery {
@@ -37,7 +37,7 @@ export function eclipsesSeen(inEclipse: Series): Span[] {
 }
 
 /** The state of charge through one eclipse, against the energy drawn so far. */
-function discharge(socPct: Series, drawW: Series, eclipse: Span): Point[] {
+function discharge(socPct: Series, drawW: Series, eclipse: Span): TrendPoint[] {
   const samples = within(socPct, eclipse);
   let energyWh = 0;
   return samples.map(({ at, value }, index) => {
@@ -54,7 +54,7 @@ export function fitCapacity(
   telemetry: { socPct: Series; drawW: Series },
   eclipses: Span[],
 ): { capacityAh: number; errorAh: number } | undefined {
-  const trend = sharedSlope(
+  const trend = fitSharedSlope(
     eclipses.map((eclipse) => discharge(telemetry.socPct, telemetry.drawW, eclipse)),
     10,
   );

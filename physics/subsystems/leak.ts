@@ -1,7 +1,7 @@
 import { DAY, HOUR, type Span } from "../time.ts";
 import { averaged, type Series, valueAt, within } from "./series.ts";
 import { type Tank, warmth } from "./tank.ts";
-import { sharedSlope, type Trend } from "./trend.ts";
+import { fitSharedSlope, type Trend } from "./trend.ts";
 
 /**
  * The tank's pressure at the reference temperature, in stretches between burns. A burn takes more pressure than
@@ -26,7 +26,7 @@ export const hourly = (stretches: Series[]): Series[] => stretches.map((stretch)
 
 /** The change of pressure in psi a day over a span, if it holds enough samples. */
 export const pressureTrend = (stretches: Series[], span: Span, leastFreedom: number): Trend | undefined =>
-  sharedSlope(
+  fitSharedSlope(
     stretches.map((stretch) =>
       within(stretch, span).map(({ at, value }) => ({ x: (at - span.to) / DAY, y: value })),
     ),

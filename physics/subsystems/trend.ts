@@ -1,6 +1,6 @@
 import { mean } from "./series.ts";
 
-export interface Point {
+export interface TrendPoint {
   x: number;
   y: number;
 }
@@ -17,7 +17,7 @@ const MAX_CORRELATION = 0.8;
 const sum = <Item>(items: Item[], term: (item: Item, index: number) => number): number =>
   items.reduce((total, item, index) => total + term(item, index), 0);
 
-function centred(points: Point[]): Point[] {
+function centred(points: TrendPoint[]): TrendPoint[] {
   const [meanX, meanY] = [mean(points.map(({ x }) => x)), mean(points.map(({ y }) => y))];
   return points.map(({ x, y }) => ({ x: x - meanX, y: y - meanY }));
 }
@@ -27,7 +27,7 @@ function centred(points: Point[]): Point[] {
  * sensor are seldom independent, so the error is widened by √((1 + r) / (1 − r)) for a lag-one correlation r.
  * Undefined with fewer than `leastFreedom` degrees of freedom.
  */
-export function sharedSlope(stretches: Point[][], leastFreedom: number): Trend | undefined {
+export function fitSharedSlope(stretches: TrendPoint[][], leastFreedom: number): Trend | undefined {
   const usable = stretches.filter((stretch) => stretch.length > 1);
   const points = usable.flatMap(centred);
   const freedom = points.length - usable.length - 1;

@@ -1,9 +1,9 @@
 import { HOUR, type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Remedy } from "../faults/finding.ts";
-import { filled, type Procedure, placeholdersIn, procedureFor } from "../fleet/actions.ts";
+import { fillTemplate, type Procedure, placeholdersIn, procedureFor } from "../fleet/actions.ts";
 import { PLAIN_NAME, readTime } from "../fleet/fields.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Order, Plan, Step } from "./proposal.ts";
+import type { CommandSpec, Plan, Step } from "./proposal.ts";
 
 type Template = Omit<Procedure["steps"][number], "undo">;
 type Values = Remedy["values"];
@@ -11,15 +11,15 @@ type Values = Remedy["values"];
 /** Telemetry is numbers, so a time is compared as milliseconds since 1970. */
 const asReading = (text: string): number => readTime(text, "utc")?.toMillis() ?? Number(text);
 
-function orderFrom({ name, command, doneWhen, takesS, ...template }: Template, values: Values): Order {
+function orderFrom({ name, command, doneWhen, takesS, ...template }: Template, values: Values): CommandSpec {
   const { field, says, equals, atLeast = equals, atMost = equals } = doneWhen;
   const bound = (text: string | undefined) =>
-    text === undefined ? undefined : asReading(filled(text, values));
+    text === undefined ? undefined : asReading(fillTemplate(text, values));
   return {
     name,
     command,
     arguments: Object.fromEntries(
-      Object.entries(template.arguments).map(([key, text]) => [key, filled(text, values)]),
+      Object.entries(template.arguments).map(([key, text]) => [key, fillTemplate(text, values)]),
     ),
     evidence: { kind: "reading", field, atLeast: bound(atLeast), atMost: bound(atMost), says },
     takesS,
@@ -30,7 +30,7 @@ function orderFrom({ name, command, doneWhen, takesS, ...template }: Template, v
  * The exact commands of a remedy on a constant link, or undefined if the vehicle has none for it. Each step
  * waits for the evidence of the one before, so each may be sent that much later, and a margin more.
  */
-export function actionPlan(vehicle: Vehicle, remedy: Remedy, now: Instant): Plan | undefined {
+export function planRemedy(vehicle: Vehicle, remedy: Remedy, now: Instant): Plan | undefined {
   const procedure = procedureFor(vehicle.actions, remedy.action);
   if (!procedure) return undefined;
   const { values, deadline, asap } = remedy;
@@ -83,7 +83,7 @@ function valueProblem(
 }
 
 /** Why a remedy's values may not go into this vehicle's commands (rule R1). */
-export function argumentProblem(vehicle: Vehicle, { action, values }: Remedy): string | undefined {
+export function findArgumentProblem(vehicle: Vehicle, { action, values }: Remedy): string | undefined {
   const procedure = procedureFor(vehicle.actions, action);
   if (!procedure) return undefined;
   return valuesUsed(procedure)

@@ -1,10 +1,10 @@
 import { magnitude } from "../../physics/orbit/vector.ts";
-import { speed, utc } from "../figures.ts";
+import { formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import type { Proposal } from "./proposal.ts";
-import { failed, passed, type Ruling, type Situation } from "./situation.ts";
+import { failed, passed, type RuleInputs, type RuleResult } from "./situation.ts";
 
-function granted({ action }: Proposal, { vehicle, manualLink, locked }: Situation): Ruling {
+function granted({ action }: Proposal, { vehicle, manualLink, locked }: RuleInputs): RuleResult {
   if (isAdvice(action)) return failed("this is for a person to do");
   if (!vehicle?.actions[action]?.standing) return failed("the vehicle has no standing authority for this");
   if (locked) return failed("commanding is locked");
@@ -13,7 +13,7 @@ function granted({ action }: Proposal, { vehicle, manualLink, locked }: Situatio
     : passed("standing authority is granted");
 }
 
-function insideEnvelope({ action, option, source }: Proposal, situation: Situation): Ruling {
+function insideEnvelope({ action, option, source }: Proposal, situation: RuleInputs): RuleResult {
   const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = situation;
   if (source === "rule") return failed("a flight rule always needs a person's go");
   if (source !== "runbook") return failed("it is not the runbook's own proposal");
@@ -24,30 +24,32 @@ function insideEnvelope({ action, option, source }: Proposal, situation: Situati
   if (!option.reachesTarget) return failed("the burn falls short of its target");
   if (option.knockOns.some(({ outcome }) => outcome.pc >= (conjunction?.redPc ?? 0)))
     return failed("it leaves another approach red");
-  if (costMps > grant.maxDeltaVMps) return failed(`the grant ends at ${speed(grant.maxDeltaVMps)}`);
+  if (costMps > grant.maxDeltaVMps) return failed(`the grant ends at ${formatSpeed(grant.maxDeltaVMps)}`);
   if (option.kind !== "planned" && !grant.anyLead) return failed("the grant covers only the planned lead");
   if (vehicle.propulsion.budgetMps - spentMps - costMps < grant.reserveMps) {
-    return failed(`it would eat into the reserve of ${speed(grant.reserveMps)}`);
+    return failed(`it would eat into the reserve of ${formatSpeed(grant.reserveMps)}`);
   }
   if (conjunction?.burnedBefore) return failed("it would be a second burn for one approach");
   if (propulsionIncidentId) return failed(`propulsion incident ${propulsionIncidentId} is open`);
   if (faultIncidentId) return failed(`the vehicle has an open fault, ${faultIncidentId}`);
-  return passed(`within ${speed(grant.maxDeltaVMps)}, and the reserve of ${speed(grant.reserveMps)} is kept`);
+  return passed(
+    `within ${formatSpeed(grant.maxDeltaVMps)}, and the reserve of ${formatSpeed(grant.reserveMps)} is kept`,
+  );
 }
 
-function trustedEvidence(_: Proposal, { distrust, conjunction }: Situation): Ruling {
+function trustedEvidence(_: Proposal, { distrust, conjunction }: RuleInputs): RuleResult {
   const reason = distrust ?? conjunction?.doubt;
   return reason ? failed(reason) : passed("the evidence is computed from a trusted source");
 }
 
-function nobodyCanAnswer(_: Proposal, { answer }: Situation): Ruling {
+function nobodyCanAnswer(_: Proposal, { answer }: RuleInputs): RuleResult {
   if (answer.kind === "possible") return failed("an engineer can answer before the deadline");
   if (answer.kind === "unknown") return failed("the rota does not say that nobody is there");
-  const next = answer.nextShiftAt ? `; the next shift starts ${utc(answer.nextShiftAt)}` : "";
+  const next = answer.nextShiftAt ? `; the next shift starts ${formatUtc(answer.nextShiftAt)}` : "";
   return passed(`nobody on the rota can answer in time${next}`);
 }
 
-function nobodyObjects(_: Proposal, { turnedDown, restored, missionNote }: Situation): Ruling {
+function nobodyObjects(_: Proposal, { turnedDown, restored, missionNote }: RuleInputs): RuleResult {
   if (turnedDown) return failed("an action in this incident was rejected, stopped or left to expire");
   if (restored) return failed("the store was restored while this incident was open");
   if (missionNote) return failed(`a mission note is in force: ${missionNote.slice(0, 200)}`);

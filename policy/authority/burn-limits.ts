@@ -18,7 +18,7 @@ const CONFIRM_S = 60;
  * How long ignition may slip. A preheat that starts at the deadline is only done at ignition, and the burn is
  * not sent until that is seen, so the planner makes sure that the burn still works when it arrives.
  */
-export const lateS = (vehicle: Vehicle): number =>
+export const ignitionSlipS = (vehicle: Vehicle): number =>
   vehicle.heater && vehicle.stations.length === 0 ? vehicle.uplinkMin * 60 + CONFIRM_S : 0;
 
 interface Circumstances {
@@ -56,7 +56,7 @@ function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Ci
     ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
     ...burns,
     ...blind.map((outage) => widened(outage, plannedStartOf(vehicle, tca))),
-  ].map(({ from, to }) => ({ from: from - lateS(vehicle) * SECOND, to }));
+  ].map(({ from, to }) => ({ from: from - ignitionSlipS(vehicle) * SECOND, to }));
 }
 
 /** What this vehicle, as built, lets the planner do. */
@@ -94,6 +94,6 @@ export function burnLimits(
     maxDeltaVMps,
     targetPc,
     leastMissM: avoidance.leastMissM,
-    lateS: lateS(vehicle),
+    lateS: ignitionSlipS(vehicle),
   };
 }

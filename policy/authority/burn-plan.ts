@@ -1,11 +1,11 @@
 import { type Burn, burnEnd } from "../../physics/conjunction/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { HOUR, iso, MINUTE, SECOND } from "../../physics/time.ts";
-import { BURN, type BURN_VALUES, type CommandTemplate, filled } from "../fleet/actions.ts";
+import { BURN, type BURN_VALUES, type CommandTemplate, fillTemplate } from "../fleet/actions.ts";
 import { preheatOf } from "../fleet/preheat.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { lateS } from "./burn-limits.ts";
-import type { Evidence, Order, Plan, Step } from "./proposal.ts";
+import { ignitionSlipS } from "./burn-limits.ts";
+import type { CommandSpec, Evidence, Plan, Step } from "./proposal.ts";
 
 function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, string> {
   return {
@@ -21,17 +21,17 @@ function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, strin
 const cleared = (field: string, says: string): Evidence => ({ kind: "reading", field, atMost: 0, says });
 
 /** The exact commands that fly a burn on this vehicle as built, or undefined if it cannot fly one. */
-export function burnPlan(vehicle: Vehicle, burn: Burn): Plan | undefined {
+export function planBurnCommands(vehicle: Vehicle, burn: Burn): Plan | undefined {
   const templates = vehicle.actions[BURN]?.steps;
   const preheatMin = preheatOf(vehicle);
   if (!templates || preheatMin === undefined) return undefined;
 
   const values = valuesOf(burn);
-  const order = (name: string, template: CommandTemplate, evidence: Evidence, takesS = 0): Order => ({
+  const order = (name: string, template: CommandTemplate, evidence: Evidence, takesS = 0): CommandSpec => ({
     name,
     command: template.command,
     arguments: Object.fromEntries(
-      Object.entries(template.arguments).map(([key, text]) => [key, filled(text, values)]),
+      Object.entries(template.arguments).map(([key, text]) => [key, fillTemplate(text, values)]),
     ),
     evidence,
     takesS,
@@ -39,7 +39,7 @@ export function burnPlan(vehicle: Vehicle, burn: Burn): Plan | undefined {
 
   const uplink = vehicle.uplinkMin * MINUTE;
   const margin = vehicle.marginMin * MINUTE;
-  const late = lateS(vehicle);
+  const late = ignitionSlipS(vehicle);
   const deadline = Math.floor(burn.startAt - preheatMin * MINUTE);
   const decideBy = deadline - uplink;
 

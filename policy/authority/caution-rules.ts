@@ -1,14 +1,14 @@
-import { utc } from "../figures.ts";
+import { formatUtc } from "../figures.ts";
 import type { Action } from "../fleet/actions.ts";
 import type { Proposal } from "./proposal.ts";
-import { failed, passed, type Ruling, type Situation } from "./situation.ts";
+import { failed, passed, type RuleInputs, type RuleResult } from "./situation.ts";
 
 /** A rule of caution that fails names the safer course, which is always advice and never a command. */
-export type Caution = Ruling & { course?: Action };
+export type Caution = RuleResult & { course?: Action };
 
 const NO_CONJUNCTION = passed("this is not a conjunction");
 
-function dataIsGoodEnough(_: Proposal, { conjunction, now }: Situation): Caution {
+function dataIsGoodEnough(_: Proposal, { conjunction, now }: RuleInputs): Caution {
   if (!conjunction) return NO_CONJUNCTION;
   const { level, diluted, assumed, commitAt } = conjunction;
   const doubt = assumed && level !== "green" ? "assumed" : diluted ? "diluted" : level === "yellow" && level;
@@ -16,13 +16,13 @@ function dataIsGoodEnough(_: Proposal, { conjunction, now }: Situation): Caution
   if (now >= commitAt) return passed("the commit point has passed, so there is no time for better data");
   return {
     ...failed(
-      `Pc is ${doubt}: ${assumed ? "get precise data" : "ask for better tracking"}. Recheck at ${utc(commitAt)}`,
+      `Pc is ${doubt}: ${assumed ? "get precise data" : "ask for better tracking"}. Recheck at ${formatUtc(commitAt)}`,
     ),
     course: "request_tracking_data",
   };
 }
 
-function otherStaysPut(_: Proposal, { conjunction }: Situation): Caution {
+function otherStaysPut(_: Proposal, { conjunction }: RuleInputs): Caution {
   if (!conjunction) return NO_CONJUNCTION;
   if (!conjunction.otherMayMove) return passed("nothing says that the other object can manoeuvre");
   return {
@@ -31,7 +31,7 @@ function otherStaysPut(_: Proposal, { conjunction }: Situation): Caution {
   };
 }
 
-function redIsNotIgnored({ action }: Proposal, { conjunction }: Situation): Caution {
+function redIsNotIgnored({ action }: Proposal, { conjunction }: RuleInputs): Caution {
   if (action !== "monitor" || conjunction?.level !== "red")
     return passed("no red Pc is only being monitored");
   if (conjunction.coveredBy) return passed(`the burn of ${conjunction.coveredBy} clears this approach too`);

@@ -32,7 +32,7 @@ export function lastContact({ passes, uplinkS }: Pick<Plan, "passes" | "uplinkS"
  * A plan for a constant link, fitted to passes. Everything is loaded in one pass, and the decision is due before
  * the last pass that can carry it. Undefined if there is none.
  */
-export function overPasses(plan: Plan, passes: Span[], now: Instant): Plan | undefined {
+export function fitToPasses(plan: Plan, passes: Span[], now: Instant): Plan | undefined {
   const link = { passes, uplinkS: plan.uplinkS };
   const [first] = plan.steps;
   const notAfter = lastContact(link, first?.executeAt ?? plan.deadline);

@@ -4,7 +4,7 @@ import { AUTO_RULES } from "./auto-rules.ts";
 import { CAUTION_RULES, type Caution } from "./caution-rules.ts";
 import type { Proposal } from "./proposal.ts";
 import { REFUSAL_RULES } from "./refusal-rules.ts";
-import type { Situation } from "./situation.ts";
+import type { RuleInputs } from "./situation.ts";
 
 /**
  * Goes up whenever a rule's meaning changes. A rule learns something new only through an optional input, whose
@@ -15,7 +15,7 @@ export const RULES_VERSION = 2;
 const RULES = { ...REFUSAL_RULES, ...CAUTION_RULES, ...AUTO_RULES };
 
 export type RuleId = keyof typeof RULES;
-export type Check = Caution & { rule: RuleId };
+export type RuleCheck = Caution & { rule: RuleId };
 export type Tier = "auto" | "gated" | "refused";
 
 export interface Verdict {
@@ -23,22 +23,22 @@ export interface Verdict {
   action: Action;
   tier: Tier;
   deadline?: Instant;
-  checks: Check[];
+  checks: RuleCheck[];
   rulesVersion: number;
 }
 
-export const refusals = (checks: Check[]): Check[] =>
+export const refusingChecks = (checks: RuleCheck[]): RuleCheck[] =>
   checks.filter(({ rule, status }) => rule in REFUSAL_RULES && status === "failed");
 
-function tierOf(checks: Check[]): Tier {
-  if (refusals(checks).length > 0) return "refused";
+function tierOf(checks: RuleCheck[]): Tier {
+  if (refusingChecks(checks).length > 0) return "refused";
   return checks.every(({ status }) => status === "passed") ? "auto" : "gated";
 }
 
 /** The one function that every proposal goes through, whoever made it. */
-export function judge(proposal: Proposal, situation: Situation): Verdict {
+export function judge(proposal: Proposal, situation: RuleInputs): Verdict {
   const checks = (Object.keys(RULES) as RuleId[]).map(
-    (rule): Check => ({ rule, ...RULES[rule](proposal, situation) }),
+    (rule): RuleCheck => ({ rule, ...RULES[rule](proposal, situation) }),
   );
   const course = proposal.action === "monitor" ? checks.findLast((check) => check.course)?.course : undefined;
   return {
@@ -51,4 +51,4 @@ export function judge(proposal: Proposal, situation: Situation): Verdict {
 }
 
 /** A check as a clause: "an engineer can answer before the deadline (A4)". */
-export const cite = ({ reason, rule }: Check): string => `${reason} (${rule})`;
+export const citeCheck = ({ reason, rule }: RuleCheck): string => `${reason} (${rule})`;

@@ -11,7 +11,7 @@ export type Evidence = { says: string } & (
 );
 
 /** One exact command, and how to tell that it worked. */
-export interface Order {
+export interface CommandSpec {
   name: string;
   command: string;
   arguments: Record<string, string>;
@@ -20,13 +20,13 @@ export interface Order {
   takesS: number;
 }
 
-export interface Step extends Order {
+export interface Step extends CommandSpec {
   sendAt: Instant;
   /** It must not be sent after this. */
   notAfter: Instant;
   /** Its time tag. Without one it executes on arrival. */
   executeAt?: Instant;
-  undo?: Order;
+  undo?: CommandSpec;
 }
 
 export interface Plan {

@@ -2,27 +2,27 @@ import { harmedApproach, worseApproach } from "../../physics/conjunction/side-ef
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { OUTAGE_DRIFT } from "../faults/outages.ts";
-import { distance, probability, speed, utc } from "../figures.ts";
+import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { findActivity, moveActivity } from "../schedule/changes.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
-import { argumentProblem } from "./action-plan.ts";
-import { burnPlan } from "./burn-plan.ts";
+import { findArgumentProblem } from "./action-plan.ts";
+import { planBurnCommands } from "./burn-plan.ts";
 import { slotFrom } from "./contacts.ts";
 import type { Plan, Proposal } from "./proposal.ts";
-import { failed, notChecked, passed, type Ruling, type Situation } from "./situation.ts";
+import { failed, notChecked, passed, type RuleInputs, type RuleResult } from "./situation.ts";
 
 const NO_BURN = passed("no burn is proposed");
 const NO_COMMANDS = passed("nothing is sent");
 
-function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: Situation): Ruling {
+function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: RuleInputs): RuleResult {
   if (isAdvice(action)) return NO_COMMANDS;
   if (!vehicle) return failed("the vehicle is not in the fleet");
   if (!vehicle.actions[action]) return failed(`${vehicle.name}'s file has no commands for this action`);
-  const problem = remedy && argumentProblem(vehicle, remedy);
+  const problem = remedy && findArgumentProblem(vehicle, remedy);
   if (problem) return failed(problem);
   const longestS = (vehicle.propulsion?.maxBurnMin ?? Number.POSITIVE_INFINITY) * 60;
   if (option && option.burn.durationS > longestS)
@@ -30,7 +30,7 @@ function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: Situati
   return passed(`${vehicle.name} has commands for this action`);
 }
 
-function verifiedBurn({ action, option, obstacle }: Proposal, { conjunction }: Situation): Ruling {
+function verifiedBurn({ action, option, obstacle }: Proposal, { conjunction }: RuleInputs): RuleResult {
   if (action !== BURN) return NO_BURN;
   if (conjunction?.predatesBurn)
     return failed("the warning predates our last burn, so it cannot justify another");
@@ -39,17 +39,19 @@ function verifiedBurn({ action, option, obstacle }: Proposal, { conjunction }: S
   const worse = worseApproach(option, pc, redPc);
   if (worse)
     return failed(
-      `it would pass ${distance(worse.missM)} from ${worse.name} at ${utc(worse.tca)}, with an assumed Pc of ${probability(worse.pc)}`,
+      `it would pass ${formatDistance(worse.missM)} from ${worse.name} at ${formatUtc(worse.tca)}, with an assumed Pc of ${formatProbability(worse.pc)}`,
     );
   const harmed = harmedApproach(option, redPc);
   if (harmed)
-    return failed(`it would raise the Pc of another open approach to ${probability(harmed.outcome.pc)}`);
+    return failed(
+      `it would raise the Pc of another open approach to ${formatProbability(harmed.outcome.pc)}`,
+    );
   if (option.rescreen.status === "not_screened")
     return notChecked(`not re-screened, because ${option.rescreen.reason}`);
   return passed("verified by propagation, and re-screened for 7 days");
 }
 
-function propulsionWorks({ action }: Proposal, { vehicle }: Situation): Ruling {
+function propulsionWorks({ action }: Proposal, { vehicle }: RuleInputs): RuleResult {
   if (action !== BURN) return NO_BURN;
   const status = vehicle?.propulsion?.status ?? "absent";
   return (status === "working" ? passed : failed)(`propulsion is recorded as ${status}`);
@@ -61,42 +63,47 @@ const ordersOf = (plan: Plan | undefined): string =>
 
 function inTime(
   { action, plan, option, obstacle }: Proposal,
-  { vehicle, now, authorised }: Situation,
-): Ruling {
+  { vehicle, now, authorised }: RuleInputs,
+): RuleResult {
   if (isAdvice(action)) return NO_COMMANDS;
   if (vehicle && action === BURN && preheatOf(vehicle) === undefined) {
     return failed(preheatRemark(vehicle) ?? "the bed never gets hot enough");
   }
   if (!plan && obstacle && (option || action !== BURN) && vehicle?.actions[action]) return failed(obstacle);
   if (!vehicle || !plan) return notChecked("there is no plan to time");
-  if (option && ordersOf(burnPlan(vehicle, option.burn)) !== ordersOf(plan)) {
+  if (option && ordersOf(planBurnCommands(vehicle, option.burn)) !== ordersOf(plan)) {
     return failed("the vehicle's file now gives other commands or lead times");
   }
-  if (!authorised && now >= plan.decideBy) return failed(`the time to send passed at ${utc(plan.decideBy)}`);
-  return passed(`the commands can start by ${utc(plan.deadline)}`);
+  if (!authorised && now >= plan.decideBy)
+    return failed(`the time to send passed at ${formatUtc(plan.decideBy)}`);
+  return passed(`the commands can start by ${formatUtc(plan.deadline)}`);
 }
 
-function affordable({ action, option }: Proposal, { vehicle, spentMps }: Situation): Ruling {
+function affordable({ action, option }: Proposal, { vehicle, spentMps }: RuleInputs): RuleResult {
   if (action !== BURN) return NO_BURN;
   if (!option || !vehicle?.propulsion) return notChecked("there is no burn to cost");
   const costMps = magnitude(option.burn.deltaVMps);
   const { capMps, budgetMps } = vehicle.propulsion;
   const leftMps = budgetMps - spentMps;
-  if (costMps > capMps) return failed(`${speed(costMps)} is over the cap of ${speed(capMps)}`);
-  if (costMps > leftMps) return failed(`${speed(costMps)} is more than the ${speed(leftMps)} left`);
-  return passed(`${speed(costMps)} is within the cap of ${speed(capMps)} and the ${speed(leftMps)} left`);
+  if (costMps > capMps) return failed(`${formatSpeed(costMps)} is over the cap of ${formatSpeed(capMps)}`);
+  if (costMps > leftMps)
+    return failed(`${formatSpeed(costMps)} is more than the ${formatSpeed(leftMps)} left`);
+  return passed(
+    `${formatSpeed(costMps)} is within the cap of ${formatSpeed(capMps)} and the ${formatSpeed(leftMps)} left`,
+  );
 }
 
 /** What is in the way of a burn's thrust, or may be. */
 function thrustHindrance(
   thrust: Span,
   vehicle: Vehicle,
-  { outages, authorised }: Situation,
+  { outages, authorised }: RuleInputs,
   moving?: Activity,
-): Ruling | undefined {
+): RuleResult | undefined {
   const obstacles = burnObstacles(vehicle, thrust, { outages, moving });
   const [scheduled] = obstacles.burns;
-  if (scheduled) return failed(`it clashes with the scheduled ${scheduled.name} at ${utc(scheduled.from)}`);
+  if (scheduled)
+    return failed(`it clashes with the scheduled ${scheduled.name} at ${formatUtc(scheduled.from)}`);
   if (!vehicle.tracker) return undefined;
   // A burn is moved to the very edge of an outage as last fitted, from which the stored prediction may differ.
   const slack = moving ? OUTAGE_DRIFT : 0;
@@ -104,7 +111,9 @@ function thrustHindrance(
     overlaps({ from: from + slack, to: to - slack }, thrust),
   );
   if (outage)
-    return failed(`a star-tracker outage allows no burn from ${utc(outage.from)} to ${utc(outage.to)}`);
+    return failed(
+      `a star-tracker outage allows no burn from ${formatUtc(outage.from)} to ${formatUtc(outage.to)}`,
+    );
   // The slew to a burn's attitude itself upsets the prediction, and must not call the burn off.
   if (authorised) return undefined;
   if (!outages) return notChecked("star-tracker outages have not been predicted yet");
@@ -114,12 +123,12 @@ function thrustHindrance(
 }
 
 /** What is in the way of a change to the schedule. A burn's new slot must be as clear as any other burn's. */
-function changeHindrance(vehicle: Vehicle, situation: Situation): Ruling | undefined {
+function changeHindrance(vehicle: Vehicle, situation: RuleInputs): RuleResult | undefined {
   const { scheduleChange, busy } = situation;
   if (!scheduleChange) return undefined;
   const { activity: name, wasAt, startAt } = scheduleChange;
   const activity = findActivity(vehicle.schedule, name, wasAt);
-  if (!activity) return failed(`no ${name} is scheduled at ${utc(wasAt)} any more`);
+  if (!activity) return failed(`no ${name} is scheduled at ${formatUtc(wasAt)} any more`);
   if (startAt === undefined || !activity.deltaVMps) return undefined;
   const thrust = moveActivity(activity, startAt);
   const [blackout] = burnObstacles(vehicle, thrust, {}).blackouts;
@@ -129,7 +138,7 @@ function changeHindrance(vehicle: Vehicle, situation: Situation): Ruling | undef
   return thrustHindrance(thrust, vehicle, situation, activity);
 }
 
-function noClash({ action, plan, option, remedy }: Proposal, situation: Situation): Ruling {
+function noClash({ action, plan, option, remedy }: Proposal, situation: RuleInputs): RuleResult {
   const { vehicle, busy, conjunction, authorised, now } = situation;
   if (isAdvice(action)) return NO_COMMANDS;
   if (!plan || !vehicle) return notChecked("there is no plan to place");

@@ -2,11 +2,11 @@ import type { Level } from "../../physics/conjunction/risk.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import type { Outages } from "../faults/outages.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Answer } from "../rota/cover.ts";
+import type { Availability } from "../rota/cover.ts";
 import type { ScheduleChange } from "../schedule/changes.ts";
 
 /** All that the rules may look at. It is stored with each decision, so that the tier can be computed again. */
-export interface Situation {
+export interface RuleInputs {
   now: Instant;
   fleetVersion: string;
   /** Absent when the vehicle is not in the fleet. */
@@ -33,7 +33,7 @@ export interface Situation {
   outages?: Outages;
   /** Why the evidence is not enough to act on alone. */
   distrust?: string;
-  answer: Answer;
+  answer: Availability;
   /** Somebody has rejected or aborted an action in this incident, or let one expire. */
   turnedDown: boolean;
   missionNote?: string;
@@ -61,14 +61,14 @@ export interface Situation {
   };
 }
 
-export type Status = "passed" | "failed" | "not_checked";
+export type RuleStatus = "passed" | "failed" | "not_checked";
 
 /** What one rule says of a proposal. */
-export interface Ruling {
-  status: Status;
+export interface RuleResult {
+  status: RuleStatus;
   reason: string;
 }
 
-export const passed = (reason: string): Ruling => ({ status: "passed", reason });
-export const failed = (reason: string): Ruling => ({ status: "failed", reason });
-export const notChecked = (reason: string): Ruling => ({ status: "not_checked", reason });
+export const passed = (reason: string): RuleResult => ({ status: "passed", reason });
+export const failed = (reason: string): RuleResult => ({ status: "failed", reason });
+export const notChecked = (reason: string): RuleResult => ({ status: "not_checked", reason });

@@ -10,27 +10,27 @@ import {
   sightings,
 } from "../../physics/subsystems/tracker.ts";
 import { HOUR, type Instant, iso, MINUTE, overlaps, type Span } from "../../physics/time.ts";
-import { speed, utc } from "../figures.ts";
+import { formatSpeed, formatUtc } from "../figures.ts";
 import { provenance, valueOn } from "../fleet/as-built.ts";
 import { NO_RECORD } from "../fleet/record/tables.ts";
-import { cited } from "../fleet/record/wording.ts";
+import { citeNonconformance } from "../fleet/record/wording.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { burnObstacles, settledActivities } from "../schedule/schedule.ts";
 import type { NonconformanceDraft, Remedy } from "./finding.ts";
 import type { Outages } from "./outages.ts";
 import {
-  type Examination,
-  type Found,
+  type DetectedFault,
+  type DetectorFactory,
+  type DetectorInput,
+  type DetectorReport,
+  fittingSpan,
   LOOK_AHEAD,
   lastWhole,
-  names,
-  type Report,
-  type Runbook,
-  someOrbits,
-  unhurried,
+  relaxedDeadline,
+  telemetryNamesActivity,
 } from "./runbook.ts";
-import { draftAgainst, tracesOf } from "./traces.ts";
+import { draftNonconformanceFor, traceToRecords } from "./traces.ts";
 
 type Section = NonNullable<Vehicle["tracker"]>;
 
@@ -58,7 +58,7 @@ function coneOf(
   section: Section,
   orbitMin: number,
   seen: Sighting[],
-  { series }: Examination,
+  { series }: DetectorInput,
 ): Cone {
   const angles = series("sunAngleDeg");
   const seenAt = angles.at(-1)?.at ?? 0;
@@ -84,26 +84,29 @@ function angleLine({ fit, blindDeg, tableDeg }: Cone): string {
 }
 
 function recordLine(vehicle: Vehicle, { exclusionDeg }: Section): string {
-  const { defects, skipped } = tracesOf(vehicle, exclusionDeg);
+  const { defects, skipped } = traceToRecords(vehicle, exclusionDeg);
   const clauses = [
-    ...defects.slice(0, 1).map((defect) => cited(vehicle.record ?? NO_RECORD, defect)),
+    ...defects.slice(0, 1).map((defect) => citeNonconformance(vehicle.record ?? NO_RECORD, defect)),
     ...skipped.slice(0, 1).map(({ id, name }) => `${id} (${name}) was never run`),
   ];
   return clauses.join("; ") || provenance(exclusionDeg, "exclusion angle", "°");
 }
 
 /** What every finding about the cone has from the record. */
-const traced = ({ vehicle, section }: Cone, finding: Omit<Found, "records" | "propulsion">): Found => ({
+const traced = (
+  { vehicle, section }: Cone,
+  finding: Omit<DetectedFault, "records" | "propulsion">,
+): DetectedFault => ({
   ...finding,
   lines: [...finding.lines, recordLine(vehicle, section)],
-  records: tracesOf(vehicle, section.exclusionDeg).ids,
+  records: traceToRecords(vehicle, section.exclusionDeg).ids,
   propulsion: false,
 });
 
 function widerThanDrawn({ vehicle, section, fit }: Cone): NonconformanceDraft | undefined {
   const { drawing } = section.exclusionDeg;
   if (!fit || fit.blindDeg <= drawing + TABLE_SLACK_DEG) return undefined;
-  return draftAgainst(vehicle, section.exclusionDeg, {
+  return draftNonconformanceFor(vehicle, section.exclusionDeg, {
     subsystem: "star tracker",
     summary: `The star tracker is blind within ${fit.blindDeg}° of the Sun, against ${drawing}° on the drawing.`,
     measured: { value: fit.blindDeg, unit: "deg" },
@@ -137,7 +140,7 @@ function retiming(
   if (!slot) return undefined;
   return {
     action: "burn_retime",
-    summary: `moving the ${utc(burn.from, now)} ${burn.name} to ${utc(slot.from, now)}`,
+    summary: `moving the ${formatUtc(burn.from, now)} ${burn.name} to ${formatUtc(slot.from, now)}`,
     values: {
       activity: burn.name,
       wasAt: iso(burn.from),
@@ -150,7 +153,7 @@ function retiming(
   };
 }
 
-function blindBurn(cone: Cone, sun: SunSwing, burn: Activity, now: Instant): Found | undefined {
+function blindBurn(cone: Cone, sun: SunSwing, burn: Activity, now: Instant): DetectedFault | undefined {
   const { section, blindDeg } = cone;
   const outages = outagesDuring(sun, blindDeg, {
     from: burn.from - LOOK_AHEAD,
@@ -163,12 +166,12 @@ function blindBurn(cone: Cone, sun: SunSwing, burn: Activity, now: Instant): Fou
     burn.from > outage.from && burn.from < outage.to
       ? `would point ${pointingErrorDeg(section, blindMin).toFixed(2)}° off, and needs ${section.burnNeedsDeg}°`
       : `must keep ${section.clearBeforeMin} min before an outage and ${section.clearAfterMin} min after`;
-  const nearest = (time: Instant) => utc(time + MINUTE / 2, now);
+  const nearest = (time: Instant) => formatUtc(time + MINUTE / 2, now);
   return traced(cone, {
     title: "a planned burn meets a star-tracker outage",
     lines: [
       `No fix from ${nearest(outage.from)} to ${nearest(outage.to)}`,
-      `The ${speed(burn.deltaVMps ?? 0)} ${burn.name} at ${utc(burn.from, now)} ${harm}`,
+      `The ${formatSpeed(burn.deltaVMps ?? 0)} ${burn.name} at ${formatUtc(burn.from, now)} ${harm}`,
       angleLine(cone),
     ],
     urgent: true,
@@ -176,7 +179,7 @@ function blindBurn(cone: Cone, sun: SunSwing, burn: Activity, now: Instant): Fou
   });
 }
 
-function wrongTable(cone: Cone, examination: Examination): Found | undefined {
+function wrongTable(cone: Cone, examination: DetectorInput): DetectedFault | undefined {
   const { blindDeg, tableDeg, sun } = cone;
   if (blindDeg <= tableDeg + TABLE_SLACK_DEG) return undefined;
   const minutes = (swing: SunSwing, deg: number) => `${outageMin(swing, deg).toFixed(0)} min`;
@@ -194,13 +197,13 @@ function wrongTable(cone: Cone, examination: Examination): Found | undefined {
       action: "onboard_table_update",
       summary: `setting the onboard Sun exclusion to ${blindDeg}°`,
       values: { exclusionDeg: blindDeg },
-      deadline: unhurried(examination),
+      deadline: relaxedDeadline(examination),
       asap: true,
     },
   });
 }
 
-function unexplained(cone: Cone, seen: Sighting[], burns: Activity[]): Found | undefined {
+function unexplained(cone: Cone, seen: Sighting[], burns: Activity[]): DetectedFault | undefined {
   const share = mean(
     seen.filter(({ angleDeg }) => angleDeg > cone.blindDeg).map(({ blind }) => Number(blind)),
   );
@@ -224,11 +227,16 @@ function outagesOf({ section, sun, blindDeg }: Cone, erratic: boolean): Outages 
     : { status: "none" };
 }
 
-function examine(vehicle: Vehicle, section: Section, orbitMin: number, examination: Examination): Report {
+function examine(
+  vehicle: Vehicle,
+  section: Section,
+  orbitMin: number,
+  examination: DetectorInput,
+): DetectorReport {
   const { now, series } = examination;
   // The cone is fitted to whole hours, so that it does not waver from one look to the next.
   const settled = {
-    from: lastWhole(HOUR, now - someOrbits(vehicle, orbitMin)) + HOUR,
+    from: lastWhole(HOUR, now - fittingSpan(vehicle, orbitMin)) + HOUR,
     to: lastWhole(HOUR, now),
   };
   const seen = sightings(series("sunAngleDeg"), within(series("trackerValid"), settled));
@@ -236,7 +244,7 @@ function examine(vehicle: Vehicle, section: Section, orbitMin: number, examinati
   const { sun } = cone;
   const burns = settledActivities(vehicle)
     .filter(({ deltaVMps, from }) => deltaVMps && from > now && from < now + LOOK_AHEAD)
-    .filter((burn) => !names(series("lastRetimedAt"), burn))
+    .filter((burn) => !telemetryNamesActivity(series("lastRetimedAt"), burn))
     .sort((a, b) => a.from - b.from);
   const [next] = sun ? burns.flatMap((burn) => blindBurn(cone, sun, burn, now) ?? []) : [];
   const erratic = unexplained(cone, seen, burns);
@@ -252,7 +260,7 @@ function examine(vehicle: Vehicle, section: Section, orbitMin: number, examinati
 
 function effect(vehicle: Vehicle, { exclusionDeg, clearBeforeMin, clearAfterMin }: Section): string {
   const { drawing, measured } = exclusionDeg;
-  const [skipped] = tracesOf(vehicle, exclusionDeg).skipped;
+  const [skipped] = traceToRecords(vehicle, exclusionDeg).skipped;
   const known =
     measured === undefined
       ? `The tracker may be blind further from the Sun than the drawing's ${drawing}°, which nobody measured${skipped ? ` (${skipped.id} was never run)` : ""}. The angle is fitted from outages in orbit.`
@@ -261,14 +269,14 @@ function effect(vehicle: Vehicle, { exclusionDeg, clearBeforeMin, clearAfterMin 
 }
 
 /** A star tracker that the Sun blinds from further off than the onboard table assumes. */
-export const blindedTracker: Runbook = (vehicle) => {
+export const blindedTracker: DetectorFactory = (vehicle) => {
   const { tracker, orbitMin } = vehicle;
   if (!tracker || !orbitMin) return undefined;
   return {
     value: tracker.exclusionDeg,
     needs: ["sunAngleDeg", "trackerValid"],
     uses: ["trackerExclusionDeg", "lastRetimedAt"],
-    lookBack: someOrbits(vehicle, orbitMin),
+    lookBack: fittingSpan(vehicle, orbitMin),
     examine: (examination) => examine(vehicle, tracker, orbitMin, examination),
     effect: () => effect(vehicle, tracker),
   };

@@ -1,14 +1,14 @@
 import { stringify } from "csv-stringify/sync";
 import { type Instant, iso } from "../../physics/time.ts";
-import { tenths } from "../figures.ts";
+import { formatTenths } from "../figures.ts";
 import { preheatOf } from "../fleet/preheat.ts";
 import { type BuildRecord, flewWith, NO_RECORD, neverRun, partName } from "../fleet/record/tables.ts";
-import { departure, shortened } from "../fleet/record/wording.ts";
+import { describeDeparture, shorten } from "../fleet/record/wording.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { NonconformanceDraft } from "./finding.ts";
 import type { Modelled } from "./runbook.ts";
-import { watchesOn } from "./runbooks.ts";
-import { bearsOn, draftAgainst } from "./traces.ts";
+import { detectorsFor } from "./runbooks.ts";
+import { bearsOn, draftNonconformanceFor } from "./traces.ts";
 
 export interface AcceptedDefect {
   id: string;
@@ -26,14 +26,14 @@ function preheatEffect(vehicle: Vehicle): string {
   const [built, spec] = [preheatOf(vehicle), preheatOf(vehicle, "spec")];
   if (built === undefined) return "The bed never gets hot enough, so no burn can be flown.";
   if (spec === undefined || built <= spec)
-    return `Preheat takes ${tenths(built)} min, no longer than on the spec sheet.`;
-  return `Preheat takes ${tenths(built)} min, not ${tenths(spec)}, so every burn must be decided ${tenths(built - spec)} min sooner.`;
+    return `Preheat takes ${formatTenths(built)} min, no longer than on the spec sheet.`;
+  return `Preheat takes ${formatTenths(built)} min, not ${formatTenths(spec)}, so every burn must be decided ${formatTenths(built - spec)} min sooner.`;
 }
 
 function modelsOf(vehicle: Vehicle): Modelled[] {
   const { heater } = vehicle;
   const preheat = heater ? [{ value: heater.resistanceOhm, effect: () => preheatEffect(vehicle) }] : [];
-  return [...preheat, ...watchesOn(vehicle)];
+  return [...preheat, ...detectorsFor(vehicle)];
 }
 
 /** The nonconformances that a vehicle flew with, those that a model covers first. */
@@ -45,7 +45,7 @@ export function acceptedDefects(vehicle: Vehicle): AcceptedDefect[] {
     .map((defect) => ({ defect, model: models.find(({ value }) => bearsOn(defect, value)) }))
     .sort((a, b) => Number(!a.model) - Number(!b.model))
     .map(({ defect, model }) => {
-      const figures = departure(record, defect);
+      const figures = describeDeparture(record, defect);
       return {
         id: defect.id,
         part: partName(record, defect.part),
@@ -78,7 +78,7 @@ const wordsOf = (text: string): Set<string> =>
 const looseEnds = (record: BuildRecord) => [
   ...record.nonconformances
     .filter(flewWith)
-    .map(({ id, part, summary, disposition }) => ({ id, part, text: summary, fate: shortened(disposition) })),
+    .map(({ id, part, summary, disposition }) => ({ id, part, text: summary, fate: shorten(disposition) })),
   ...record.tests.filter(neverRun).map(({ id, part, name }) => ({ id, part, text: name, fate: "never run" })),
 ];
 
@@ -92,7 +92,7 @@ export function relatedRecords({ record = NO_RECORD }: Vehicle, text: string): s
     .map((one) => {
       const part = partName(record, one.part);
       const score = 10 * (named(one.id) + named(one.part)) + 3 * shared(part) + shared(one.text);
-      return { score, line: `${one.id}, ${part}: ${shortened(one.text)} (${one.fate})` };
+      return { score, line: `${one.id}, ${part}: ${shorten(one.text)} (${one.fate})` };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
@@ -103,9 +103,10 @@ export function relatedRecords({ record = NO_RECORD }: Vehicle, text: string): s
 /** A flight nonconformance for an incident whose burn had to allow for a slow heater. */
 export function preheatNonconformance(vehicle: Vehicle): NonconformanceDraft | undefined {
   const [built, spec] = [preheatOf(vehicle), preheatOf(vehicle, "spec")];
-  const slower = spec !== undefined && (built === undefined || tenths(Math.max(0, built - spec)) !== "0");
+  const slower =
+    spec !== undefined && (built === undefined || formatTenths(Math.max(0, built - spec)) !== "0");
   if (!vehicle.heater || !slower) return undefined;
-  return draftAgainst(vehicle, vehicle.heater.resistanceOhm, {
+  return draftNonconformanceFor(vehicle, vehicle.heater.resistanceOhm, {
     subsystem: "heater",
     summary: preheatEffect(vehicle),
   });

@@ -1,6 +1,6 @@
 import { eachOrbit } from "../../physics/subsystems/each-orbit.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
-import { utc } from "../figures.ts";
+import { formatUtc } from "../figures.ts";
 
 /** `keepOut` is any one outage, with the time that a burn keeps before and after it. */
 interface EachOrbit {
@@ -15,7 +15,7 @@ type Prediction = { status: "none" } | EachOrbit;
 export type Outages = Prediction | { status: "unknown"; reason: string; last?: Prediction };
 
 /** What a vehicle's log keeps of its tracker: the last prediction, and why any look since has given none. */
-export interface Outlook {
+export interface OutageForecast {
   predicted?: { outages: Prediction; at: Instant };
   doubt?: string;
 }
@@ -28,15 +28,19 @@ const CONFIRM_EVERY = 6 * HOUR;
 const CLEARS_FOR = CONFIRM_EVERY + HOUR;
 const RULES_OUT_FOR = DAY;
 
-export const outlookAfter = (outlook: Outlook | undefined, outages: Outages, at: Instant): Outlook =>
+export const updateForecast = (
+  outlook: OutageForecast | undefined,
+  outages: Outages,
+  at: Instant,
+): OutageForecast =>
   outages.status === "unknown" ? { ...outlook, doubt: outages.reason } : { predicted: { outages, at } };
 
 /** The outages as far as they are known now. Undefined before the first look. */
-export function outagesAt({ predicted, doubt }: Outlook = {}, now: Instant): Outages | undefined {
+export function outagesAt({ predicted, doubt }: OutageForecast = {}, now: Instant): Outages | undefined {
   if (!predicted) return doubt === undefined ? undefined : { status: "unknown", reason: doubt };
   const { outages, at } = predicted;
   if (doubt === undefined && now < at + CLEARS_FOR) return outages;
-  const reason = doubt ?? `the last prediction is from ${utc(at)}`;
+  const reason = doubt ?? `the last prediction is from ${formatUtc(at)}`;
   return { status: "unknown", reason, last: now < at + RULES_OUT_FOR ? outages : undefined };
 }
 
@@ -59,9 +63,9 @@ function agree(known: Prediction, fresh: Prediction): boolean {
 }
 
 /** What of a look is worth recording. A prediction that still holds is confirmed as it is, so that no plan goes stale. */
-export function newsIn(
+export function findOutageNews(
   fresh: Outages,
-  { predicted, doubt }: Outlook = {},
+  { predicted, doubt }: OutageForecast = {},
   now: Instant,
 ): Outages | undefined {
   if (fresh.status === "unknown") return doubt === undefined ? fresh : undefined;

@@ -7,7 +7,7 @@ import type { Finding } from "./finding.ts";
 import type { Outages } from "./outages.ts";
 
 /** What a runbook has to go on. */
-export interface Examination {
+export interface DetectorInput {
   now: Instant;
   /** Empty for a field that never came. */
   series(field: string): Series;
@@ -16,10 +16,10 @@ export interface Examination {
 }
 
 /** A finding as its runbook gives it. `topic` sets it apart from the runbook's main one. */
-export type Found = Omit<Finding, "fault" | "subject"> & { topic?: string };
+export type DetectedFault = Omit<Finding, "fault" | "subject"> & { topic?: string };
 
-export interface Report {
-  findings: Found[];
+export interface DetectorReport {
+  findings: DetectedFault[];
   /** Why the telemetry, though fresh, cannot rule the fault out. */
   blind?: string;
   /** Why its main finding is gone, if a remedy shows and nothing yet says that it worked. */
@@ -35,32 +35,32 @@ export interface Modelled {
 }
 
 /** The watch for one fault on one vehicle. */
-export interface Watch extends Modelled {
+export interface Detector extends Modelled {
   /** Fields without which it is blind. */
   needs: string[];
   /** Fields that show a remedy, which a vehicle without the commands will not have. */
   uses: string[];
   /** How far back it reads, in milliseconds. */
   lookBack: number;
-  examine(examination: Examination): Report;
+  examine(examination: DetectorInput): DetectorReport;
 }
 
 /** Gives nothing for a vehicle that lacks the subsystem. */
-export type Runbook = (vehicle: Vehicle) => Watch | undefined;
+export type DetectorFactory = (vehicle: Vehicle) => Detector | undefined;
 
 /** How far ahead the schedule is checked. */
 export const LOOK_AHEAD = 12 * HOUR;
 
 /** Enough orbits to fit a model to, before the last contact if contacts are hours apart. */
-export const someOrbits = ({ stations }: Vehicle, orbitMin: number): number =>
+export const fittingSpan = ({ stations }: Vehicle, orbitMin: number): number =>
   6 * orbitMin * MINUTE + (stations.length > 0 ? DAY : 0);
 
 export const lastWhole = (period: number, time: Instant): Instant => Math.floor(time / period) * period;
 
 /** A deadline for what has no natural one: it outlasts a weekend, and stays put through the day. */
-export const unhurried = ({ now, nextContactAt = now }: Examination): Instant =>
+export const relaxedDeadline = ({ now, nextContactAt = now }: DetectorInput): Instant =>
   lastWhole(DAY, Math.max(now, nextContactAt)) + 4 * DAY;
 
 /** Whether telemetry has named an activity, by its planned start, as dealt with. */
-export const names = (series: Series, { from }: { from: Instant }): boolean =>
+export const telemetryNamesActivity = (series: Series, { from }: { from: Instant }): boolean =>
   series.some(({ value }) => value === from);

@@ -1,15 +1,15 @@
 import { type Series, usable } from "../../physics/subsystems/series.ts";
 import { type Instant, MINUTE, type Span } from "../../physics/time.ts";
-import { utc } from "../figures.ts";
+import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { blindedTracker } from "./blinded-tracker.ts";
 import type { Finding } from "./finding.ts";
 import type { Outages } from "./outages.ts";
-import type { Examination, Runbook, Watch } from "./runbook.ts";
+import type { Detector, DetectorFactory, DetectorInput } from "./runbook.ts";
 import { slowLeak } from "./slow-leak.ts";
 import { weakCells } from "./weak-cells.ts";
 
-const RUNBOOKS: Record<string, Runbook> = {
+const RUNBOOKS: Record<string, DetectorFactory> = {
   "slow-leak": slowLeak,
   "weak-cells": weakCells,
   "blinded-tracker": blindedTracker,
@@ -20,7 +20,7 @@ export const FAULT_NAMES = Object.keys(RUNBOOKS);
 const STALE = "stale-telemetry";
 
 /** The faults that a vehicle is watched for: those whose subsystem is in its file. */
-export const watchesOn = (vehicle: Vehicle): (Watch & { fault: string })[] =>
+export const detectorsFor = (vehicle: Vehicle): (Detector & { fault: string })[] =>
   Object.entries(RUNBOOKS).flatMap(([fault, runbook]) => {
     const watch = runbook(vehicle);
     return watch ? [{ ...watch, fault }] : [];
@@ -28,7 +28,7 @@ export const watchesOn = (vehicle: Vehicle): (Watch & { fault: string })[] =>
 
 /** What `examine` reads. Nothing, for a vehicle with no modelled subsystems. */
 export const telemetryNeeded = (vehicle: Vehicle, now: Instant): { field: string; span: Span }[] =>
-  watchesOn(vehicle).flatMap(({ needs, uses, lookBack }) =>
+  detectorsFor(vehicle).flatMap(({ needs, uses, lookBack }) =>
     [...needs, ...uses].map((field) => ({ field, span: { from: now - lookBack, to: now } })),
   );
 
@@ -42,7 +42,7 @@ interface Context {
 type Blindness = { fault: string; reason: string };
 
 /** What one look at a vehicle's telemetry shows. */
-export interface Look {
+export interface DetectorResult {
   findings: Finding[];
   blind: Blindness[];
   remedied?: { fault: string; note: string }[];
@@ -51,19 +51,24 @@ export interface Look {
   outages?: Outages;
 }
 
-function staleness({ needs }: Watch, { series, now }: Examination, freshFrom: Instant): string | undefined {
+function staleness(
+  { needs }: Detector,
+  { series, now }: DetectorInput,
+  freshFrom: Instant,
+): string | undefined {
   const missing = needs.filter((field) => series(field).length === 0);
   if (missing.length > 0) return `no telemetry for ${missing.join(", ")}`;
   const endOf = (field: string) => series(field).at(-1)?.at ?? 0;
   const [oldest] = needs.filter((field) => endOf(field) < freshFrom).sort((a, b) => endOf(a) - endOf(b));
-  return oldest && `${oldest} was last seen at ${utc(endOf(oldest), now)}`;
+  return oldest && `${oldest} was last seen at ${formatUtc(endOf(oldest), now)}`;
 }
 
 function staleFinding(
   blind: Blindness[],
-  { now, nextContactAt }: Pick<Examination, "now" | "nextContactAt">,
+  { now, nextContactAt }: Pick<DetectorInput, "now" | "nextContactAt">,
 ): Finding {
-  const contact = nextContactAt === undefined ? "" : ` The next contact is at ${utc(nextContactAt, now)}.`;
+  const contact =
+    nextContactAt === undefined ? "" : ` The next contact is at ${formatUtc(nextContactAt, now)}.`;
   return {
     fault: STALE,
     subject: STALE,
@@ -82,21 +87,21 @@ function staleFinding(
  * Runs every runbook that fits the vehicle. A fault is `blind` when the telemetry cannot rule it out. What stale
  * telemetry does show is still reported, but distrusted, so that the bot never acts alone on it.
  */
-export function examine(
+export function runDetectors(
   vehicle: Vehicle,
   telemetry: Record<string, Series>,
   now: Instant,
   { spentMps, nextContactAt, lastContactAt = now }: Context,
-): Look {
+): DetectorResult {
   const fields = new Map(Object.entries(telemetry).map(([field, series]) => [field, usable(series, now)]));
   const examination = { now, spentMps, nextContactAt, series: (field: string) => fields.get(field) ?? [] };
   const freshFrom = Math.min(now, lastContactAt) - vehicle.staleAfterMin * MINUTE;
 
   const findings: Finding[] = [];
   const blind: Blindness[] = [];
-  const remedied: Look["remedied"] = [];
+  const remedied: DetectorResult["remedied"] = [];
   let outages: Outages | undefined;
-  for (const watch of watchesOn(vehicle)) {
+  for (const watch of detectorsFor(vehicle)) {
     const { fault } = watch;
     const distrust = staleness(watch, examination, freshFrom);
     const report = watch.examine(examination);
@@ -113,15 +118,15 @@ export function examine(
 }
 
 /** The look at a vehicle that no detector watches. */
-export const unwatched = (reason: string): Look => ({
+export const resultWithoutDetectors = (reason: string): DetectorResult => ({
   findings: [],
   blind: FAULT_NAMES.map((fault) => ({ fault, reason })),
   outages: { status: "unknown", reason },
 });
 
 /** A look that failed is reported as stale telemetry is, so that its silence is never taken for health. */
-export function failedLook(vehicle: Vehicle, now: Instant): Look {
+export function resultOfFailedDetectors(vehicle: Vehicle, now: Instant): DetectorResult {
   const reason = "the detectors failed";
-  const blind = watchesOn(vehicle).map(({ fault }) => ({ fault, reason }));
-  return { ...unwatched(reason), findings: [staleFinding(blind, { now })] };
+  const blind = detectorsFor(vehicle).map(({ fault }) => ({ fault, reason }));
+  return { ...resultWithoutDetectors(reason), findings: [staleFinding(blind, { now })] };
 }

@@ -5,11 +5,17 @@ import type { Trend } from "../../physics/subsystems/trend.ts";
 import { DAY, HOUR, type Instant } from "../../physics/time.ts";
 import { figure, provenance, valueOn } from "../fleet/as-built.ts";
 import { NO_RECORD, type Nonconformance } from "../fleet/record/tables.ts";
-import { converted } from "../fleet/record/units.ts";
-import { cited } from "../fleet/record/wording.ts";
+import { convertUnit } from "../fleet/record/units.ts";
+import { citeNonconformance } from "../fleet/record/wording.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Examination, lastWhole, type Report, type Runbook, unhurried } from "./runbook.ts";
-import { draftAgainst, tracesOf } from "./traces.ts";
+import {
+  type DetectorFactory,
+  type DetectorInput,
+  type DetectorReport,
+  lastWhole,
+  relaxedDeadline,
+} from "./runbook.ts";
+import { draftNonconformanceFor, traceToRecords } from "./traces.ts";
 
 type Section = NonNullable<Vehicle["tank"]>;
 
@@ -64,16 +70,16 @@ function leakIn(stretches: Series[], section: Section, now: Instant): Leak | und
 }
 
 const rateOf = ({ measured, unit }: Nonconformance): number | undefined =>
-  measured === undefined ? undefined : converted(measured, unit, UNIT);
+  measured === undefined ? undefined : convertUnit(measured, unit, UNIT);
 
 function recordLine(vehicle: Vehicle, section: Section, sccS: number): string {
   const { record = NO_RECORD } = vehicle;
-  const match = tracesOf(vehicle, section.leakSccS).defects.find(
+  const match = traceToRecords(vehicle, section.leakSccS).defects.find(
     (defect) => Math.abs((rateOf(defect) ?? 0) - sccS) < MATCH_SHARE * sccS,
   );
   const rate = `That is ${sccS.toExponential(1)} ${UNIT}`;
   return match
-    ? `${rate}, which matches ${cited(record, match)}`
+    ? `${rate}, which matches ${citeNonconformance(record, match)}`
     : `${rate}, and no nonconformance matches it (${provenance(section.leakSccS, "leak", UNIT)})`;
 }
 
@@ -85,7 +91,7 @@ function significance({ slope, error, over }: Leak): string {
   return `${(-slope).toFixed(digits)} psi a day over ${over} (${sigmas < 1000 ? sigmas.toFixed(0) : "over 1000"} σ)`;
 }
 
-function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, examination: Examination) {
+function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, examination: DetectorInput) {
   const sccS = leakSccS(tank, Math.max(0, -leak.slope));
   const days = (section.endOfLife - examination.now) / DAY;
   const left = (rate: number) => whole(leftAfterMps(tank, leak.pressurePsia, rate, days));
@@ -103,10 +109,10 @@ function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, e
       `At this rate ${outlook}`,
       `The spec sheet's leak would leave ${left(spec)} m/s, and the as-built one ${left(built)} m/s`,
     ],
-    records: tracesOf(vehicle, section.leakSccS).ids,
+    records: traceToRecords(vehicle, section.leakSccS).ids,
     propulsion: true,
     urgent: leak.urgent,
-    nonconformance: draftAgainst(vehicle, section.leakSccS, {
+    nonconformance: draftNonconformanceFor(vehicle, section.leakSccS, {
       subsystem: "tank",
       summary: `Tank pressure fell ${fall}. At that rate ${outlook}.`,
       measured: { value: Number(sccS.toPrecision(2)), unit: UNIT },
@@ -119,7 +125,7 @@ function isolatedSince(isolated: Series): Instant | undefined {
   return isolated[isolated.findLastIndex(({ value }) => value === 0) + 1]?.at;
 }
 
-function examine(vehicle: Vehicle, section: Section, examination: Examination): Report {
+function examine(vehicle: Vehicle, section: Section, examination: DetectorInput): DetectorReport {
   const { now, series, spentMps, nextContactAt = now } = examination;
   const tank = afterBurning({ ...section, massKg: vehicle.massKg }, spentMps);
   const stretches = coastingPressures(tank, {
@@ -140,7 +146,7 @@ function examine(vehicle: Vehicle, section: Section, examination: Examination): 
     return { findings: [{ ...finding, title: `${finding.title}, though isolated` }], blind };
   const deadline = leak.urgent
     ? lastWhole(HOUR, Math.max(now, nextContactAt)) + 3 * HOUR
-    : unhurried(examination);
+    : relaxedDeadline(examination);
   const remedy = {
     action: "propulsion_procedure",
     summary: "isolating the leak",
@@ -162,7 +168,7 @@ function effect({ massKg }: Vehicle, section: Section, defect: Nonconformance): 
 }
 
 /** Pressurant leaving a blowdown tank, and with it the delta-v that the mission counts on. */
-export const slowLeak: Runbook = (vehicle) => {
+export const slowLeak: DetectorFactory = (vehicle) => {
   const { tank } = vehicle;
   return (
     tank && {

@@ -10,7 +10,7 @@ export const bearsOn = (defect: Nonconformance, value: AsBuilt): boolean =>
   (value.measured === undefined && sameId(defect.part, value.part));
 
 /** The accepted defects and the skipped tests that a value can be traced to. */
-export function tracesOf({ record = NO_RECORD }: Vehicle, value: AsBuilt) {
+export function traceToRecords({ record = NO_RECORD }: Vehicle, value: AsBuilt) {
   const defects = record.nonconformances.filter((one) => flewWith(one) && bearsOn(one, value));
   const skipped = record.tests.filter(
     (test) => value.measured === undefined && neverRun(test) && sameId(test.part, value.part),
@@ -20,7 +20,7 @@ export function tracesOf({ record = NO_RECORD }: Vehicle, value: AsBuilt) {
 }
 
 /** A flight nonconformance against the part that a value belongs to. `subsystem` stands in for a part with no record. */
-export function draftAgainst(
+export function draftNonconformanceFor(
   vehicle: Vehicle,
   value: AsBuilt,
   { subsystem, summary, measured }: Pick<NonconformanceDraft, "summary" | "measured"> & { subsystem: string },
@@ -29,7 +29,7 @@ export function draftAgainst(
   return {
     part,
     summary,
-    related: tracesOf(vehicle, value).ids,
+    related: traceToRecords(vehicle, value).ids,
     ...(requirement && { requirement, measured }),
   };
 }

@@ -2,22 +2,22 @@ import { type Battery, depthPct, eclipsesSeen, fitCapacity } from "../../physics
 import { eachOrbit } from "../../physics/subsystems/each-orbit.ts";
 import { cadence, runsOf, type Series } from "../../physics/subsystems/series.ts";
 import { type Instant, iso, MINUTE, overlaps, type Span } from "../../physics/time.ts";
-import { tenths, utc } from "../figures.ts";
+import { formatTenths, formatUtc } from "../figures.ts";
 import { type Basis, provenance, valueOn } from "../fleet/as-built.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { settledActivities } from "../schedule/schedule.ts";
 import type { Remedy } from "./finding.ts";
 import {
-  type Examination,
-  type Found,
+  type DetectedFault,
+  type DetectorFactory,
+  type DetectorInput,
+  type DetectorReport,
+  fittingSpan,
   LOOK_AHEAD,
-  names,
-  type Report,
-  type Runbook,
-  someOrbits,
+  telemetryNamesActivity,
 } from "./runbook.ts";
-import { draftAgainst } from "./traces.ts";
+import { draftNonconformanceFor } from "./traces.ts";
 
 type Section = NonNullable<Vehicle["battery"]>;
 
@@ -48,7 +48,7 @@ const batteryOn = (basis: Basis, section: Section): Battery => ({
 const isBelow = ({ capacityAh, errorAh }: NonNullable<Cells["flown"]>, limitAh: number): boolean =>
   capacityAh < limitAh * (1 - (SIGMAS * errorAh) / capacityAh);
 
-function cellsOf(vehicle: Vehicle, section: Section, seen: Span[], { series }: Examination): Cells {
+function cellsOf(vehicle: Vehicle, section: Section, seen: Span[], { series }: DetectorInput): Cells {
   const built = batteryOn("as_built", section);
   const telemetry = { socPct: series("batterySocPct"), drawW: series("batteryDrawW") };
   const [flown] = Array.from({ length: HOLD_ECLIPSES }, (_, back) => seen.slice(0, seen.length - back))
@@ -67,13 +67,13 @@ function depths({ spec, actual, flown, section }: Cells, eclipse: Span, loads: A
 }
 
 /** What every finding about these cells has: the record, and a nonconformance if they fall short of the drawing. */
-function traced(cells: Cells, finding: Pick<Found, "title" | "lines" | "urgent">): Found {
+function traced(cells: Cells, finding: Pick<DetectedFault, "title" | "lines" | "urgent">): DetectedFault {
   const { vehicle, section, spec, actual, flown } = cells;
   const recorded = provenance(section.capacityAh, "cells", "Ah");
   const source = flown
     ? `Telemetry shows ${flown.capacityAh.toFixed(2)} ± ${flown.errorAh.toFixed(2)} Ah (${recorded})`
     : recorded;
-  const draft = draftAgainst(vehicle, section.capacityAh, {
+  const draft = draftNonconformanceFor(vehicle, section.capacityAh, {
     subsystem: "battery",
     summary: `${finding.lines.join(". ")}.`,
     measured: flown && { value: Number(flown.capacityAh.toPrecision(3)), unit: "Ah" },
@@ -89,7 +89,7 @@ function traced(cells: Cells, finding: Pick<Found, "title" | "lines" | "urgent">
 
 const shedding = ({ name, from, to, powerW }: Activity, now: Instant): Remedy => ({
   action: "payload_load_shed",
-  summary: `shedding the ${utc(from, now)} ${name}`,
+  summary: `shedding the ${formatUtc(from, now)} ${name}`,
   values: { activity: name, startAt: iso(from), endAt: iso(to), powerW },
   deadline: from,
   until: to,
@@ -97,7 +97,12 @@ const shedding = ({ name, from, to, powerW }: Activity, now: Instant): Remedy =>
 });
 
 /** An eclipse that planned activities take past the limit, while one of them is still to start. */
-function overdrawn(cells: Cells, eclipse: Span, planned: Activity[], now: Instant): Found | undefined {
+function overdrawn(
+  cells: Cells,
+  eclipse: Span,
+  planned: Activity[],
+  now: Instant,
+): DetectedFault | undefined {
   const limit = cells.section.depthLimitPct;
   const loads = planned.filter((load) => load.powerW > 0 && overlaps(load, eclipse));
   if (depthPct(cells.actual, eclipse, loads) <= limit) return undefined;
@@ -120,7 +125,7 @@ function overdrawn(cells: Cells, eclipse: Span, planned: Activity[], now: Instan
   const finding = traced(cells, {
     title: "the battery will go past its limit",
     lines: [
-      `The ${load.powerW} W ${load.name} at ${utc(load.from, now)} falls in eclipse${load.sheddable ? "" : ", and is not marked sheddable"}`,
+      `The ${load.powerW} W ${load.name} at ${formatUtc(load.from, now)} falls in eclipse${load.sheddable ? "" : ", and is not marked sheddable"}`,
       `Depth of discharge ${depths(cells, eclipse, loads)}`,
       `Without the ${load.name}, ${withoutPct > limit ? "still " : ""}${percent(withoutPct)}`,
     ],
@@ -130,7 +135,7 @@ function overdrawn(cells: Cells, eclipse: Span, planned: Activity[], now: Instan
 }
 
 /** Cells that are too weak for the bus alone, or well short of their record. No shedding mends that. */
-function weakInThemselves(cells: Cells, eclipse: Span): Found | undefined {
+function weakInThemselves(cells: Cells, eclipse: Span): DetectedFault | undefined {
   const { actual, section } = cells;
   const idlePct = depthPct(actual, eclipse, []);
   const over = idlePct > section.depthLimitPct;
@@ -153,7 +158,12 @@ function typical(last: Span, { eclipseMin }: Section, inEclipse: Series): Span {
   return agrees ? { from: last.from, to: last.from + length } : last;
 }
 
-function examine(vehicle: Vehicle, section: Section, orbitMin: number, examination: Examination): Report {
+function examine(
+  vehicle: Vehicle,
+  section: Section,
+  orbitMin: number,
+  examination: DetectorInput,
+): DetectorReport {
   const { now, series } = examination;
   const inEclipse = series("inEclipse");
   const seen = eclipsesSeen(inEclipse);
@@ -170,7 +180,7 @@ function examine(vehicle: Vehicle, section: Section, orbitMin: number, examinati
   const ahead = { from: now, to: now + LOOK_AHEAD };
   const eclipses = eachOrbit(eclipse, orbitMin, ahead);
   const planned = settledActivities(vehicle).filter(
-    (one) => eclipses.some((dark) => overlaps(one, dark)) && !names(shed, one),
+    (one) => eclipses.some((dark) => overlaps(one, dark)) && !telemetryNamesActivity(shed, one),
   );
   const [next] = eclipses.flatMap((dark) => overdrawn(cells, dark, planned, now) ?? []);
   const weak = weakInThemselves(cells, eclipse);
@@ -185,21 +195,21 @@ function effect(section: Section): string {
     const battery = batteryOn(basis, section);
     const idlePct = depthPct(battery, eclipse, []);
     const spareWh = ((section.depthLimitPct - idlePct) / 100) * battery.voltageV * battery.capacityAh;
-    return { idle: percent(idlePct), spareWh: tenths(Math.max(0, spareWh)) };
+    return { idle: percent(idlePct), spareWh: formatTenths(Math.max(0, spareWh)) };
   };
   const [built, spec] = [on("as_built"), on("spec")];
   return `An eclipse takes ${built.idle} of the battery, against ${spec.idle} on the spec sheet. Under the ${section.depthLimitPct} % limit that leaves ${built.spareWh} Wh for activities, against ${spec.spareWh}.`;
 }
 
 /** A battery with less capacity than the power budget counts on. */
-export const weakCells: Runbook = (vehicle) => {
+export const weakCells: DetectorFactory = (vehicle) => {
   const { battery, orbitMin } = vehicle;
   if (!battery || !orbitMin) return undefined;
   return {
     value: battery.capacityAh,
     needs: ["inEclipse", "batterySocPct", "batteryDrawW"],
     uses: ["lastShedAt"],
-    lookBack: someOrbits(vehicle, orbitMin),
+    lookBack: fittingSpan(vehicle, orbitMin),
     examine: (examination) => examine(vehicle, battery, orbitMin, examination),
     effect: () => effect(battery),
   };

@@ -42,7 +42,7 @@ const PLACEHOLDER = /\{(\w*)\}/g;
 export const placeholdersIn = (text: string): string[] =>
   [...text.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 
-export const filled = (text: string, values: Record<string, string | number>): string =>
+export const fillTemplate = (text: string, values: Record<string, string | number>): string =>
   text.replace(PLACEHOLDER, (_, name: string) => String(values[name] ?? ""));
 
 const word = z.string().regex(/^[\w./-]{1,80}$/, "expected letters, digits and . / _ - only");

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { line, positive } from "./fields.ts";
 import { drawnValue, flownValue, type Worse } from "./record/measured.ts";
 import { type BuildRecord, rowWithId } from "./record/tables.ts";
-import { converted } from "./record/units.ts";
+import { convertUnit } from "./record/units.ts";
 
 const valueUnder = (measured: z.ZodNumber) =>
   z
@@ -33,7 +33,7 @@ interface Wanted {
 function fromRecord(record: BuildRecord, id: string, { unit, worse }: Wanted): AsBuilt | string {
   const requirement = rowWithId(record.requirements, id);
   if (!requirement) return `expected a number or a requirement's id, and the build record has no "${id}"`;
-  const scale = converted(1, requirement.unit, unit);
+  const scale = convertUnit(1, requirement.unit, unit);
   if (scale === undefined) return `${id} is in "${requirement.unit}", which cannot be converted to ${unit}`;
   const scaled = (value: number) => Number((value * scale).toPrecision(10));
   const { drawing, tolerance } = drawnValue(requirement);

@@ -27,7 +27,7 @@ function withoutOutsiders(fleet: Fleet): Fleet {
 }
 
 /** The fleet as written, with its user group's members and its calendar's shifts, and any doubt about the calendar. */
-export function composed(
+export function composeFleet(
   written: Fleet,
   members: string[],
   calendar: CalendarContents,

@@ -7,7 +7,7 @@ import type { Vehicle } from "./vehicle.ts";
  * Which of a message's two objects is ours. When both are, only one may burn or they could cancel out,
  * so the answer must not depend on their order: the first in the fleet that can move.
  */
-export function findOurs(fleet: Fleet, cdm: Cdm): { vehicle: Vehicle; index: 0 | 1 } | undefined {
+export function findOurVehicle(fleet: Fleet, cdm: Cdm): { vehicle: Vehicle; index: 0 | 1 } | undefined {
   const named = fleet.vehicles.filter(({ catalogId }) => cdm.objects.some(({ id }) => id === catalogId));
   const vehicle = named.find(({ propulsion }) => propulsion?.status === "working") ?? named[0];
   return vehicle && { vehicle, index: cdm.objects[0].id === vehicle.catalogId ? 0 : 1 };

@@ -1,5 +1,5 @@
 import { type Heater, preheatMin, steadyC } from "../../physics/subsystems/heater.ts";
-import { tenths } from "../figures.ts";
+import { formatTenths } from "../figures.ts";
 import { type Basis, provenance, valueOn } from "./as-built.ts";
 import type { Vehicle } from "./vehicle.ts";
 
@@ -23,7 +23,7 @@ export function preheatRemark(vehicle: Vehicle): string | undefined {
     return `As built, the bed levels off at ${Math.floor(steadyC(heater))} °C and never reaches ${heater.readyC} °C (${source})`;
   }
   if (vehicle.heater.resistanceOhm.measured === undefined)
-    return `Preheat takes ${tenths(built)} min (${source})`;
-  if (spec !== undefined && tenths(spec) === tenths(built)) return undefined;
-  return `As built, preheat takes ${tenths(built)} min${spec === undefined ? "" : `, not ${tenths(spec)}`} (${source})`;
+    return `Preheat takes ${formatTenths(built)} min (${source})`;
+  if (spec !== undefined && formatTenths(spec) === formatTenths(built)) return undefined;
+  return `As built, preheat takes ${formatTenths(built)} min${spec === undefined ? "" : `, not ${formatTenths(spec)}`} (${source})`;
 }

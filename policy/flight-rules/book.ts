@@ -1,7 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 import { idPrefix } from "../fleet/vehicle.ts";
-import type { Origin, RuleEvent, RuleFact, Trial } from "./events.ts";
-import type { Checked } from "./rule.ts";
+import type { RuleEvent, RuleFact, RuleOrigin, SimulationInputs } from "./events.ts";
+import type { CheckedRule } from "./rule.ts";
 
 /** Where a rule may go from each state. */
 const NEXT = {
@@ -21,13 +21,13 @@ export type RuleState = keyof typeof NEXT;
 export const mayBecome = (from: RuleState, to: RuleState): boolean => NEXT[from].some((one) => one === to);
 
 /** One draft, and how far it has come. Nothing edits a rule: a change is a new draft under the same name. */
-export interface Entry {
+export interface RuleEntry {
   id: string;
   state: RuleState;
-  origin: Origin;
-  trial: Trial;
+  origin: RuleOrigin;
+  trial: SimulationInputs;
   /** Absent until it has passed the schema check. */
-  checked?: Checked;
+  checked?: CheckedRule;
   simulated?: { reason: string; allowedMin?: number };
   rejected?: { reason: string; by?: string };
   approvedBy?: string;
@@ -43,21 +43,21 @@ export interface Entry {
 }
 
 /** One vehicle's rules: its log, folded. */
-export interface Book {
+export interface RuleSet {
   vehicle: string;
-  entries: Entry[];
+  entries: RuleEntry[];
 }
 
-export const nextRuleId = ({ vehicle, entries }: Book): string =>
+export const nextRuleId = ({ vehicle, entries }: RuleSet): string =>
   `${idPrefix(vehicle)}-FR${entries.length + 1}`;
 
 export const isRuleOf = (vehicle: string, ruleId: string): boolean =>
   ruleId.replace(/-FR\d+$/, "") === idPrefix(vehicle);
 
-export type Published = Entry & Required<Pick<Entry, "checked" | "published">>;
+export type PublishedRule = RuleEntry & Required<Pick<RuleEntry, "checked" | "published">>;
 
-export const inForce = ({ entries }: Book): Published[] =>
-  entries.filter((entry): entry is Published => entry.state === "published");
+export const inForce = ({ entries }: RuleSet): PublishedRule[] =>
+  entries.filter((entry): entry is PublishedRule => entry.state === "published");
 
 /** The state that a fact puts a rule in, if it is a step. */
 export function stateAfter(fact: RuleFact): RuleState | undefined {
@@ -74,7 +74,7 @@ export function stateAfter(fact: RuleFact): RuleState | undefined {
   return steps[fact.type];
 }
 
-function changes(entry: Entry, event: RuleEvent): Partial<Entry> {
+function changes(entry: RuleEntry, event: RuleEvent): Partial<RuleEntry> {
   switch (event.type) {
     case "RuleValidated":
       return { checked: { rule: event.rule, field: event.field } };
@@ -106,7 +106,7 @@ function changes(entry: Entry, event: RuleEvent): Partial<Entry> {
   }
 }
 
-function evolveEntry(entry: Entry, event: RuleEvent): Entry {
+function evolveEntry(entry: RuleEntry, event: RuleEvent): RuleEntry {
   const state = stateAfter(event);
   if (state && !mayBecome(entry.state, state))
     throw new Error(`${entry.id} cannot go from ${entry.state} to ${state}`);
@@ -114,9 +114,9 @@ function evolveEntry(entry: Entry, event: RuleEvent): Entry {
 }
 
 /** Applies an event. One that skips a step is a bug, and throws. */
-export function evolve(book: Book, event: RuleEvent): Book {
+export function evolveRuleSet(book: RuleSet, event: RuleEvent): RuleSet {
   const { ruleId: id } = event;
-  const entries: Entry[] =
+  const entries: RuleEntry[] =
     event.type === "RuleDrafted"
       ? [...book.entries, { id, state: "draft", origin: event.origin, trial: event.trial, excursions: 0 }]
       : book.entries.map((entry) => (entry.id === id ? evolveEntry(entry, event) : entry));

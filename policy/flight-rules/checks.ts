@@ -1,6 +1,6 @@
 import type { Fleet } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Check } from "./events.ts";
+import type { RuleValidation } from "./events.ts";
 import { checkSchema } from "./rule.ts";
 import { type Recording, simulate } from "./simulation.ts";
 
@@ -25,7 +25,12 @@ export function basisOf(
 }
 
 /** Takes a draft as far as it can go without a person: to review, or to its rejection. */
-export function runChecks(fleet: Fleet, vehicle: Vehicle, draft: unknown, anomaly: Recording): Check[] {
+export function runChecks(
+  fleet: Fleet,
+  vehicle: Vehicle,
+  draft: unknown,
+  anomaly: Recording,
+): RuleValidation[] {
   const checked = checkSchema(vehicle, draft);
   if ("reason" in checked) return [{ type: "RuleRejected", reason: checked.reason }];
   const { rule, field } = checked;

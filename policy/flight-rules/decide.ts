@@ -2,11 +2,19 @@ import type { Series } from "../../physics/subsystems/series.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Fleet, isApprover, vehicleNamed } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { type Refusal, refuse } from "../incident/context.ts";
 import { NOT_APPROVER } from "../incident/decide.ts";
-import { type Refusal, refuse } from "../incident/scene.ts";
-import { type Book, type Entry, evolve, inForce, mayBecome, nextRuleId, type RuleState } from "./book.ts";
+import {
+  evolveRuleSet,
+  inForce,
+  mayBecome,
+  nextRuleId,
+  type RuleEntry,
+  type RuleSet,
+  type RuleState,
+} from "./book.ts";
 import { basisOf, runChecks } from "./checks.ts";
-import type { Origin, RuleEvent, RuleFact } from "./events.ts";
+import type { RuleEvent, RuleFact, RuleOrigin } from "./events.ts";
 import { observe } from "./excursions.ts";
 import type { Recording } from "./simulation.ts";
 
@@ -18,19 +26,19 @@ type Request = { ruleId: string; by: string } & (
 
 export type RuleInput =
   | Request
-  | { type: "draft"; draft: unknown; origin: Origin; anomaly: Recording }
+  | { type: "draft"; draft: unknown; origin: RuleOrigin; anomaly: Recording }
   /** Each rule's telemetry, by the rule's id. */
   | { type: "observed"; series: Record<string, Series> };
 
 export interface RuleDecision {
   events: RuleEvent[];
   /** The book after those events. */
-  book: Book;
+  book: RuleSet;
   refusal?: Refusal;
 }
 
 interface Scene {
-  book: Book;
+  book: RuleSet;
   fleet: Fleet;
   vehicle: Vehicle;
   now: Instant;
@@ -49,10 +57,10 @@ function drafted({ book, fleet, vehicle }: Scene, input: Extract<RuleInput, { ty
   ]);
 }
 
-const nameOf = ({ checked }: Entry): string | undefined => checked?.rule.name.toLowerCase();
+const nameOf = ({ checked }: RuleEntry): string | undefined => checked?.rule.name.toLowerCase();
 
 /** A name's versions count up from 1, and only the newest is in force. */
-function published({ book }: Scene, entry: Entry, by: string): Result {
+function published({ book }: Scene, entry: RuleEntry, by: string): Result {
   const earlier = book.entries.filter((other) => other.published && nameOf(other) === nameOf(entry));
   const replaced = earlier.filter(({ state }) => state === "published");
   return [
@@ -70,7 +78,7 @@ const LEADS_TO: Record<Request["type"], RuleState> = {
 
 function objection(
   { fleet, vehicle }: Scene,
-  { state, origin, trial }: Entry,
+  { state, origin, trial }: RuleEntry,
   { type, by }: Request,
 ): Refusal | undefined {
   const withdrawing = type === "reject" && by === origin.by;
@@ -87,11 +95,11 @@ function objection(
   return undefined;
 }
 
-function requested(scene: Scene, request: Request): Result {
+function requested(context: Scene, request: Request): Result {
   const { ruleId, by } = request;
-  const entry = scene.book.entries.find(({ id }) => id === ruleId);
+  const entry = context.book.entries.find(({ id }) => id === ruleId);
   if (!entry) return refuse("unknown", "There is no such rule.");
-  const refusal = objection(scene, entry, request);
+  const refusal = objection(context, entry, request);
   if (refusal) return refusal;
   switch (request.type) {
     case "approve":
@@ -99,24 +107,24 @@ function requested(scene: Scene, request: Request): Result {
     case "reject":
       return [{ type: "RuleRejected", ruleId, by, reason: request.reason }];
     case "publish":
-      return published(scene, entry, by);
+      return published(context, entry, by);
     case "retire":
       return [{ type: "RuleRetired", ruleId, by }];
   }
 }
 
-function take(scene: Scene, input: RuleInput): Result {
-  if (input.type === "draft") return drafted(scene, input);
-  if (input.type !== "observed") return requested(scene, input);
-  return inForce(scene.book).flatMap((entry) => {
+function take(context: Scene, input: RuleInput): Result {
+  if (input.type === "draft") return drafted(context, input);
+  if (input.type !== "observed") return requested(context, input);
+  return inForce(context.book).flatMap((entry) => {
     const series = input.series[entry.id];
-    return series ? about(entry.id, observe(entry, series, scene.vehicle, scene.now)) : [];
+    return series ? about(entry.id, observe(entry, series, context.vehicle, context.now)) : [];
   });
 }
 
 /** Everything that one input causes in a vehicle's book of rules. */
 export function decideRule(
-  book: Book,
+  book: RuleSet,
   input: RuleInput,
   { fleet, now }: Pick<Scene, "fleet" | "now">,
 ): RuleDecision {
@@ -126,5 +134,5 @@ export function decideRule(
     : refuse("unknown", `${book.vehicle} is not in the fleet.`);
   if (!Array.isArray(result)) return { book, events: [], refusal: result };
   const events = result.map((fact) => ({ ...fact, at: now }));
-  return { events, book: events.reduce(evolve, book) };
+  return { events, book: events.reduce(evolveRuleSet, book) };
 }

@@ -1,10 +1,10 @@
 import type { Instant } from "../../physics/time.ts";
-import type { Spent } from "../incident/counsel.ts";
-import type { Checked } from "./rule.ts";
+import type { ModelUsage } from "../incident/counsel.ts";
+import type { CheckedRule } from "./rule.ts";
 import type { Simulation } from "./simulation.ts";
 
 /** Who wrote a draft, and what prompted it. */
-export interface Origin {
+export interface RuleOrigin {
   by: string;
   /** The model whose draft the author began from. */
   model?: string;
@@ -13,24 +13,24 @@ export interface Origin {
 }
 
 /** What a simulation was run on. `basis` is the text of every setting that it used. */
-export interface Trial {
+export interface SimulationInputs {
   anomaly: string;
   basis: string;
   fleetVersion: string;
 }
 
 /** The steps that need no person. */
-export type Check =
-  | ({ type: "RuleValidated" } & Checked)
+export type RuleValidation =
+  | ({ type: "RuleValidated" } & CheckedRule)
   | { type: "RuleSimulated"; simulation: Simulation }
   | { type: "RuleReadied" }
   | { type: "RuleRejected"; reason: string; by?: string };
 
 export type RuleFact =
-  | Check
+  | RuleValidation
   // A model filled in a form, which may never be submitted. This belongs to no rule, and its `ruleId` is empty.
-  | ({ type: "RuleSuggested" } & Spent)
-  | { type: "RuleDrafted"; draft: unknown; origin: Origin; trial: Trial }
+  | ({ type: "RuleSuggested" } & ModelUsage)
+  | { type: "RuleDrafted"; draft: unknown; origin: RuleOrigin; trial: SimulationInputs }
   | { type: "RuleApproved"; by: string }
   | { type: "RulePublished"; by: string; ruleVersion: number }
   | { type: "RuleRetired"; by: string; replacedBy?: string }

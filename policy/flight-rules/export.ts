@@ -1,9 +1,9 @@
 import { iso } from "../../physics/time.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../fleet/vehicle.ts";
-import { type Book, inForce, type Published } from "./book.ts";
+import { inForce, type PublishedRule, type RuleSet } from "./book.ts";
 
-const ruleOf = ({ id, checked: { rule, field }, published, origin, approvedBy }: Published) => ({
+const ruleOf = ({ id, checked: { rule, field }, published, origin, approvedBy }: PublishedRule) => ({
   id,
   version: published.version,
   state: "published",
@@ -24,13 +24,13 @@ const authorityOf = ({ actions }: Vehicle) =>
   }));
 
 /** It goes up whenever a rule is published or retired. */
-const revisionOf = (books: Book[]): number =>
+const revisionOf = (books: RuleSet[]): number =>
   books
     .flatMap(({ entries }) => entries)
     .reduce((sum, { published, state }) => sum + Number(!!published) + Number(state === "retired"), 0);
 
 /** The rules in force and the authority table. It holds no time of its own, so equal contents give equal files. */
-export const rulesInForce = (fleet: Fleet, books: Book[]) => ({
+export const rulesInForce = (fleet: Fleet, books: RuleSet[]) => ({
   format: "gonogo-flight-rules/1",
   revision: revisionOf(books),
   vehicles: fleet.vehicles.map((vehicle) => ({

@@ -1,11 +1,11 @@
 import type { Series } from "../../physics/subsystems/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import type { Finding } from "../faults/finding.ts";
-import type { Look } from "../faults/runbooks.ts";
-import { utc } from "../figures.ts";
+import type { DetectorResult } from "../faults/runbooks.ts";
+import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Book, inForce, type Published } from "./book.ts";
-import { actionPhrase, conditionPhrase, readingPhrase } from "./rule.ts";
+import { inForce, type PublishedRule, type RuleSet } from "./book.ts";
+import { describeCondition, describeRuleAction, readingPhrase } from "./rule.ts";
 
 const FAULT = "flight-rule";
 
@@ -20,11 +20,11 @@ interface Moment {
   latest?: Record<string, Series[number] | undefined>;
 }
 
-export const titleOf = ({ checked, published }: Published): string =>
+export const titleOf = ({ checked, published }: PublishedRule): string =>
   `“${checked.rule.name}” v${published.version}`;
 
 function readingOf(
-  { checked: { field } }: Published,
+  { checked: { field } }: PublishedRule,
   { at, value }: Series[number],
 ): NonNullable<Finding["reading"]> {
   const broken =
@@ -33,7 +33,7 @@ function readingOf(
   return { at, says: `${readingPhrase(field, value)}${past}`, pastLimit: broken !== undefined };
 }
 
-function fired(entry: Published, sample: NonNullable<Published["firing"]>, moment: Moment): Finding {
+function fired(entry: PublishedRule, sample: NonNullable<PublishedRule["firing"]>, moment: Moment): Finding {
   const { id, checked, simulated, excursions, blind } = entry;
   const { vehicle, now, answerMin } = moment;
   const { action, rationale } = checked.rule;
@@ -44,9 +44,9 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
   return {
     fault: FAULT,
     subject: `${FAULT}/${id}/${excursions}`,
-    title: conditionPhrase(checked),
+    title: describeCondition(checked),
     lines: [
-      `Flight rule ${titleOf(entry)} fired at ${utc(sample.at, now)}, on a reading of ${readingPhrase(checked.field, sample.value)}`,
+      `Flight rule ${titleOf(entry)} fired at ${formatUtc(sample.at, now)}, on a reading of ${readingPhrase(checked.field, sample.value)}`,
       `In its simulation the limits held if the action landed within ${Math.floor(allowedMin)} min of that`,
       `Its author's reason: ${rationale}`,
     ],
@@ -58,7 +58,7 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
     remedy: {
       action,
       source: "rule",
-      summary: `the command to ${actionPhrase(action)}`,
+      summary: `the command to ${describeRuleAction(action)}`,
       values: {},
       deadline: answerable ? inTime : renewed,
       asap: true,
@@ -66,7 +66,7 @@ function fired(entry: Published, sample: NonNullable<Published["firing"]>, momen
   };
 }
 
-const unwatched = (blind: Published[]): Finding => ({
+const unwatched = (blind: PublishedRule[]): Finding => ({
   fault: FAULT,
   subject: `${FAULT}/blind`,
   title: "a flight rule cannot see its telemetry",
@@ -80,7 +80,7 @@ const unwatched = (blind: Published[]): Finding => ({
 });
 
 /** One finding for each excursion under way, and one for all the rules that cannot see. */
-export function findingsOf(book: Book, moment: Moment): Finding[] {
+export function findingsOf(book: RuleSet, moment: Moment): Finding[] {
   const rules = inForce(book);
   const blind = rules.filter((entry) => entry.blind);
   return [
@@ -90,8 +90,8 @@ export function findingsOf(book: Book, moment: Moment): Finding[] {
 }
 
 /** The rules that were retired while they had a finding. */
-export function retiredRules({ entries }: Book): NonNullable<Look["retired"]> {
-  const retired = entries.filter((entry): entry is Published => entry.state === "retired");
+export function retiredRules({ entries }: RuleSet): NonNullable<DetectorResult["retired"]> {
+  const retired = entries.filter((entry): entry is PublishedRule => entry.state === "retired");
   return retired
     .filter(({ firing, blind }) => firing || blind)
     .map((entry) => {

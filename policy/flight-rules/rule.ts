@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ACTIONS, type Action, isAdvice } from "../fleet/actions.ts";
 import { withUnit } from "../fleet/as-built.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Field } from "./vocabulary.ts";
+import type { RuleField } from "./vocabulary.ts";
 
 const COMPARISONS = {
   "<": { says: "is below", holds: (a, b) => a < b },
@@ -22,7 +22,7 @@ export const operatorPhrase = (operator: Operator): string => COMPARISONS[operat
 export const MAX_NAME = 100;
 export const MAX_RATIONALE = 600;
 
-export const fieldsOf = ({ flightRules }: Vehicle): Map<string, Field> =>
+export const fieldsOf = ({ flightRules }: Vehicle): Map<string, RuleField> =>
   new Map(Object.entries(flightRules?.fields ?? {}));
 
 export const actionsOf = ({ actions }: Vehicle): Action[] =>
@@ -69,13 +69,13 @@ const schemaFor = (vehicle: Vehicle) =>
 export type Rule = z.infer<ReturnType<typeof schemaFor>>;
 
 /** A rule, and the field that its condition reads. */
-export interface Checked {
+export interface CheckedRule {
   rule: Rule;
-  field: Field;
+  field: RuleField;
 }
 
 /** The schema check: a draft from anywhere as a rule for this vehicle, or everything that is wrong with it. */
-export function checkSchema(vehicle: Vehicle, draft: unknown): Checked | { reason: string } {
+export function checkSchema(vehicle: Vehicle, draft: unknown): CheckedRule | { reason: string } {
   const result = schemaFor(vehicle).safeParse(draft, {
     error: ({ input }) => (input === undefined ? "is missing" : undefined),
   });
@@ -91,19 +91,19 @@ export function checkSchema(vehicle: Vehicle, draft: unknown): Checked | { reaso
 }
 
 /** Whether a reading meets a rule's condition. A link gives a flag as a number, which is false only at zero. */
-export function meets({ condition: { operator, value } }: Rule, reading: number): boolean {
+export function meetsCondition({ condition: { operator, value } }: Rule, reading: number): boolean {
   const compared = typeof value === "boolean" ? Number(reading !== 0) : reading;
   return COMPARISONS[operator].holds(compared, Number(value));
 }
 
-export const readingPhrase = ({ flag, unit }: Field, reading: number): string =>
+export const readingPhrase = ({ flag, unit }: RuleField, reading: number): string =>
   flag ? String(reading !== 0) : withUnit(reading, unit);
 
-export const actionPhrase = (action: Action): string => action.replaceAll("_", " ");
+export const describeRuleAction = (action: Action): string => action.replaceAll("_", " ");
 
 /** "battery charge is below 22 %". The threshold is never rounded. */
-export const conditionPhrase = ({ rule: { condition }, field }: Checked): string =>
+export const describeCondition = ({ rule: { condition }, field }: CheckedRule): string =>
   `${field.says} ${operatorPhrase(condition.operator)} ${condition.value} ${field.unit}`.trim();
 
-export const inPlainWords = (checked: Checked): string =>
-  `When ${conditionPhrase(checked)}, ask a person for a go to ${actionPhrase(checked.rule.action)}.`;
+export const describeRule = (checked: CheckedRule): string =>
+  `When ${describeCondition(checked)}, ask a person for a go to ${describeRuleAction(checked.rule.action)}.`;

@@ -1,12 +1,12 @@
 import type { Series } from "../../physics/subsystems/series.ts";
 import { chargeAfterShedding } from "../../physics/subsystems/shedding.ts";
 import { MINUTE, SECOND } from "../../physics/time.ts";
-import { tenths } from "../figures.ts";
+import { formatTenths } from "../figures.ts";
 import { isAdvice, procedureFor } from "../fleet/actions.ts";
 import { valueOn, withUnit } from "../fleet/as-built.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { fieldsOf, meets, operatorPhrase, type Rule } from "./rule.ts";
-import { CHARGE_SOURCE, type Field } from "./vocabulary.ts";
+import { fieldsOf, meetsCondition, operatorPhrase, type Rule } from "./rule.ts";
+import { CHARGE_SOURCE, type RuleField } from "./vocabulary.ts";
 
 /** Telemetry by the names that rules use. Its times count from its own minute 0. */
 export interface Recording {
@@ -24,7 +24,7 @@ interface Bench {
 
 /** The battery's charge in the anomaly, with the rule and without it. */
 export interface Replay {
-  field: Field;
+  field: RuleField;
   without: Series;
   withRule: Series;
   firedAt: number;
@@ -58,7 +58,7 @@ const MOST_KEPT = 400;
 
 const failed = (cause: Cause, reason: string): Failure => ({ passed: false, cause, reason });
 
-const minute = (at: number): string => `minute ${tenths(at / MINUTE)}`;
+const minute = (at: number): string => `minute ${formatTenths(at / MINUTE)}`;
 
 export const lowest = (series: Series): number =>
   series.reduce((least, { value }) => Math.min(least, value), Number.POSITIVE_INFINITY);
@@ -74,12 +74,12 @@ const seriesIn = ({ series }: Recording, name: string): Series =>
   Object.hasOwn(series, name) ? (series[name] ?? []) : [];
 
 const firing = (rule: Rule, recording: Recording) =>
-  seriesIn(recording, rule.condition.field).find(({ value }) => meets(rule, value));
+  seriesIn(recording, rule.condition.field).find(({ value }) => meetsCondition(rule, value));
 
-const breach = ({ min, max }: Field, series: Series) =>
+const breach = ({ min, max }: RuleField, series: Series) =>
   series.find(({ value }) => value < (min ?? value) || value > (max ?? value));
 
-const limitedFields = (vehicle: Vehicle): [string, Field][] =>
+const limitedFields = (vehicle: Vehicle): [string, RuleField][] =>
   [...fieldsOf(vehicle)].filter(([, { min, max }]) => min !== undefined || max !== undefined);
 
 function falseAlarm(rule: Rule, { vehicle, healthy }: Bench): Failure | undefined {
@@ -112,7 +112,7 @@ function delayOf({ action }: Rule, { vehicle, answerMin }: Bench): number {
 
 /** The charge as recorded, and as it would be if the action landed at a time. */
 interface Effect {
-  field: Field;
+  field: RuleField;
   without: Series;
   landingAt(at: number): Series;
 }

@@ -18,7 +18,7 @@ const field = z.strictObject({
   max: z.number().optional(),
 });
 
-export type Field = z.infer<typeof field>;
+export type RuleField = z.infer<typeof field>;
 
 const load = z.strictObject({
   name: plainName,

@@ -2,8 +2,8 @@ import { type Burn, burnEnd } from "../../physics/conjunction/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
+import type { IncidentContext } from "./context.ts";
 import { listBurns } from "./incident.ts";
-import type { Scene } from "./scene.ts";
 import type { ReportedBurn } from "./sequence.ts";
 
 // Telemetry tells only of the vehicle's last burn, which after a gap need not be the one that was commanded.
@@ -29,10 +29,10 @@ export const estimateEnd = ({ startAt, deltaVMps }: ReportedBurn, commanded: Bur
   });
 
 /** Whether the ledger already has a burn that ended in this span. */
-export const isInLedger = ({ state }: Scene, { from, to }: Span): boolean =>
+export const isInLedger = ({ state }: IncidentContext, { from, to }: Span): boolean =>
   listBurns(state.ledger).some(({ endedAt }) => from <= endedAt && endedAt <= to + TIMING_SLACK);
 
 /** Whether a burn was scheduled to start about then. */
-export const isScheduled = ({ vehicle }: Scene, { startAt }: ReportedBurn): boolean =>
+export const isScheduled = ({ vehicle }: IncidentContext, { startAt }: ReportedBurn): boolean =>
   !!vehicle &&
   scheduledBurns(vehicle, { from: startAt - TIMING_SLACK, to: startAt + TIMING_SLACK }).length > 0;

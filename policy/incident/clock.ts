@@ -1,7 +1,7 @@
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { onCallNow } from "../rota/cover.ts";
-import { governing, type Incident, liveSequence } from "./incident.ts";
-import { due, type Timer } from "./scene.ts";
+import { due, type Timer } from "./context.ts";
+import { governingAssessment, type Incident, liveSequence } from "./incident.ts";
 import { abortBy } from "./sequence.ts";
 import { isCalm } from "./warning.ts";
 
@@ -13,7 +13,7 @@ function listPastTimes(incident: Incident): (Instant | undefined)[] {
   const { approach, closedAt, escalation } = incident;
   // A fault that is still there is found again, and gets a new incident.
   if (closedAt !== undefined)
-    return approach ? [Math.min(closedAt, governing(incident)?.tca ?? closedAt)] : [];
+    return approach ? [Math.min(closedAt, governingAssessment(incident)?.tca ?? closedAt)] : [];
   const sequence = liveSequence(incident);
   return [
     approach?.planning?.at,
@@ -26,7 +26,7 @@ function listPastTimes(incident: Incident): (Instant | undefined)[] {
 /** The clock has gone back, so what time alone had settled is open again: a closed approach, its options, the abort window. */
 export const correctClock: Timer = ({ incident, fleet, now }) => {
   if (!listPastTimes(incident).some((at) => at !== undefined && at > now + TOLERANCE)) return undefined;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   const dangerReturns = incident.closedAt !== undefined && incident.announced && warning && !isCalm(warning);
   return due(now, { type: "ClockCorrected", page: dangerReturns ? onCallNow(fleet, now) : undefined });
 };

@@ -4,10 +4,10 @@ import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { nextContact } from "../authority/contacts.ts";
 import type { Evidence } from "../authority/proposal.ts";
 import { estimateEnd, fitsInSize, fitsInTime, isInLedger, isScheduled } from "./burn-evidence.ts";
-import type { Fact } from "./events.ts";
+import { due, earliest, type IncidentContext, type InputResult, refuse, type Timer } from "./context.ts";
+import type { NewEvent } from "./events.ts";
 import { awaitsPlanning, type Incident, liveSequence } from "./incident.ts";
-import type { Frame, InputOf } from "./inputs.ts";
-import { due, earliest, type Result, refuse, type Scene, type Timer } from "./scene.ts";
+import type { InputOf, TelemetrySample } from "./inputs.ts";
 import {
   activeCommands,
   burnOf,
@@ -19,19 +19,19 @@ import {
   type Sequence,
   undoOf,
 } from "./sequence.ts";
-import { involved } from "./stopping.ts";
+import { peopleInvolved } from "./stopping.ts";
 
 /** How long past its time evidence may be before people are told. */
 const GRACE = 3 * MINUTE;
 
-export const moved = (
+export const changeStatus = (
   { id }: Command,
   status: CommandStatus,
   detail: { by?: string; reason?: string; page?: string[] } = {},
-): Fact => ({ type: "CommandMoved", commandId: id, status, ...detail });
+): NewEvent => ({ type: "CommandMoved", commandId: id, status, ...detail });
 
 /** A burn as it came out: the commanded direction, with the delta-v that was delivered. */
-export function flownAs(burn: Burn, deliveredMps: number, startAt: Instant = burn.startAt): Burn {
+export function scaleToDelivered(burn: Burn, deliveredMps: number, startAt: Instant = burn.startAt): Burn {
   const share = deliveredMps / magnitude(burn.deltaVMps);
   const { r, t, n } = burn.deltaVMps;
   return {
@@ -42,7 +42,7 @@ export function flownAs(burn: Burn, deliveredMps: number, startAt: Instant = bur
 }
 
 /** Commands that wait only for their time, and that time. A step also waits for new data to be checked, and for a lock. */
-export function releasable(incident: Incident, now: Instant): { command: Command; at: Instant }[] {
+export function releasableCommands(incident: Incident, now: Instant): { command: Command; at: Instant }[] {
   const sequence = liveSequence(incident);
   if (!sequence) return [];
   const active = activeCommands(sequence);
@@ -57,12 +57,15 @@ export function releasable(incident: Incident, now: Instant): { command: Command
 }
 
 /** Stores the intent to send. Only the caller for whom this succeeds may send, so a command goes at most once. */
-export function intend({ incident, now }: Scene, { commandId }: InputOf<"intend">): Result {
-  const command = releasable(incident, now).find(
+export function recordIntent(
+  { incident, now }: IncidentContext,
+  { commandId }: InputOf<"intend">,
+): InputResult {
+  const command = releasableCommands(incident, now).find(
     ({ command, at }) => command.id === commandId && at <= now,
   )?.command;
   return command && !incident.sequence?.manual
-    ? [moved(command, "intended")]
+    ? [changeStatus(command, "intended")]
     : refuse("not_allowed", "This command is not to be sent now.");
 }
 
@@ -74,11 +77,11 @@ export function mustWithdraw({ sequence, locked }: Incident, command: Command, n
 
 /** Only a burn that fits the commanded one in time and size confirms it. Of any other, a person is asked. */
 function burnFacts(
-  scene: Scene,
+  context: IncidentContext,
   command: Command,
   { burn, lateS }: Evidence & { kind: "burn" },
-  { generatedAt, values }: Frame,
-): Fact[] {
+  { generatedAt, values }: TelemetrySample,
+): NewEvent[] {
   const { burnLoaded, lastBurnAt, lastBurnMps } = values;
   if (burnLoaded === 1 && command.passes && !command.loaded)
     return [{ type: "CommandLoaded", commandId: command.id }];
@@ -88,47 +91,59 @@ function burnFacts(
   const reported = { startAt: lastBurnAt, deltaVMps: lastBurnMps };
   const onTime = fitsInTime(reported, burn, lateS);
   if (onTime && fitsInSize(reported, burn))
-    return [moved(command, "done"), { type: "BurnFlown", burn: flownAs(burn, lastBurnMps, lastBurnAt) }];
+    return [
+      changeStatus(command, "done"),
+      { type: "BurnFlown", burn: scaleToDelivered(burn, lastBurnMps, lastBurnAt) },
+    ];
 
   const endedAt = estimateEnd(reported, burn);
-  const known = isInLedger(scene, { from: lastBurnAt, to: endedAt });
+  const known = isInLedger(context, { from: lastBurnAt, to: endedAt });
   const early = !onTime && lastBurnAt < burn.startAt;
   if (early && generatedAt <= burnEnd(burn) + lateS * SECOND) return [];
   // An earlier burn shows that ours did not fire, unless it may have been ours, fired too soon.
-  if (early && (lastBurnAt < (command.intendedAt ?? 0) || known || isScheduled(scene, reported)))
-    return [moved(command, "failed", { reason: "telemetry shows that it did not fire" })];
+  if (early && (lastBurnAt < (command.intendedAt ?? 0) || known || isScheduled(context, reported)))
+    return [changeStatus(command, "failed", { reason: "telemetry shows that it did not fire" })];
   if (command.mismatch?.startAt === lastBurnAt) return [];
   const another = !onTime && !early && !known && lastBurnMps > 0;
   return [{ type: "BurnMismatched", commandId: command.id, reported, ...(another && { endedAt }) }];
 }
 
 /** Until a time-tagged step runs, the reading is the same whether or not its undo ever left. */
-function showsNothing({ generatedAt }: Frame, { undoes, status }: Command, { commands }: Sequence): boolean {
+function showsNothing(
+  { generatedAt }: TelemetrySample,
+  { undoes, status }: Command,
+  { commands }: Sequence,
+): boolean {
   const step = commands.find(({ id }) => id === undoes);
   return !!step && !burnOf(step) && status !== "sent" && generatedAt <= (step.executeAt ?? 0);
 }
 
-function factsFrom(scene: Scene, frame: Frame, command: Command, sequence: Sequence): Fact[] {
+function factsFrom(
+  context: IncidentContext,
+  frame: TelemetrySample,
+  command: Command,
+  sequence: Sequence,
+): NewEvent[] {
   const { proposal } = sequence;
   const { evidence, intendedAt } = command;
   const arrived =
     intendedAt !== undefined && frame.generatedAt >= intendedAt + proposal.plan.uplinkS * SECOND;
   if (!isInFlight(command) || command.held || !arrived || showsNothing(frame, command, sequence)) return [];
-  if (evidence.kind === "burn") return burnFacts(scene, command, evidence, frame);
+  if (evidence.kind === "burn") return burnFacts(context, command, evidence, frame);
   const { atLeast = Number.NEGATIVE_INFINITY, atMost = Number.POSITIVE_INFINITY } = evidence;
   const value = frame.values[evidence.field] ?? Number.NaN;
-  return value >= atLeast && value <= atMost ? [moved(command, "done")] : [];
+  return value >= atLeast && value <= atMost ? [changeStatus(command, "done")] : [];
 }
 
 /** A stage completes on telemetry generated after its command arrived, never because time passed. */
-export function observed(scene: Scene, { frame }: InputOf<"observed">): Result {
-  const sequence = liveSequence(scene.incident);
+export function applyTelemetry(context: IncidentContext, { frame }: InputOf<"observed">): InputResult {
+  const sequence = liveSequence(context.incident);
   if (!sequence) return [];
-  const facts = activeCommands(sequence).flatMap((command) => factsFrom(scene, frame, command, sequence));
+  const facts = activeCommands(sequence).flatMap((command) => factsFrom(context, frame, command, sequence));
   // A burn that flew although it was stopped is a stop that failed.
   return facts.map((fact) =>
     fact.type === "BurnMismatched" || (fact.type === "BurnFlown" && sequence.stopped)
-      ? { ...fact, page: involved(scene, sequence) }
+      ? { ...fact, page: peopleInvolved(context, sequence) }
       : fact,
   );
 }
@@ -148,8 +163,8 @@ function overdueAt(command: Command, sequence: Sequence): Instant | undefined {
   return expectedAt(command, sequence.proposal) + (sequence.manual && !command.undoes ? 0 : GRACE);
 }
 
-export const chasing: Timer = (scene) => {
-  const sequence = liveSequence(scene.incident);
+export const flagOverdue: Timer = (context) => {
+  const sequence = liveSequence(context.incident);
   if (!sequence) return undefined;
   // A burn that is being cancelled is not late: its undo is what matters.
   const cancelling = (one: Command) =>
@@ -158,7 +173,7 @@ export const chasing: Timer = (scene) => {
   return earliest(
     chased.map((command) => {
       const at = overdueAt(command, sequence);
-      const page = involved(scene, sequence);
+      const page = peopleInvolved(context, sequence);
       return at === undefined ? undefined : due(at, { type: "CommandOverdue", commandId: command.id, page });
     }),
   );

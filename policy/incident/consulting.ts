@@ -1,10 +1,10 @@
 import type { Proposal } from "../authority/proposal.ts";
 import { isAdvice } from "../fleet/actions.ts";
-import { counselOf, type Suggestion, webSaysItMoves } from "./counsel.ts";
-import { awaitsPlanning, governing, liveSequence, openOffer } from "./incident.ts";
+import { type IncidentContext, type InputResult, refuse } from "./context.ts";
+import { adviceOf, type ModelSuggestion, webSaysItMoves } from "./counsel.ts";
+import { awaitsPlanning, governingAssessment, liveSequence, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { offered, REPLANNING, refusedByPolicy, verdictOn } from "./offers.ts";
-import { type Result, refuse, type Scene } from "./scene.ts";
+import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "./offers.ts";
 import { mayMove } from "./situation.ts";
 
 // When a model is consulted, and the one way by which its proposal can reach the card.
@@ -14,27 +14,27 @@ const MOST_INVESTIGATIONS = 12;
 const MOST_UNANSWERED = 5;
 
 /** What an investigation or a brief is about. A new proposal or an edited fleet calls for another. */
-export const reviewBasis = ({ incident, fleet }: Scene): string =>
+export const reviewBasis = ({ incident, fleet }: IncidentContext): string =>
   `${incident.offer?.number}@${fleet.version}`;
 
-const standsComputed = ({ incident }: Scene): boolean =>
+const standsComputed = ({ incident }: IncidentContext): boolean =>
   ["runbook", "rule"].includes(incident.offer?.proposal.source ?? "") &&
   incident.closedAt === undefined &&
   !awaitsPlanning(incident);
 
-export function wantsInvestigation(scene: Scene): boolean {
-  const { incident } = scene;
-  const { investigations, review } = counselOf(incident);
+export function wantsInvestigation(context: IncidentContext): boolean {
+  const { incident } = context;
+  const { investigations, review } = adviceOf(incident);
   const inPlay = openOffer(incident) ?? liveSequence(incident);
   return (
     !!inPlay &&
-    standsComputed(scene) &&
+    standsComputed(context) &&
     investigations < MOST_INVESTIGATIONS &&
-    review?.basis !== reviewBasis(scene)
+    review?.basis !== reviewBasis(context)
   );
 }
 
-function personMustAct({ incident }: Scene): boolean {
+function personMustAct({ incident }: IncidentContext): boolean {
   const offer = openOffer(incident);
   if (!offer) return false;
   const { tier, action } = offer.verdict;
@@ -43,16 +43,16 @@ function personMustAct({ incident }: Scene): boolean {
 }
 
 /** A model writes a brief after each investigation. Without one there is a single computed brief. */
-export function wantsBrief(scene: Scene, withModel: boolean): boolean {
-  const { review, briefedOn, computedBrief } = counselOf(scene.incident);
-  const basis = reviewBasis(scene);
+export function wantsBrief(context: IncidentContext, withModel: boolean): boolean {
+  const { review, briefedOn, computedBrief } = adviceOf(context.incident);
+  const basis = reviewBasis(context);
   const ready = withModel ? review?.basis === basis : !computedBrief;
-  return ready && briefedOn !== basis && standsComputed(scene) && personMustAct(scene);
+  return ready && briefedOn !== basis && standsComputed(context) && personMustAct(context);
 }
 
 /** Rule S2's advice applies, whether on the message's word or on a verified claim from the web. */
-export function coordinates({ incident, vehicle }: Scene): boolean {
-  const warning = governing(incident);
+export function needsCoordination({ incident, vehicle }: IncidentContext): boolean {
+  const warning = governingAssessment(incident);
   if (!vehicle || !warning?.notable) return false;
   return mayMove(warning.other)
     ? !!openOffer(incident)
@@ -60,10 +60,10 @@ export function coordinates({ incident, vehicle }: Scene): boolean {
 }
 
 /** Judges a model's proposal like any other, and says where it stands beside the computed one. */
-export function weighed(scene: Scene, proposal: Proposal): Suggestion {
-  const verdict = verdictOn(scene, proposal);
-  const card = scene.incident.offer;
-  const standing = (standing: Suggestion["standing"]) => ({ proposal, verdict, standing });
+export function judgeSuggestion(context: IncidentContext, proposal: Proposal): ModelSuggestion {
+  const verdict = judgeInContext(context, proposal);
+  const card = context.incident.offer;
+  const standing = (standing: ModelSuggestion["standing"]) => ({ proposal, verdict, standing });
   const same =
     card?.proposal.action === proposal.action && card.proposal.option?.kind === proposal.option?.kind;
   // Agreeing with the card is judged as the card was, since the card's own commands are what would be sent.
@@ -76,18 +76,18 @@ export function weighed(scene: Scene, proposal: Proposal): Suggestion {
 }
 
 /** A job may run twice, and the card may move on while a model works. What it cost is recorded either way. */
-export function counsel(scene: Scene, { finished }: InputOf<"counsel">): Result {
-  const { review, briefedOn, unanswered } = counselOf(scene.incident);
+export function recordAdvice(context: IncidentContext, { finished }: InputOf<"counsel">): InputResult {
+  const { review, briefedOn, unanswered } = adviceOf(context.incident);
   switch (finished.type) {
     case "Investigated": {
       if (review?.basis === finished.basis) return [];
-      const outdated = finished.basis !== reviewBasis(scene) || !standsComputed(scene);
-      const draft = outdated || scene.incident.nonconformance ? undefined : finished.draft;
+      const outdated = finished.basis !== reviewBasis(context) || !standsComputed(context);
+      const draft = outdated || context.incident.nonconformance ? undefined : finished.draft;
       return [{ ...finished, outdated, draft }];
     }
     case "Briefed":
       if (briefedOn === finished.basis) return [];
-      return [{ ...finished, outdated: finished.basis !== reviewBasis(scene) || !personMustAct(scene) }];
+      return [{ ...finished, outdated: finished.basis !== reviewBasis(context) || !personMustAct(context) }];
     case "QuestionAnswered":
       return unanswered.some(({ id }) => id === finished.questionId) ? [finished] : [];
     default:
@@ -96,8 +96,11 @@ export function counsel(scene: Scene, { finished }: InputOf<"counsel">): Result 
 }
 
 /** Anybody in the channel may ask, because a question can change nothing. */
-export function question({ incident }: Scene, { question }: InputOf<"question">): Result {
-  const { askedIds, unanswered } = counselOf(incident);
+export function recordQuestion(
+  { incident }: IncidentContext,
+  { question }: InputOf<"question">,
+): InputResult {
+  const { askedIds, unanswered } = adviceOf(incident);
   if (askedIds.includes(question.id)) return [];
   if (unanswered.length >= MOST_UNANSWERED)
     return refuse("busy", `${MOST_UNANSWERED} questions are waiting here. Ask again once they are answered.`);
@@ -105,9 +108,9 @@ export function question({ incident }: Scene, { question }: InputOf<"question">)
 }
 
 /** An approver puts the model's recommendation on the card, where it still needs approval. */
-export function adopt(scene: Scene, { by, request }: InputOf<"adopt">): Result {
-  const { incident } = scene;
-  const { investigations, review } = counselOf(incident);
+export function adoptSuggestion(context: IncidentContext, { by, request }: InputOf<"adopt">): InputResult {
+  const { incident } = context;
+  const { investigations, review } = adviceOf(incident);
   const proposal = review?.suggestion?.standing === "offered" ? review.suggestion.proposal : undefined;
   if (liveSequence(incident))
     return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
@@ -120,8 +123,8 @@ export function adopt(scene: Scene, { by, request }: InputOf<"adopt">): Result {
     ? incident.approach?.planning?.proposals.some(
         ({ option }) => JSON.stringify(option) === JSON.stringify(proposal.option),
       )
-    : review?.basis === reviewBasis(scene);
+    : review?.basis === reviewBasis(context);
   if (!current) return stale;
-  const verdict = verdictOn(scene, proposal);
-  return verdict.tier === "refused" ? refusedByPolicy(verdict) : [offered(scene, proposal, by)];
+  const verdict = judgeInContext(context, proposal);
+  return verdict.tier === "refused" ? refuseByPolicy(verdict) : [makeOffer(context, proposal, by)];
 }

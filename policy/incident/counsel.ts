@@ -7,7 +7,7 @@ import type { Incident } from "./incident.ts";
 // What a model has said about an incident. No rule reads any of it, so it cannot change a tier or a command.
 
 /** What one piece of work cost. `models` is empty if none answered. */
-export interface Spent {
+export interface ModelUsage {
   models: string[];
   inputTokens: number;
   outputTokens: number;
@@ -15,25 +15,25 @@ export interface Spent {
 }
 
 /** Something in a text that cannot be trusted. `found` is the model's own, and never goes to Slack. */
-export interface Flaw {
+export interface TextFlaw {
   kind: "record" | "figure" | "quote" | "authority" | "mention" | "form";
   found: string;
 }
 
 /** Why a model gave nothing. `detail` may be the server's own, and never goes to Slack. */
-export interface Outage {
+export interface ModelFailure {
   cause: "no_model" | "unreachable" | "slow" | "busy" | "budget" | "refused" | "garbled";
   detail?: string;
 }
 
 /** What came of asking a model for a text. */
-export type Saying =
+export type ModelText =
   | { status: "checked"; text: string }
-  | { status: "withheld"; text: string; flaws: Flaw[] }
-  | ({ status: "unavailable" } & Outage);
+  | { status: "withheld"; text: string; flaws: TextFlaw[] }
+  | ({ status: "unavailable" } & ModelFailure);
 
 /** A model's proposal, and what the policy made of it. */
-export interface Suggestion {
+export interface ModelSuggestion {
   proposal: Proposal;
   verdict: Verdict;
   /** Only one that is `offered` can be put on the card, and only by an approver. */
@@ -43,7 +43,7 @@ export interface Suggestion {
 }
 
 /** A statement about the other object, with the words of the page that bear it out. */
-export interface Claim {
+export interface WebClaim {
   says: "can_manoeuvre" | "cannot_manoeuvre" | "operator";
   operator?: string;
   url: string;
@@ -53,7 +53,7 @@ export interface Claim {
 export const SOLAR_ACTIVITY = ["quiet", "active", "storm"] as const;
 
 export interface SunReading {
-  saying: Saying;
+  saying: ModelText;
   activity?: (typeof SOLAR_ACTIVITY)[number];
   kp?: number;
   /** The image reads worse than Kp, or reads disturbed while Kp is unknown. */
@@ -69,37 +69,37 @@ export interface Question {
 }
 
 /** The outcome of one piece of a model's work. `computed` is what stands in for a text that cannot be shown. */
-export type Finished = Spent &
+export type ModelResult = ModelUsage &
   (
     | {
         type: "Investigated";
         basis: string;
-        assessment: Saying;
-        suggestion?: Suggestion;
+        assessment: ModelText;
+        suggestion?: ModelSuggestion;
         draft?: NonconformanceDraft;
         /** The tools that it called, in order. */
         steps: string[];
         /** The card moved on while it worked. */
         outdated?: boolean;
       }
-    | { type: "Briefed"; basis: string; brief: Saying; computed?: string; outdated?: boolean }
-    | { type: "OperatorMessageDrafted"; message: Saying }
-    | { type: "QuestionAnswered"; questionId: string; answer: Saying; computed: string }
-    | { type: "DossierCompiled"; claims: Claim[]; dropped: number; outage?: Outage }
+    | { type: "Briefed"; basis: string; brief: ModelText; computed?: string; outdated?: boolean }
+    | { type: "OperatorMessageDrafted"; message: ModelText }
+    | { type: "QuestionAnswered"; questionId: string; answer: ModelText; computed: string }
+    | { type: "DossierCompiled"; claims: WebClaim[]; dropped: number; outage?: ModelFailure }
     | ({ type: "SunRead" } & SunReading)
   );
 
-export type Counselling = Finished | { type: "QuestionAsked"; question: Question };
+export type AdviceEvent = ModelResult | { type: "QuestionAsked"; question: Question };
 
-export interface Counsel {
+export interface Advice {
   investigations: number;
   /** The latest investigation, and what of it may be shown. */
-  review?: { basis: string; assessment?: string; suggestion?: Suggestion };
+  review?: { basis: string; assessment?: string; suggestion?: ModelSuggestion };
   briefedOn?: string;
   /** The thread has its one computed brief. */
   computedBrief?: boolean;
   messageDrafted?: boolean;
-  claims?: Claim[];
+  claims?: WebClaim[];
   sun?: { recheckAt?: Instant };
   unanswered: Question[];
   /** The latest questions' ids, since Slack may deliver one again. */
@@ -108,14 +108,14 @@ export interface Counsel {
 
 const KEPT_QUESTION_IDS = 100;
 
-export const counselOf = ({ counsel }: Incident): Counsel =>
+export const adviceOf = ({ counsel }: Incident): Advice =>
   counsel ?? { investigations: 0, unanswered: [], askedIds: [] };
 
 /** The verified claim, if any, that gives rule S2's advice where the message alone would not. */
-export const webSaysItMoves = (incident: Incident): Claim | undefined =>
+export const webSaysItMoves = (incident: Incident): WebClaim | undefined =>
   incident.counsel?.claims?.find(({ says }) => says === "can_manoeuvre");
 
-function changes(counsel: Counsel, event: Counselling): Partial<Counsel> {
+function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> {
   switch (event.type) {
     case "Investigated": {
       const { basis, assessment, suggestion, outdated } = event;
@@ -147,8 +147,8 @@ function changes(counsel: Counsel, event: Counselling): Partial<Counsel> {
 }
 
 /** What one of these events changes in its incident. */
-export function counselled(incident: Incident, event: Counselling): Partial<Incident> {
-  const counsel = counselOf(incident);
+export function evolveAdvice(incident: Incident, event: AdviceEvent): Partial<Incident> {
+  const counsel = adviceOf(incident);
   const draft = event.type === "Investigated" ? event.draft : undefined;
   return { counsel: { ...counsel, ...changes(counsel, event) }, ...(draft && { nonconformance: { draft } }) };
 }

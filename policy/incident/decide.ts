@@ -1,39 +1,47 @@
 import type { Instant } from "../../physics/time.ts";
-import { newsIn } from "../faults/outages.ts";
+import { findOutageNews } from "../faults/outages.ts";
 import { isApprover, vehicleNamed } from "../fleet/fleet.ts";
 import { idPrefix } from "../fleet/vehicle.ts";
-import { committing, outdating, passing, predicted, recordReply, reopens, warned } from "./approach.ts";
-import { account, claim, confirm, doubting, offering } from "./by-hand.ts";
+import {
+  closeAtClosestApproach,
+  needsNewIncident,
+  reachCommitPoint,
+  receiveAssessment,
+  recordOperatorReply,
+  recordPrediction,
+  updateGoverningMessage,
+} from "./approach.ts";
+import { claimStep, confirmStep, markUnconfirmed, offerStepToPerson, reportSending } from "./by-hand.ts";
 import { correctClock } from "./clock.ts";
-import { chasing, intend, observed } from "./commands.ts";
-import { adopt, counsel, question } from "./consulting.ts";
-import { delivered } from "./delivery.ts";
-import type { Fact, LedgerFact, VehicleEvent } from "./events.ts";
+import { applyTelemetry, flagOverdue, recordIntent } from "./commands.ts";
+import { adoptSuggestion, recordAdvice, recordQuestion } from "./consulting.ts";
+import {
+  type DecisionContext,
+  earliest,
+  type IncidentContext,
+  type InputResult,
+  type Refusal,
+  refuse,
+  type Timer,
+} from "./context.ts";
+import { applyDelivery } from "./delivery.ts";
+import type { NewEvent, NewLedgerEvent, VehicleEvent } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { alerted, examined, resolve } from "./fault.ts";
+import { applyDetectorResult, recordAlert, resolveIncident } from "./fault.ts";
 import { isRenumbered } from "./identity.ts";
 import type { Incident, VehicleState } from "./incident.ts";
 import type { IncidentInput, Input, InputOf } from "./inputs.ts";
-import { locking, restoring } from "./locks.ts";
-import { accept, drafting } from "./nonconformance.ts";
-import { actingAlone, approve, choose, expiry, rejudging, stop } from "./offers.ts";
-import { acknowledge, announcing, escalating, handingOver, lastCalling } from "./paging.ts";
-import { planned, refitting, viewOptions } from "./planning.ts";
+import { applyLocks, markRestored } from "./locks.ts";
+import { acceptNonconformance, draftWhenActionEnds } from "./nonconformance.ts";
+import { approve, authoriseAuto, chooseOption, expireOffer, rejectOrAbort, rejudgeOffer } from "./offers.ts";
+import { acknowledge, announceIncident, escalate, handOverAtShiftChange, makeLastCall } from "./paging.ts";
+import { receivePlannerResult, replanWhenStale, viewOptions } from "./planning.ts";
 import { recordBurn, withdrawBurn } from "./recorded-burns.ts";
-import { alertResolved, recovering } from "./recovery.ts";
+import { closeWhenRecovered, recordAlertResolved } from "./recovery.ts";
 import { scheduledVehicle } from "./rescheduling.ts";
-import {
-  type Context,
-  earliest,
-  type Refusal,
-  type Result,
-  refuse,
-  type Scene,
-  type Timer,
-} from "./scene.ts";
 import { retireSilentSeries, setAside } from "./series.ts";
-import { abortWindow, ending, failing, lapsing } from "./stopping.ts";
-import { undelivered } from "./undelivered.ts";
+import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "./stopping.ts";
+import { escalateFailedPage } from "./undelivered.ts";
 import { sameApproach } from "./warning.ts";
 
 export interface Decision {
@@ -47,57 +55,59 @@ export interface Decision {
   wakeAt?: Instant;
 }
 
-const HANDLERS: { [Type in IncidentInput["type"]]: (scene: Scene, input: InputOf<Type>) => Result } = {
+const HANDLERS: {
+  [Type in IncidentInput["type"]]: (scene: IncidentContext, input: InputOf<Type>) => InputResult;
+} = {
   approve,
-  stop,
-  choose,
+  stop: rejectOrAbort,
+  choose: chooseOption,
   acknowledge,
-  resolve,
-  accept,
-  recordReply,
+  resolve: resolveIncident,
+  accept: acceptNonconformance,
+  recordReply: recordOperatorReply,
   setAside,
-  claim,
-  account,
-  confirm,
-  planned,
+  claim: claimStep,
+  account: reportSending,
+  confirm: confirmStep,
+  planned: receivePlannerResult,
   viewOptions,
-  predicted,
-  alertResolved,
-  undelivered,
-  intend,
-  delivered,
-  observed,
-  counsel,
-  question,
-  adopt,
+  predicted: recordPrediction,
+  alertResolved: recordAlertResolved,
+  undelivered: escalateFailedPage,
+  intend: recordIntent,
+  delivered: applyDelivery,
+  observed: applyTelemetry,
+  counsel: recordAdvice,
+  question: recordQuestion,
+  adopt: adoptSuggestion,
 };
 
 /** What happens by itself. Of those that are due the first goes first: facts, then authority, then who is told. */
 const TIMERS: Timer[] = [
   correctClock,
-  restoring,
-  locking,
+  markRestored,
+  applyLocks,
   retireSilentSeries,
-  outdating,
-  refitting,
-  committing,
-  abortWindow,
-  doubting,
-  failing,
-  lapsing,
-  ending,
-  recovering,
-  expiry,
-  rejudging,
-  actingAlone,
-  offering,
-  chasing,
-  escalating,
-  lastCalling,
-  handingOver,
-  announcing,
-  drafting,
-  passing,
+  updateGoverningMessage,
+  replanWhenStale,
+  reachCommitPoint,
+  closeAbortWindow,
+  markUnconfirmed,
+  stopOnFailure,
+  lapseIfRulesFail,
+  endWhenSettled,
+  closeWhenRecovered,
+  expireOffer,
+  rejudgeOffer,
+  authoriseAuto,
+  offerStepToPerson,
+  flagOverdue,
+  escalate,
+  makeLastCall,
+  handOverAtShiftChange,
+  announceIncident,
+  draftWhenActionEnds,
+  closeAtClosestApproach,
 ];
 
 /** No real moment holds this many things that happen by themselves. */
@@ -107,13 +117,17 @@ const RUNAWAY = 1000;
  * Everything that one input causes. Time is caught up before the input and after it, so a click meets the
  * deadline as it really stands, however late the timer is.
  */
-export function decide(state: VehicleState, input: Input, context: Context): Decision {
+export function decide(state: VehicleState, input: Input, context: DecisionContext): Decision {
   const before = catchUp({ state, events: [] }, context);
   const after = take(before, input, context);
   return after.events.length > before.events.length ? catchUp(after, context) : after;
 }
 
-export function sceneOf(state: VehicleState, incident: Incident, context: Context): Scene {
+export function incidentContext(
+  state: VehicleState,
+  incident: Incident,
+  context: DecisionContext,
+): IncidentContext {
   const vehicle = scheduledVehicle(context.fleet, state);
   const renamed = vehicle && vehicle.name !== incident.vehicle;
   return {
@@ -124,7 +138,7 @@ export function sceneOf(state: VehicleState, incident: Incident, context: Contex
   };
 }
 
-function record(decision: Decision, incidentId: string, facts: Fact[], at: Instant): Decision {
+function record(decision: Decision, incidentId: string, facts: NewEvent[], at: Instant): Decision {
   const events = facts.map((fact): VehicleEvent => ({ ...fact, incidentId, at }));
   return {
     ...decision,
@@ -133,24 +147,28 @@ function record(decision: Decision, incidentId: string, facts: Fact[], at: Insta
   };
 }
 
-function inLedger(decision: Decision, fact: LedgerFact, { now }: Context): Decision {
+function inLedger(decision: Decision, fact: NewLedgerEvent, { now }: DecisionContext): Decision {
   const event = { ...fact, at: now };
   return { ...decision, events: [...decision.events, event], state: evolve(decision.state, event) };
 }
 
-const amendLedger = (decision: Decision, result: LedgerFact[] | Refusal, context: Context): Decision =>
+const amendLedger = (
+  decision: Decision,
+  result: NewLedgerEvent[] | Refusal,
+  context: DecisionContext,
+): Decision =>
   Array.isArray(result)
     ? result.reduce((sofar, fact) => inLedger(sofar, fact, context), decision)
     : { ...decision, refusal: result };
 
 /** Records what is due on one incident until nothing is, and says when something next will be. */
-function rest(start: Decision, index: number, context: Context): Decision {
+function rest(start: Decision, index: number, context: DecisionContext): Decision {
   let decision = start;
   while (decision.events.length < start.events.length + RUNAWAY) {
     const incident = decision.state.incidents[index];
     if (!incident) return decision;
-    const scene = sceneOf(decision.state, incident, context);
-    const timers = incident.closedAt === undefined ? TIMERS : [correctClock, announcing];
+    const scene = incidentContext(decision.state, incident, context);
+    const timers = incident.closedAt === undefined ? TIMERS : [correctClock, announceIncident];
     const dues = timers.map((timer) => timer(scene));
     const next = dues.find((one) => one && one.at <= context.now);
     if (!next) {
@@ -165,7 +183,7 @@ function rest(start: Decision, index: number, context: Context): Decision {
 }
 
 /** Goes round the incidents until a round changes nothing, because each can bear on the others. */
-function catchUp(start: Decision, context: Context): Decision {
+function catchUp(start: Decision, context: DecisionContext): Decision {
   let decision = start;
   for (let round = 0; round < RUNAWAY; round++) {
     const before: Decision = { ...decision, wakeAt: undefined };
@@ -180,7 +198,7 @@ export const NOT_APPROVER = refuse(
   "Only the approvers listed in the fleet can decide. Nothing has changed.",
 );
 
-function take(decision: Decision, input: Input, context: Context): Decision {
+function take(decision: Decision, input: Input, context: DecisionContext): Decision {
   const { state } = decision;
   if ("by" in input && input.by !== undefined && !isApprover(context.fleet, input.by)) {
     return { ...decision, refusal: NOT_APPROVER };
@@ -201,21 +219,21 @@ function take(decision: Decision, input: Input, context: Context): Decision {
         subject === input.subject && approach?.warnings.some((one) => sameApproach(one, input.warning));
       const renumbered = (one: Incident) => one.closedAt === undefined && isRenumbered(one, input.warning);
       const known =
-        state.incidents.filter(same).findLast((one) => !reopens(one, input.warning, context.now)) ??
+        state.incidents.filter(same).findLast((one) => !needsNewIncident(one, input.warning, context.now)) ??
         state.incidents.find(renumbered);
       const found = orOpened(decision, known, input, context);
-      return inScene(found, context, (scene) => warned(scene, input.warning));
+      return inScene(found, context, (scene) => receiveAssessment(scene, input.warning));
     }
     case "alert": {
       const known = openFaults(state).find(({ subject }) => subject === input.subject);
       const found = orOpened(decision, known, input, context);
-      return inScene(found, context, (scene) => alerted(scene, input));
+      return inScene(found, context, (scene) => recordAlert(scene, input));
     }
     case "examined":
       return takeFindings(takeOutages(decision, input, context), input, context);
     default: {
       // The table's type pairs each handler with its input, but TypeScript cannot follow that through a lookup.
-      const handler = HANDLERS[input.type] as (scene: Scene, input: IncidentInput) => Result;
+      const handler = HANDLERS[input.type] as (scene: IncidentContext, input: IncidentInput) => InputResult;
       return inScene({ ...decision, incidentId: input.incidentId }, context, (scene) =>
         handler(scene, input),
       );
@@ -226,21 +244,27 @@ function take(decision: Decision, input: Input, context: Context): Decision {
 const openFaults = ({ incidents }: VehicleState): Incident[] =>
   incidents.filter(({ fault, closedAt }) => fault && closedAt === undefined);
 
-function takeOutages(decision: Decision, { outages }: InputOf<"examined">, context: Context): Decision {
+function takeOutages(
+  decision: Decision,
+  { outages }: InputOf<"examined">,
+  context: DecisionContext,
+): Decision {
   const { id, ledger } = decision.state;
   const news =
-    outages && vehicleNamed(context.fleet, id)?.tracker && newsIn(outages, ledger.outlook, context.now);
+    outages &&
+    vehicleNamed(context.fleet, id)?.tracker &&
+    findOutageNews(outages, ledger.outlook, context.now);
   return news ? inLedger(decision, { type: "OutagesPredicted", outages: news }, context) : decision;
 }
 
 /** A look bears on every open fault, and opens an incident for each new finding. */
-function takeFindings(decision: Decision, input: InputOf<"examined">, context: Context): Decision {
+function takeFindings(decision: Decision, input: InputOf<"examined">, context: DecisionContext): Decision {
   const faults = openFaults(decision.state);
   const subjects = new Set([...faults, ...input.findings].map(({ subject }) => subject));
   return [...subjects].reduce((sofar, subject) => {
     const known = faults.find((one) => one.subject === subject);
     const found = orOpened(sofar, known, { vehicle: decision.state.id, subject }, context);
-    return inScene(found, context, (scene) => examined(scene, input));
+    return inScene(found, context, (scene) => applyDetectorResult(scene, input));
   }, decision);
 }
 
@@ -249,7 +273,7 @@ function orOpened(
   decision: Decision,
   known: Incident | undefined,
   { vehicle, subject }: { vehicle: string; subject: string },
-  { fleet, now }: Context,
+  { fleet, now }: DecisionContext,
 ): Decision {
   if (known) return { ...decision, incidentId: known.id };
   const { id, ledger, skipped = 0 } = decision.state;
@@ -263,10 +287,14 @@ function orOpened(
   );
 }
 
-function inScene(decision: Decision, context: Context, handle: (scene: Scene) => Result): Decision {
+function inScene(
+  decision: Decision,
+  context: DecisionContext,
+  handle: (scene: IncidentContext) => InputResult,
+): Decision {
   const incident = decision.state.incidents.find(({ id }) => id === decision.incidentId);
   if (!incident) return { ...decision, refusal: refuse("unknown", "There is no such incident.") };
-  const result = handle(sceneOf(decision.state, incident, context));
+  const result = handle(incidentContext(decision.state, incident, context));
   return Array.isArray(result)
     ? record(decision, incident.id, result, context.now)
     : { ...decision, refusal: result };

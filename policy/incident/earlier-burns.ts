@@ -1,13 +1,13 @@
-import { afterBurn, burnEnd } from "../../physics/conjunction/burn.ts";
+import { applyBurn, burnEnd } from "../../physics/conjunction/burn.ts";
 import type { Conjunction } from "../../physics/conjunction/conjunction.ts";
 import type { PossibleBurn } from "../../physics/conjunction/worst-case.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
-import { speed, utc } from "../figures.ts";
+import { formatSpeed, formatUtc } from "../figures.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
-import { type Approach, type Ledger, type LedgerBurn, listBurns } from "./incident.ts";
-import type { Scene } from "./scene.ts";
+import type { IncidentContext } from "./context.ts";
+import { type ConjunctionEvent, type Ledger, type LedgerBurn, listBurns } from "./incident.ts";
 import { uncertainBurn } from "./sequence.ts";
-import { issuedAt, trackedFrom, type Warning, type WarningDates } from "./warning.ts";
+import { type CdmAssessment, issuedAt, trackedFrom, type WarningDates } from "./warning.ts";
 
 // The burns of ours that come before a closest approach, and that a message about it may not allow for.
 
@@ -26,7 +26,7 @@ function ofAnyDirection(name: string, from: Instant, to: Instant, sizeMps: numbe
 }
 
 function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: WarningDates): EarlierBurn {
-  const name = `the burn of ${speed(deltaVMps)} at ${utc(endedAt)}`;
+  const name = `the burn of ${formatSpeed(deltaVMps)} at ${formatUtc(endedAt)}`;
   if (!flown) return ofAnyDirection(name, endedAt, endedAt, deltaVMps);
   const { burn, incidentId, authorisedAt } = flown;
   // Tracking shows a burn only once it is flown, but our own ephemeris can hold it as soon as it is decided.
@@ -42,10 +42,13 @@ export const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBu
     .filter(({ burn }) => burn.startAt < warning.tca);
 
 export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
-  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? afterBurn(sofar, burn) : sofar), conjunction);
+  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? applyBurn(sofar, burn) : sofar), conjunction);
 
 /** Those flown, those that may have been, and those scheduled. */
-export function listEarlierBurns({ state, incident, vehicle, now }: Scene, warning: Warning): EarlierBurn[] {
+export function listEarlierBurns(
+  { state, incident, vehicle, now }: IncidentContext,
+  warning: CdmAssessment,
+): EarlierBurn[] {
   const unseen = { from: trackedFrom(warning), to: warning.tca };
   const unconfirmed = state.incidents.flatMap(({ id, sequence }): EarlierBurn[] => {
     const burn = id === incident.id ? undefined : uncertainBurn(sequence, now);
@@ -54,7 +57,12 @@ export function listEarlierBurns({ state, incident, vehicle, now }: Scene, warni
   });
   const scheduled = (vehicle ? scheduledBurns(vehicle, unseen) : []).map(
     ({ name, from, to, deltaVMps = 0 }) =>
-      ofAnyDirection(`the scheduled ${name} of ${speed(deltaVMps)} at ${utc(from)}`, from, to, deltaVMps),
+      ofAnyDirection(
+        `the scheduled ${name} of ${formatSpeed(deltaVMps)} at ${formatUtc(from)}`,
+        from,
+        to,
+        deltaVMps,
+      ),
   );
   return [...listFlownBurns(state.ledger, warning), ...unconfirmed, ...scheduled].filter(
     ({ burn }) => burn.startAt < warning.tca,
@@ -66,5 +74,5 @@ export const burnsPhrase = ([first, ...more]: EarlierBurn[]): string =>
   `${first?.name}${more.length > 0 ? ` and ${more.length} more` : ""}`;
 
 /** The approach's own burn is predicted to leave it red, so another is wanted before any new message comes. */
-export const fellShort = ({ fleet }: Scene, { flown }: Approach): boolean =>
+export const fellShort = ({ fleet }: IncidentContext, { flown }: ConjunctionEvent): boolean =>
   (flown?.predicted?.pc ?? 0) >= fleet.risk.red;

@@ -1,15 +1,15 @@
-import type { Burn, Outcome } from "../../physics/conjunction/burn.ts";
+import type { Burn, BurnOutcome } from "../../physics/conjunction/burn.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import type { Situation } from "../authority/situation.ts";
+import type { RuleInputs } from "../authority/situation.ts";
 import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
 import type { Outages } from "../faults/outages.ts";
-import type { Counselling } from "./counsel.ts";
+import type { AdviceEvent } from "./counsel.ts";
 import type { Alert, Escalation, OperatorReply, Planning } from "./incident.ts";
 import type { Command, CommandStatus, ReportedBurn, StopCause } from "./sequence.ts";
-import type { Warning } from "./warning.ts";
+import type { CdmAssessment } from "./warning.ts";
 
 type Happening =
   | { type: "Opened"; vehicle: string; subject: string }
@@ -31,7 +31,13 @@ type Happening =
   | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
   | { type: "FindingCleared" }
   // What is known about an approach.
-  | { type: "WarningReceived"; warning: Warning; predatesBurn: boolean; governingId: string; stale: boolean }
+  | {
+      type: "WarningReceived";
+      warning: CdmAssessment;
+      predatesBurn: boolean;
+      governingId: string;
+      stale: boolean;
+    }
   | { type: "GoverningChanged"; governingId: string; stale: boolean }
   | { type: "SeriesRetired"; warningId: string; by?: string }
   | { type: "BasisChanged" }
@@ -39,13 +45,13 @@ type Happening =
   | { type: "OptionsViewed" }
   | { type: "CommitPointReached" }
   | { type: "OperatorReplied"; reply: OperatorReply; by?: string }
-  | { type: "MissPredicted"; outcome: Outcome }
+  | { type: "MissPredicted"; outcome: BurnOutcome }
   // Who may do what.
   | {
       type: "Judged";
       number: number;
       proposal: Proposal;
-      situation: Situation;
+      situation: RuleInputs;
       verdict: Verdict;
       by?: string;
     }
@@ -75,7 +81,7 @@ type Happening =
   | { type: "Stopped"; cause: StopCause; reason: string; by?: string; undos: Command[] }
   | { type: "Ended" }
   // What a model said.
-  | Counselling
+  | AdviceEvent
   // Who is told.
   | { type: "Escalated"; escalation: Escalation; owner?: string; because?: string }
   | { type: "PageFailed"; of: number; via: "Slack" | "the pager"; missed: string[] }
@@ -84,16 +90,16 @@ type Happening =
   | { type: "Acknowledged"; by: string; until: Instant };
 
 /** Something that happened to an incident, and the people who must hear of it at once. */
-export type Fact = Happening & { page?: string[] };
+export type NewEvent = Happening & { page?: string[] };
 
-export type IncidentEvent = Fact & { incidentId: string; at: Instant };
+export type IncidentEvent = NewEvent & { incidentId: string; at: Instant };
 
 /** What belongs to no incident: a burn flown outside Gonogo, or news of the star tracker. */
-export type LedgerFact =
+export type NewLedgerEvent =
   | { type: "BurnRecorded"; by: string; deltaVMps: number; endedAt: Instant }
   | { type: "BurnWithdrawn"; by: string; number: number; deltaVMps: number; endedAt: Instant }
   | { type: "OutagesPredicted"; outages: Outages };
 
-export type VehicleEvent = IncidentEvent | (LedgerFact & { incidentId?: undefined; at: Instant });
+export type VehicleEvent = IncidentEvent | (NewLedgerEvent & { incidentId?: undefined; at: Instant });
 
-export type EventOf<Type extends Fact["type"]> = Extract<IncidentEvent, { type: Type }>;
+export type EventOf<Type extends NewEvent["type"]> = Extract<IncidentEvent, { type: Type }>;

@@ -1,14 +1,21 @@
 import { burnEnd } from "../../physics/conjunction/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { slotFrom } from "../authority/contacts.ts";
-import { outlookAfter } from "../faults/outages.ts";
-import { counselled } from "./counsel.ts";
+import { updateForecast } from "../faults/outages.ts";
+import { evolveAdvice } from "./counsel.ts";
 import type { EventOf, IncidentEvent, VehicleEvent } from "./events.ts";
-import { approachChanges, governed } from "./evolve/approach.ts";
+import { applyGoverningMessage, evolveConjunction } from "./evolve/approach.ts";
 import { addBurn, removeBurn } from "./evolve/burns.ts";
-import { faultChanges } from "./evolve/fault.ts";
-import { type SequenceEvent, sequenceChanges } from "./evolve/sequence.ts";
-import { governing, type Incident, type Ledger, type Offer, UNPAGED, type VehicleState } from "./incident.ts";
+import { evolveAnomaly } from "./evolve/fault.ts";
+import { evolveSequence, type SequenceEvent } from "./evolve/sequence.ts";
+import {
+  governingAssessment,
+  type Incident,
+  type Ledger,
+  type Offer,
+  UNPAGED,
+  type VehicleState,
+} from "./incident.ts";
 import { recordScheduleChange } from "./rescheduling.ts";
 import type { Sequence } from "./sequence.ts";
 
@@ -23,11 +30,11 @@ export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
   if (event.type === "OutagesPredicted")
     return {
       ...state,
-      ledger: { ...state.ledger, outlook: outlookAfter(state.ledger.outlook, event.outages, event.at) },
+      ledger: { ...state.ledger, outlook: updateForecast(state.ledger.outlook, event.outages, event.at) },
     };
   const incidents =
     event.type === "Opened"
-      ? [...state.incidents, opened(event)]
+      ? [...state.incidents, openIncident(event)]
       : state.incidents.map((one) => (one.id === event.incidentId ? evolveIncident(one, event) : one));
   return { ...state, ledger: evolveLedger(state, event), incidents };
 }
@@ -49,7 +56,7 @@ function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent)
   return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
 }
 
-export function opened({ incidentId: id, vehicle, subject, at }: EventOf<"Opened">): Incident {
+export function openIncident({ incidentId: id, vehicle, subject, at }: EventOf<"Opened">): Incident {
   return { id, vehicle, subject, openedAt: at, announced: false, expiries: 0, turnedDown: false, paged: [] };
 }
 
@@ -76,10 +83,10 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "AlertLost":
     case "Diagnosed":
     case "FindingCleared":
-      return faultChanges(incident, event);
+      return evolveAnomaly(incident, event);
     case "WarningReceived":
     case "GoverningChanged":
-      return governed(incident, event);
+      return applyGoverningMessage(incident, event);
     case "BasisChanged":
       return outdated(incident);
     case "Planned":
@@ -89,7 +96,7 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "OperatorReplied":
     case "MissPredicted":
     case "BurnFlown":
-      return { approach: approach && { ...approach, ...approachChanges(incident, event) } };
+      return { approach: approach && { ...approach, ...evolveConjunction(incident, event) } };
 
     case "Judged":
       return judged(incident, event);
@@ -152,12 +159,12 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "Acknowledged":
       return { onIt: { by: event.by, until: event.until } };
     default:
-      return counselled(incident, event);
+      return evolveAdvice(incident, event);
   }
 }
 
 const sequenced = ({ sequence }: Incident, event: SequenceEvent): Partial<Incident> => ({
-  sequence: sequence && { ...sequence, ...sequenceChanges(sequence, event) },
+  sequence: sequence && { ...sequence, ...evolveSequence(sequence, event) },
 });
 
 /** What can be done must be worked out again. */
@@ -190,7 +197,7 @@ const decided = ({ offer }: Incident, status: Offer["status"]): Partial<Incident
 
 function turnedDown(incident: Incident, event: EventOf<"Rejected" | "Stopped">): Partial<Incident> {
   const { by, reason, at } = event;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   const risk = { red: warning?.level === "red", pc: warning?.risk.pc ?? 0 };
   const resolved = event.type === "Rejected" ? event.resolved : undefined;
   return { turnedDown: true, declined: { by, reason, at, ...risk, lastCallMade: false, resolved } };

@@ -1,19 +1,19 @@
 import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
-import { actionPlan } from "../authority/action-plan.ts";
-import { overPasses } from "../authority/contacts.ts";
+import { planRemedy } from "../authority/action-plan.ts";
+import { fitToPasses } from "../authority/contacts.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Finding, Remedy } from "../faults/finding.ts";
 import { onCallNow } from "../rota/cover.ts";
-import type { EventOf, Fact } from "./events.ts";
+import { contextAfter, type IncidentContext, type InputResult, refuse } from "./context.ts";
+import type { EventOf, NewEvent } from "./events.ts";
 import { type Alert, type Incident, liveSequence, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { drafted } from "./nonconformance.ts";
-import { offered } from "./offers.ts";
+import { draftNonconformance } from "./nonconformance.ts";
+import { makeOffer } from "./offers.ts";
 import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
-import { type Result, refuse, type Scene, sceneAfter } from "./scene.ts";
 import { isUnsent, type Sequence } from "./sequence.ts";
 import { severityOf, WARNING } from "./severity.ts";
-import { stopped } from "./stopping.ts";
+import { stopSequence } from "./stopping.ts";
 
 // From alerts and the detectors' findings to the one proposal on the card.
 
@@ -35,10 +35,10 @@ function isRenewal({ openedAt, escalation, declined, fault }: Incident, alert: A
 }
 
 /** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
-export function alerted(
-  { incident, fleet, now }: Scene,
+export function recordAlert(
+  { incident, fleet, now }: IncidentContext,
   { alert, fault, related }: InputOf<"alert">,
-): Fact[] {
+): NewEvent[] {
   const { alerts = [], worstSeverity, finding } = incident.fault ?? {};
   if (alerts.some(({ id }) => id === alert.id)) return [];
   const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
@@ -47,21 +47,21 @@ export function alerted(
   return [{ type: "AlertReceived", alert, fault, related, worse, renewed, page }];
 }
 
-export function proposalFor(
-  { vehicle, now }: Scene,
+export function proposeRemedy(
+  { vehicle, now }: IncidentContext,
   remedy: Remedy | undefined,
   passes: Span[] | undefined,
 ): Proposal {
   if (!remedy || !vehicle) return ESCALATE;
   const bare: Proposal = { action: remedy.action, source: remedy.source ?? "runbook", remedy };
-  const direct = actionPlan(vehicle, remedy, now);
+  const direct = planRemedy(vehicle, remedy, now);
   if (vehicle.stations.length > 0 && !passes) {
     return {
       ...bare,
       obstacle: "the passes are unknown, because the catalogue has no fresh orbit for this vehicle",
     };
   }
-  const plan = direct && passes ? overPasses(direct, passes, now) : direct;
+  const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
   return plan && now < plan.decideBy
     ? { ...bare, plan }
     : { ...bare, obstacle: "the commands can no longer reach the vehicle in time" };
@@ -112,7 +112,10 @@ export function reminderAt({ declined, fault }: Incident): Instant | undefined {
 }
 
 /** What the thread must hear of a finding that it already knows. */
-function newsOf({ incident, now }: Scene, finding: Finding | undefined): EventOf<"Diagnosed">["news"] {
+function newsOf(
+  { incident, now }: IncidentContext,
+  finding: Finding | undefined,
+): EventOf<"Diagnosed">["news"] {
   const { fault } = incident;
   if (!finding || !fault?.finding) return undefined;
   if (finding.reading?.pastLimit && !fault.passedLimit) return "past_limit";
@@ -128,49 +131,59 @@ function hasNewReading({ fault, openedAt }: Incident, finding: Finding | undefin
   return fresh.says !== shown.says && fresh.at - shown.at >= Math.min(HOUR, (fresh.at - openedAt) / 10);
 }
 
-function diagnosed(scene: Scene, diagnosis: { finding?: Finding; blind?: string }, passes?: Span[]): Fact[] {
-  const { incident, fleet, now } = scene;
+function diagnosed(
+  context: IncidentContext,
+  diagnosis: { finding?: Finding; blind?: string },
+  passes?: Span[],
+): NewEvent[] {
+  const { incident, fleet, now } = context;
   const { finding } = diagnosis;
-  const news = newsOf(scene, finding);
-  const fact: Fact = { type: "Diagnosed", ...diagnosis, news };
-  const proposal = proposalFor(scene, finding?.remedy, passes);
+  const news = newsOf(context, finding);
+  const fact: NewEvent = { type: "Diagnosed", ...diagnosis, news };
+  const proposal = proposeRemedy(context, finding?.remedy, passes);
   const underWay = liveSequence(incident);
   if ((news && incident.declined && !underWay) || supersedes(incident, proposal, finding))
-    return [fact, offered(sceneAfter(scene, fact), proposal)];
+    return [fact, makeOffer(contextAfter(context, fact), proposal)];
   if (news) return [{ ...fact, page: underWay ? undefined : onCallNow(fleet, now) }];
   return isNews(incident, diagnosis) || hasNewReading(incident, finding) ? [fact] : [];
 }
 
 /** What one look at the telemetry means for one incident. A fault that cannot be seen has not cleared. */
-export function examined(scene: Scene, look: InputOf<"examined">): Fact[] {
+export function applyDetectorResult(context: IncidentContext, look: InputOf<"examined">): NewEvent[] {
   const { findings, blind, passes } = look;
-  const { incident } = scene;
+  const { incident } = context;
   const finding = findings.find(({ subject }) => subject === incident.subject);
-  if (finding) return diagnosed(scene, { finding }, passes);
+  if (finding) return diagnosed(context, { finding }, passes);
   const { fault } = incident;
   if (!fault) return [];
   const unseen = blind.find((one) => one.fault === fault.name)?.reason;
-  const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(scene, look, unseen);
-  if (unwatched) return [...drafted(scene), { type: "Closed", note: `${unwatched}. That is not a recovery` }];
+  const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(context, look, unseen);
+  if (unwatched)
+    return [
+      ...draftNonconformance(context),
+      { type: "Closed", note: `${unwatched}. That is not a recovery` },
+    ];
   const needless = unseen ? undefined : unbegunAlone(incident);
   if (needless)
-    return [stopped(scene, needless, { cause: "lapsed", reason: "the detector no longer finds the fault" })];
-  if (fault.finding && !unseen && !liveSequence(incident) && !isHarmUnderWay(scene))
-    return noLongerFound(scene, fault, look);
-  return isNews(incident, { blind: unseen }) ? diagnosed(scene, { blind: unseen }) : [];
+    return [
+      stopSequence(context, needless, { cause: "lapsed", reason: "the detector no longer finds the fault" }),
+    ];
+  if (fault.finding && !unseen && !liveSequence(incident) && !isHarmUnderWay(context))
+    return noLongerFound(context, fault, look);
+  return isNews(incident, { blind: unseen }) ? diagnosed(context, { blind: unseen }) : [];
 }
 
 /**
  * A person's word closes an alert. An approach or a finding is only set aside: it is still watched, and comes
  * back if it grows worse.
  */
-export function resolve(scene: Scene, { by, note }: InputOf<"resolve">): Result {
-  const { incident } = scene;
+export function resolveIncident(context: IncidentContext, { by, note }: InputOf<"resolve">): InputResult {
+  const { incident } = context;
   if (incident.closedAt !== undefined) return refuse("already", "This is already closed.");
   if (liveSequence(incident))
     return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
   if (incident.declined?.resolved) return refuse("already", "This is already resolved.");
   if (incident.approach || incident.fault?.finding)
-    return [...drafted(scene), { type: "Rejected", by, reason: note, resolved: true }];
+    return [...draftNonconformance(context), { type: "Rejected", by, reason: note, resolved: true }];
   return [{ type: "Closed", by, note }];
 }

@@ -2,7 +2,7 @@ import { propagate } from "../../physics/orbit/propagate.ts";
 import { norm, subtract } from "../../physics/orbit/vector.ts";
 import { SECOND } from "../../physics/time.ts";
 import type { Incident } from "./incident.ts";
-import { isProvisional, sameApproach, type Warning } from "./warning.ts";
+import { type CdmAssessment, isProvisional, sameApproach } from "./warning.ts";
 
 // Which messages are about one event. The other object's id is not enough, because it changes when an object is catalogued.
 
@@ -10,7 +10,7 @@ import { isProvisional, sameApproach, type Warning } from "./warning.ts";
 const SAME_OBJECT = { distanceM: 10_000, speedMps: 15 };
 
 /** Whether two messages put the other object in the same place at the same time, moving the same way. */
-export function sharesState(a: Warning, b: Warning): boolean {
+export function sharesState(a: CdmAssessment, b: CdmAssessment): boolean {
   if (!a.otherState || !b.otherState || !sameApproach(a, b)) return false;
   const moved = propagate(a.otherState, (b.tca - a.tca) / SECOND);
   return (
@@ -23,7 +23,7 @@ export function sharesState(a: Warning, b: Warning): boolean {
  * Whether a message belongs to an incident whose object had, or has since got, another id. Two catalogued objects
  * can fly together, as can two provisional ones after a launch, so those are never taken for one.
  */
-export function isRenumbered({ approach }: Incident, warning: Warning): boolean {
+export function isRenumbered({ approach }: Incident, warning: CdmAssessment): boolean {
   const warnings = approach?.warnings ?? [];
   if (
     warnings.some((one) => one.other.id === warning.other.id && one.otherState && sameApproach(one, warning))

@@ -1,13 +1,13 @@
-import type { Burn, Outcome } from "../../physics/conjunction/burn.ts";
+import type { Burn, BurnOutcome } from "../../physics/conjunction/burn.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
-import type { Outlook } from "../faults/outages.ts";
+import type { OutageForecast } from "../faults/outages.ts";
 import type { ScheduleChange } from "../schedule/changes.ts";
-import type { Counsel } from "./counsel.ts";
+import type { Advice } from "./counsel.ts";
 import type { Sequence } from "./sequence.ts";
-import type { Warning } from "./warning.ts";
+import type { CdmAssessment } from "./warning.ts";
 
 /** The proposal on the card. Its number changes whenever its commands do, which is how a stale click is told. */
 export interface Offer {
@@ -28,8 +28,8 @@ export interface Planning {
   /** Burns that the re-screen ruled out. */
   dropped: Proposal[];
   /** The risk once the burns that the message lacks are added to it. */
-  withBurns?: Outcome;
-  cover?: { incidentId: string; warningId: string; outcome: Outcome };
+  withBurns?: BurnOutcome;
+  cover?: { incidentId: string; warningId: string; outcome: BurnOutcome };
   /** Why there are none. */
   obstacle?: string;
   /** How many times in a row the planner has failed. Any proposals are then those of its last success. */
@@ -42,8 +42,8 @@ export interface Planning {
 export type OperatorReply = "we_move" | "they_move" | "no_reply";
 
 /** One close approach, over all its messages. */
-export interface Approach {
-  warnings: Warning[];
+export interface ConjunctionEvent {
+  warnings: CdmAssessment[];
   governingId?: string;
   /** The last message of each series that went silent or was set aside. */
   retiredIds?: string[];
@@ -56,7 +56,7 @@ export interface Approach {
   watching: boolean;
   operatorReply?: OperatorReply;
   /** The last burn, the message it was flown against, and what that predicts. */
-  flown?: { burn: Burn; warningId?: string; predicted?: Outcome };
+  flown?: { burn: Burn; warningId?: string; predicted?: BurnOutcome };
 }
 
 export interface Alert {
@@ -69,7 +69,7 @@ export interface Alert {
 }
 
 /** Something wrong on board, reported by alerts or found by a detector. */
-export interface Fault {
+export interface Anomaly {
   /** The runbook that knows it, if one does. */
   name?: string;
   /** The first, and the latest few. */
@@ -100,11 +100,11 @@ export interface Fault {
   awaitsExamination: boolean;
 }
 
-export const RUNGS = ["notice", "due", "backup", "everyone"] as const;
+export const ESCALATION_STAGES = ["notice", "due", "backup", "everyone"] as const;
 
 /** The last page about a decision, and how bad things were then. */
 export interface Escalation {
-  rung: (typeof RUNGS)[number];
+  rung: (typeof ESCALATION_STAGES)[number];
   dueAt: Instant;
   red: boolean;
   pc: number;
@@ -117,10 +117,10 @@ export interface Incident {
   subject: string;
   openedAt: Instant;
   /** An incident is about an approach or a fault. */
-  approach?: Approach;
-  fault?: Fault;
+  approach?: ConjunctionEvent;
+  fault?: Anomaly;
   nonconformance?: { draft: NonconformanceDraft; acceptedBy?: string };
-  counsel?: Counsel;
+  counsel?: Advice;
   /** It has a card. */
   announced: boolean;
   offer?: Offer;
@@ -163,7 +163,7 @@ export interface Ledger {
   burns?: LedgerBurn[];
   lastBurnNumber?: number;
   /** Kept here so that no plan has to wait for telemetry. */
-  outlook?: Outlook;
+  outlook?: OutageForecast;
   scheduleChanges?: ScheduleChange[];
   /** The burns that 0.1.0 moved. Nothing is added to it. */
   retimed?: { wasAt: Instant; endsAt: Instant }[];
@@ -200,7 +200,7 @@ export const emptyState = (id: string): VehicleState => ({
 /** The change that makes escalation start afresh. */
 export const UNPAGED: Partial<Incident> = { escalation: undefined, onIt: undefined };
 
-export const governing = ({ approach }: Incident): Warning | undefined =>
+export const governingAssessment = ({ approach }: Incident): CdmAssessment | undefined =>
   approach?.warnings.find(({ id }) => id === approach.governingId);
 
 /** The options are out of date. Until they are worked out again nothing is approved, sent or paged. */
@@ -208,7 +208,7 @@ export function awaitsPlanning(incident: Incident): boolean {
   const { approach, fault, announced, closedAt } = incident;
   if (fault) return fault.awaitsExamination && closedAt === undefined;
   if (!approach || approach.planning?.request === approach.planRequest) return false;
-  return announced ? closedAt === undefined : !!governing(incident)?.notable;
+  return announced ? closedAt === undefined : !!governingAssessment(incident)?.notable;
 }
 
 export const liveSequence = ({ sequence }: Incident): Sequence | undefined =>

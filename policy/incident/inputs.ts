@@ -1,14 +1,14 @@
-import type { Outcome } from "../../physics/conjunction/burn.ts";
+import type { BurnOutcome } from "../../physics/conjunction/burn.ts";
 import type { BurnOption } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
-import type { Look } from "../faults/runbooks.ts";
-import type { Finished, Question } from "./counsel.ts";
+import type { DetectorResult } from "../faults/runbooks.ts";
+import type { ModelResult, Question } from "./counsel.ts";
 import type { Alert, OperatorReply } from "./incident.ts";
-import type { Warning } from "./warning.ts";
+import type { CdmAssessment } from "./warning.ts";
 
 /** The vehicle's readings at one time, by Gonogo's names for them. */
-export interface Frame {
+export interface TelemetrySample {
   generatedAt: Instant;
   values: Record<string, number>;
 }
@@ -29,7 +29,7 @@ export interface PlannerResult {
   /** Why there are none. */
   obstacle?: string;
   /** The risk once the burns that the message lacks are added to it. */
-  withBurns?: Outcome;
+  withBurns?: BurnOutcome;
   /** The authorised burn against the newest data. */
   rechecked?: ScreenedOption;
   /**
@@ -40,7 +40,7 @@ export interface PlannerResult {
 }
 
 /** What a person asks for. `by` is a Slack user, absent only when a stop comes over HTTP. */
-export type Request =
+export type PersonRequest =
   | { type: "approve"; by: string; offer: number }
   | { type: "stop"; by?: string; reason: string }
   | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
@@ -58,22 +58,22 @@ export type Request =
 /** What a job brings back. */
 type Report =
   | ({ type: "planned"; request: number; basis: string } & PlannerResult)
-  | { type: "predicted"; outcome: Outcome }
+  | { type: "predicted"; outcome: BurnOutcome }
   | { type: "alertResolved"; alert: Alert; lost?: string }
   | { type: "undelivered"; of: number; via: "Slack" | "the pager"; missed: string[] }
-  | { type: "counsel"; finished: Finished }
+  | { type: "counsel"; finished: ModelResult }
   | { type: "question"; question: Question }
   | { type: "intend"; commandId: string }
   | ({ type: "delivered"; commandId: string } & Delivery)
-  | { type: "observed"; frame: Frame };
+  | { type: "observed"; frame: TelemetrySample };
 
-export type IncidentInput = (Request | Report) & { incidentId: string };
+export type IncidentInput = (PersonRequest | Report) & { incidentId: string };
 
 export type Input =
   | IncidentInput
-  | { type: "warn"; vehicle: string; subject: string; warning: Warning }
+  | { type: "warn"; vehicle: string; subject: string; warning: CdmAssessment }
   | { type: "alert"; vehicle: string; subject: string; alert: Alert; fault?: string; related: string[] }
-  | ({ type: "examined"; passes?: Span[] } & Look)
+  | ({ type: "examined"; passes?: Span[] } & DetectorResult)
   | { type: "recordBurn"; by: string; deltaVMps: number; endedAt: Instant; replaces?: number }
   | { type: "withdrawBurn"; by: string; number: number }
   | { type: "tick" };

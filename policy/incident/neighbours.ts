@@ -1,10 +1,10 @@
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { outagesAt, recurring } from "../faults/outages.ts";
+import type { IncidentContext } from "./context.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
-import { awaitsPlanning, governing, type Incident, type Planning } from "./incident.ts";
-import type { Scene } from "./scene.ts";
+import { awaitsPlanning, governingAssessment, type Incident, type Planning } from "./incident.ts";
 import { listOtherSeries } from "./series.ts";
-import type { Warning } from "./warning.ts";
+import type { CdmAssessment } from "./warning.ts";
 
 // One burn changes all of a vehicle's approaches, so each is planned with the others in view.
 
@@ -12,13 +12,16 @@ import type { Warning } from "./warning.ts";
 const MOST_NEIGHBOURS = 20;
 
 /** The vehicle's other open approaches that have usable messages, by incident. */
-export function neighbours({ state, incident }: Scene): { id: string; warning: Warning }[] {
+export function otherConjunctions({
+  state,
+  incident,
+}: IncidentContext): { id: string; warning: CdmAssessment }[] {
   return state.incidents
     .filter(
       (other) => other.id !== incident.id && other.closedAt === undefined && !other.approach?.predatesBurn,
     )
     .flatMap((other) => {
-      const warning = governing(other);
+      const warning = governingAssessment(other);
       return warning && !warning.risk.assumed && !warning.whatIf ? [{ id: other.id, warning }] : [];
     })
     .sort(
@@ -40,7 +43,7 @@ function moving({ sequence, approach }: Incident): boolean {
 }
 
 /** Another incident's burn, authorised or flown, that takes this approach under the target too. */
-export function coverOf({ state, incident, fleet }: Scene): Planning["cover"] {
+export function findCoveringBurn({ state, incident, fleet }: IncidentContext): Planning["cover"] {
   const { approach } = incident;
   for (const other of state.incidents.filter(moving)) {
     const knockOn = other.sequence?.proposal.option?.knockOns.find(({ id }) => id === approach?.governingId);
@@ -57,28 +60,30 @@ export function coverOf({ state, incident, fleet }: Scene): Planning["cover"] {
 }
 
 /** What a plan allows for besides the governing message. */
-function listAllowances(scene: Scene): string[] {
-  const { approach } = scene.incident;
-  const warning = governing(scene.incident);
+function listAllowances(context: IncidentContext): string[] {
+  const { approach } = context.incident;
+  const warning = governingAssessment(context.incident);
   if (!approach || !warning) return [];
   return [
-    ...listEarlierBurns(scene, warning).map(({ name }) => name),
+    ...listEarlierBurns(context, warning).map(({ name }) => name),
     ...listOtherSeries(approach).map(({ id }) => id.slice(0, 8)),
-    ...(fellShort(scene, approach) ? ["fell short"] : []),
+    ...(fellShort(context, approach) ? ["fell short"] : []),
   ];
 }
 
 /** All that the options rest on besides the governing message. When it changes, they are worked out again. */
-export function basisOf(scene: Scene): string {
-  const warningIds = neighbours(scene).map(({ warning }) => warning.id.slice(0, 8));
-  const outageAt = recurring(outagesAt(scene.state.ledger.outlook, scene.now))?.keepOut.from;
-  const moves = (scene.state.ledger.scheduleChanges ?? []).map(({ wasAt, startAt }) => `${wasAt}>${startAt}`);
+export function planningBasis(context: IncidentContext): string {
+  const warningIds = otherConjunctions(context).map(({ warning }) => warning.id.slice(0, 8));
+  const outageAt = recurring(outagesAt(context.state.ledger.outlook, context.now))?.keepOut.from;
+  const moves = (context.state.ledger.scheduleChanges ?? []).map(
+    ({ wasAt, startAt }) => `${wasAt}>${startAt}`,
+  );
   return [
-    scene.fleet.version,
-    coverOf(scene)?.incidentId,
+    context.fleet.version,
+    findCoveringBurn(context)?.incidentId,
     outageAt,
     ...warningIds.sort(),
-    ...listAllowances(scene),
+    ...listAllowances(context),
     ...moves,
   ].join();
 }

@@ -1,10 +1,10 @@
 import { preheatNonconformance } from "../faults/defects.ts";
 import type { NonconformanceDraft } from "../faults/finding.ts";
-import type { Fact } from "./events.ts";
+import { due, type IncidentContext, type InputResult, refuse, type Timer } from "./context.ts";
+import type { NewEvent } from "./events.ts";
 import type { InputOf } from "./inputs.ts";
-import { due, type Result, refuse, type Scene, type Timer } from "./scene.ts";
 
-function draftFor({ incident, vehicle }: Scene): NonconformanceDraft | undefined {
+function draftFor({ incident, vehicle }: IncidentContext): NonconformanceDraft | undefined {
   if (!vehicle?.record) return undefined;
   const draft = incident.approach?.flown
     ? preheatNonconformance(vehicle)
@@ -13,20 +13,23 @@ function draftFor({ incident, vehicle }: Scene): NonconformanceDraft | undefined
 }
 
 /** The one draft of an incident that traced to the build record. Whoever has said no is asked for nothing more. */
-export function drafted(scene: Scene): Fact[] {
-  const { nonconformance, declined } = scene.incident;
-  const draft = nonconformance || declined ? undefined : draftFor(scene);
+export function draftNonconformance(context: IncidentContext): NewEvent[] {
+  const { nonconformance, declined } = context.incident;
+  const draft = nonconformance || declined ? undefined : draftFor(context);
   return draft ? [{ type: "NonconformanceDrafted", draft }] : [];
 }
 
 /** It comes when the action is done. An incident with no action has it just before its closing summary. */
-export const drafting: Timer = (scene) => {
-  const { sequence } = scene.incident;
-  const [draft] = sequence?.ended && !sequence.stopped ? drafted(scene) : [];
-  return draft && due(scene.now, draft);
+export const draftWhenActionEnds: Timer = (context) => {
+  const { sequence } = context.incident;
+  const [draft] = sequence?.ended && !sequence.stopped ? draftNonconformance(context) : [];
+  return draft && due(context.now, draft);
 };
 
-export function accept({ incident: { nonconformance } }: Scene, { by }: InputOf<"accept">): Result {
+export function acceptNonconformance(
+  { incident: { nonconformance } }: IncidentContext,
+  { by }: InputOf<"accept">,
+): InputResult {
   if (!nonconformance) return refuse("stale", "This incident has no nonconformance to accept.");
   if (nonconformance.acceptedBy)
     return refuse("already", "This has already been accepted", [nonconformance.acceptedBy]);

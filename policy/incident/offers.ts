@@ -1,18 +1,18 @@
-import { cite, judge, refusals, type Verdict } from "../authority/judge.ts";
+import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/judge.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
-import { utc } from "../figures.ts";
+import { formatUtc } from "../figures.ts";
 import { isAdvice } from "../fleet/actions.ts";
 import { onCallNow } from "../rota/cover.ts";
-import type { Fact } from "./events.ts";
+import { due, type IncidentContext, type InputResult, type Refusal, refuse, type Timer } from "./context.ts";
+import type { NewEvent } from "./events.ts";
 import { awaitsPlanning, liveSequence, type Offer, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { due, type Refusal, type Result, refuse, type Scene, type Timer } from "./scene.ts";
 import { canStop } from "./sequence.ts";
-import { situationOf } from "./situation.ts";
-import { stopped } from "./stopping.ts";
+import { gatherRuleInputs } from "./situation.ts";
+import { stopSequence } from "./stopping.ts";
 
-export const verdictOn = (scene: Scene, proposal: Proposal): Verdict =>
-  judge(proposal, situationOf(scene, proposal));
+export const judgeInContext = (context: IncidentContext, proposal: Proposal): Verdict =>
+  judge(proposal, gatherRuleInputs(context, proposal));
 
 const commandsOf = ({ action, plan }: Proposal): string =>
   JSON.stringify([
@@ -23,21 +23,21 @@ const commandsOf = ({ action, plan }: Proposal): string =>
   ]);
 
 /** Puts a proposal on the card. One with the commands of the open offer keeps its number, and its approvals. */
-export function offered(scene: Scene, proposal: Proposal, by?: string): Fact {
-  const open = openOffer(scene.incident);
+export function makeOffer(context: IncidentContext, proposal: Proposal, by?: string): NewEvent {
+  const open = openOffer(context.incident);
   const same = open && commandsOf(open.proposal) === commandsOf(proposal);
   const number = same
     ? open.number
-    : Math.max(scene.incident.offer?.number ?? 0, scene.state.skipped ?? 0) + 1;
-  const situation = situationOf(scene, proposal);
+    : Math.max(context.incident.offer?.number ?? 0, context.state.skipped ?? 0) + 1;
+  const situation = gatherRuleInputs(context, proposal);
   return { type: "Judged", number, proposal, situation, verdict: judge(proposal, situation), by };
 }
 
-export function approvalsNeeded({ vehicle }: Pick<Scene, "vehicle">, { action }: Proposal): number {
+export function approvalsNeeded({ vehicle }: Pick<IncidentContext, "vehicle">, { action }: Proposal): number {
   return isAdvice(action) ? 1 : (vehicle?.actions[action]?.approvers ?? 1);
 }
 
-function authorised({ incident, now, manualLink }: Scene, offer: Offer, plan: Plan): Fact {
+function authorised({ incident, now, manualLink }: IncidentContext, offer: Offer, plan: Plan): NewEvent {
   const commands = plan.steps.map((step) => ({
     ...step,
     id: `${incident.id}.${offer.number}.${step.name}`,
@@ -54,14 +54,14 @@ export const REPLANNING = refuse(
   "The options are being worked out again. Look at the card in a moment.",
 );
 
-export const lockedOut = (reason: string): Refusal =>
+export const refuseWhileLocked = (reason: string): Refusal =>
   refuse("not_allowed", `Commanding is locked: ${reason}. Nothing has changed.`);
 
-export const refusedByPolicy = ({ checks }: Verdict): Refusal =>
-  refuse("not_allowed", `The policy refuses this: ${refusals(checks).map(cite).join("; ")}.`);
+export const refuseByPolicy = ({ checks }: Verdict): Refusal =>
+  refuse("not_allowed", `The policy refuses this: ${refusingChecks(checks).map(citeCheck).join("; ")}.`);
 
-export function approve(scene: Scene, { by, offer: number }: InputOf<"approve">): Result {
-  const { incident } = scene;
+export function approve(context: IncidentContext, { by, offer: number }: InputOf<"approve">): InputResult {
+  const { incident } = context;
   const { offer, declined } = incident;
   const plan = offer?.proposal.plan;
   if (offer?.number !== number || !plan) {
@@ -75,25 +75,29 @@ export function approve(scene: Scene, { by, offer: number }: InputOf<"approve">)
   if (offer.status === "authorised")
     return refuse("already", "This has already been authorised", offer.approvedBy);
   if (!openOffer(incident))
-    return refuse("too_late", `Too late: the decision was due by ${utc(plan.decideBy)}. Nothing was sent.`);
+    return refuse(
+      "too_late",
+      `Too late: the decision was due by ${formatUtc(plan.decideBy)}. Nothing was sent.`,
+    );
   if (awaitsPlanning(incident)) return REPLANNING;
-  const verdict = verdictOn(scene, offer.proposal);
-  if (verdict.tier === "refused") return refusedByPolicy(verdict);
-  if (incident.locked) return lockedOut(incident.locked);
+  const verdict = judgeInContext(context, offer.proposal);
+  if (verdict.tier === "refused") return refuseByPolicy(verdict);
+  if (incident.locked) return refuseWhileLocked(incident.locked);
   if (offer.approvedBy.includes(by))
     return refuse("already", "Your approval is stored. This needs a second approver.");
-  const complete = offer.approvedBy.length + 1 >= approvalsNeeded(scene, offer.proposal);
-  const others = scene.fleet.people.filter(({ id, approver }) => approver && id !== by).map(({ id }) => id);
+  const complete = offer.approvedBy.length + 1 >= approvalsNeeded(context, offer.proposal);
+  const others = context.fleet.people.filter(({ id, approver }) => approver && id !== by).map(({ id }) => id);
   return complete
-    ? [{ type: "Approved", by }, authorised(scene, offer, plan)]
+    ? [{ type: "Approved", by }, authorised(context, offer, plan)]
     : [{ type: "Approved", by, page: others }];
 }
 
 /** Reject and Abort are one request, so that no version of the card can fail to say no. */
-export function stop(scene: Scene, { by, reason }: InputOf<"stop">): Result {
-  const { incident } = scene;
+export function rejectOrAbort(context: IncidentContext, { by, reason }: InputOf<"stop">): InputResult {
+  const { incident } = context;
   const sequence = liveSequence(incident);
-  if (sequence && canStop(sequence)) return [stopped(scene, sequence, { cause: "aborted", reason, by })];
+  if (sequence && canStop(sequence))
+    return [stopSequence(context, sequence, { cause: "aborted", reason, by })];
   if (sequence && !sequence.stopped)
     return refuse(
       "too_late",
@@ -115,8 +119,11 @@ export function stop(scene: Scene, { by, reason }: InputOf<"stop">): Result {
   return refuse("too_late", "There is nothing left to stop: no action is proposed or under way.");
 }
 
-export function choose(scene: Scene, { by, request, kind }: InputOf<"choose">): Result {
-  const { incident } = scene;
+export function chooseOption(
+  context: IncidentContext,
+  { by, request, kind }: InputOf<"choose">,
+): InputResult {
+  const { incident } = context;
   const planning = incident.approach?.planning;
   const proposal = planning?.proposals.find(({ option }) => option?.kind === kind);
   if (liveSequence(incident))
@@ -124,14 +131,14 @@ export function choose(scene: Scene, { by, request, kind }: InputOf<"choose">): 
   if (awaitsPlanning(incident)) return REPLANNING;
   if (!proposal || planning?.request !== request)
     return refuse("stale", "The options have changed. Open them again.");
-  const verdict = verdictOn(scene, proposal);
+  const verdict = judgeInContext(context, proposal);
   return verdict.tier === "refused"
-    ? refusedByPolicy(verdict)
-    : [offered(scene, { ...proposal, source: "person" }, by)];
+    ? refuseByPolicy(verdict)
+    : [makeOffer(context, { ...proposal, source: "person" }, by)];
 }
 
 /** Silence is not consent. */
-export const expiry: Timer = ({ incident }) => {
+export const expireOffer: Timer = ({ incident }) => {
   const plan = openOffer(incident)?.proposal.plan;
   return plan && due(plan.decideBy, { type: "Expired" });
 };
@@ -140,26 +147,26 @@ const outline = ({ action, checks }: Verdict): string =>
   [action, ...checks.map(({ status }) => status)].join();
 
 /** Keeps the card's verdict true as the vehicle's other incidents, the fleet and the time change. */
-export const rejudging: Timer = (scene) => {
-  const offer = openOffer(scene.incident);
-  if (!offer || awaitsPlanning(scene.incident)) return undefined;
-  const verdict = verdictOn(scene, offer.proposal);
+export const rejudgeOffer: Timer = (context) => {
+  const offer = openOffer(context.incident);
+  if (!offer || awaitsPlanning(context.incident)) return undefined;
+  const verdict = judgeInContext(context, offer.proposal);
   // What goes on approval meets every blackout and slot before its deadline. A tap then is refused, but the offer stands.
   const blocked =
-    refusals(verdict.checks)
+    refusingChecks(verdict.checks)
       .map(({ rule }) => rule)
       .join() === "R6";
   if (blocked && offer.proposal.remedy?.asap && offer.verdict.tier === "gated") return undefined;
   const changed = outline(verdict) !== outline(offer.verdict);
-  return changed ? due(scene.now, offered(scene, offer.proposal)) : undefined;
+  return changed ? due(context.now, makeOffer(context, offer.proposal)) : undefined;
 };
 
-export const actingAlone: Timer = (scene) => {
-  const offer = openOffer(scene.incident);
-  if (offer?.verdict.tier !== "auto" || !offer.proposal.plan || awaitsPlanning(scene.incident))
+export const authoriseAuto: Timer = (context) => {
+  const offer = openOffer(context.incident);
+  if (offer?.verdict.tier !== "auto" || !offer.proposal.plan || awaitsPlanning(context.incident))
     return undefined;
-  return due(scene.now, {
-    ...authorised(scene, offer, offer.proposal.plan),
-    page: onCallNow(scene.fleet, scene.now),
+  return due(context.now, {
+    ...authorised(context, offer, offer.proposal.plan),
+    page: onCallNow(context.fleet, context.now),
   });
 };

@@ -1,6 +1,6 @@
 import type { Finding } from "../faults/finding.ts";
-import type { Fault, Incident } from "./incident.ts";
-import type { Scene } from "./scene.ts";
+import type { IncidentContext } from "./context.ts";
+import type { Anomaly, Incident } from "./incident.ts";
 import { WARNING } from "./severity.ts";
 
 // What else is wrong with a vehicle, for rule A2 and for whoever is asked for a go.
@@ -28,14 +28,14 @@ function forbidsAutoBurn({
   worstSeverity = WARNING,
   finding,
   clearSince,
-}: Fault): boolean {
+}: Anomaly): boolean {
   const alerting = alerts.length > 0 && quietSince === undefined && worstSeverity >= WARNING;
   return alerting || (finding !== undefined && clearSince === undefined && bearsOnBurns(finding));
 }
 
-export const otherOpenIncidents = ({ state, incident }: Scene): Incident[] =>
+export const otherOpenIncidents = ({ state, incident }: IncidentContext): Incident[] =>
   state.incidents.filter(({ id, closedAt }) => id !== incident.id && closedAt === undefined);
 
 /** The vehicle's open alerts and findings that a person must weigh before it burns. */
-export const faultsAgainstBurn = (scene: Scene): Incident[] =>
-  otherOpenIncidents(scene).filter(({ fault }) => fault && forbidsAutoBurn(fault));
+export const faultsAgainstBurn = (context: IncidentContext): Incident[] =>
+  otherOpenIncidents(context).filter(({ fault }) => fault && forbidsAutoBurn(fault));

@@ -3,17 +3,25 @@ import { approvers, type Fleet } from "../fleet/fleet.ts";
 import { nextAtWork, onCallNow, shiftFor, shiftsFrom } from "../rota/cover.ts";
 import type { Shift } from "../rota/rota.ts";
 import {
+  type DueEvents,
+  due,
+  earliest,
+  type IncidentContext,
+  type InputResult,
+  refuse,
+  type Timer,
+} from "./context.ts";
+import {
   awaitsPlanning,
+  ESCALATION_STAGES,
   type Escalation,
-  governing,
+  governingAssessment,
   type Incident,
   liveSequence,
   openOffer,
-  RUNGS,
 } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
 import { seemsOver } from "./recovery.ts";
-import { type Due, due, earliest, type Result, refuse, type Scene, type Timer } from "./scene.ts";
 import { isCalm } from "./warning.ts";
 
 /** What a person is needed for: a go by `dueAt`, or to take over what the bot cannot do. */
@@ -31,13 +39,13 @@ const FAULT_PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
 
 /** Yellow and green wait in the channel for the morning, and so does what another incident's burn clears. */
 function needsPerson(incident: Incident): boolean {
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   return !warning || (!isCalm(warning) && !incident.approach?.planning?.cover);
 }
 
-function needOf({ incident, now }: Scene): Need | undefined {
+function needOf({ incident, now }: IncidentContext): Need | undefined {
   const offer = openOffer(incident);
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   if (!offer || offer.verdict.tier === "auto" || awaitsPlanning(incident) || !needsPerson(incident))
     return undefined;
   const { plan } = offer.proposal;
@@ -62,7 +70,8 @@ function needOf({ incident, now }: Scene): Need | undefined {
   };
 }
 
-export const isPaging = (scene: Scene): boolean => !!scene.incident.escalation && needOf(scene) !== undefined;
+export const isPaging = (context: IncidentContext): boolean =>
+  !!context.incident.escalation && needOf(context) !== undefined;
 
 function worsening(need: Need, last: Escalation): string | undefined {
   if (need.red && !last.red) return "it has turned red";
@@ -84,9 +93,9 @@ const wakeTime = ({ dueAt }: Need, { paging }: Fleet): Instant =>
  * Escalation counts back from the deadline: the engineer on call, the backup, then everyone. Nobody is woken
  * for a decision that can wait until they are at work.
  */
-export const escalating: Timer = (scene) => {
-  const { incident, fleet, now } = scene;
-  const need = needOf(scene);
+export const escalate: Timer = (context) => {
+  const { incident, fleet, now } = context;
+  const need = needOf(context);
   if (!need) return undefined;
   const { dueAt, red, pc } = need;
   const before = (minutes: number): Instant => dueAt - minutes * MINUTE;
@@ -96,8 +105,8 @@ export const escalating: Timer = (scene) => {
   const because = incident.escalation && worsening(need, incident.escalation);
   const last = because ? undefined : countingFor(need, incident.escalation);
 
-  const rung = (rung: Escalation["rung"], at: Instant, page: string[]): Due | undefined =>
-    last && RUNGS.indexOf(last.rung) >= RUNGS.indexOf(rung)
+  const rung = (rung: Escalation["rung"], at: Instant, page: string[]): DueEvents | undefined =>
+    last && ESCALATION_STAGES.indexOf(last.rung) >= ESCALATION_STAGES.indexOf(rung)
       ? undefined
       : due(Math.max(at, now, because ? 0 : (incident.onIt?.until ?? 0)), {
           type: "Escalated",
@@ -122,9 +131,9 @@ export const escalating: Timer = (scene) => {
 };
 
 /** "I'm on it" pauses escalation. For a decision it lapses, in time for somebody else to answer. */
-export function acknowledge(scene: Scene, { by }: InputOf<"acknowledge">): Result {
-  const { incident, fleet, now } = scene;
-  const need = needOf(scene);
+export function acknowledge(context: IncidentContext, { by }: InputOf<"acknowledge">): InputResult {
+  const { incident, fleet, now } = context;
+  const need = needOf(context);
   if (!need) return refuse("stale", "Nobody is being paged about this now.");
   if (incident.onIt && now < incident.onIt.until)
     return refuse("already", "This has been taken", [incident.onIt.by]);
@@ -138,12 +147,12 @@ export function acknowledge(scene: Scene, { by }: InputOf<"acknowledge">): Resul
 }
 
 /** A red approach that was turned down pages once more, before its last burn goes. */
-export const lastCalling: Timer = ({ incident, fleet, now }) => {
+export const makeLastCall: Timer = ({ incident, fleet, now }) => {
   const { declined, approach } = incident;
   const unmitigated =
     needsPerson(incident) &&
     !approach?.predatesBurn &&
-    !governing(incident)?.risk.assumed &&
+    !governingAssessment(incident)?.risk.assumed &&
     !liveSequence(incident);
   if (!declined || declined.lastCallMade || !unmitigated || awaitsPlanning(incident)) return undefined;
   const decideBy = Math.max(
@@ -158,9 +167,9 @@ export const lastCalling: Timer = ({ incident, fleet, now }) => {
     : undefined;
 };
 
-function cannotWait(scene: Scene, { person, from }: Shift): boolean {
-  const { incident, fleet, now } = scene;
-  const need = needOf(scene);
+function cannotWait(context: IncidentContext, { person, from }: Shift): boolean {
+  const { incident, fleet, now } = context;
+  const need = needOf(context);
   if (!incident.escalation || incident.escalation.rung === "notice" || seemsOver(incident)) return false;
   // An urgent fault that nobody has answered is past its time, and is put to each new engineer.
   if (!need)
@@ -173,16 +182,16 @@ function cannotWait(scene: Scene, { person, from }: Shift): boolean {
 }
 
 /** At a shift change an open incident moves to the incoming engineer, who is woken only if it cannot wait. */
-export const handingOver: Timer = (scene) => {
-  const { incident, fleet, now } = scene;
+export const handOverAtShiftChange: Timer = (context) => {
+  const { incident, fleet, now } = context;
   const next = incident.owner && shiftsFrom(fleet, now).find(({ person }) => person !== incident.owner);
   if (!next) return undefined;
-  const pressing = cannotWait(scene, next);
+  const pressing = cannotWait(context, next);
   return due(next.from, { type: "HandedOver", to: next.person, page: pressing ? [next.person] : undefined });
 };
 
 /** The card goes up with its first proposal, so that its one notification is enough to act on. */
-export const announcing: Timer = ({ incident, now }) => {
+export const announceIncident: Timer = ({ incident, now }) => {
   // One that was stopped before its first proposal gets none, and still needs a thread for its last call.
   const ready = incident.offer || (incident.declined && incident.approach?.planning);
   return ready && !incident.announced ? due(now, { type: "Announced" }) : undefined;

@@ -2,28 +2,28 @@ import type { BurnOption } from "../../physics/conjunction/planner.ts";
 import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { THINKING_MIN } from "../authority/burn-limits.ts";
-import { burnPlan } from "../authority/burn-plan.ts";
-import { overPasses } from "../authority/contacts.ts";
+import { planBurnCommands } from "../authority/burn-plan.ts";
+import { fitToPasses } from "../authority/contacts.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import { probability } from "../figures.ts";
+import { formatProbability } from "../figures.ts";
 import { BURN } from "../fleet/actions.ts";
+import { contextAfter, due, type IncidentContext, type InputResult, type Timer } from "./context.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
-import type { Fact } from "./events.ts";
+import type { NewEvent } from "./events.ts";
 import {
   awaitsPlanning,
-  governing,
+  governingAssessment,
   type Incident,
   liveSequence,
   openOffer,
   type Planning,
 } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { basisOf, coverOf } from "./neighbours.ts";
-import { offered, verdictOn } from "./offers.ts";
-import { due, type Result, type Scene, sceneAfter, type Timer } from "./scene.ts";
+import { findCoveringBurn, planningBasis } from "./neighbours.ts";
+import { judgeInContext, makeOffer } from "./offers.ts";
 import type { Sequence } from "./sequence.ts";
-import { revocable, stopped } from "./stopping.ts";
-import { isCalm, type Warning } from "./warning.ts";
+import { stoppableSequence, stopSequence } from "./stopping.ts";
+import { type CdmAssessment, isCalm } from "./warning.ts";
 
 // From the planner's options to the one proposal on the card.
 
@@ -42,13 +42,13 @@ function byPreference(incident: Incident, proposals: Proposal[]): Proposal[] {
   return proposals.toSorted((a, b) => rank(a) - rank(b));
 }
 
-export function burnProposal(
-  { vehicle, now }: Scene,
+export function proposeBurn(
+  { vehicle, now }: IncidentContext,
   option: ScreenedOption,
   passes: Span[] | undefined,
 ): Proposal {
-  const direct = vehicle && burnPlan(vehicle, option.burn);
-  const plan = direct && passes ? overPasses(direct, passes, now) : direct;
+  const direct = vehicle && planBurnCommands(vehicle, option.burn);
+  const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
   return {
     action: BURN,
     source: "runbook",
@@ -66,21 +66,22 @@ function markUnchecked({ option, ...proposal }: Proposal): Proposal {
 
 /** A burn flown for another approach can clear a message that came too late to be planned with it. */
 function coverByFlownBurn(
-  scene: Scene,
-  warning: Warning,
+  context: IncidentContext,
+  warning: CdmAssessment,
   { withBurns }: InputOf<"planned">,
 ): Planning["cover"] {
-  if (!withBurns || withBurns.pc > scene.fleet.risk.targetPc || warning.level === "unknown") return undefined;
-  const incidentId = listEarlierBurns(scene, warning).findLast(({ isAdded }) => isAdded)?.incidentId;
-  return incidentId && incidentId !== scene.incident.id
+  if (!withBurns || withBurns.pc > context.fleet.risk.targetPc || warning.level === "unknown")
+    return undefined;
+  const incidentId = listEarlierBurns(context, warning).findLast(({ isAdded }) => isAdded)?.incidentId;
+  return incidentId && incidentId !== context.incident.id
     ? { incidentId, warningId: warning.id, outcome: withBurns }
     : undefined;
 }
 
-function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">): Planning {
-  const { incident, vehicle, now } = scene;
+function planningFrom(context: IncidentContext, warning: CdmAssessment, input: InputOf<"planned">): Planning {
+  const { incident, vehicle, now } = context;
   const proposed = (options: ScreenedOption[] = []) =>
-    options.map((option) => burnProposal(scene, option, input.passes));
+    options.map((option) => proposeBurn(context, option, input.passes));
   const last = incident.approach?.planning;
   const found =
     input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
@@ -92,7 +93,7 @@ function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">)
     proposals,
     dropped: proposed(input.dropped),
     withBurns: input.withBurns,
-    cover: coverOf(scene) ?? coverByFlownBurn(scene, warning, input),
+    cover: findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input),
     obstacle: input.obstacle,
     failures: input.failed && (last?.failures ?? 0) + 1,
     commitAt: proposals[0]?.plan?.commitAt ?? warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR,
@@ -100,19 +101,19 @@ function planningFrom(scene: Scene, warning: Warning, input: InputOf<"planned">)
 }
 
 function proposalFor(
-  scene: Scene,
-  warning: Warning,
+  context: IncidentContext,
+  warning: CdmAssessment,
   { proposals, dropped, cover, obstacle }: Planning,
 ): Proposal {
-  const usable = proposals.filter((proposal) => verdictOn(scene, proposal).tier !== "refused");
-  const before = openOffer(scene.incident)?.proposal;
+  const usable = proposals.filter((proposal) => judgeInContext(context, proposal).tier !== "refused");
+  const before = openOffer(context.incident)?.proposal;
   const chosen =
     before &&
     before.source !== "runbook" &&
     usable.find(({ option }) => option?.kind === before.option?.kind);
   if (chosen) return { ...chosen, source: before.source };
-  if (!scene.vehicle || warning.level === "unknown") return { action: "escalate", source: "runbook" };
-  if (warning.level !== "red" || cover || scene.now >= warning.tca)
+  if (!context.vehicle || warning.level === "unknown") return { action: "escalate", source: "runbook" };
+  if (warning.level !== "red" || cover || context.now >= warning.tca)
     return { action: "monitor", source: "runbook" };
   const noBurn = obstacle ?? "no burn can be flown in the time left, or none lowers the risk";
   return usable[0] ?? proposals[0] ?? dropped[0] ?? { action: BURN, source: "runbook", obstacle: noBurn };
@@ -120,51 +121,51 @@ function proposalFor(
 
 /** An approval survives new data while its exact burn still does what it was approved to do. */
 function rechecked(
-  scene: Scene,
+  context: IncidentContext,
   sequence: Sequence,
   { rechecked: option, obstacle }: InputOf<"planned">,
-): Fact {
+): NewEvent {
   const approved = sequence.proposal.option;
   const limit = Math.max(
-    scene.fleet.risk.targetPc,
+    context.fleet.risk.targetPc,
     approved && !approved.reachesTarget ? approved.outcome.pc : 0,
   );
   if (option && option.outcome.pc <= limit) return { type: "Upheld", option };
   const reason = option
-    ? `with the new data this burn leaves Pc at ${probability(option.outcome.pc)}, above ${probability(limit)}`
+    ? `with the new data this burn leaves Pc at ${formatProbability(option.outcome.pc)}, above ${formatProbability(limit)}`
     : `the burn could not be checked against the new data (${obstacle})`;
-  return stopped(scene, sequence, { cause: "lapsed", reason });
+  return stopSequence(context, sequence, { cause: "lapsed", reason });
 }
 
-function wantsProposal(scene: Scene, warning: Warning): boolean {
-  const { incident } = scene;
+function wantsProposal(context: IncidentContext, warning: CdmAssessment): boolean {
+  const { incident } = context;
   const { approach, declined, sequence } = incident;
   // An open offer rests on the message before this one, so it is always replaced.
   const flown =
     approach?.flown &&
-    ((approach.predatesBurn && !fellShort(scene, approach)) || isCalm(warning)) &&
+    ((approach.predatesBurn && !fellShort(context, approach)) || isCalm(warning)) &&
     !sequence?.stopped &&
     !openOffer(incident);
   const settled = declined && warning.level === "red" && warning.risk.pc < 10 * declined.pc && declined.red;
   return !liveSequence(incident) && !flown && !settled;
 }
 
-export function planned(scene: Scene, input: InputOf<"planned">): Result {
-  const { incident } = scene;
-  const warning = governing(incident);
+export function receivePlannerResult(context: IncidentContext, input: InputOf<"planned">): InputResult {
+  const { incident } = context;
+  const warning = governingAssessment(incident);
   if (!warning || !awaitsPlanning(incident) || input.request !== incident.approach?.planRequest) return [];
 
-  const planning = planningFrom(scene, warning, input);
-  const fact: Fact = { type: "Planned", planning };
-  const after = sceneAfter(scene, fact);
-  const sequence = revocable(after);
+  const planning = planningFrom(context, warning, input);
+  const fact: NewEvent = { type: "Planned", planning };
+  const after = contextAfter(context, fact);
+  const sequence = stoppableSequence(after);
   if (sequence) return [fact, rechecked(after, sequence, input)];
-  return wantsProposal(scene, warning)
-    ? [fact, offered(after, proposalFor(after, warning, planning))]
+  return wantsProposal(context, warning)
+    ? [fact, makeOffer(after, proposalFor(after, warning, planning))]
     : [fact];
 }
 
-export const viewOptions = ({ incident: { approach } }: Scene): Result =>
+export const viewOptions = ({ incident: { approach } }: IncidentContext): InputResult =>
   approach?.planning && !approach.planning.viewed ? [{ type: "OptionsViewed" }] : [];
 
 /** When to try a failed planner again. */
@@ -192,12 +193,12 @@ function firstLapseAt(incident: Incident, { proposals }: Planning): Instant | un
  * Options go stale when the fleet, another approach or the tracker's outages change, when one of them runs out, and
  * after a day, as the catalogue does.
  */
-export const refitting: Timer = (scene) => {
-  const { incident } = scene;
+export const replanWhenStale: Timer = (context) => {
+  const { incident } = context;
   const { approach } = incident;
   const planning = approach?.planning;
   if (!planning || planning.request !== approach.planRequest) return undefined;
-  if (planning.basis !== basisOf(scene)) return due(scene.now, { type: "BasisChanged" });
+  if (planning.basis !== planningBasis(context)) return due(context.now, { type: "BasisChanged" });
   const times = [
     retryAt(incident, planning),
     firstLapseAt(incident, planning),

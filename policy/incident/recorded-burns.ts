@@ -1,15 +1,15 @@
-import { speed } from "../figures.ts";
+import { formatSpeed } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { LedgerFact } from "./events.ts";
+import { type Refusal, refuse } from "./context.ts";
+import type { NewLedgerEvent } from "./events.ts";
 import { findBurn, ROUNDING_MPS, removeBurn } from "./evolve/burns.ts";
 import type { Ledger } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { type Refusal, refuse } from "./scene.ts";
 
 // What an approver may do to the ledger's list of burns.
 
 /** An avoidance burn stays, because its incident's record rests on it. */
-export function withdrawBurn(ledger: Ledger, by: string, number: number): LedgerFact[] | Refusal {
+export function withdrawBurn(ledger: Ledger, by: string, number: number): NewLedgerEvent[] | Refusal {
   const burn = findBurn(ledger, number);
   if (!burn) return refuse("unknown", `There is no burn ${number} on record. Nothing has changed.`);
   if (burn.flown)
@@ -25,7 +25,7 @@ export function recordBurn(
   ledger: Ledger,
   vehicle: Vehicle | undefined,
   { by, deltaVMps, endedAt, replaces }: InputOf<"recordBurn">,
-): LedgerFact[] | Refusal {
+): NewLedgerEvent[] | Refusal {
   const withdrawn = replaces === undefined ? [] : withdrawBurn(ledger, by, replaces);
   if (!Array.isArray(withdrawn)) return withdrawn;
   if (!vehicle?.propulsion) return refuse("not_allowed", "This vehicle has no propulsion in its file.");
@@ -34,7 +34,7 @@ export function recordBurn(
   if (deltaVMps > leftMps + ROUNDING_MPS) {
     return refuse(
       "not_allowed",
-      `That is more than the ${speed(leftMps)} that ${vehicle.name} has left, so nothing was recorded. Is it in m/s? If it is right, correct an earlier burn or budgetMps first.`,
+      `That is more than the ${formatSpeed(leftMps)} that ${vehicle.name} has left, so nothing was recorded. Is it in m/s? If it is right, correct an earlier burn or budgetMps first.`,
     );
   }
   return [...withdrawn, { type: "BurnRecorded", by, deltaVMps, endedAt }];

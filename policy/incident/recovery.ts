@@ -1,12 +1,12 @@
 import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
 import type { Remedy } from "../faults/finding.ts";
-import { FAULT_NAMES, type Look, watchesOn } from "../faults/runbooks.ts";
+import { type DetectorResult, detectorsFor, FAULT_NAMES } from "../faults/runbooks.ts";
 import { procedureFor } from "../fleet/actions.ts";
-import type { Fact } from "./events.ts";
-import { type Fault, type Incident, liveSequence, openOffer } from "./incident.ts";
+import { due, type IncidentContext, type Timer } from "./context.ts";
+import type { NewEvent } from "./events.ts";
+import { type Anomaly, type Incident, liveSequence, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { drafted } from "./nonconformance.ts";
-import { due, type Scene, type Timer } from "./scene.ts";
+import { draftNonconformance } from "./nonconformance.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
 
@@ -16,7 +16,10 @@ export const QUIET = HOUR;
 /** Estimates wander with the noise. A remedy whose deadline has moved by more than this is about another moment. */
 export const SAME_MOMENT = 5 * MINUTE;
 
-export function alertResolved({ incident }: Scene, { alert, lost }: InputOf<"alertResolved">): Fact[] {
+export function recordAlertResolved(
+  { incident }: IncidentContext,
+  { alert, lost }: InputOf<"alertResolved">,
+): NewEvent[] {
   const firing = incident.fault?.firing?.find(({ id }) => id === alert.id);
   if (!firing) return [];
   if (!lost) return [{ type: "AlertResolved", alert }];
@@ -35,19 +38,19 @@ export function quietUntil(incident: Incident): Instant | undefined {
 export const seemsOver = (incident: Incident): boolean =>
   quietUntil(incident) !== undefined || (incident.fault?.clearSince !== undefined && !incident.fault.flapped);
 
-export const recovering: Timer = ({ incident }) => {
+export const closeWhenRecovered: Timer = ({ incident }) => {
   const at = incident.announced ? quietUntil(incident) : undefined;
   return at === undefined ? undefined : due(at, { type: "Closed", cleared: true });
 };
 
 /** Why nothing looks for a finding any more, though its fault may still be there. */
 export function whyUnwatched(
-  { incident, vehicle, manualLink }: Scene,
-  { retired }: Look,
+  { incident, vehicle, manualLink }: IncidentContext,
+  { retired }: DetectorResult,
   unseen?: string,
 ): string | undefined {
   const name = incident.fault?.name ?? "";
-  if (vehicle && FAULT_NAMES.includes(name) && !watchesOn(vehicle).some(({ fault }) => fault === name))
+  if (vehicle && FAULT_NAMES.includes(name) && !detectorsFor(vehicle).some(({ fault }) => fault === name))
     return `the vehicle's file no longer has what the ${name} detector needs`;
   if (!unseen && (!vehicle || manualLink)) return "Gonogo no longer gets this vehicle's telemetry";
   return retired?.find(({ ruleId }) => incident.fault?.finding?.records.includes(ruleId))?.reason;
@@ -62,11 +65,11 @@ export function missedRemedy({ fault, sequence }: Incident, now: Instant): Remed
 }
 
 /** The activity that a missed remedy would have changed is running. */
-export const isHarmUnderWay = ({ incident, now }: Scene): boolean =>
+export const isHarmUnderWay = ({ incident, now }: IncidentContext): boolean =>
   now < (missedRemedy(incident, now)?.until ?? now);
 
 /** A finding can come and go with the noise. It must not come back as a new incident, and be acted on, after a no. */
-function holdsRefusal({ incident: { declined, offer }, vehicle, now }: Scene): boolean {
+function holdsRefusal({ incident: { declined, offer }, vehicle, now }: IncidentContext): boolean {
   const remedy = offer?.proposal.remedy;
   if (!declined || !remedy || !vehicle) return false;
   return now < remedy.deadline && !!procedureFor(vehicle.actions, remedy.action)?.standing;
@@ -76,7 +79,7 @@ function holdsRefusal({ incident: { declined, offer }, vehicle, now }: Scene): b
  * Nor must it page each time, so one that has paged stays open a while after it clears. There is no need once its
  * remedy is done or overtaken, nor for a flight rule, which has already waited out the noise.
  */
-function mayReturn({ incident, now }: Scene): boolean {
+function mayReturn({ incident, now }: IncidentContext): boolean {
   const { paged, declined, fault } = incident;
   const remedy = fault?.finding?.remedy;
   const overtaken = remedy && !remedy.asap && now >= remedy.deadline;
@@ -85,12 +88,16 @@ function mayReturn({ incident, now }: Scene): boolean {
 }
 
 /** What follows when a detector that can see no longer reports its finding. */
-export function noLongerFound(scene: Scene, fault: Fault, { remedied }: Look): Fact[] {
-  const { subject, declined } = scene.incident;
+export function noLongerFound(
+  context: IncidentContext,
+  fault: Anomaly,
+  { remedied }: DetectorResult,
+): NewEvent[] {
+  const { subject, declined } = context.incident;
   const note = remedied?.find((one) => one.fault === subject)?.note;
   // A monitor that will say when its alert is over has not said so.
   const firing = !declined?.resolved && fault.firing?.some(({ series }) => series);
-  const stays = holdsRefusal(scene) || (!note && (firing || mayReturn(scene)));
-  if (!stays) return [...drafted(scene), { type: "Closed", cleared: true, note }];
+  const stays = holdsRefusal(context) || (!note && (firing || mayReturn(context)));
+  if (!stays) return [...draftNonconformance(context), { type: "Closed", cleared: true, note }];
   return fault.clearSince === undefined || fault.awaitsExamination ? [{ type: "FindingCleared" }] : [];
 }

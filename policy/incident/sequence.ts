@@ -1,7 +1,7 @@
 import { type Burn, burnEnd } from "../../physics/conjunction/burn.ts";
 import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import { lastContact, nextContact } from "../authority/contacts.ts";
-import type { Order, Plan, Proposal, Step } from "../authority/proposal.ts";
+import type { CommandSpec, Plan, Proposal, Step } from "../authority/proposal.ts";
 import type { Action } from "../fleet/actions.ts";
 import { BURN_READINGS } from "../fleet/link.ts";
 
@@ -18,7 +18,7 @@ export interface ReportedBurn {
   deltaVMps: number;
 }
 
-export interface Command extends Order, Pick<Step, "sendAt" | "executeAt" | "undo"> {
+export interface Command extends CommandSpec, Pick<Step, "sendAt" | "executeAt" | "undo"> {
   id: string;
   action: Action;
   /** An undo has none: it is owed however late. */
@@ -78,12 +78,12 @@ export const isLeaving = ({ status, claimedBy, held }: Command): boolean =>
   (status === "intended" && !claimedBy) || !!held;
 
 /** The telemetry that can complete a command. */
-export const readingsOf = ({ evidence }: Order): string[] =>
+export const readingsOf = ({ evidence }: CommandSpec): string[] =>
   evidence.kind === "burn" ? BURN_READINGS : [evidence.field];
 
 export const stepsOf = ({ commands }: Sequence): Command[] => commands.filter(({ undoes }) => !undoes);
 
-export const burnOf = ({ evidence }: Order): Burn | undefined =>
+export const burnOf = ({ evidence }: CommandSpec): Burn | undefined =>
   evidence.kind === "burn" ? evidence.burn : undefined;
 
 const burnCommand = (sequence: Sequence): Command | undefined => sequence.commands.find(burnOf);

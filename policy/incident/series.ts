@@ -1,8 +1,15 @@
 import { DAY, HOUR, type Instant } from "../../physics/time.ts";
-import type { Approach } from "./incident.ts";
+import { due, earliest, type IncidentContext, type InputResult, refuse, type Timer } from "./context.ts";
+import type { ConjunctionEvent } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { due, earliest, type Result, refuse, type Scene, type Timer } from "./scene.ts";
-import { issuedAt, mayLowerRisk, newestAmong, sameSeries, supersedes, type Warning } from "./warning.ts";
+import {
+  type CdmAssessment,
+  issuedAt,
+  mayLowerRisk,
+  newestAmong,
+  sameSeries,
+  supersedes,
+} from "./warning.ts";
 
 // An originator screens each pairing of trajectories by itself, so one approach can have several series of messages.
 
@@ -11,10 +18,10 @@ const SILENT_AFTER = DAY;
 /** One round of screening gives a message in each series, minutes apart. Only a later round renews a series. */
 const LATER_ROUND = 6 * HOUR;
 
-type Messages = Pick<Approach, "warnings" | "retiredIds">;
+type Messages = Pick<ConjunctionEvent, "warnings" | "retiredIds">;
 
 /** The messages that can govern: no what-if, and none of a series that has gone silent or been set aside. */
-export function listEligible({ warnings, retiredIds = [] }: Messages): Warning[] {
+export function listEligible({ warnings, retiredIds = [] }: Messages): CdmAssessment[] {
   const retired = warnings.filter(({ id }) => retiredIds.includes(id));
   return warnings.filter(
     (warning) => !warning.whatIf && !retired.some((last) => last === warning || supersedes(last, warning)),
@@ -22,19 +29,19 @@ export function listEligible({ warnings, retiredIds = [] }: Messages): Warning[]
 }
 
 /** The newest message of each live series, worst first. */
-export const listLiveSeries = (approach: Messages): Warning[] => newestAmong(listEligible(approach));
+export const listLiveSeries = (approach: Messages): CdmAssessment[] => newestAmong(listEligible(approach));
 
 /** The live series besides the one that governs. */
-export const listOtherSeries = (approach: Approach): Warning[] =>
+export const listOtherSeries = (approach: ConjunctionEvent): CdmAssessment[] =>
   listLiveSeries(approach).filter(({ id, risk }) => id !== approach.governingId && !risk.assumed);
 
 /** The newest what-if screening of each trajectory that was tested. */
-export const listWhatIfs = ({ warnings }: Messages): Warning[] =>
+export const listWhatIfs = ({ warnings }: Messages): CdmAssessment[] =>
   newestAmong(warnings.filter(({ whatIf }) => whatIf));
 
 /** When a series stops being live. If every series falls silent together, the feed may be down, and none does. */
-function silentAt(last: Warning, live: Warning[]): Instant | undefined {
-  const isRenewed = (other: Warning) =>
+function silentAt(last: CdmAssessment, live: CdmAssessment[]): Instant | undefined {
+  const isRenewed = (other: CdmAssessment) =>
     !sameSeries(other, last) && mayLowerRisk(other) && issuedAt(other) >= issuedAt(last) + LATER_ROUND;
   return live.some(isRenewed) ? issuedAt(last) + SILENT_AFTER : undefined;
 }
@@ -50,7 +57,7 @@ export const retireSilentSeries: Timer = ({ incident: { approach } }) => {
 };
 
 /** An approver sets a series aside as far as the message that they saw. Its next message makes it live again. */
-export function setAside({ incident }: Scene, { by, warningId }: InputOf<"setAside">): Result {
+export function setAside({ incident }: IncidentContext, { by, warningId }: InputOf<"setAside">): InputResult {
   if (!incident.approach || incident.closedAt !== undefined)
     return refuse("too_late", "This approach is over.");
   const live = listLiveSeries(incident.approach);

@@ -2,18 +2,24 @@ import { burnEnd } from "../../physics/conjunction/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import type { Situation } from "../authority/situation.ts";
+import type { RuleInputs } from "../authority/situation.ts";
 import { outagesAt } from "../faults/outages.ts";
 import { BURN } from "../fleet/actions.ts";
-import { answerDuring } from "../rota/cover.ts";
+import { availabilityDuring } from "../rota/cover.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
+import type { IncidentContext } from "./context.ts";
 import { findDoubt, listUncheckedBurns } from "./doubts.ts";
 import { listEarlierBurns } from "./earlier-burns.ts";
-import { governing, type Incident, listBurns, liveSequence, type VehicleState } from "./incident.ts";
+import {
+  governingAssessment,
+  type Incident,
+  listBurns,
+  liveSequence,
+  type VehicleState,
+} from "./incident.ts";
 import { faultsAgainstBurn } from "./open-faults.ts";
-import type { Scene } from "./scene.ts";
 import { heldBurn, uncertainBurn } from "./sequence.ts";
-import type { Warning } from "./warning.ts";
+import type { CdmAssessment } from "./warning.ts";
 
 const weightyAmong = new WeakMap<Incident[], Incident[]>();
 
@@ -45,7 +51,7 @@ export function lastAvoidanceEndAt({ ledger, incidents }: VehicleState, now: Ins
   return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;
 }
 
-export const mayMove = ({ manoeuvrable, type, operational }: Warning["other"]): boolean =>
+export const mayMove = ({ manoeuvrable, type, operational }: CdmAssessment["other"]): boolean =>
   manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false);
 
 function faultDistrust({ fault }: Incident): string | undefined {
@@ -54,7 +60,7 @@ function faultDistrust({ fault }: Incident): string | undefined {
   return fault.blind ?? fault.finding.distrust;
 }
 
-function busyWith(other: Incident, incident: Incident, now: Instant): Situation["busy"] {
+function busyWith(other: Incident, incident: Incident, now: Instant): RuleInputs["busy"] {
   const sequence = liveSequence(other);
   if (!sequence) return [];
   const { slot, steps } = sequence.proposal.plan;
@@ -69,24 +75,27 @@ function busyWith(other: Incident, incident: Incident, now: Instant): Situation[
       incidentId: other.id,
       span: { from: slot.from, to },
       sendAt: steps[0]?.sendAt,
-      tca: governing(other)?.tca,
+      tca: governingAssessment(other)?.tca,
     },
   ];
 }
 
 /** The vehicle's mission notes that are in force at some time between now and the end of a plan. */
-export function missionNotesOver({ fleet, vehicle, now }: Scene, plan: Proposal["plan"]): string[] {
+export function missionNotesOver({ fleet, vehicle, now }: IncidentContext, plan: Proposal["plan"]): string[] {
   const during = { from: now, to: Math.max(now + 1, plan?.slot.to ?? 0) };
   return fleet.notes.flatMap((note) =>
     note.vehicle === vehicle?.name && overlaps(note, during) ? note.text : [],
   );
 }
 
-export function situationOf(scene: Scene, { action, plan, remedy, option }: Proposal): Situation {
-  const { incident, state, vehicle, fleet, now, manualLink } = scene;
+export function gatherRuleInputs(
+  context: IncidentContext,
+  { action, plan, remedy, option }: Proposal,
+): RuleInputs {
+  const { incident, state, vehicle, fleet, now, manualLink } = context;
   const { approach } = incident;
   const authorised = liveSequence(incident) !== undefined;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   // Counted from the first asking, or a page that nobody answered would ripen into "nobody can answer".
   const chance = { from: incident.askedAt ?? now, to: plan?.decideBy ?? now };
   return {
@@ -96,7 +105,7 @@ export function situationOf(scene: Scene, { action, plan, remedy, option }: Prop
     vehicle: vehicle && { ...vehicle, record: undefined },
     manualLink,
     // What is already under way is held by a lock, not called off.
-    locked: !authorised && (!!scene.locks?.length || !!incident.locked),
+    locked: !authorised && (!!context.locks?.length || !!incident.locked),
     restored: !authorised && incident.restoredAt !== undefined,
     authorised,
     spentMps: spentMps(state, incident),
@@ -107,10 +116,10 @@ export function situationOf(scene: Scene, { action, plan, remedy, option }: Prop
     propulsionIncidentId: othersOf(state, incident).find(
       (other) => other.closedAt === undefined && other.fault?.finding?.propulsion,
     )?.id,
-    faultIncidentId: action === BURN ? faultsAgainstBurn(scene)[0]?.id : undefined,
-    answer: answerDuring(fleet, chance),
+    faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
+    answer: availabilityDuring(fleet, chance),
     turnedDown: incident.turnedDown,
-    missionNote: missionNotesOver(scene, plan)[0],
+    missionNote: missionNotesOver(context, plan)[0],
     conjunction: approach &&
       warning && {
         tca: warning.tca,
@@ -125,8 +134,8 @@ export function situationOf(scene: Scene, { action, plan, remedy, option }: Prop
         predatesBurn:
           approach.predatesBurn &&
           !!option &&
-          listUncheckedBurns(listEarlierBurns(scene, warning), option).length > 0,
-        doubt: option && findDoubt(scene, warning, option),
+          listUncheckedBurns(listEarlierBurns(context, warning), option).length > 0,
+        doubt: option && findDoubt(context, warning, option),
         burnedBefore: approach.flown !== undefined,
       },
   };

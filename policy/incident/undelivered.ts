@@ -1,11 +1,11 @@
 import { approvers } from "../fleet/fleet.ts";
 import { shiftFor } from "../rota/cover.ts";
-import type { Fact } from "./events.ts";
+import type { IncidentContext } from "./context.ts";
+import type { NewEvent } from "./events.ts";
 import type { InputOf } from "./inputs.ts";
-import type { Scene } from "./scene.ts";
 
 /** After one person the backup, and after the backup everyone. Past everyone there is nobody. */
-function nextAfter({ fleet, now }: Scene, missed: string[]): string[] | undefined {
+function nextAfter({ fleet, now }: IncidentContext, missed: string[]): string[] | undefined {
   const everyone = approvers(fleet);
   if (everyone.every((id) => missed.includes(id))) return undefined;
   const backup = shiftFor(fleet, { from: now, to: now })?.backup;
@@ -13,7 +13,10 @@ function nextAfter({ fleet, now }: Scene, missed: string[]): string[] | undefine
 }
 
 /** A page that cannot be delivered escalates at once, and only once, in however many ways it fails. */
-export function undelivered(scene: Scene, { of, via, missed }: InputOf<"undelivered">): Fact[] {
-  if (of <= (scene.incident.lastFailedPage ?? 0)) return [];
-  return [{ type: "PageFailed", of, via, missed, page: nextAfter(scene, missed) }];
+export function escalateFailedPage(
+  context: IncidentContext,
+  { of, via, missed }: InputOf<"undelivered">,
+): NewEvent[] {
+  if (of <= (context.incident.lastFailedPage ?? 0)) return [];
+  return [{ type: "PageFailed", of, via, missed, page: nextAfter(context, missed) }];
 }

@@ -4,7 +4,7 @@ import type { State } from "../../physics/orbit/frames.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 
 /** One message about an approach, assessed. The message itself is stored under the same id. */
-export interface Warning {
+export interface CdmAssessment {
   id: string;
   messageId: string;
   originator: string;
@@ -42,11 +42,12 @@ export const CLOCK_SKEW = 5 * MINUTE;
 /** Updates move closest approach by seconds, while the same pair cannot meet again within half an orbit. */
 const SAME_APPROACH = 15 * MINUTE;
 
-export const sameApproach = (a: Warning, b: Warning): boolean => Math.abs(a.tca - b.tca) <= SAME_APPROACH;
+export const sameApproach = (a: CdmAssessment, b: CdmAssessment): boolean =>
+  Math.abs(a.tca - b.tca) <= SAME_APPROACH;
 
 /** What places a message in time, against the burns of our vehicle. */
 export type WarningDates = Pick<
-  Warning,
+  CdmAssessment,
   "createdAt" | "receivedAt" | "lastObservedFrom" | "tca" | "ephemerides"
 >;
 
@@ -58,19 +59,20 @@ export const trackedFrom = (warning: WarningDates): Instant =>
   Math.min(warning.lastObservedFrom ?? issuedAt(warning) - DAY, issuedAt(warning));
 
 /** Whether a message rests on tracking from after a burn. Being written later is not enough, since the tracking may be older. */
-export const reflects = (warning: Warning, burnEndAt: Instant): boolean => trackedFrom(warning) >= burnEndAt;
+export const reflectsBurn = (warning: CdmAssessment, burnEndAt: Instant): boolean =>
+  trackedFrom(warning) >= burnEndAt;
 
 /** It is authenticated, has a real covariance and is not dated in the future. */
-export const mayLowerRisk = (warning: Warning): boolean =>
+export const mayLowerRisk = (warning: CdmAssessment): boolean =>
   !warning.distrust && warning.createdAt === issuedAt(warning);
 
 /** Neither red nor unknown. */
-export const isCalm = ({ level }: Warning): boolean => level === "green" || level === "yellow";
+export const isCalm = ({ level }: CdmAssessment): boolean => level === "green" || level === "yellow";
 
 const SEVERITY: Level[] = ["green", "yellow", "unknown", "red"];
 
 /** Worst first. The id settles ties, so that the order of arrival never matters. */
-const byRisk = (a: Warning, b: Warning): number =>
+const byRisk = (a: CdmAssessment, b: CdmAssessment): number =>
   SEVERITY.indexOf(b.level) - SEVERITY.indexOf(a.level) ||
   Number(b.notable) - Number(a.notable) ||
   b.risk.pc - a.risk.pc ||
@@ -84,13 +86,13 @@ const PROVISIONAL_IDS = [
 ];
 
 /** The other object is not yet in the catalogue under its final number. */
-export const isProvisional = ({ other: { id, name } }: Warning): boolean =>
+export const isProvisional = ({ other: { id, name } }: CdmAssessment): boolean =>
   typeof id !== "number" ||
   /^unknown\b/i.test(name) ||
   PROVISIONAL_IDS.some(({ from, to }) => from <= id && id <= to);
 
 /** They come from one originator, for one pairing of trajectories. */
-export const sameSeries = (a: Warning, b: Warning): boolean =>
+export const sameSeries = (a: CdmAssessment, b: CdmAssessment): boolean =>
   a.originator.toLowerCase() === b.originator.toLowerCase() &&
   !a.ephemerides?.ours === !b.ephemerides?.ours &&
   !a.ephemerides?.theirs === !b.ephemerides?.theirs &&
@@ -100,7 +102,7 @@ export const sameSeries = (a: Warning, b: Warning): boolean =>
  * A newer message replaces an older one of its own series, unless a doubt hangs on the newer alone or it is about a
  * provisional track of a catalogued object. Any trusted message replaces what was only assumed from element sets.
  */
-export function supersedes(newer: Warning, older: Warning): boolean {
+export function supersedes(newer: CdmAssessment, older: CdmAssessment): boolean {
   if (newer.createdAt !== issuedAt(newer)) return false;
   if (older.risk.assumed && !newer.distrust && !newer.whatIf) return true;
   return (
@@ -112,7 +114,8 @@ export function supersedes(newer: Warning, older: Warning): boolean {
 }
 
 /** The messages that no other replaces, worst first. */
-export const newestAmong = (warnings: Warning[]): Warning[] =>
+export const newestAmong = (warnings: CdmAssessment[]): CdmAssessment[] =>
   warnings.filter((warning) => !warnings.some((other) => supersedes(other, warning))).sort(byRisk);
 
-export const governingAmong = (warnings: Warning[]): Warning | undefined => newestAmong(warnings)[0];
+export const chooseGoverning = (warnings: CdmAssessment[]): CdmAssessment | undefined =>
+  newestAmong(warnings)[0];

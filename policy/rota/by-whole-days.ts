@@ -6,7 +6,7 @@ const MOST_REMEMBERED = 64;
  * Time zones take milliseconds to work out, and every timer of every incident asks about the rota. This gives a
  * search that works out whole days once for each source, which must not change afterwards.
  */
-export function byWholeDays<Source extends object, Found extends Span>(
+export function cacheByDay<Source extends object, Found extends Span>(
   search: (source: Source, span: Span) => Found[],
 ): (source: Source, span: Span) => Found[] {
   const bySource = new WeakMap<Source, Map<string, Found[]>>();

@@ -1,10 +1,10 @@
 import type { Instant, Span } from "../../physics/time.ts";
-import { utc } from "../figures.ts";
+import { formatUtc } from "../figures.ts";
 import type { Person } from "../fleet/fleet.ts";
 import type { Rota, Shift } from "./rota.ts";
 
 /** One occurrence of a calendar's event. */
-export interface Entry extends Span {
+export interface CalendarEntry extends Span {
   summary: string;
   attendees: string[];
 }
@@ -15,7 +15,7 @@ export interface CalendarDoubt extends Span {
 }
 
 export interface CalendarContents {
-  entries: Entry[];
+  entries: CalendarEntry[];
   doubts: CalendarDoubt[];
 }
 
@@ -52,7 +52,7 @@ const isApprover = (named: ReturnType<typeof namedIn>): named is Person =>
   typeof named === "object" && named.approver;
 
 /** The title says who, or else the guests do. Whoever follows "backup:" in the title is the backup. */
-function shiftOf({ summary, attendees, from, to }: Entry, people: Person[]): Shift | undefined {
+function shiftOf({ summary, attendees, from, to }: CalendarEntry, people: Person[]): Shift | undefined {
   const [lead = "", second = ""] = summary.split(/\bbackup:/i);
   const person = namedIn(lead, people) ?? (second ? undefined : namedIn(attendees.join(" ; "), people));
   const backup = namedIn(second, people);
@@ -61,10 +61,10 @@ function shiftOf({ summary, attendees, from, to }: Entry, people: Person[]): Shi
     : undefined;
 }
 
-const levelOf = ({ summary }: Entry): number => Number(/^\s*\[L(\d+)\]/i.exec(summary)?.[1] ?? 0);
+const levelOf = ({ summary }: CalendarEntry): number => Number(/^\s*\[L(\d+)\]/i.exec(summary)?.[1] ?? 0);
 
 /** Later entries take the place of earlier ones: a higher level wins, and then the shorter, as cover for an evening is. */
-const byPrecedence = (a: Entry, b: Entry): number =>
+const byPrecedence = (a: CalendarEntry, b: CalendarEntry): number =>
   levelOf(a) - levelOf(b) || b.to - b.from - (a.to - a.from) || a.from - b.from;
 
 /**
@@ -83,7 +83,7 @@ export function withCalendar(
     .map(({ entry: { summary, from, to } }) => ({
       from,
       to,
-      reason: `"${summary.slice(0, 80)}" on ${utc(from)} does not name exactly one approver`,
+      reason: `"${summary.slice(0, 80)}" on ${formatUtc(from)} does not name exactly one approver`,
     }));
   const all = [...doubts, ...unnamed].sort((a, b) => a.from - b.from);
   const hasRunOut = entries.every(({ to }) => to <= now);

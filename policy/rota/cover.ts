@@ -1,24 +1,24 @@
 import { DAY, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { approvers, type Fleet, type Person } from "../fleet/fleet.ts";
-import { byWholeDays } from "./by-whole-days.ts";
+import { cacheByDay } from "./by-whole-days.ts";
 import { occurrences, type Rota, type Shift, shiftsDuring } from "./rota.ts";
 
 /** Whether a page sent at the start of a span can be answered by its end. */
-export type Answer =
+export type Availability =
   { kind: "possible"; at: Instant } | { kind: "nobody"; nextShiftAt?: Instant } | { kind: "unknown" };
 
 /** How far ahead the rota is consulted. A rota with no shift in that time has run out. */
 const HORIZON = 14 * DAY;
 
-const rememberedShifts = byWholeDays(shiftsDuring);
-const rememberedHours = byWholeDays(({ atWork, timeZone }: Person, span) =>
+const rememberedShifts = cacheByDay(shiftsDuring);
+const rememberedHours = cacheByDay(({ atWork, timeZone }: Person, span) =>
   occurrences(atWork, timeZone, span),
 );
 
 export const shiftsFrom = ({ rota }: Fleet, from: Instant): Shift[] =>
   rota ? rememberedShifts(rota, { from, to: from + HORIZON }) : [];
 
-export function answerDuring(fleet: Fleet, span: Span): Answer {
+export function availabilityDuring(fleet: Fleet, span: Span): Availability {
   const shifts = shiftsFrom(fleet, span.from);
   if (shifts.length === 0 || fleet.rota?.partial || span.to > span.from + HORIZON) return { kind: "unknown" };
   for (const shift of shifts) {

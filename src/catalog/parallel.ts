@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Orbiter } from "../../physics/screening/orbiter.ts";
 import { DAY } from "../../physics/time.ts";
 import { assetPath } from "../assets.ts";
-import { type Row, type Search, screenSlice } from "./slice.ts";
+import { type SliceRow, type SliceSearch, screenSlice } from "./slice.ts";
 
 /** Work is counted in pairs of objects times days. A thread does this much in under half a second. */
 const SLICE_WORK = 2e6;
@@ -14,27 +14,27 @@ const MAX_SLICE_OBJECTS = 2000;
 const MAX_ROWS = 1_000_000;
 
 /** How many threads pay for themselves on this machine. One means the caller's own. */
-export function threadsFor(search: Search, others: readonly Orbiter[]): number {
+export function threadsFor(search: SliceSearch, others: readonly Orbiter[]): number {
   const worthwhile = Math.floor((workPerObject(search) * others.length) / THREAD_WORK);
   return Math.max(1, Math.min(worthwhile, availableParallelism(), MAX_THREADS));
 }
 
 /** A wide threshold makes far more work and rows, so its slices are small and it is refused before memory fills. */
-function workPerObject({ primaries, span, thresholdM }: Search): number {
+function workPerObject({ primaries, span, thresholdM }: SliceSearch): number {
   const width = Math.min(400, Math.max(1, thresholdM / 25_000));
   return (width * primaries.length * (span.to - span.from)) / DAY;
 }
 
 /** Screens a catalogue a slice at a time, and reports the share that is done after each. Rows are in time order. */
 export async function screenInSlices(
-  search: Search,
+  search: SliceSearch,
   others: readonly Orbiter[],
   threads: number,
   onProgress: (share: number) => void,
-): Promise<Row[]> {
+): Promise<SliceRow[]> {
   const size = Math.min(MAX_SLICE_OBJECTS, Math.ceil(SLICE_WORK / workPerObject(search)));
   const pool = threads > 1 ? await startPool(threads) : undefined;
-  const rows: Row[] = [];
+  const rows: SliceRow[] = [];
   let [taken, done] = [0, 0];
   const work = async () => {
     while (taken < others.length) {
@@ -54,7 +54,7 @@ export async function screenInSlices(
 
 async function startPool(threads: number) {
   const { Piscina } = await import("piscina");
-  return new Piscina<Parameters<typeof screenSlice>[0], Row[]>({
+  return new Piscina<Parameters<typeof screenSlice>[0], SliceRow[]>({
     filename: assetPath("dist/src/catalog/slice.js"),
     name: "screenSlice",
     minThreads: threads,

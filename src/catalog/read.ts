@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
 import { readElementSets } from "../../physics/formats/element-file.ts";
-import type { Entries } from "../../physics/formats/element-set.ts";
+import type { ElementFile } from "../../physics/formats/element-set.ts";
 import { type Catalog, catalogOf } from "../../physics/screening/catalog.ts";
 import { readInput } from "../input-file.ts";
 
@@ -27,7 +27,7 @@ export async function cachedCatalog(paths: string[]): Promise<Catalog> {
 }
 
 /** The entries in one file. If it cannot be read, the error's message starts with the path. */
-export async function readCatalogFile(path: string): Promise<Entries> {
+export async function readCatalogFile(path: string): Promise<ElementFile> {
   const { sets, leftOut } = await readInput(path, MAX_FILE_BYTES, (bytes) =>
     readElementSets(bytes.toString()),
   );

@@ -4,13 +4,13 @@ import { screen } from "../../physics/screening/screen.ts";
 import { coastingTrack } from "../../physics/screening/track.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 
-export interface Search {
+export interface SliceSearch {
   primaries: Orbiter[];
   span: Span;
   thresholdM: number;
 }
 
-export interface Row {
+export interface SliceRow {
   primary: number;
   secondary: number;
   tca: Instant;
@@ -19,7 +19,12 @@ export interface Row {
 }
 
 /** Screens part of a catalogue. It takes and gives plain data, so that a worker thread can run it. */
-export function screenSlice({ primaries, span, thresholdM, others }: Search & { others: Orbiter[] }): Row[] {
+export function screenSlice({
+  primaries,
+  span,
+  thresholdM,
+  others,
+}: SliceSearch & { others: Orbiter[] }): SliceRow[] {
   const tracks = primaries.flatMap((primary) => coastingTrack(primary, span) ?? []);
   return screen(tracks, others, thresholdM).map(({ track, other, tca, missM, ours, theirs }) => ({
     primary: track.orbiter.id,

@@ -1,8 +1,8 @@
 import { Command } from "commander";
-import type { DoctorOptions, Finding } from "../doctor/check.ts";
+import type { CheckResult, DoctorOptions } from "../doctor/check.ts";
 
 /** Problems in a row that have one fix give it once. */
-const linesOf = ({ name, ok, detail, fix }: Finding, index: number, all: Finding[]): string[] => [
+const linesOf = ({ name, ok, detail, fix }: CheckResult, index: number, all: CheckResult[]): string[] => [
   `${ok ? "ok  " : "FAIL"}  ${name}: ${detail}`,
   ...(fix && fix !== all[index + 1]?.fix ? [`      ${fix}`] : []),
 ];
@@ -15,7 +15,7 @@ export function doctorCommand(): Command {
     .option("--ring", "also send a test page to whoever is on call")
     .option("--json", "print one JSON document")
     .action(async (options: DoctorOptions & { json?: boolean }) => {
-      const { examine } = await import("../doctor/doctor.ts");
+      const { runChecks: examine } = await import("../doctor/doctor.ts");
       const findings = await examine(options);
       const problems = findings.filter(({ ok }) => !ok).length;
       const verdict = problems === 0 ? "No problems." : `${problems} to fix.`;

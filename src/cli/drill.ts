@@ -40,7 +40,7 @@ async function run(
     console.log(
       options.json
         ? JSON.stringify(withIsoTimes({ ...report, decisions }), null, 2)
-        : drillText(report, sandbox.desk.fleet.people),
+        : drillText(report, sandbox.services.fleet.people),
     );
   } finally {
     await sandbox.close();

@@ -1,24 +1,24 @@
 import { burnMidpoint } from "../../physics/conjunction/burn.ts";
 import { sizeOf } from "../../physics/conjunction/burn-envelope.ts";
-import type { ClearBurns } from "../../physics/conjunction/clear-burns.ts";
+import type { ScreenedOptions } from "../../physics/conjunction/clear-burns.ts";
 import type { BurnOption } from "../../physics/conjunction/planner.ts";
 import type { HardBodyRadius } from "../../physics/conjunction/radius.ts";
 import type { Risk } from "../../physics/conjunction/risk.ts";
 import { type ScreenedOption, worseApproach } from "../../physics/conjunction/side-effects.ts";
 import type { Cdm } from "../../physics/formats/cdm.ts";
-import type { Approach } from "../../physics/screening/rescreen.ts";
+import type { ScreenedApproach } from "../../physics/screening/rescreen.ts";
 import { DEFAULT_THRESHOLD_M } from "../../physics/screening/screen.ts";
 import { type Instant, iso } from "../../physics/time.ts";
-import { distance, duration, probability, utcSeconds } from "../../policy/figures.ts";
+import { formatDistance, formatDuration, formatProbability, formatUtcSeconds } from "../../policy/figures.ts";
 import { table } from "./table.ts";
 
-export interface Verdict extends ClearBurns {
+export interface PlanVerdict extends ScreenedOptions {
   status: "reaches_target" | "falls_short" | "ruled_out" | "not_needed" | "no_time" | "impossible";
   summary: string;
 }
 
 /** What `gonogo plan` found. */
-export interface Plan extends Verdict {
+export interface PlanReport extends PlanVerdict {
   cdm: Cdm;
   /** Which of the message's objects is ours. */
   index: 0 | 1;
@@ -30,7 +30,7 @@ export interface Plan extends Verdict {
 }
 
 /** The document that `--json` prints. */
-export function asJson(plan: Plan) {
+export function asJson(plan: PlanReport) {
   const { cdm, index, now, radius, risk, targetPc, status, summary, options, dropped } = plan;
   return {
     messageId: cdm.messageId,
@@ -74,13 +74,13 @@ const optionAsJson = ({ kind, burn, outcome, reachesTarget, rescreen }: Screened
 });
 
 /** The plan for a person to read. */
-export function asText(plan: Plan): string {
+export function asText(plan: PlanReport): string {
   const { cdm, summary, options, dropped } = plan;
   const headings = ["Kind", "Ignition", "Lead", "Lasts", "m/s", "R", "T", "N", "Miss", "Pc", "2D Pc"];
   const rows = options.map((option) => row(option, cdm.tca));
   const drops = dropped.map(
     (option) =>
-      `Dropped: ${option.kind}, ${sizeOf(option.burn).toFixed(4)} m/s at ${utcSeconds(option.burn.startAt)}, because ${whyDropped(option, plan)}.`,
+      `Dropped: ${option.kind}, ${sizeOf(option.burn).toFixed(4)} m/s at ${formatUtcSeconds(option.burn.startAt)}, because ${whyDropped(option, plan)}.`,
   );
   return [heading(plan), [summary], rows.length > 0 ? [table(headings, rows)] : [], rescreens(options), drops]
     .filter((lines) => lines.length > 0)
@@ -88,14 +88,15 @@ export function asText(plan: Plan): string {
     .join("\n\n");
 }
 
-function heading({ cdm, index, now, radius, risk }: Plan): string[] {
+function heading({ cdm, index, now, radius, risk }: PlanReport): string[] {
   const [ours, other] = index === 0 ? cdm.objects : cdm.objects.toReversed();
   const lines = [
-    `${ours?.name} and ${other?.name}, closest approach ${utcSeconds(cdm.tca)}`,
-    `As of ${utcSeconds(now)}: miss ${distance(risk.missM)}, Pc ${probability(risk.pc)}`,
+    `${ours?.name} and ${other?.name}, closest approach ${formatUtcSeconds(cdm.tca)}`,
+    `As of ${formatUtcSeconds(now)}: miss ${formatDistance(risk.missM)}, Pc ${formatProbability(risk.pc)}`,
     `Radius ${Number(radius.hbrM.toPrecision(6))} m (${radius.source})`,
   ];
-  if (risk.diluted) lines.push(`Diluted: with better tracking, Pc could reach ${probability(risk.maxPc)}`);
+  if (risk.diluted)
+    lines.push(`Diluted: with better tracking, Pc could reach ${formatProbability(risk.maxPc)}`);
   if (risk.doubt) lines.push(`Do not rely on these figures. ${risk.doubt}`);
   return lines;
 }
@@ -104,14 +105,14 @@ function row({ kind, burn, outcome }: BurnOption, tca: Instant): string[] {
   const { r, t, n } = burn.deltaVMps;
   return [
     kind,
-    utcSeconds(burn.startAt),
-    duration(tca - burn.startAt),
+    formatUtcSeconds(burn.startAt),
+    formatDuration(tca - burn.startAt),
     burn.durationS > 0 ? `${Number(burn.durationS.toFixed(1))} s` : "impulse",
     sizeOf(burn).toFixed(4),
     ...[r, t, n].map((mps) => (mps === 0 ? "0" : `${mps > 0 ? "+" : ""}${mps.toFixed(4)}`)),
-    distance(outcome.missM),
-    probability(outcome.pc),
-    probability(outcome.pc2d),
+    formatDistance(outcome.missM),
+    formatProbability(outcome.pc),
+    formatProbability(outcome.pc2d),
   ];
 }
 
@@ -125,18 +126,18 @@ function rescreens(options: ScreenedOption[]): string[] {
   return [...new Set(lines)];
 }
 
-function findings(approaches: Approach[]): string {
-  const within = `within ${distance(DEFAULT_THRESHOLD_M)}`;
+function findings(approaches: ScreenedApproach[]): string {
+  const within = `within ${formatDistance(DEFAULT_THRESHOLD_M)}`;
   const [worst] = approaches.toSorted((a, b) => b.pc - a.pc || a.missM - b.missM);
   if (!worst) return `nothing ${within}`;
   return `${approaches.length} ${within}; the worst is ${described(worst)}`;
 }
 
-function whyDropped(option: ScreenedOption, { risk, redPc }: Plan): string {
+function whyDropped(option: ScreenedOption, { risk, redPc }: PlanReport): string {
   const worse = worseApproach(option, risk.pc, redPc);
   if (!worse) throw new Error("With no other message, only the re-screen drops a burn");
   return `it would pass ${described(worse)}`;
 }
 
-const described = ({ id, name, tca, missM, pc }: Approach): string =>
-  `${distance(missM)} from ${name} (${id}) at ${utcSeconds(tca)}, assumed Pc ${probability(pc)}`;
+const described = ({ id, name, tca, missM, pc }: ScreenedApproach): string =>
+  `${formatDistance(missM)} from ${name} (${id}) at ${formatUtcSeconds(tca)}, assumed Pc ${formatProbability(pc)}`;

@@ -1,9 +1,9 @@
-import type { Company } from "../../physics/conjunction/clear-burns.ts";
+import type { OtherTraffic } from "../../physics/conjunction/clear-burns.ts";
 import { type RescreenRequest, rescreen } from "../../physics/screening/rescreen.ts";
 import { readCatalog } from "../catalog/read.ts";
 
 const never =
-  (reason: string): Company["rescreen"] =>
+  (reason: string): OtherTraffic["rescreen"] =>
   () => ({ status: "not_screened", reason });
 
 /**
@@ -13,7 +13,7 @@ const never =
 export async function rescreenWith(
   files: string[],
   { ourId, ...request }: Omit<RescreenRequest, "ourId"> & { ourId: number | string },
-): Promise<Company["rescreen"]> {
+): Promise<OtherTraffic["rescreen"]> {
   if (files.length === 0) return never("there is no catalogue; give one with --catalog");
   try {
     const catalog = await readCatalog(files);

@@ -1,20 +1,20 @@
 import { Command } from "commander";
-import { type Company, planClearBurns } from "../../physics/conjunction/clear-burns.ts";
+import { type OtherTraffic, planScreenedOptions } from "../../physics/conjunction/clear-burns.ts";
 import { type Conjunction, conjunctionOf } from "../../physics/conjunction/conjunction.ts";
 import { type BurnLimits, DEFAULT_TARGET_PC, hasTimeToBurn } from "../../physics/conjunction/planner.ts";
 import { type HardBodyRadius, hardBodyRadius } from "../../physics/conjunction/radius.ts";
 import { assessRisk, DEFAULT_THRESHOLDS, type Risk } from "../../physics/conjunction/risk.ts";
 import type { Cdm } from "../../physics/formats/cdm.ts";
-import { passesOver } from "../../physics/orbit/passes.ts";
+import { predictPasses } from "../../physics/orbit/passes.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { burnLimits } from "../../policy/authority/burn-limits.ts";
-import { distance, probability, utcSeconds } from "../../policy/figures.ts";
-import { findOurs, radiusFor, screeningHbrM } from "../../policy/fleet/ours.ts";
+import { formatDistance, formatProbability, formatUtcSeconds } from "../../policy/figures.ts";
+import { findOurVehicle, radiusFor, screeningHbrM } from "../../policy/fleet/ours.ts";
 import { sky } from "../../policy/fleet/sky.ts";
 import { readFleet } from "../fleet/read.ts";
 import { hbrOption, time } from "./arguments.ts";
 import { readCdmFile } from "./cdm-file.ts";
-import { asJson, asText, type Plan, type Verdict } from "./plan-report.ts";
+import { asJson, asText, type PlanReport, type PlanVerdict } from "./plan-report.ts";
 import { rescreenWith } from "./plan-sky.ts";
 
 interface Flags {
@@ -56,7 +56,7 @@ export function planCommand(): Command {
     });
 }
 
-async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promise<Plan> {
+async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promise<PlanReport> {
   const [cdm, ...others] = await readCdmFile(file);
   if (!cdm || others.length > 0) {
     throw new Error(`${file}: holds ${others.length + 1} messages, and a plan is for one; save it by itself`);
@@ -108,7 +108,7 @@ async function fleetSetting(
   explicitM: number | undefined,
 ): Promise<Setting> {
   const fleet = await readFleet(folder);
-  const ours = findOurs(fleet, cdm);
+  const ours = findOurVehicle(fleet, cdm);
   if (!ours) {
     const [first, second] = cdm.objects.map(({ name, id }) => `${name} (${id})`);
     throw new Error(`Neither ${first} nor ${second} is in the fleet at ${folder}`);
@@ -118,7 +118,8 @@ async function fleetSetting(
   const { targetPc, red } = fleet.risk;
   const { tca } = cdm;
   const orbit = { at: tca, state: cdm.objects[index].body };
-  const passes = stations.length > 0 ? passesOver(stations, orbit, { from: now, to: tca + DAY }) : undefined;
+  const passes =
+    stations.length > 0 ? predictPasses(stations, orbit, { from: now, to: tca + DAY }) : undefined;
   return {
     index,
     radius: radiusFor(fleet, vehicle, cdm, index, explicitM),
@@ -134,10 +135,10 @@ function verdictOn(
   conjunction: Conjunction,
   risk: Risk,
   { limits, targetPc }: Setting,
-  company: Company,
-): Verdict {
-  const target = `the target of ${probability(targetPc)}`;
-  const nothing = (status: Verdict["status"], summary: string) => ({
+  company: OtherTraffic,
+): PlanVerdict {
+  const target = `the target of ${formatProbability(targetPc)}`;
+  const nothing = (status: PlanVerdict["status"], summary: string) => ({
     status,
     summary,
     options: [],
@@ -150,15 +151,16 @@ function verdictOn(
   }
   if ("impossible" in limits) return nothing("impossible", `No burn is possible: ${limits.impossible}.`);
   if (!hasTimeToBurn(conjunction, limits)) {
-    const earliest = utcSeconds(limits.notBeforeAt ?? limits.earliestStartAt);
+    const earliest = formatUtcSeconds(limits.notBeforeAt ?? limits.earliestStartAt);
     return nothing(
       "no_time",
       `No time is left for a burn: none could start before ${earliest}, or fit in after it.`,
     );
   }
 
-  const { options, dropped } = planClearBurns(conjunction, limits, company);
-  const goal = limits.leastMissM > 0 ? `${target} with a miss of ${distance(limits.leastMissM)}` : target;
+  const { options, dropped } = planScreenedOptions(conjunction, limits, company);
+  const goal =
+    limits.leastMissM > 0 ? `${target} with a miss of ${formatDistance(limits.leastMissM)}` : target;
   if (options.some(({ reachesTarget }) => reachesTarget)) {
     return { status: "reaches_target", summary: `Each of these burns reaches ${goal}.`, options, dropped };
   }

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import { DAY, type Instant } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { gapsDuring, shiftFor, shiftsFrom } from "../../policy/rota/cover.ts";
 import { readFleet } from "../fleet/read.ts";
@@ -46,13 +46,13 @@ function formatRota(fleet: Fleet, at: Instant, { onCall, backup, doubt }: OnCall
   const rows = [...shiftsFrom(fleet, at), ...gaps.map((gap) => ({ ...gap, person: "", backup: "" }))]
     .sort((a, b) => a.from - b.from)
     .map((row) => [
-      utc(row.from),
-      utc(row.to),
+      formatUtc(row.from),
+      formatUtc(row.to),
       nameOf(fleet, row.person) ?? "(nobody)",
       nameOf(fleet, row.backup) ?? "",
     ]);
   return [
-    `At ${utc(at)}, ${who}${backup ? `, with ${backup} as backup` : ""}.`,
+    `At ${formatUtc(at)}, ${who}${backup ? `, with ${backup} as backup` : ""}.`,
     ...(doubt
       ? [`In doubt: ${doubt}.`, "So somebody is taken to be there, and standing authority does not act."]
       : []),

@@ -3,8 +3,8 @@ import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { stateAfter } from "../../policy/flight-rules/book.ts";
 import { runChecks } from "../../policy/flight-rules/checks.ts";
-import type { Check } from "../../policy/flight-rules/events.ts";
-import { inPlainWords } from "../../policy/flight-rules/rule.ts";
+import type { RuleValidation } from "../../policy/flight-rules/events.ts";
+import { describeRule } from "../../policy/flight-rules/rule.ts";
 import { assetPath } from "../assets.ts";
 import { readJson } from "../fleet/json-file.ts";
 import { readFleet } from "../fleet/read.ts";
@@ -30,7 +30,7 @@ function vehicleFor({ vehicles }: Fleet, name: string | undefined): Vehicle {
   return vehicle;
 }
 
-function reportOf(checks: Check[]) {
+function reportOf(checks: RuleValidation[]) {
   const states = ["draft", ...checks.map(stateAfter)];
   const checked = checks.find((check) => check.type === "RuleValidated");
   const simulation = checks.find((check) => check.type === "RuleSimulated")?.simulation;
@@ -39,7 +39,7 @@ function reportOf(checks: Check[]) {
     reason: checks.find((check) => check.type === "RuleRejected")?.reason ?? simulation?.reason,
     firedAtMin: simulation?.firedAtMin ?? null,
     cause: simulation?.passed ? null : (simulation?.cause ?? "schema"),
-    rule: checked ? inPlainWords(checked) : null,
+    rule: checked ? describeRule(checked) : null,
     states,
   };
 }

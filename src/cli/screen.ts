@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from "commander";
-import { catalogId, type Entries } from "../../physics/formats/element-set.ts";
+import { catalogId, type ElementFile } from "../../physics/formats/element-set.ts";
 import { type Catalog, catalogOf, medianEpoch } from "../../physics/screening/catalog.ts";
 import { lifetimeIn } from "../../physics/screening/lifetime.ts";
 import { haveSameElements, type Orbiter } from "../../physics/screening/orbiter.ts";
@@ -8,7 +8,7 @@ import { coastingTrack } from "../../physics/screening/track.ts";
 import { DAY, HOUR, type Instant, iso, SECOND, type Span } from "../../physics/time.ts";
 import { screenInSlices, threadsFor } from "../catalog/parallel.ts";
 import { readCatalogFile } from "../catalog/read.ts";
-import type { Row, Search } from "../catalog/slice.ts";
+import type { SliceRow, SliceSearch } from "../catalog/slice.ts";
 import { positiveNumber, positiveUpTo, time } from "./arguments.ts";
 import { table } from "./table.ts";
 
@@ -58,7 +58,7 @@ async function run(files: string[], flags: Flags): Promise<void> {
 
 /** A bad file is named and fails the run, but the others are still screened. */
 async function readAll(files: string[]): Promise<Catalog> {
-  const read: Entries[] = [];
+  const read: ElementFile[] = [];
   for (const result of await Promise.allSettled(files.map(readCatalogFile))) {
     if (result.status === "fulfilled") read.push(result.value);
     else console.error(result.reason.message);
@@ -84,7 +84,7 @@ function primaryOf(catalog: Catalog, id: number, span: Span): Orbiter {
 }
 
 /** Whatever makes the answer less than it seems. */
-function* caveats({ objects }: Catalog, { primaries, span }: Search): Generator<string> {
+function* caveats({ objects }: Catalog, { primaries, span }: SliceSearch): Generator<string> {
   const decayed = objects.filter((object) => !lifetimeIn(object, span));
   if (decayed.length > 0)
     yield `Left out ${count(decayed, "object")} that SGP4 has decayed: ${list(decayed)}`;
@@ -120,14 +120,14 @@ function progress(): (share: number) => void {
   };
 }
 
-const asJson = (row: Row) => ({
+const asJson = (row: SliceRow) => ({
   ...row,
   tca: iso(row.tca),
   missM: Number(row.missM.toFixed(3)),
   relativeSpeedMps: Number(row.relativeSpeedMps.toFixed(3)),
 });
 
-function asText(rows: Row[], catalog: Catalog, { span, thresholdM }: Search): string {
+function asText(rows: SliceRow[], catalog: Catalog, { span, thresholdM }: SliceSearch): string {
   const summary = `${count(rows, "approach", "approaches")} within ${thresholdM / 1000} km among ${count(catalog.objects, "object")}, from ${iso(span.from)} to ${iso(span.to)}.`;
   const named = (id: number) => `${id} ${catalog.get(id)?.name.replace(`Object ${id}`, "")}`;
   const cells = rows.map(({ tca, primary, secondary, missM, relativeSpeedMps }) => [

@@ -8,7 +8,7 @@ export interface DoctorOptions {
   ring?: boolean;
 }
 
-export interface Finding {
+export interface CheckResult {
   name: string;
   ok: boolean;
   detail: string;
@@ -16,7 +16,7 @@ export interface Finding {
 }
 
 /** What a check may look at. What is absent has been reported, and the checks that need it pass over it. */
-export interface Patient {
+export interface Installation {
   options: DoctorOptions;
   fleet?: Fleet;
   slack?: { bot?: WebClient; app?: WebClient };
@@ -24,8 +24,13 @@ export interface Patient {
 }
 
 /** A check may throw, which counts as a problem. */
-export type Check = (patient: Patient) => Promise<Finding[]> | Finding[];
+export type DoctorCheck = (patient: Installation) => Promise<CheckResult[]> | CheckResult[];
 
-export const well = (name: string, detail: string): Finding => ({ name, ok: true, detail });
+export const checkPassed = (name: string, detail: string): CheckResult => ({ name, ok: true, detail });
 
-export const ill = (name: string, detail: string, fix: string): Finding => ({ name, ok: false, detail, fix });
+export const checkFailed = (name: string, detail: string, fix: string): CheckResult => ({
+  name,
+  ok: false,
+  detail,
+  fix,
+});

@@ -4,7 +4,14 @@ import { checkLinks } from "../links/check.ts";
 import { createLog } from "../log.ts";
 import { settingsProblems } from "../preflight.ts";
 import { serveSettings, settingsIfValid } from "../settings.ts";
-import { type Check, type DoctorOptions, type Finding, ill, type Patient, well } from "./check.ts";
+import {
+  type CheckResult,
+  checkFailed,
+  checkPassed,
+  type DoctorCheck,
+  type DoctorOptions,
+  type Installation,
+} from "./check.ts";
 import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
 import { checkPaging } from "./paging.ts";
@@ -13,13 +20,13 @@ import { checkSlack } from "./slack.ts";
 import { checkStore } from "./store.ts";
 import { checkPlaceholders, checkRota } from "./team.ts";
 
-const checkSettings: Check = ({ fleet }) => {
+const checkSettings: DoctorCheck = ({ fleet }) => {
   const fix = "Settings come from the environment or .env. docs/operations.md lists them.";
-  const problems = settingsProblems(fleet).map((problem) => ill("settings", problem, fix));
-  return problems.length > 0 ? problems : [well("settings", "complete")];
+  const problems = settingsProblems(fleet).map((problem) => checkFailed("settings", problem, fix));
+  return problems.length > 0 ? problems : [checkPassed("settings", "complete")];
 };
 
-const CHECKS: Record<string, Check> = {
+const CHECKS: Record<string, DoctorCheck> = {
   files: checkUnreadFiles,
   placeholders: checkPlaceholders,
   settings: checkSettings,
@@ -33,7 +40,7 @@ const CHECKS: Record<string, Check> = {
 };
 
 /** Each token is tried even if other settings are wrong, but never at an address that is unsafe. */
-function slackClients(log: Patient["log"]): Patient["slack"] {
+function slackClients(log: Installation["log"]): Installation["slack"] {
   const address = settingsIfValid(serveSettings.pick({ SLACK_API_URL: true }));
   const clientFor = (token: string | undefined) =>
     address && token
@@ -45,19 +52,19 @@ function slackClients(log: Patient["log"]): Patient["slack"] {
   };
 }
 
-async function checkFleet(dir: string): Promise<{ fleet?: Patient["fleet"]; findings: Finding[] }> {
+async function checkFleet(dir: string): Promise<{ fleet?: Installation["fleet"]; findings: CheckResult[] }> {
   try {
     const fleet = await readFleet(dir);
     const names = fleet.vehicles.map(({ name }) => name).join(", ");
-    return { fleet, findings: [well("fleet", `${names}; version ${fleet.version}`)] };
+    return { fleet, findings: [checkPassed("fleet", `${names}; version ${fleet.version}`)] };
   } catch (error) {
     const fix = "docs/fleet.md describes each file. The checks that need the fleet were not run.";
-    return { findings: (error as Error).message.split("\n").map((line) => ill("fleet", line, fix)) };
+    return { findings: (error as Error).message.split("\n").map((line) => checkFailed("fleet", line, fix)) };
   }
 }
 
 /** Runs every check. None sends a command, posts in Slack or runs the bot's work. */
-export async function examine(options: DoctorOptions): Promise<Finding[]> {
+export async function runChecks(options: DoctorOptions): Promise<CheckResult[]> {
   const log = createLog("silent");
   const { fleet, findings } = await checkFleet(options.fleet);
   const patient = { options, fleet, slack: slackClients(log), log };
@@ -65,7 +72,9 @@ export async function examine(options: DoctorOptions): Promise<Finding[]> {
     try {
       findings.push(...(await check(patient)));
     } catch (error) {
-      findings.push(ill(name, `not checked: ${(error as Error).message}`, "Mend that, and run this again."));
+      findings.push(
+        checkFailed(name, `not checked: ${(error as Error).message}`, "Mend that, and run this again."),
+      );
     }
   }
   return findings;

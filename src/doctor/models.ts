@@ -1,12 +1,12 @@
 import OpenAI from "openai";
 import { SECOND } from "../../physics/time.ts";
 import { readModels } from "../models.ts";
-import { type Check, ill, well } from "./check.ts";
+import { checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
 /** Asks the server for its list of models, which costs nothing. */
-export const checkModels: Check = async () => {
+export const checkModels: DoctorCheck = async () => {
   const endpoint = readModels()?.endpoint;
-  if (!endpoint) return [well("models", "none is set, and the bot works without")];
+  if (!endpoint) return [checkPassed("models", "none is set, and the bot works without")];
   const { url: baseURL, key: apiKey = "none", roles } = endpoint;
   const client = new OpenAI({
     baseURL,
@@ -21,11 +21,13 @@ export const checkModels: Check = async () => {
     (error: { status?: number }) => error.status ?? "nothing",
   );
   if (!Array.isArray(offered))
-    return [ill("models", `the server answered ${offered}`, "Check NEBIUS_API_KEY and GONOGO_MODEL_URL.")];
+    return [
+      checkFailed("models", `the server answered ${offered}`, "Check NEBIUS_API_KEY and GONOGO_MODEL_URL."),
+    ];
   return Object.entries(roles).map(([role, { id }]) =>
     offered.includes(id)
-      ? well(`${role} model`, id)
-      : ill(
+      ? checkPassed(`${role} model`, id)
+      : checkFailed(
           `${role} model`,
           `the server has no ${id}`,
           `Set GONOGO_${role.toUpperCase()}_MODEL to one that it lists.`,

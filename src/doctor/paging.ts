@@ -4,10 +4,10 @@ import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { onCallNow } from "../../policy/rota/cover.ts";
 import { pagerSettings, readPaging } from "../pager/settings.ts";
 import { settingsIfValid } from "../settings.ts";
-import { type Check, type Finding, ill, well } from "./check.ts";
+import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
-async function testPage(pager: Pager, fleet: Fleet): Promise<Finding> {
-  const { refused } = await pager.ring({
+async function testPage(pager: Pager, fleet: Fleet): Promise<CheckResult> {
+  const { refused } = await pager.page({
     key: `gonogo-test/${randomUUID()}`,
     people: onCallNow(fleet, Date.now()),
     summary: "A test page from gonogo doctor. Nothing is wrong: resolve it.",
@@ -16,38 +16,42 @@ async function testPage(pager: Pager, fleet: Fleet): Promise<Finding> {
     details: {},
   });
   return refused
-    ? ill("pager", refused, "A routing key is on the service's Integrations tab, under Events API v2.")
-    : well("pager", "PagerDuty took a test page. See that it rings, and resolve it there");
+    ? checkFailed(
+        "pager",
+        refused,
+        "A routing key is on the service's Integrations tab, under Events API v2.",
+      )
+    : checkPassed("pager", "PagerDuty took a test page. See that it rings, and resolve it there");
 }
 
-function acknowledging({ people }: Fleet): Finding {
+function acknowledging({ people }: Fleet): CheckResult {
   const name = "acknowledging";
   if (!process.env.PAGERDUTY_WEBHOOK_SECRET)
-    return well(name, "counts in Slack only, without PAGERDUTY_WEBHOOK_SECRET");
+    return checkPassed(name, "counts in Slack only, without PAGERDUTY_WEBHOOK_SECRET");
   const unknown = people
     .filter(({ approver, pagerDutyId }) => approver && !pagerDutyId)
     .map((one) => one.name);
   return unknown.length > 0
-    ? ill(
+    ? checkFailed(
         name,
         `PagerDuty's word would not count for ${unknown.join(", ")}`,
         "Give each a pagerDutyId in fleet.yaml.",
       )
-    : well(name, "counts in PagerDuty too");
+    : checkPassed(name, "counts in PagerDuty too");
 }
 
 /** The heartbeat is not sent from here: that would hide a bot that has died. */
-export const checkPaging: Check = async ({ fleet, options }) => {
+export const checkPaging: DoctorCheck = async ({ fleet, options }) => {
   if (!fleet || !settingsIfValid(pagerSettings)) return [];
   const { pager, heartbeat } = readPaging();
   const waived = (name: "pager" | "heartbeat") =>
-    fleet.waive?.[name] ? [well(name, `waived: ${fleet.waive[name]}`)] : [];
+    fleet.waive?.[name] ? [checkPassed(name, `waived: ${fleet.waive[name]}`)] : [];
   const beat = heartbeat
-    ? [well("heartbeat", "set, and not tried: only a running bot sends it")]
+    ? [checkPassed("heartbeat", "set, and not tried: only a running bot sends it")]
     : waived("heartbeat");
   if (!pager) return [...waived("pager"), ...beat];
   const ringing = options.ring
     ? await testPage(pager, fleet)
-    : well("pager", "set, and not tried: add --ring for a test page");
+    : checkPassed("pager", "set, and not tried: add --ring for a test page");
   return [ringing, acknowledging(fleet), ...beat];
 };

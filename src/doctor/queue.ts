@@ -3,13 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Redis } from "ioredis";
 import { SECOND } from "../../physics/time.ts";
 import type { Backend } from "../queue/backend.ts";
-import { type Finding, ill, well } from "./check.ts";
+import { type CheckResult, checkFailed, checkPassed } from "./check.ts";
 
 const PATIENCE = 30 * SECOND;
 const OFFER_EVERY = 200;
 
 /** Passes a job through a queue of its own, so that none of the bot's jobs is run. Closes the backend. */
-export async function checkDelivery(backend: Backend, name: string, fix: string): Promise<Finding> {
+export async function checkDelivery(backend: Backend, name: string, fix: string): Promise<CheckResult> {
   let delivered = false;
   const { queue, close } = await backend.open("doctor", async () => (delivered = true), {});
   const probe = { jobId: randomUUID(), removeOnComplete: true };
@@ -28,8 +28,8 @@ export async function checkDelivery(backend: Backend, name: string, fix: string)
   await close();
   backend.close();
   return delivered
-    ? well(name, "delivers a job")
-    : ill(name, `no job came through in ${PATIENCE / SECOND} s${refusal}`, fix);
+    ? checkPassed(name, "delivers a job")
+    : checkFailed(name, `no job came through in ${PATIENCE / SECOND} s${refusal}`, fix);
 }
 
 /** Why Redis cannot be used, if so. The queue itself would keep trying, and never say. */

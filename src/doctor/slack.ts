@@ -1,30 +1,32 @@
 import { WebAPIPlatformError, type WebClient } from "@slack/web-api";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { install } from "../sandbox/slack/manifest.ts";
-import { type Check, type Finding, ill, well } from "./check.ts";
+import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
 const REINSTALL = "Paste manifest.yml into the app's App Manifest page, and reinstall the app.";
 
 /** Makes a call, and words its failure. `fixes` goes by Slack's error code. */
 async function asking(
   name: string,
-  call: () => Promise<Finding[]>,
+  call: () => Promise<CheckResult[]>,
   fix: string,
   fixes: Record<string, string> = {},
-): Promise<Finding[]> {
+): Promise<CheckResult[]> {
   try {
     return await call();
   } catch (error) {
     if (!(error instanceof WebAPIPlatformError))
       return [
-        ill(
+        checkFailed(
           name,
           `Slack cannot be reached: ${(error as Error).message}`,
           "Allow outgoing HTTPS to slack.com, and check SLACK_API_URL.",
         ),
       ];
     const code = error.data.error;
-    return [ill(name, `Slack says ${code}`, code === "missing_scope" ? REINSTALL : (fixes[code] ?? fix))];
+    return [
+      checkFailed(name, `Slack says ${code}`, code === "missing_scope" ? REINSTALL : (fixes[code] ?? fix)),
+    ];
   }
 }
 
@@ -35,10 +37,10 @@ const botToken = (bot: WebClient) =>
       const { team, response_metadata } = await bot.auth.test();
       const missing = install().scopes.filter((scope) => !response_metadata?.scopes?.includes(scope));
       return [
-        well("bot token", `in the workspace ${team}`),
+        checkPassed("bot token", `in the workspace ${team}`),
         missing.length > 0
-          ? ill("scopes", `the app lacks ${missing.join(", ")}`, REINSTALL)
-          : well("scopes", "as in manifest.yml"),
+          ? checkFailed("scopes", `the app lacks ${missing.join(", ")}`, REINSTALL)
+          : checkPassed("scopes", "as in manifest.yml"),
       ];
     },
     "Copy the Bot User OAuth Token from the app's OAuth & Permissions page into SLACK_BOT_TOKEN.",
@@ -48,7 +50,7 @@ const botToken = (bot: WebClient) =>
 const appToken = (app: WebClient) =>
   asking(
     "app token",
-    () => app.apps.connections.open().then(() => [well("app token", "opens Socket Mode")]),
+    () => app.apps.connections.open().then(() => [checkPassed("app token", "opens Socket Mode")]),
     "On the app's Basic Information page, make an app-level token with connections:write for SLACK_APP_TOKEN.",
   );
 
@@ -58,7 +60,7 @@ const channel = (bot: WebClient, { channel }: Fleet) =>
     () =>
       bot.conversations
         .history({ channel, limit: 1 })
-        .then(() => [well("channel", `the bot is in ${channel}`)]),
+        .then(() => [checkPassed("channel", `the bot is in ${channel}`)]),
     "Check `channel` in fleet.yaml. If the channel is private, type /invite @gonogo in it.",
     { not_in_channel: "Type /invite @gonogo in the channel." },
   );
@@ -67,12 +69,15 @@ const group = (bot: WebClient, usergroup: string) =>
   asking(
     "approver group",
     async () => [
-      well("approver group", `members: ${(await bot.usergroups.users.list({ usergroup })).users?.length}`),
+      checkPassed(
+        "approver group",
+        `members: ${(await bot.usergroups.users.list({ usergroup })).users?.length}`,
+      ),
     ],
     "Check approverGroup in fleet.yaml. It is the group's ID, which begins with S.",
   );
 
-export const checkSlack: Check = async ({ slack: { bot, app } = {}, fleet }) => {
+export const checkSlack: DoctorCheck = async ({ slack: { bot, app } = {}, fleet }) => {
   const tokens = [...(app ? await appToken(app) : []), ...(bot ? await botToken(bot) : [])];
   if (!bot || !fleet || tokens.some(({ name, ok }) => name === "bot token" && !ok)) return tokens;
   const { approverGroup } = fleet;

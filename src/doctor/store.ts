@@ -4,7 +4,7 @@ import { dirname, resolve } from "node:path";
 import type { Logger } from "pino";
 import { STUCK_AFTER, VITAL_QUEUES } from "../../handlers/jobs/heartbeat.ts";
 import { SECOND } from "../../physics/time.ts";
-import { duration } from "../../policy/figures.ts";
+import { formatDuration } from "../../policy/figures.ts";
 import { redisBackend, storeBackend } from "../queue/backend.ts";
 import { settingsIfValid, storeSettings } from "../settings.ts";
 import { type Database, openDatabase } from "../store/database.ts";
@@ -12,22 +12,22 @@ import { holdsStore, StoreInUse } from "../store/embedded/folder.ts";
 import { openInstalled } from "../store/installed.ts";
 import { askBot } from "../store/reach.ts";
 import { vitalsOf } from "../store/vitals.ts";
-import { type Check, type Finding, ill, well } from "./check.ts";
+import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 import { checkDelivery, redisTrouble } from "./queue.ts";
 
-function checkLateness(lateMsIn: (queue: string) => number): Finding[] {
+function checkLateness(lateMsIn: (queue: string) => number): CheckResult[] {
   const stuck = VITAL_QUEUES.filter((queue) => lateMsIn(queue) > STUCK_AFTER).map((queue) =>
-    ill(
+    checkFailed(
       "work",
-      `urgent work on the ${queue} queue is ${duration(lateMsIn(queue))} late`,
+      `urgent work on the ${queue} queue is ${formatDuration(lateMsIn(queue))} late`,
       "See that the bot is running. Its log names the job that fails, and why.",
     ),
   );
-  return stuck.length > 0 ? stuck : [well("work", "nothing urgent is stuck")];
+  return stuck.length > 0 ? stuck : [checkPassed("work", "nothing urgent is stuck")];
 }
 
 /** The embedded store has one user at a time, so a bot that holds it is asked how it is. */
-async function checkHeld(dir: string): Promise<Finding[]> {
+async function checkHeld(dir: string): Promise<CheckResult[]> {
   const metrics = await askBot(dir, "/metrics").then(
     (response) => response.text(),
     () => "",
@@ -35,22 +35,26 @@ async function checkHeld(dir: string): Promise<Finding[]> {
   const figure = (name: string) => Number(new RegExp(`^gonogo_${name} (.+)$`, "m").exec(metrics)?.[1]);
   if (figure("ready") !== 1) {
     const detail = "another Gonogo holds it, and is starting or does not answer";
-    return [ill("store", detail, "Run this again in a minute, then read the bot's log.")];
+    return [checkFailed("store", detail, "Run this again in a minute, then read the bot's log.")];
   }
   return [
-    well("store", `held by the running bot; open incidents: ${figure("open_incidents")}`),
+    checkPassed("store", `held by the running bot; open incidents: ${figure("open_incidents")}`),
     ...checkLateness((queue) => figure(`urgent_work_late_seconds\\{lane="${queue}"\\}`) * SECOND),
   ];
 }
 
-async function checkRoomFor(dir: string): Promise<Finding> {
+async function checkRoomFor(dir: string): Promise<CheckResult> {
   let nearest = resolve(dir);
   while (!existsSync(nearest)) nearest = dirname(nearest);
   // The trailing slash makes a plain file fail.
   return access(`${nearest}/`, constants.W_OK).then(
-    () => well("store", `there is none in ${dir} yet, and serve can make one`),
+    () => checkPassed("store", `there is none in ${dir} yet, and serve can make one`),
     () =>
-      ill("store", `${nearest} is not a folder that can be written to`, "Choose another folder with --data."),
+      checkFailed(
+        "store",
+        `${nearest} is not a folder that can be written to`,
+        "Choose another folder with --data.",
+      ),
   );
 }
 
@@ -61,10 +65,10 @@ async function checkQueue(database: Database, redisUrl: string | undefined, log:
     "Check REDIS_URL, and that its server is up and has memory to spare.",
   ];
   const trouble = await redisTrouble(redisUrl);
-  return trouble ? ill(name, trouble, fix) : checkDelivery(redisBackend(redisUrl, log), name, fix);
+  return trouble ? checkFailed(name, trouble, fix) : checkDelivery(redisBackend(redisUrl, log), name, fix);
 }
 
-export const checkStore: Check = async ({ options: { data: dir }, log }) => {
+export const checkStore: DoctorCheck = async ({ options: { data: dir }, log }) => {
   const settings = settingsIfValid(storeSettings);
   if (!settings) return [];
   const { DATABASE_URL: url, REDIS_URL: redisUrl } = settings;
@@ -75,12 +79,12 @@ export const checkStore: Check = async ({ options: { data: dir }, log }) => {
   if (database instanceof StoreInUse) return checkHeld(dir);
   if (database instanceof Error) {
     const fix = url ? "Check DATABASE_URL." : "Check --data, and the folder's owner and free space.";
-    return [ill("store", database.message, fix)];
+    return [checkFailed("store", database.message, fix)];
   }
   try {
     const store = isNew
       ? await checkRoomFor(dir)
-      : well("store", url ? "opens at DATABASE_URL" : `opens in ${dir}`);
+      : checkPassed("store", url ? "opens at DATABASE_URL" : `opens in ${dir}`);
     const queue = await checkQueue(database, redisUrl, log);
     if (!database.peers) return [store, queue];
     const { queues } = await vitalsOf(database, Date.now());

@@ -1,9 +1,9 @@
 import { shiftsFrom } from "../../policy/rota/cover.ts";
 import { addCalendar } from "../rota/calendar.ts";
-import { type Check, ill, well } from "./check.ts";
+import { checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
 /** `gonogo init` writes REPLACE into each ID and command that a team must supply. */
-export const checkPlaceholders: Check = ({ fleet }) => {
+export const checkPlaceholders: DoctorCheck = ({ fleet }) => {
   if (!fleet) return [];
   const parts = [
     { name: "fleet.yaml", value: [fleet.channel, fleet.people], what: "the IDs of your channel and people" },
@@ -17,7 +17,7 @@ export const checkPlaceholders: Check = ({ fleet }) => {
     const left = JSON.stringify(value).match(/\b(\w0REPLACEME|REPLACE_)\w*/g);
     return left
       ? [
-          ill(
+          checkFailed(
             "placeholders",
             `${name} still has ${left.join(", ")}`,
             `Put in ${what}, as the file's comments say.`,
@@ -27,20 +27,21 @@ export const checkPlaceholders: Check = ({ fleet }) => {
   });
 };
 
-export const checkRota: Check = async ({ fleet: written, slack }) => {
+export const checkRota: DoctorCheck = async ({ fleet: written, slack }) => {
   if (!written) return [];
   const { rota, approverGroup: usergroup } = written;
-  if (!rota) return [well("rota", "there is none, so every approver is paged")];
+  if (!rota) return [checkPassed("rota", "there is none, so every approver is paged")];
   const now = Date.now();
   const fix = "Check rota.yaml and its calendar against docs/rota.md.";
   const group = usergroup
     ? await slack?.bot?.usergroups.users.list({ usergroup }).catch(() => undefined)
     : undefined;
   const { fleet, doubt } = await addCalendar(written, { from: now, to: now }, group?.users);
-  if (doubt) return [ill("rota", doubt, fix)];
-  if (fleet.rota?.partial) return [ill("rota", "it has a shift for somebody who is not an approver", fix)];
+  if (doubt) return [checkFailed("rota", doubt, fix)];
+  if (fleet.rota?.partial)
+    return [checkFailed("rota", "it has a shift for somebody who is not an approver", fix)];
   const [shift] = shiftsFrom(fleet, now);
-  if (!shift) return [ill("rota", "it has no shift in the next 14 days", fix)];
+  if (!shift) return [checkFailed("rota", "it has no shift in the next 14 days", fix)];
   const name = fleet.people.find(({ id }) => id === shift.person)?.name;
-  return [well("rota", `${name} is on call ${shift.from <= now ? "now" : "next"}`)];
+  return [checkPassed("rota", `${name} is on call ${shift.from <= now ? "now" : "next"}`)];
 };

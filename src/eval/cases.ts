@@ -4,7 +4,7 @@ import { z } from "zod";
 import { expectation } from "../../agent/grading.ts";
 import { line, positive } from "../../policy/fleet/fields.ts";
 import { assetPath } from "../assets.ts";
-import { versioned } from "../fleet/read.ts";
+import { withVersion } from "../fleet/read.ts";
 import { readYaml } from "../fleet/yaml-file.ts";
 import { type Cue, readScenario, type Scenario } from "../sandbox/scenario.ts";
 import { atMinute, minutes } from "../sandbox/vehicle/truth.ts";
@@ -64,7 +64,7 @@ export async function scenarioOf(one: Case): Promise<Scenario> {
     to: atMinute(base, toMin),
     text,
   }));
-  const fleet = versioned({
+  const fleet = withVersion({
     ...base.fleet,
     vehicles: [vehicle, ...others],
     notes: [...base.fleet.notes, ...notes],

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
-import { budgeted } from "../../agent/model/budget.ts";
+import { withDailyBudget } from "../../agent/model/budget.ts";
 import { Conversation } from "../../agent/model/conversation.ts";
 import { researchStorm } from "../../agent/web/storm.ts";
 import { iso } from "../../physics/time.ts";
@@ -10,7 +10,7 @@ import { createLog } from "../log.ts";
 import { readModels } from "../models.ts";
 import { readCases } from "./cases.ts";
 import { runCases } from "./run.ts";
-import { type Run, readRun } from "./saved.ts";
+import { type EvalRun, readRun } from "./saved.ts";
 import { type Score, scoresOf } from "./scores.ts";
 
 export interface EvalOptions {
@@ -32,7 +32,7 @@ function armsOf(ids: string[] | undefined) {
   };
   const arms = (ids ?? [undefined]).flatMap((only) => readModels({ only }) ?? []);
   if (ids && arms.length === 0) throw new Error("--model needs NEBIUS_API_KEY or GONOGO_MODEL_URL.");
-  return arms.map((arm) => ({ ...arm, model: budgeted(arm.model, spending, arm.dailyUsd) }));
+  return arms.map((arm) => ({ ...arm, model: withDailyBudget(arm.model, spending, arm.dailyUsd) }));
 }
 
 /** Runs the cases and saves the run, or grades a saved one again. */
@@ -49,7 +49,7 @@ export async function evaluate(options: EvalOptions): Promise<{ file: string; sc
   const cases = all.filter(chosen);
   const arms = armsOf(options.model);
 
-  const run: Run = { ranAt: iso(Date.now()), results: [] };
+  const run: EvalRun = { ranAt: iso(Date.now()), results: [] };
   const file = options.out ?? join("eval-runs", `${run.ranAt.replaceAll(":", "")}.json`);
   await mkdir(dirname(file), { recursive: true });
   for await (const result of runCases(cases, arms, createLog("warn"))) {

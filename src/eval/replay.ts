@@ -1,4 +1,4 @@
-import { replayed } from "../../agent/model/recording.ts";
+import { replayRecording } from "../../agent/model/recording.ts";
 import { MINUTE } from "../../physics/time.ts";
 import type { Models } from "../models.ts";
 import type { Scenario } from "../sandbox/scenario.ts";
@@ -22,7 +22,7 @@ export async function readReplay(path: string) {
   function modelsFor({ title }: Scenario): Models | undefined {
     const { incidentId, attempts: [first] = [] } = taped.find(({ name }) => titleOf(name) === title) ?? {};
     return first && incidentId
-      ? { model: replayed(first.tape, incidentId), dailyUsd: 1, longestMs: MINUTE }
+      ? { model: replayRecording(first.tape, incidentId), dailyUsd: 1, longestMs: MINUTE }
       : undefined;
   }
   return { scenarios, modelsFor };

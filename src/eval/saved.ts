@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { response } from "../../agent/grading.ts";
-import { parsed } from "../../agent/model/conversation.ts";
+import { parseReply } from "../../agent/model/conversation.ts";
 import { readInput } from "../input-file.ts";
 
 const MAX_BYTES = 200e6;
@@ -36,12 +36,12 @@ const result = z.object({
 const run = z.object({ ranAt: z.string(), results: z.array(result) });
 
 /** A run holds what each arm answered and every reply of each model, and no grade. */
-export type Run = z.infer<typeof run>;
-export type Result = z.infer<typeof result>;
+export type EvalRun = z.infer<typeof run>;
+export type CaseResult = z.infer<typeof result>;
 export type Attempt = z.infer<typeof attempt>;
 
-export async function readRun(path: string): Promise<Run> {
-  const read = await readInput(path, MAX_BYTES, (bytes) => parsed(run, bytes.toString()));
+export async function readRun(path: string): Promise<EvalRun> {
+  const read = await readInput(path, MAX_BYTES, (bytes) => parseReply(run, bytes.toString()));
   if ("error" in read) throw new Error(`${path} is not a saved run. ${read.error.slice(0, 300)}`);
   return read.value;
 }

@@ -1,11 +1,11 @@
-import { grade, type Response } from "../../agent/grading.ts";
+import { type GradedResponse, grade } from "../../agent/grading.ts";
 import type { Case } from "./cases.ts";
-import type { Attempt, Result } from "./saved.ts";
+import type { Attempt, CaseResult } from "./saved.ts";
 
 interface Entry {
   arm: string;
   one: Case;
-  given: Response;
+  given: GradedResponse;
   attempt?: Attempt;
 }
 
@@ -37,7 +37,7 @@ function scoreOf(arm: string, split: string, entries: Entry[]) {
 export type Score = ReturnType<typeof scoreOf>;
 
 /** Each arm's score on the tuning cases and on those held out, against the cases' present answers. */
-export function scoresOf(results: Result[], cases: Case[]): Score[] {
+export function scoresOf(results: CaseResult[], cases: Case[]): Score[] {
   const entries = results.flatMap(({ name, ruleOfThumb, codedPolicy, attempts }): Entry[] => {
     const one = cases.find((known) => known.name === name);
     if (!one)

@@ -8,7 +8,7 @@ import { readElementSets } from "../../physics/formats/element-file.ts";
 import { DAY, HOUR } from "../../physics/time.ts";
 import { download, Refused } from "./download.ts";
 import { type Feed, Setback } from "./feed.ts";
-import { keptIn } from "./json.ts";
+import { openSavedValue } from "./json.ts";
 
 const PROVIDER = "CelesTrak";
 const MAX_MB = 50;
@@ -62,7 +62,10 @@ export function celestrakGp(dir: string) {
 
 /** What each catalogued object is, and whether it still works. */
 export function celestrakSatcat(dir: string) {
-  const kept = keptIn(join(dir, "satcat.json"), z.record(z.string(), z.tuple([z.string(), z.string()])));
+  const kept = openSavedValue(
+    join(dir, "satcat.json"),
+    z.record(z.string(), z.tuple([z.string(), z.string()])),
+  );
   const feed: Feed = {
     name: "CelesTrak SATCAT",
     provider: PROVIDER,

@@ -7,7 +7,7 @@ import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { celestrakGp, celestrakSatcat } from "./celestrak.ts";
 import type { Feed } from "./feed.ts";
 import { noaaKp } from "./noaa-kp.ts";
-import { Schedule } from "./schedule.ts";
+import { FeedSchedule } from "./schedule.ts";
 import { type Credentials, spaceTrackCdms } from "./space-track.ts";
 
 export interface FeedSettings {
@@ -30,7 +30,7 @@ export function openFeeds({ dir, sky, catalogIds, spaceTrack, now, log }: FeedSe
   const [gp, satcat] = sky.celestrak ? [celestrakGp(dir), celestrakSatcat(dir)] : [];
   const background = [weather, gp, satcat].flatMap((source) => source?.feed ?? []);
   const feeds = cdms ? [cdms.feed, ...background] : background;
-  const schedule = new Schedule(join(dir, "schedule.json"), feeds, now, log);
+  const schedule = new FeedSchedule(join(dir, "schedule.json"), feeds, now, log);
 
   const refresh: Feeds["refresh"] = async (take) => {
     if (feeds.length === 0) return { stale: [] };

@@ -4,7 +4,7 @@ import type { z } from "zod";
 import { parseJson } from "../../physics/formats/json.ts";
 
 /** JSON of a known shape, or undefined. A parser's own message would quote the text, which may hold a secret. */
-export function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
+export function parseJsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | undefined {
   try {
     return schema.parse(parseJson(text));
   } catch {
@@ -13,16 +13,16 @@ export function jsonAs<Value>(schema: z.ZodType<Value>, text: string): Value | u
 }
 
 /** A value kept in a file, which a crash leaves either old or new. */
-export interface Kept<Value> {
+export interface SavedValue<Value> {
   get(): Value | undefined;
   set(value: Value): void;
 }
 
 /** Throws if the file is there but damaged: to forget it could break a provider's limits. */
-export function keptIn<Value>(path: string, schema: z.ZodType<Value>): Kept<Value> {
+export function openSavedValue<Value>(path: string, schema: z.ZodType<Value>): SavedValue<Value> {
   let kept: Value | undefined;
   if (existsSync(path)) {
-    kept = jsonAs(schema, readFileSync(path, "utf8"));
+    kept = parseJsonAs(schema, readFileSync(path, "utf8"));
     if (kept === undefined)
       throw new Error(`${path} is damaged. Delete it, and its data will be fetched again.`);
   }

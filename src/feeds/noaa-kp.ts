@@ -4,7 +4,7 @@ import { parseCcsdsTime } from "../../physics/formats/ccsds-time.ts";
 import { HOUR, type Instant } from "../../physics/time.ts";
 import { download } from "./download.ts";
 import type { Feed } from "./feed.ts";
-import { jsonAs, keptIn } from "./json.ts";
+import { openSavedValue, parseJsonAs } from "./json.ts";
 
 const ADDRESS = "https://services.swpc.noaa.gov/products/noaa-planetary-k-index.json";
 const MAX_MB = 1;
@@ -33,14 +33,14 @@ const readings = z.union([asObjects, z.array(z.unknown())]).pipe(
 
 /** The planetary K index, as observed. */
 export function noaaKp(dir: string) {
-  const kept = keptIn(join(dir, "kp.json"), reading);
+  const kept = openSavedValue(join(dir, "kp.json"), reading);
   const feed: Feed = {
     name: "NOAA Kp",
     provider: "NOAA",
     everyMs: HOUR,
     staleAfterMs: FRESH_FOR,
     async fetch(now) {
-      const newest = jsonAs(readings, (await download(ADDRESS, MAX_MB)).text)
+      const newest = parseJsonAs(readings, (await download(ADDRESS, MAX_MB)).text)
         ?.flatMap((each) => (each && each.at <= now ? each : []))
         .sort((a, b) => a.at - b.at)
         .at(-1);

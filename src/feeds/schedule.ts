@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import { z } from "zod";
 import { DAY, type Instant } from "../../physics/time.ts";
-import { duration } from "../../policy/figures.ts";
+import { formatDuration } from "../../policy/figures.ts";
 import { type Feed, Setback } from "./feed.ts";
-import { type Kept, keptIn } from "./json.ts";
+import { openSavedValue, type SavedValue } from "./json.ts";
 
 const standingSchema = z.object({
   triedAt: z.number().default(0),
@@ -21,14 +21,14 @@ type Standing = z.infer<typeof standingSchema>;
 const INTERRUPTED = { reason: "the last fetch was interrupted", isUrgent: false };
 
 /** When each feed may be fetched and how it is doing, on disk so that a restart resets no limit. */
-export class Schedule {
-  readonly #kept: Kept<Record<string, Standing>>;
+export class FeedSchedule {
+  readonly #kept: SavedValue<Record<string, Standing>>;
   readonly #feeds: Feed[];
   readonly #now: () => Instant;
   readonly #log: Logger;
 
   constructor(path: string, feeds: Feed[], now: () => Instant, log: Logger) {
-    this.#kept = keptIn(path, z.record(z.string(), standingSchema));
+    this.#kept = openSavedValue(path, z.record(z.string(), standingSchema));
     this.#feeds = feeds;
     this.#now = now;
     this.#log = log;
@@ -103,6 +103,7 @@ export class Schedule {
 
 function whyStale(feed: Feed, { goodAt, failure }: Standing, now: Instant): string | undefined {
   if (goodAt !== undefined && now - goodAt < feed.staleAfterMs && !failure?.isUrgent) return undefined;
-  const age = goodAt === undefined ? "there is no data yet" : `the data is ${duration(now - goodAt)} old`;
+  const age =
+    goodAt === undefined ? "there is no data yet" : `the data is ${formatDuration(now - goodAt)} old`;
   return failure ? `${failure.reason}; ${age}` : age;
 }

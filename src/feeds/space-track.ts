@@ -4,7 +4,7 @@ import { z } from "zod";
 import { HOUR, MINUTE } from "../../physics/time.ts";
 import { download } from "./download.ts";
 import { type Feed, Setback } from "./feed.ts";
-import { jsonAs, keptIn } from "./json.ts";
+import { openSavedValue, parseJsonAs } from "./json.ts";
 
 export interface Credentials {
   user: string;
@@ -35,8 +35,8 @@ type Row = z.infer<typeof replySchema>[number];
  * and a cursor marks the last one taken in.
  */
 export function spaceTrackCdms(dir: string, credentials: Credentials, catalogIds: number[], log: Logger) {
-  const inbox = keptIn(join(dir, "cdm-inbox.json"), inboxSchema);
-  const cursor = keptIn(join(dir, "cdm-cursor.json"), z.number());
+  const inbox = openSavedValue(join(dir, "cdm-inbox.json"), inboxSchema);
+  const cursor = openSavedValue(join(dir, "cdm-cursor.json"), z.number());
   const waiting = () => (inbox.get()?.messages ?? []).filter(({ id }) => id > (cursor.get() ?? 0));
 
   const feed: Feed = {
@@ -84,7 +84,7 @@ async function rowsAfter(lastId: number, cookie: string): Promise<Row[]> {
   const { text } = await download(`${SITE}/expandedspacedata/query/class/cdm/${query}`, MAX_MB, {
     headers: { cookie },
   });
-  const rows = jsonAs(replySchema, text);
+  const rows = parseJsonAs(replySchema, text);
   if (!rows) throw new Error("the reply is not a list of CDMs");
   return rows.sort((a, b) => a.CDM_ID - b.CDM_ID);
 }

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { quoted } from "../../physics/formats/text.ts";
 
 /** Words zod's complaints about a value of the wrong type for somebody who typed it. */
-export const complaint: z.core.$ZodErrorMap = (issue) => {
+export const wordZodIssue: z.core.$ZodErrorMap = (issue) => {
   if (issue.code !== "invalid_type") return undefined;
   const { input, expected } = issue;
   if (input === undefined) return issue.path?.length ? "is missing" : "is empty";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { converted } from "../../policy/fleet/record/units.ts";
+import { convertUnit } from "../../policy/fleet/record/units.ts";
 import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
-import { complaint } from "./complaint.ts";
+import { wordZodIssue } from "./complaint.ts";
 import { tableIn } from "./csv-table.ts";
 import { readText } from "./text-file.ts";
 import { isWorkbook, readOnlySheet } from "./workbook.ts";
@@ -31,7 +31,7 @@ export function parseCsv<Row extends z.ZodObject>(
   function numberIn(field: string, cell: string, rowUnit = ""): ReturnType<typeof cellNumber> {
     const unit: string = shape[field].meta()?.unit ?? rowUnit;
     const headed = headingUnits.get(field);
-    if (unit && headed && converted(1, headed, unit) !== 1)
+    if (unit && headed && convertUnit(1, headed, unit) !== 1)
       return { problem: `its heading says "${headed}", but its unit is "${unit}"` };
     // A spreadsheet may format the unit into the cell: "31 %".
     const hasUnit = /^\D/.test(unit) && cell.endsWith(unit);
@@ -44,7 +44,7 @@ export function parseCsv<Row extends z.ZodObject>(
       if (typeof value === "object") throw new Error(`${where}: ${field}: ${value.problem}`);
       return [field, value];
     });
-    const result = schema.safeParse(Object.fromEntries(values), { error: complaint });
+    const result = schema.safeParse(Object.fromEntries(values), { error: wordZodIssue });
     if (result.success) return { row: result.data, where };
     throw new Error(
       result.error.issues.map((issue) => `${where}: ${issue.path.join(".")}: ${issue.message}`).join("\n"),

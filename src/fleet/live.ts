@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebAPIPlatformError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
-import type { Desk } from "../../handlers/ports.ts";
+import type { Services } from "../../handlers/ports.ts";
 import {
   FLEET_EDITED,
   FLEET_INVALID,
@@ -13,13 +13,13 @@ import {
   ROTA_UNSURE,
 } from "../../handlers/views/notice.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import { composed } from "../../policy/fleet/composed.ts";
+import { composeFleet } from "../../policy/fleet/composed.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { CalendarDoubt } from "../../policy/rota/calendar.ts";
-import { type Kept, keptIn } from "../feeds/json.ts";
+import { openSavedValue, type SavedValue } from "../feeds/json.ts";
 import { fetchCalendar } from "../rota/calendar.ts";
 import { isForPeople } from "./folder.ts";
-import { findUnreadFiles, readFleet, versioned } from "./read.ts";
+import { findUnreadFiles, readFleet, withVersion } from "./read.ts";
 import { stampOf } from "./stamp.ts";
 
 const LOOK_EVERY = 2 * SECOND;
@@ -47,7 +47,7 @@ type Source = "files" | "unread" | "group" | "calendar";
 
 /** The bot, as far as it is told of changes. */
 interface Follower {
-  desk: Pick<Desk, "notices" | "log">;
+  services: Pick<Services, "notices" | "log">;
   adopt(fleet: Fleet): Promise<void>;
 }
 
@@ -79,7 +79,7 @@ async function describeUnread(dir: string): Promise<string | undefined> {
 /** The fleet's files, its calendar and its user group as one fleet, kept up to date while the bot runs. */
 export class LiveFleet {
   readonly #options: LiveOptions;
-  readonly #heard: Kept<Heard>;
+  readonly #heard: SavedValue<Heard>;
   /** What the channel was last told of each lasting trouble. */
   readonly #told = new Map<Source, string | undefined>();
   readonly #stopping = new AbortController();
@@ -93,7 +93,7 @@ export class LiveFleet {
   constructor(options: LiveOptions) {
     mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
     this.#options = options;
-    this.#heard = keptIn(join(options.dataDir, "people.json"), heardSchema);
+    this.#heard = openSavedValue(join(options.dataDir, "people.json"), heardSchema);
     this.#written = options.written;
     this.#adopted = this.fleet.version;
   }
@@ -107,7 +107,9 @@ export class LiveFleet {
     const { signal } = this.#stopping;
     const repeat = async (look: () => Promise<void>) => {
       while (!signal.aborted) {
-        await look().catch((err) => bot.desk.log.error({ err }, "The fleet could not be brought up to date"));
+        await look().catch((err) =>
+          bot.services.log.error({ err }, "The fleet could not be brought up to date"),
+        );
         await sleep(LOOK_EVERY, undefined, { signal }).catch(() => undefined);
       }
     };
@@ -144,7 +146,7 @@ export class LiveFleet {
     this.#dueAt = { group: 0, calendar: 0, publish: 0 };
     if (changed || mended) {
       await this.publish(bot);
-      await bot.desk.notices.addOnce("files", FLEET_EDITED, `Version ${this.fleet.version}.`, now());
+      await bot.services.notices.addOnce("files", FLEET_EDITED, `Version ${this.fleet.version}.`, now());
     }
     await this.#tell(bot, "unread", FLEET_UNREAD, await describeUnread(dir));
   }
@@ -159,7 +161,7 @@ export class LiveFleet {
       await this.#tell(bot, "group", GROUP_UNREADABLE, undefined);
     } catch (err) {
       if (!(err instanceof WebAPIPlatformError) || PASSING.includes(err.data.error))
-        return bot.desk.log.warn({ err }, "The approvers' user group could not be fetched");
+        return bot.services.log.warn({ err }, "The approvers' user group could not be fetched");
       this.#hear({ group: undefined });
       await this.#tell(bot, "group", GROUP_UNREADABLE, `Slack says ${err.data.error}. Run gonogo doctor.`);
     }
@@ -190,7 +192,7 @@ export class LiveFleet {
     const { fresh, failure } = this.#calendar;
     if (!fresh && !failure) return;
     if (await this.#tell(bot, "calendar", ROTA_UNSURE, failure ?? doubt))
-      await bot.desk.notices.addOnce(
+      await bot.services.notices.addOnce(
         "calendar",
         ROTA_SOUND,
         "It has been read, and names an approver for each shift.",
@@ -202,10 +204,10 @@ export class LiveFleet {
     const { group, entries = [] } = this.#heard.get() ?? {};
     const members = group && group.id === this.#written.approverGroup ? group.members : [];
     const { doubts = [] } = this.#calendar;
-    const { fleet, doubt } = composed(this.#written, members, { entries, doubts }, this.#options.now());
+    const { fleet, doubt } = composeFleet(this.#written, members, { entries, doubts }, this.#options.now());
     const unsure = fleet.rota?.calendar &&
       !this.#calendar.fresh && { rota: { ...fleet.rota, partial: true } };
-    return { fleet: versioned({ ...fleet, ...unsure }), doubt };
+    return { fleet: withVersion({ ...fleet, ...unsure }), doubt };
   }
 
   #isDue(source: "group" | "calendar" | "publish", everyMs: number): boolean {
@@ -225,13 +227,13 @@ export class LiveFleet {
 
   /** Tells the channel of a trouble once, however long it lasts. True if one has just ended. */
   async #tell(
-    { desk }: Follower,
+    { services }: Follower,
     source: Source,
     topic: string,
     trouble: string | undefined,
   ): Promise<boolean> {
     if (trouble === this.#told.get(source)) return false;
-    if (trouble) await desk.notices.addOnce(source, topic, trouble, this.#options.now());
+    if (trouble) await services.notices.addOnce(source, topic, trouble, this.#options.now());
     this.#told.set(source, trouble);
     return !trouble;
   }

@@ -89,7 +89,7 @@ async function readNotes(path: string, vehicles: Vehicle[]): Promise<Fleet["note
 }
 
 /** Stamps a fleet with the digest of its contents. */
-export function versioned(fleet: Omit<Fleet, "version">): Fleet {
+export function withVersion(fleet: Omit<Fleet, "version">): Fleet {
   const contents = JSON.stringify({ ...fleet, version: undefined });
   return { ...fleet, version: createHash("sha256").update(contents).digest("hex").slice(0, 12) };
 }
@@ -120,7 +120,7 @@ async function readFiles(dir: string, coverage: Coverage): Promise<Fleet> {
   const team = await readYaml(teamFile, teamSchema);
   const { vehicles, recordings } = await readVehicles(dir, root, coverage);
   coverage.read.push(...[teamFile, rotaFile, notesFile].filter((path) => path !== undefined));
-  return versioned({
+  return withVersion({
     ...team,
     sky: { ...team.sky, catalogs: team.sky.catalogs.map((file) => resolve(dir, file)) },
     vehicles,

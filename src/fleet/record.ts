@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { checkedRecord } from "../../policy/fleet/record/checked.ts";
+import { validateRecord } from "../../policy/fleet/record/checked.ts";
 import { type BuildRecord, TABLES, type TableName } from "../../policy/fleet/record/tables.ts";
 import { parseCsv } from "./csv-file.ts";
 import { hasHeader } from "./csv-table.ts";
@@ -99,7 +99,7 @@ async function readTable<Row extends z.ZodObject>(sources: Source[], table: Tabl
 export async function readRecord(dir: string): Promise<{ record: BuildRecord; unread: string[] }> {
   const entries = await Promise.all([...(await readTablesFolder(dir))].map(openEntry));
   const sources = entries.flatMap((entry) => entry.sources);
-  const record = checkedRecord({
+  const record = validateRecord({
     parts: await readTable(sources, "parts", TABLES.parts),
     requirements: await readTable(sources, "requirements", TABLES.requirements),
     tests: await readTable(sources, "tests", TABLES.tests),

@@ -6,7 +6,7 @@ import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { KeptRecording } from "../../policy/flight-rules/checks.ts";
 import { fieldsOf } from "../../policy/flight-rules/rule.ts";
 import type { Recording } from "../../policy/flight-rules/simulation.ts";
-import { CHARGE_SOURCE, type Field } from "../../policy/flight-rules/vocabulary.ts";
+import { CHARGE_SOURCE, type RuleField } from "../../policy/flight-rules/vocabulary.ts";
 import { readCsv } from "./csv-file.ts";
 import { readTablesFolder } from "./folder.ts";
 import { isWorkbook } from "./workbook.ts";
@@ -25,7 +25,7 @@ const flagCell = z
   })
   .transform(Number);
 
-function cellOf({ flag, source, unit }: Field): z.ZodType<number | undefined> {
+function cellOf({ flag, source, unit }: RuleField): z.ZodType<number | undefined> {
   if (flag) return flagCell.optional();
   const number = source === CHARGE_SOURCE ? z.number().min(0, PERCENT).max(100, PERCENT) : z.number();
   return number.optional().meta({ unit });

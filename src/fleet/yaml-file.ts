@@ -1,6 +1,6 @@
 import { type Document, isNode, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
 import type { z } from "zod";
-import { complaint } from "./complaint.ts";
+import { wordZodIssue } from "./complaint.ts";
 import { readText } from "./text-file.ts";
 
 /** Zero-padded, hexadecimal, octal, or too long for a number to hold. */
@@ -80,7 +80,7 @@ export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): P
   } catch (error) {
     throw new Error(`${path}: ${shorten((error as Error).message)}`);
   }
-  const result = schema.safeParse(contents ?? undefined, { error: complaint });
+  const result = schema.safeParse(contents ?? undefined, { error: wordZodIssue });
   if (result.success) return result.data;
 
   const offsetOf = (keys: PropertyKey[]): number => {

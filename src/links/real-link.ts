@@ -1,7 +1,7 @@
 import type { GroundLink } from "../../handlers/ports.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import type { Frame } from "../../policy/incident/inputs.ts";
+import type { TelemetrySample } from "../../policy/incident/inputs.ts";
 import { type Clock, disagreement } from "../clocks.ts";
 import { MOST_SKEW } from "../steady-clock.ts";
 
@@ -27,7 +27,11 @@ export interface Reading {
 }
 
 /** A frame of the readings that are neither stale nor from the future, dated by the oldest of them. */
-export function frameOf(readings: Reading[], { staleAfterMin }: Vehicle, now: Instant): Frame | undefined {
+export function frameOf(
+  readings: Reading[],
+  { staleAfterMin }: Vehicle,
+  now: Instant,
+): TelemetrySample | undefined {
   const fresh = readings.filter(({ at }) => at >= now - staleAfterMin * MINUTE && at <= now + MOST_SKEW);
   if (fresh.length === 0) return undefined;
   return {

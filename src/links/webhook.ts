@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
-import type { Outgoing } from "../../handlers/ports.ts";
+import type { OutgoingCommand } from "../../handlers/ports.ts";
 import { type Instant, iso, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";
@@ -42,7 +42,7 @@ function deliveryOf({ status, reason, deliveredMps }: z.infer<typeof outcome>, l
 const timeOrNull = (instant: Instant | undefined): string | null =>
   instant === undefined ? null : iso(instant);
 
-const orderOf = (command: Outgoing) => ({
+const orderOf = (command: OutgoingCommand) => ({
   incident: command.incidentId,
   approvers: command.approvers,
   action: command.action,
@@ -80,7 +80,7 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
     return exchange({ peer: "the ground system", url, headers, body, reply, timeoutMs });
   }
 
-  async function follow(type: string, { key, since }: Outgoing): Promise<Delivery> {
+  async function follow(type: string, { key, since }: OutgoingCommand): Promise<Delivery> {
     // Judged before asking: the request could land between the answer and our reading of it.
     const lapsed = now() > since + REQUEST_LIFE + 2 * MOST_SKEW;
     return deliveryOf(await ask({ type, key }, outcome), lapsed);

@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
-import type { Pager, Ring } from "../../handlers/ports.ts";
-import { jsonAs } from "../feeds/json.ts";
+import type { Pager, PagerAlert } from "../../handlers/ports.ts";
+import { parseJsonAs } from "../feeds/json.ts";
 import { request } from "../request.ts";
 
 export interface PagerDutySettings {
@@ -38,7 +38,7 @@ export function pagerDuty({ url, routingKey, ownKeys, webhookSecret }: PagerDuty
   const enqueue = `${url.replace(/(\/v2\/enqueue)?\/*$/, "")}/v2/enqueue`;
 
   async function send(
-    { key, people }: Pick<Ring, "key" | "people">,
+    { key, people }: Pick<PagerAlert, "key" | "people">,
     event: object,
   ): Promise<{ refused?: string }> {
     const routingKeys = [...new Set(people.map((id) => ownKeys[id] ?? routingKey))];
@@ -60,7 +60,7 @@ export function pagerDuty({ url, routingKey, ownKeys, webhookSecret }: PagerDuty
   }
 
   return {
-    ring: ({ summary, source, channel, details, ...to }) =>
+    page: ({ summary, source, channel, details, ...to }) =>
       send(to, {
         event_action: "trigger",
         client: "Gonogo",
@@ -74,9 +74,9 @@ export function pagerDuty({ url, routingKey, ownKeys, webhookSecret }: PagerDuty
       await send(to, { event_action: ACTIONS[state] });
     },
 
-    hear(body, signatures) {
+    readWebhook(body, signatures) {
       if (!webhookSecret || !isSigned(body, signatures, webhookSecret)) return { signed: false };
-      const event = jsonAs(acknowledgement, body.toString())?.event;
+      const event = parseJsonAs(acknowledgement, body.toString())?.event;
       return {
         signed: true,
         acknowledgement: event && {

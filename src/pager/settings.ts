@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Desk } from "../../handlers/ports.ts";
+import type { Services } from "../../handlers/ports.ts";
 import { request } from "../request.ts";
 import { privateUrl, readSettings } from "../settings.ts";
 import { pagerDuty } from "./pagerduty.ts";
@@ -31,7 +31,7 @@ const heartbeatTo = (url: string) => async (): Promise<void> => {
 };
 
 /** The pager and the heartbeat that the settings name, and what no log may show of them. */
-export function readPaging(): Pick<Desk, "pager" | "heartbeat"> & { secrets: string[] } {
+export function readPaging(): Pick<Services, "pager" | "heartbeat"> & { secrets: string[] } {
   const settings = readSettings(pagerSettings);
   const { PAGERDUTY_ROUTING_KEY: routingKey, PAGERDUTY_URL: url } = settings;
   const { PAGERDUTY_WEBHOOK_SECRET: webhookSecret, GONOGO_HEARTBEAT_URL: heartbeatUrl } = settings;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DAY, type Instant, type Span } from "../../physics/time.ts";
-import { composed } from "../../policy/fleet/composed.ts";
+import { composeFleet } from "../../policy/fleet/composed.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { type CalendarContents, NO_CONTENTS } from "../../policy/rota/calendar.ts";
 import type { Calendar } from "../../policy/rota/rota.ts";
@@ -55,7 +55,7 @@ export async function addCalendar(
   const found = calendar
     ? await fetchCalendar(calendar, feedUrl, days).catch((error: Error) => error)
     : NO_CONTENTS;
-  const { fleet, doubt } = composed(
+  const { fleet, doubt } = composeFleet(
     written,
     members,
     found instanceof Error ? NO_CONTENTS : found,

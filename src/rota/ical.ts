@@ -1,7 +1,7 @@
 import { runInNewContext } from "node:vm";
 import ICAL from "ical.js";
 import { DAY, overlaps, SECOND, type Span } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import type { CalendarContents, CalendarDoubt } from "../../policy/rota/calendar.ts";
 import { boundEvent, findValue, readEvent } from "./event.ts";
 import { expandEvent } from "./recurrence.ts";
@@ -69,7 +69,7 @@ function readOneCalendar(text: string, span: Span, rotaZone: string): CalendarCo
     .flatMap((series) => resolveSeries(series.flatMap(expandOrDoubt), span))
     .flatMap(({ event: { summary, attendees }, occurrences }) => {
       for (const { from, to, doubt } of occurrences.filter((one) => one.doubt)) {
-        const reason = `${quote(summary)} on ${utc(from)} ${doubt}`;
+        const reason = `${quote(summary)} on ${formatUtc(from)} ${doubt}`;
         doubts.push({ from: from - DOUBT_MARGIN, to: to + DOUBT_MARGIN, reason });
       }
       return occurrences

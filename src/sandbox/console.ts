@@ -6,8 +6,8 @@ import { CdmError } from "../../physics/formats/cdm.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { governing, type Incident } from "../../policy/incident/incident.ts";
-import type { Controls, Status } from "./page/controls.ts";
+import { governingAssessment, type Incident } from "../../policy/incident/incident.ts";
+import type { Controls, SandboxStatus } from "./page/controls.ts";
 import { replayOf } from "./replay.ts";
 import type { Linking, Sandbox } from "./sandbox.ts";
 import { AS_RECORDED, type Scenario } from "./scenario.ts";
@@ -32,7 +32,7 @@ export class SandboxConsole implements Controls {
   readonly #changes = new EventEmitter().setMaxListeners(0);
   #turn: Promise<unknown> = Promise.resolve();
   #ticker: NodeJS.Timeout | undefined;
-  #offers: Status["offers"] = [];
+  #offers: SandboxStatus["offers"] = [];
   #speed = 1;
   #waiting = 0;
   #stopped = false;
@@ -69,7 +69,7 @@ export class SandboxConsole implements Controls {
     await this.#turn;
   }
 
-  status(): Status {
+  status(): SandboxStatus {
     const { scenario, now } = this.#sandbox;
     const { people } = scenario?.fleet ?? this.#options.fleet;
     return {
@@ -109,9 +109,9 @@ export class SandboxConsole implements Controls {
 
   dropCdm(text: string): Promise<{ ok: boolean; message: string }> {
     return this.#act(async () => {
-      const { desk, now } = this.#sandbox;
+      const { services, now } = this.#sandbox;
       try {
-        const warnings = (await receiveCdms(desk, text)).map(({ warning }) => warning);
+        const warnings = (await receiveCdms(services, text)).map(({ warning }) => warning);
         const said = warnings.map((one) => `${one.messageId}: ${one.level}, ${riskPhrase(one.risk)}.`);
         const quiet = warnings.some(({ notable }) => notable) ? "" : " Green gets no card.";
         return {
@@ -120,7 +120,7 @@ export class SandboxConsole implements Controls {
         };
       } catch (error) {
         if (!(error instanceof CdmError)) throw error;
-        await desk.notices.add(UNREADABLE, error.message, now);
+        await services.notices.add(UNREADABLE, error.message, now);
         return { ok: false, message: error.message };
       } finally {
         await this.#sandbox.settle();
@@ -130,7 +130,7 @@ export class SandboxConsole implements Controls {
 
   takeOffer(incidentId: string): Promise<void> {
     return this.#act(async () => {
-      const { logs, messages } = this.#sandbox.desk;
+      const { logs, documents: messages } = this.#sandbox.services;
       const warnings =
         (await logs.find(incidentId))?.incident.approach?.warnings.filter(({ risk }) => !risk.assumed) ?? [];
       const texts = await Promise.all(warnings.map(async ({ id }) => (await messages.find(id)) ?? ""));
@@ -170,17 +170,17 @@ export class SandboxConsole implements Controls {
     return said() !== before;
   }
 
-  #offerFor(incident: Incident): Status["offers"] {
+  #offerFor(incident: Incident): SandboxStatus["offers"] {
     const { id, vehicle, openedAt } = incident;
-    const tca = governing(incident)?.tca;
-    const known = vehicleNamed(this.#sandbox.desk.fleet, vehicle) && !incident.id.startsWith("unknown-");
+    const tca = governingAssessment(incident)?.tca;
+    const known = vehicleNamed(this.#sandbox.services.fleet, vehicle) && !incident.id.startsWith("unknown-");
     if (tca === undefined || (known && openedAt < tca)) return [];
     const adopt = `Adopt ${vehicle} as a simulated copy of ${this.#options.model.name}`;
     return [{ id, label: known ? `Replay ${id} from when it was issued` : adopt }];
   }
 
   async #refreshOffers(): Promise<void> {
-    const { incidents } = await this.#sandbox.desk.logs.list({ limit: MAX_OFFERS });
+    const { incidents } = await this.#sandbox.services.logs.list({ limit: MAX_OFFERS });
     const offers = incidents.flatMap((incident) => this.#offerFor(incident));
     if (JSON.stringify(offers) === JSON.stringify(this.#offers)) return;
     this.#offers = offers;

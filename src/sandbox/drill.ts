@@ -5,7 +5,7 @@ import type { Verdict } from "../../policy/authority/judge.ts";
 import { approvers } from "../../policy/fleet/fleet.ts";
 import { type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
 import { canStop } from "../../policy/incident/sequence.ts";
-import { answerDuring, onCallNow } from "../../policy/rota/cover.ts";
+import { availabilityDuring, onCallNow } from "../../policy/rota/cover.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -21,7 +21,7 @@ export interface DrillReport {
 }
 
 const incidentsIn = async (sandbox: Sandbox): Promise<Incident[]> =>
-  (await sandbox.desk.logs.list({ limit: 1000 })).incidents.reverse();
+  (await sandbox.services.logs.list({ limit: 1000 })).incidents.reverse();
 
 /** The button that an engineer who gives this answer would press on an incident's card. */
 function buttonFor(incident: Incident, answer: EngineerAnswer): string | undefined {
@@ -33,9 +33,9 @@ function buttonFor(incident: Incident, answer: EngineerAnswer): string | undefin
 }
 
 async function press(sandbox: Sandbox, incident: Incident, actionId: string): Promise<void> {
-  const { slack, desk, now } = sandbox;
-  const ts = (await desk.posts.get(incident.id))?.ts;
-  const fresh = [...onCallNow(desk.fleet, now), ...approvers(desk.fleet)];
+  const { slack, services, now } = sandbox;
+  const ts = (await services.posts.get(incident.id))?.ts;
+  const fresh = [...onCallNow(services.fleet, now), ...approvers(services.fleet)];
   const userId = fresh.find((id) => !openOffer(incident)?.approvedBy.includes(id));
   if (!ts || !userId) return;
   await slack.click({ userId, ts, actionId });
@@ -47,13 +47,13 @@ async function press(sandbox: Sandbox, incident: Incident, actionId: string): Pr
 function engineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant): () => Promise<Instant> {
   const answerAt = new Map<string, Instant>();
   return async () => {
-    const { desk, now } = sandbox;
+    const { services, now } = sandbox;
     for (const incident of await incidentsIn(sandbox)) {
       const actionId = buttonFor(incident, answer);
       if (!actionId) continue;
       const key = [incident.id, incident.offer?.number, incident.offer?.approvedBy.length].join();
-      const chance = answerDuring(desk.fleet, { from: now, to: until });
-      const unrostered = now + desk.fleet.paging.answerMin * MINUTE;
+      const chance = availabilityDuring(services.fleet, { from: now, to: until });
+      const unrostered = now + services.fleet.paging.answerMin * MINUTE;
       const at =
         answerAt.get(key) ??
         (chance.kind === "possible" ? chance.at : chance.kind === "unknown" ? unrostered : until);
@@ -66,7 +66,7 @@ function engineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant): () 
 
 async function decisionsIn(sandbox: Sandbox): Promise<DrillReport["decisions"]> {
   const incidents = await incidentsIn(sandbox);
-  const events = (await Promise.all(incidents.map(({ id }) => sandbox.desk.logs.eventsOf(id)))).flat();
+  const events = (await Promise.all(incidents.map(({ id }) => sandbox.services.logs.eventsOf(id)))).flat();
   const judged = events
     .filter((event) => event.type === "Judged")
     .sort((a, b) => a.at - b.at || a.version - b.version);

@@ -2,9 +2,9 @@ import { type Cdm, readCdms } from "../../physics/formats/cdm.ts";
 import { DAY, HOUR } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
-import { findOurs } from "../../policy/fleet/ours.ts";
+import { findOurVehicle } from "../../policy/fleet/ours.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { versioned } from "../fleet/read.ts";
+import { withVersion } from "../fleet/read.ts";
 import { AS_RECORDED, type Scenario } from "./scenario.ts";
 
 /** A message written nearer than this to closest approach, as test cases are, is played from a day before. */
@@ -45,7 +45,7 @@ export function replayOf(texts: string[], ourIndex: 0 | 1, fleet: Fleet, model: 
       at: tca - createdAt < LEAST_NOTICE && cdms.length === 1 ? tca - DAY : createdAt,
     }))
     .sort((a, b) => a.at - b.at);
-  const known = findOurs(fleet, first)?.vehicle;
+  const known = findOurVehicle(fleet, first)?.vehicle;
   const vehicle = known ?? adopted(model, first.objects[ourIndex]);
   const others = fleet.vehicles.filter(({ name }) => name !== vehicle.name);
   return {
@@ -53,7 +53,7 @@ export function replayOf(texts: string[], ourIndex: 0 | 1, fleet: Fleet, model: 
     summary: known ? "" : `A simulated copy of ${model.name}`,
     startsAt: Math.min(...cues.map(({ at }) => at)),
     endsAt: first.tca + HOUR,
-    fleet: versioned({ ...fleet, vehicles: [...others, vehicle] }),
+    fleet: withVersion({ ...fleet, vehicles: [...others, vehicle] }),
     cues,
     departures: AS_RECORDED,
   };

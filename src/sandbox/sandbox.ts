@@ -3,7 +3,7 @@ import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { receiveAlert } from "../../handlers/alerts.ts";
 import { receiveCdms } from "../../handlers/intake.ts";
-import type { Desk, GroundLink } from "../../handlers/ports.ts";
+import type { GroundLink, Services } from "../../handlers/ports.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Bot, startBot } from "../bot.ts";
 import { simulatedLink } from "../links/simulated.ts";
@@ -66,7 +66,7 @@ export class Sandbox {
     this.#scenario = new Saved(file("scenario.json"));
     this.#progress = new Saved(file("progress.json"));
     this.slack = new SlackStandIn({ now: () => this.now, file: file("slack.json") });
-    this.server = createServer(log, token, () => this.#bot?.desk);
+    this.server = createServer(log, token, () => this.#bot?.services);
     this.server.register(this.slack.routes);
   }
 
@@ -84,8 +84,8 @@ export class Sandbox {
     return this.#progress.get()?.uplinked ?? [];
   }
 
-  get desk(): Desk {
-    return this.#running().desk;
+  get services(): Services {
+    return this.#running().services;
   }
 
   /** Begins a fresh run. The scenario is saved last, so that a run cut short here is not resumed. */
@@ -129,7 +129,7 @@ export class Sandbox {
   /** Plays the cues that are due, and waits until the bot has nothing left to do at this time. */
   async settle(): Promise<void> {
     for (let cue = this.#nextCue(); cue && cue.at <= this.now; cue = this.#nextCue()) {
-      await ("cdm" in cue ? receiveCdms(this.desk, cue.cdm) : receiveAlert(this.desk, cue.alert));
+      await ("cdm" in cue ? receiveCdms(this.services, cue.cdm) : receiveAlert(this.services, cue.alert));
       this.#advance({ cuesPlayed: (this.#progress.get()?.cuesPlayed ?? 0) + 1 });
     }
     await this.#running().settle();

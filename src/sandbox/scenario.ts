@@ -9,7 +9,7 @@ import { approvers, type Fleet } from "../../policy/fleet/fleet.ts";
 import { activityFields } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { assetPath } from "../assets.ts";
-import { readFleet, versioned } from "../fleet/read.ts";
+import { readFleet, withVersion } from "../fleet/read.ts";
 import { readYaml } from "../fleet/yaml-file.ts";
 import { addCalendar } from "../rota/calendar.ts";
 import { atMinute, type Departures, departures, inOrder, minutes, OUT_OF_ORDER } from "./vehicle/truth.ts";
@@ -120,7 +120,7 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
     startsAt: file.startsAt,
     endsAt: run.to,
     rotaDoubt: doubt,
-    fleet: versioned({ ...fleet, sky, rota: rotaOf(file, fleet), vehicles: vehiclesOf(path, file, fleet) }),
+    fleet: withVersion({ ...fleet, sky, rota: rotaOf(file, fleet), vehicles: vehiclesOf(path, file, fleet) }),
     cues: [...cdms, ...alerts].sort((a, b) => a.at - b.at),
     departures: file.truth,
   };

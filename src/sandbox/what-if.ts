@@ -1,9 +1,9 @@
 import { MINUTE } from "../../physics/time.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
 import { approvers, type Fleet } from "../../policy/fleet/fleet.ts";
-import { converted } from "../../policy/fleet/record/units.ts";
+import { convertUnit } from "../../policy/fleet/record/units.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { versioned } from "../fleet/read.ts";
+import { withVersion } from "../fleet/read.ts";
 import type { Scenario } from "./scenario.ts";
 
 type Change = (scenario: Scenario, value: number) => Omit<Fleet, "version">;
@@ -13,7 +13,7 @@ const EXTRA_SHIFT = 10 * MINUTE;
 /** An as-built value with another measurement, and the build record with its source changed to match. */
 function remeasured({ record }: Vehicle, value: AsBuilt, measured: number, unit: string) {
   const changed = <Row extends { id: string; unit: string }>(row: Row): Row =>
-    row.id === value.record && row.unit ? { ...row, measured: converted(measured, unit, row.unit) } : row;
+    row.id === value.record && row.unit ? { ...row, measured: convertUnit(measured, unit, row.unit) } : row;
   return {
     value: { record: "--set", ...value, measured },
     record: record && {
@@ -65,6 +65,6 @@ export const WHAT_IF_NAMES = Object.keys(CHANGES) as WhatIf[0][];
 
 export function withChanges(scenario: Scenario, changes: WhatIf[]): Scenario {
   let { fleet } = scenario;
-  for (const [name, value] of changes) fleet = versioned(CHANGES[name]({ ...scenario, fleet }, value));
+  for (const [name, value] of changes) fleet = withVersion(CHANGES[name]({ ...scenario, fleet }, value));
   return { ...scenario, fleet };
 }

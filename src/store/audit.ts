@@ -1,7 +1,7 @@
 import type { Audit } from "../../handlers/ports.ts";
 import { judge, RULES_VERSION } from "../../policy/authority/judge.ts";
 import type { EventOf } from "../../policy/incident/events.ts";
-import { chained, GENESIS } from "./chain.ts";
+import { chainHash, GENESIS } from "./chain.ts";
 import type { Sql } from "./database.ts";
 
 interface Log {
@@ -42,7 +42,7 @@ function rejudge(audit: Audit, { proposal, situation, verdict }: EventOf<"Judged
 }
 
 function flawIn(audit: Audit, row: Row, previousHash: string): string | undefined {
-  if (chained(previousHash, row.body) !== row.hash) return "has been changed";
+  if (chainHash(previousHash, row.body) !== row.hash) return "has been changed";
   const event = JSON.parse(row.body);
   if ((event.incidentId ?? null) !== row.incidentId) return "has been moved to another incident";
   return event.type === "Judged" ? rejudge(audit, event) : undefined;

@@ -7,5 +7,5 @@ export const EVENT_FORMAT = 1;
 export const GENESIS = "0".repeat(64);
 
 /** An event's hash covers its stored text and the hash before it, so no event can change or go unnoticed. */
-export const chained = (previousHash: string, body: string): string =>
+export const chainHash = (previousHash: string, body: string): string =>
   createHash("sha256").update(previousHash).update(body).digest("hex");

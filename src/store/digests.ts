@@ -3,7 +3,7 @@ import type { Backlog, DigestEntry } from "../../handlers/ports.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import { backlogExceeds, enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
-import { takeTurn } from "./turns.ts";
+import { takeAdvisoryLock } from "./turns.ts";
 
 /** With more drawings due than this, a card would be a quarter of a minute late. */
 const LONG = 15;
@@ -32,7 +32,7 @@ export function openBacklog(database: Database): Backlog {
 
     list: (entry, now) =>
       database.transaction(async (sql) => {
-        await takeTurn(sql, "digests");
+        await takeAdvisoryLock(sql, "digests");
         const digest = await gathering(sql, now);
         const others = (JSON.parse(digest.entries) as DigestEntry[]).filter(
           ({ incidentId }) => incidentId !== entry.incidentId,

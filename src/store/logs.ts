@@ -1,9 +1,9 @@
 import pLimit from "p-limit";
-import type { Logs } from "../../handlers/ports.ts";
+import type { VehicleLogs } from "../../handlers/ports.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
 import { emptyState } from "../../policy/incident/incident.ts";
 import { enqueue } from "../queue/outbox.ts";
-import { chained, EVENT_FORMAT, GENESIS } from "./chain.ts";
+import { chainHash, EVENT_FORMAT, GENESIS } from "./chain.ts";
 import type { Database, Sql } from "./database.ts";
 import { locksIn } from "./locks.ts";
 import { States } from "./states.ts";
@@ -18,16 +18,16 @@ interface Tip {
 const ROUTINE_AT_ONCE = 2;
 
 /** Holds a log until the transaction ends, beginning it with an empty ledger if it is new. */
-export async function lock(sql: Sql, logId: string, emptyLedger: object): Promise<Tip> {
+export async function lockLog(sql: Sql, logId: string, emptyLedger: object): Promise<Tip> {
   const [tip] = await sql.query<Tip>("select id, version, head from logs where id = $1 for update", [logId]);
   if (tip) return tip;
   const ledger = JSON.stringify(emptyLedger);
   await sql.query("insert into logs values ($1, 0, $2, $3) on conflict do nothing", [logId, GENESIS, ledger]);
-  return lock(sql, logId, emptyLedger);
+  return lockLog(sql, logId, emptyLedger);
 }
 
 /** Chains events onto a locked log, and saves the ledger that they lead to. */
-export async function extend(
+export async function appendEvents(
   sql: Sql,
   tip: Tip,
   events: { type: string; incidentId?: string }[],
@@ -37,7 +37,7 @@ export async function extend(
   for (const event of events) {
     version += 1;
     const body = JSON.stringify({ format: EVENT_FORMAT, log: tip.id, version, ...event });
-    head = chained(head, body);
+    head = chainHash(head, body);
     await sql.query("insert into events values ($1, $2, $3, $4, $5)", [
       tip.id,
       version,
@@ -55,7 +55,7 @@ export async function extend(
 }
 
 async function write(sql: Sql, tip: Tip, { events, state }: Decision): Promise<void> {
-  await extend(sql, tip, events, state.ledger);
+  await appendEvents(sql, tip, events, state.ledger);
   const version = tip.version + events.length;
   for (const incident of state.incidents.filter(({ id }) =>
     events.some((event) => event.incidentId === id),
@@ -78,9 +78,9 @@ async function write(sql: Sql, tip: Tip, { events, state }: Decision): Promise<v
 async function appendWithin(
   sql: Sql,
   states: States,
-  ...[logId, scope, decide]: Parameters<Logs["append"]>
+  ...[logId, scope, decide]: Parameters<VehicleLogs["append"]>
 ): Promise<ReturnType<typeof decide>> {
-  const tip = await lock(sql, logId, emptyState(logId).ledger);
+  const tip = await lockLog(sql, logId, emptyState(logId).ledger);
   const decided = decide(await states.read(sql, logId, scope), await locksIn(sql));
   if (decided.events.length > 0) await write(sql, tip, decided);
   await enqueue(sql, decided.jobs);
@@ -88,7 +88,7 @@ async function appendWithin(
 }
 
 /** The vehicles' logs. Each append saves the state that it leads to, so nothing replays history to answer a click. */
-export function openLogs(database: Database, onEnqueued: () => void): Logs {
+export function openLogs(database: Database, onEnqueued: () => void): VehicleLogs {
   const states = new States();
   const inTurn = pLimit(ROUTINE_AT_ONCE);
   return {

@@ -1,7 +1,7 @@
-import type { Messages } from "../../handlers/ports.ts";
+import type { Documents } from "../../handlers/ports.ts";
 import type { Sql } from "./database.ts";
 
-export function openMessages(sql: Sql): Messages {
+export function openDocuments(sql: Sql): Documents {
   return {
     async keep(id, source) {
       await sql.query("insert into messages values ($1, $2) on conflict do nothing", [

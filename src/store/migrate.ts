@@ -1,6 +1,6 @@
 import { runMigrations } from "bullmq";
 import type { Database, Sql } from "./database.ts";
-import { takeTurn } from "./turns.ts";
+import { takeAdvisoryLock } from "./turns.ts";
 
 /** What a store holds. It is stamped once, so a simulated command can never be sent to a real vehicle. */
 export type Mode = "simulated" | "real";
@@ -38,7 +38,7 @@ export async function migrate(
   migrations: readonly Migration[],
 ): Promise<void> {
   const applied = await database.transaction(async (sql) => {
-    await takeTurn(sql, "migrate");
+    await takeAdvisoryLock(sql, "migrate");
     await sql.query(CREATE_BOOKKEEPING);
     await sql.query("insert into store_stamp select $1 where not exists (select from store_stamp)", [mode]);
     if ((await stampOf(sql)) !== mode) throw new Error(WRONG_MODE[mode]);
@@ -86,7 +86,7 @@ async function migrateBullMq(database: Database): Promise<void> {
 
 function apply(database: Database, version: number, migration: Migration): Promise<void> {
   return database.transaction(async (sql) => {
-    await takeTurn(sql, "migrate");
+    await takeAdvisoryLock(sql, "migrate");
     if ((await versionOf(sql)) >= version) return;
     await sql.query(migration.sql);
     await sql.query("insert into store_migration (version, name) values ($1, $2)", [version, migration.name]);

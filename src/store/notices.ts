@@ -4,7 +4,7 @@ import { wakesForNotice } from "../../handlers/views/notice.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
-import { takeTurn } from "./turns.ts";
+import { takeAdvisoryLock } from "./turns.ts";
 
 /** The channel hears of one topic at most this often. */
 const QUIET = 5 * MINUTE;
@@ -43,7 +43,7 @@ async function begin(sql: Sql, topic: string, line: string, dueAt: Instant): Pro
 }
 
 async function add(sql: Sql, topic: string, line: string, now: Instant): Promise<void> {
-  await takeTurn(sql, `notice ${topic}`);
+  await takeAdvisoryLock(sql, `notice ${topic}`);
   const [last] = await sql.query<Row>(
     `select ${COLUMNS} from notices where topic = $1 order by id desc limit 1`,
     [topic],

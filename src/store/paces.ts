@@ -1,4 +1,4 @@
-import type { Paces } from "../../handlers/ports.ts";
+import type { RateLimiter } from "../../handlers/ports.ts";
 import type { Sql } from "./database.ts";
 
 const MS = "interval '1 ms'";
@@ -8,7 +8,7 @@ const FOLLOW_CLOCK = `update paces set clear_at = clear_at - (taken_at - now()),
   where taken_at > now() + interval '1 s'`;
 
 /** Each call moves a method's `clear_at` on, and none is allowed while that is more than a burst ahead. */
-export function openPaces(sql: Sql): Paces {
+export function openRateLimiter(sql: Sql): RateLimiter {
   return {
     async take(method, everyMs, burst) {
       const taken = await sql.query(

@@ -1,6 +1,6 @@
 import { job } from "../../handlers/jobs/job.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
-import { utc } from "../../policy/figures.ts";
+import { formatUtc } from "../../policy/figures.ts";
 import { enqueue } from "../queue/outbox.ts";
 import type { Sql } from "./database.ts";
 
@@ -12,7 +12,7 @@ export async function quarantine(sql: Sql, since: Instant, now: Instant, cause: 
   await sql.query(
     `insert into commanding_locks values ('restored', $1, $2)
      on conflict (cause) do update set reason = excluded.reason, since = excluded.since`,
-    [`${cause}, and may lack what was done after ${utc(since)}`, now],
+    [`${cause}, and may lack what was done after ${formatUtc(since)}`, now],
   );
   await skipNumbers(sql, numbersToSkip(now - since));
   await doubtPosts(sql);

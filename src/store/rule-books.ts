@@ -1,13 +1,13 @@
-import type { RuleBooks } from "../../handlers/ports.ts";
-import type { Book } from "../../policy/flight-rules/book.ts";
+import type { RuleSets } from "../../handlers/ports.ts";
+import type { RuleSet } from "../../policy/flight-rules/book.ts";
 import type { RuleEvent } from "../../policy/flight-rules/events.ts";
 import { enqueue } from "../queue/outbox.ts";
 import type { Database, Sql } from "./database.ts";
-import { extend, lock } from "./logs.ts";
+import { appendEvents, lockLog } from "./logs.ts";
 
 const logIdOf = (vehicle: string): string => `rule:${vehicle}`;
 
-async function bookOf(sql: Sql, vehicle: string): Promise<Book> {
+async function bookOf(sql: Sql, vehicle: string): Promise<RuleSet> {
   const [row] = await sql.query<{ ledger: string }>("select ledger from logs where id = $1", [
     logIdOf(vehicle),
   ]);
@@ -15,13 +15,13 @@ async function bookOf(sql: Sql, vehicle: string): Promise<Book> {
 }
 
 /** Each vehicle's flight rules: a log chained like any other, whose ledger is the book that it folds to. */
-export function openRuleBooks(database: Database, onEnqueued: () => void): RuleBooks {
+export function openRuleSets(database: Database, onEnqueued: () => void): RuleSets {
   return {
     async append(vehicle, decide) {
       const decision = await database.transaction(async (sql) => {
-        const tip = await lock(sql, logIdOf(vehicle), []);
+        const tip = await lockLog(sql, logIdOf(vehicle), []);
         const decided = decide(await bookOf(sql, vehicle));
-        if (decided.events.length > 0) await extend(sql, tip, decided.events, decided.book.entries);
+        if (decided.events.length > 0) await appendEvents(sql, tip, decided.events, decided.book.entries);
         await enqueue(sql, decided.jobs);
         return decided;
       });

@@ -1,4 +1,4 @@
-import type { Scope } from "../../handlers/ports.ts";
+import type { LoadScope } from "../../handlers/ports.ts";
 import { emptyState, type Incident, type VehicleState } from "../../policy/incident/incident.ts";
 import type { Sql } from "./database.ts";
 
@@ -41,7 +41,7 @@ const READ = `
 export class States {
   readonly #remembered = new Map<string, Remembered>();
 
-  async read(sql: Sql, logId: string, scope: Scope): Promise<VehicleState> {
+  async read(sql: Sql, logId: string, scope: LoadScope): Promise<VehicleState> {
     const known = this.#remembered.get(logId) ?? NOTHING;
     const rows = await sql.query<Row>(READ, [
       logId,

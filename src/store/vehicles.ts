@@ -1,4 +1,4 @@
-import type { Logs, RuleBooks } from "../../handlers/ports.ts";
+import type { RuleSets, VehicleLogs } from "../../handlers/ports.ts";
 import { type Fleet, logIdFor } from "../../policy/fleet/fleet.ts";
 import { type FleetMatch, type KnownVehicle, matchFleet, withAllNames } from "../../policy/fleet/renames.ts";
 import type { Database, Sql } from "./database.ts";
@@ -70,14 +70,14 @@ export function registerFleet(
 }
 
 /** Logs that answer to any name that a vehicle has had. */
-export const logsByName = (logs: Logs, fleet: () => Fleet): Logs => ({
+export const logsByName = (logs: VehicleLogs, fleet: () => Fleet): VehicleLogs => ({
   ...logs,
   append: (name, ...rest) => logs.append(logIdFor(fleet(), name), ...rest),
   state: (name) => logs.state(logIdFor(fleet(), name)),
 });
 
 /** Books of rules that answer to any name that a vehicle has had. */
-export const rulesByName = (rules: RuleBooks, fleet: () => Fleet): RuleBooks => ({
+export const ruleSetsByName = (rules: RuleSets, fleet: () => Fleet): RuleSets => ({
   ...rules,
   append: (name, decide) => rules.append(logIdFor(fleet(), name), decide),
   book: (name) => rules.book(logIdFor(fleet(), name)),

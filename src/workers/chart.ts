@@ -7,7 +7,7 @@ import { renderPng } from "../../handlers/views/png.ts";
 import { ruleChart } from "../../handlers/views/rule-chart.ts";
 import { timingChart } from "../../handlers/views/timing-chart.ts";
 import { tradeChart } from "../../handlers/views/trade-chart.ts";
-import { afterBurn } from "../../physics/conjunction/burn.ts";
+import { applyBurn } from "../../physics/conjunction/burn.ts";
 import { tradeSpace } from "../../physics/conjunction/trade.ts";
 
 // resvg frees a picture's pixels, about 8 MB, only when its handle is collected. V8 does not know of them, and
@@ -19,7 +19,7 @@ function svgOf(chart: Chart): string | undefined {
   switch (chart.kind) {
     case "encounter": {
       const { conjunction: before, burn, ourName, otherName, caveat } = chart;
-      return encounterChart({ before, after: burn && afterBurn(before, burn), ourName, otherName, caveat });
+      return encounterChart({ before, after: burn && applyBurn(before, burn), ourName, otherName, caveat });
     }
     case "timing":
       return timingChart(chart);

@@ -1,10 +1,10 @@
 import type { Physics, Surroundings } from "../../handlers/physics.ts";
 import { outcomeOf } from "../../physics/conjunction/burn.ts";
-import { type Company, planClearBurns, reviewBurn } from "../../physics/conjunction/clear-burns.ts";
+import { type OtherTraffic, planScreenedOptions, reviewBurn } from "../../physics/conjunction/clear-burns.ts";
 import type { Body, Conjunction } from "../../physics/conjunction/conjunction.ts";
 import { assessRisk } from "../../physics/conjunction/risk.ts";
 import { worstOutcomes as findWorstOutcomes } from "../../physics/conjunction/worst-case.ts";
-import { passesOver } from "../../physics/orbit/passes.ts";
+import { predictPasses } from "../../physics/orbit/passes.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
 import { screenFleet } from "../../physics/screening/watch.ts";
 import { cachedCatalog } from "../catalog/read.ts";
@@ -25,7 +25,12 @@ function unbox(conjunction: Conjunction): Conjunction {
 }
 
 /** A catalogue that is absent or unreadable costs the re-screen, and never the burn. */
-export async function companyOf({ neighbours, redPc, catalogs, screening }: Surroundings): Promise<Company> {
+export async function companyOf({
+  neighbours,
+  redPc,
+  catalogs,
+  screening,
+}: Surroundings): Promise<OtherTraffic> {
   const catalog =
     catalogs.length > 0
       ? await cachedCatalog(catalogs).catch(() => "the catalogue cannot be read")
@@ -46,7 +51,7 @@ export const preload: Physics["preload"] = async (catalogs) =>
 export const assess: Physics["assess"] = async (conjunction) => assessRisk(unbox(conjunction));
 
 export const plan: Physics["plan"] = async ({ conjunction, limits, surroundings }) =>
-  planClearBurns(unbox(conjunction), limits, await companyOf(surroundings));
+  planScreenedOptions(unbox(conjunction), limits, await companyOf(surroundings));
 
 export const review: Physics["review"] = async ({ conjunction, option, surroundings }) =>
   reviewBurn(unbox(conjunction), option, await companyOf(surroundings));
@@ -58,12 +63,12 @@ export const worstOutcomes: Physics["worstOutcomes"] = async ({ conjunction, pla
   findWorstOutcomes(conjunction, planned, possible);
 
 export const passes: Physics["passes"] = async ({ stations, span, orbit }) => {
-  if ("tca" in orbit) return passesOver(stations, { at: orbit.tca, state: unbox(orbit).ours }, span);
+  if ("tca" in orbit) return predictPasses(stations, { at: orbit.tca, state: unbox(orbit).ours }, span);
   const catalog =
     orbit.catalogs.length > 0 ? await cachedCatalog(orbit.catalogs).catch(() => undefined) : undefined;
   const fresh = (catalog?.get(orbit.catalogId)?.epoch ?? 0) >= orbit.notBefore;
   const state = fresh ? catalog?.stateAt(orbit.catalogId, span.from) : undefined;
-  return state && passesOver(stations, { at: span.from, state }, span);
+  return state && predictPasses(stations, { at: span.from, state }, span);
 };
 
 export const screen: Physics["screen"] = async ({ catalogs, ...request }) => {

@@ -2,10 +2,10 @@ import nock from "nock";
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { Inquiry } from "../../agent/inquiry.ts";
-import { budgeted } from "../../agent/model/budget.ts";
-import { connect } from "../../agent/model/client.ts";
+import { withDailyBudget } from "../../agent/model/budget.ts";
+import { connectModel } from "../../agent/model/client.ts";
 import { Conversation } from "../../agent/model/conversation.ts";
-import { tool } from "../../agent/tools/tool.ts";
+import { defineTool } from "../../agent/tools/tool.ts";
 import { checkedText } from "../../agent/trust/checked.ts";
 import { completion, ROLES } from "./model-server.ts";
 
@@ -31,7 +31,7 @@ function replies(...all) {
   }
 }
 
-const fresh = () => connect({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000 });
+const fresh = () => connectModel({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000 });
 const talk = (model = fresh()) =>
   new Conversation({ model, longestMs: 100_000, stopping: new AbortController().signal });
 const ask = (conversation) =>
@@ -85,13 +85,13 @@ test("a role that timed out rests for five minutes, and the others go on", async
 test("a reply's length can be held below its role's", async () => {
   replies({ text: "Fine." }, { text: "Fine." });
   for (const mostTokens of [300, 99_999])
-    await ask(talk(connect({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000, mostTokens })));
+    await ask(talk(connectModel({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000, mostTokens })));
   expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([300, 2048]);
 });
 
 test("a key that the server repeats is not kept", async () => {
   call().reply(401, { detail: "Incorrect key: secret-key" });
-  const model = connect({ url: `${ORIGIN}/v1`, key: "secret-key", roles: ROLES, timeoutMs: 100_000 });
+  const model = connectModel({ url: `${ORIGIN}/v1`, key: "secret-key", roles: ROLES, timeoutMs: 100_000 });
   expect((await ask(talk(model))).detail).toContain("Incorrect key: [key]");
 });
 
@@ -130,7 +130,11 @@ test("a text that is still flawed, or cut off, is withheld", async () => {
 
 test("the day's limit stops the next call", async () => {
   let usd = 0;
-  const model = budgeted(fresh(), { todayUsd: async () => usd, add: async (more) => (usd += more) }, 0.001);
+  const model = withDailyBudget(
+    fresh(),
+    { todayUsd: async () => usd, add: async (more) => (usd += more) },
+    0.001,
+  );
   replies({ text: "Fine." });
   expect(await ask(talk(model))).toMatchObject({ status: "checked" });
   expect(await ask(talk(model))).toMatchObject({ status: "unavailable", cause: "budget" });
@@ -141,7 +145,7 @@ const DONE = { text: '```json\n{"steps": []}\n```' };
 const GOOD = { call: ["look", { at: "COLLISION" }] };
 
 async function gathered() {
-  const look = tool("look", "Looks.", z.object({ at: z.enum(["COLLISION"]) }), () => ["Miss 180 m."]);
+  const look = defineTool("look", "Looks.", z.object({ at: z.enum(["COLLISION"]) }), () => ["Miss 180 m."]);
   const inquiry = new Inquiry(talk(), { facts: [], outside: { names: [], text: {} } });
   await inquiry.gather("Find out.", [look]);
   return inquiry.evidence.texts;

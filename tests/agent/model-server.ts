@@ -1,6 +1,6 @@
 import { createServer } from "node:http";
 import { afterAll, beforeAll } from "vitest";
-import { connect } from "../../agent/model/client.ts";
+import { connectModel } from "../../agent/model/client.ts";
 
 const role = (id) => ({ id, inputUsd: 1, outputUsd: 3 });
 export const ROLES = { router: role("small"), investigator: role("middle"), writer: role("large") };
@@ -47,7 +47,7 @@ export function modelServer() {
     behave: undefined,
     /** Models for a bot, with a breaker of their own. */
     models: ({ timeoutMs = 100_000, ...more } = {}) => ({
-      model: connect({ url: stand.url, roles: ROLES, timeoutMs }),
+      model: connectModel({ url: stand.url, roles: ROLES, timeoutMs }),
       longestMs: 100_000,
       dailyUsd: 2,
       ...more,

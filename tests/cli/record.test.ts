@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createLog } from "../../src/log.ts";
 import { auditStore } from "../../src/store/audit.ts";
-import { chained } from "../../src/store/chain.ts";
+import { chainHash } from "../../src/store/chain.ts";
 import { openDatabase } from "../../src/store/database.ts";
 import { cdmText } from "../cdm-builder.ts";
 
@@ -64,7 +64,7 @@ test("the record reads the same from a running bot and from its store, and the a
     let head = "0".repeat(64);
     for (const row of await sql.query("select version, body from events order by version")) {
       const body = row.body.replace('"tier":"gated"', '"tier":"auto"');
-      head = chained(head, body);
+      head = chainHash(head, body);
       await sql.query("update events set body = $1, hash = $2 where version = $3", [body, head, row.version]);
     }
     await sql.query("update logs set head = $1", [head]);

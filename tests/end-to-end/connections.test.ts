@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { heartbeat } from "../../handlers/jobs/heartbeat.ts";
+import { sendHeartbeat } from "../../handlers/jobs/heartbeat.ts";
 import { iso } from "../../physics/time.ts";
 import { pagerDuty } from "../../src/pager/pagerduty.ts";
 import { cdmText } from "../cdm-builder.ts";
@@ -37,7 +37,7 @@ async function withPager(options = {}) {
   };
   await room.begin({ ...options, edit });
   const ownKeys = { [BACKUP]: BACKUP_KEY };
-  room.sandbox.desk.pager = pagerDuty({
+  room.sandbox.services.pager = pagerDuty({
     url: server.url,
     routingKey: TEAM_KEY,
     ownKeys,
@@ -94,7 +94,7 @@ describe("Alertmanager's webhook", () => {
     await room.begin({
       edit: (fleet) => Object.assign(fleet.alerts, { vehicle: ["norad"], fault: ["kind"] }),
     });
-    const norad = String(room.sandbox.desk.fleet.vehicles[0].catalogId);
+    const norad = String(room.sandbox.services.fleet.vehicles[0].catalogId);
     const [id] = await notify([alert({ vehicle: "another", norad, kind: "slow_leak" })]);
     expect(await room.incident(id)).toMatchObject({ vehicle: "KESTREL-1", fault: { name: "slow-leak" } });
   });
@@ -248,14 +248,14 @@ describe("the pager", () => {
 describe("watching the bot", () => {
   test("/metrics counts without naming, and the heartbeat stops while urgent work is stuck", async () => {
     await room.begin();
-    const { desk, slack, server } = room.sandbox;
+    const { services, slack, server } = room.sandbox;
     let beats = 0;
-    desk.heartbeat = async () => void beats++;
+    services.heartbeat = async () => void beats++;
     slack.down = true;
     await room.warn();
-    await heartbeat(desk);
+    await sendHeartbeat(services);
     await room.at(8);
-    await heartbeat(desk);
+    await sendHeartbeat(services);
     const metrics = await (await fetch(`${server.listeningOrigin}/metrics`)).text();
     slack.down = false;
     expect([beats, room.errors.splice(0)]).toEqual([1, [expect.stringContaining("heartbeat is withheld")]]);

@@ -1,6 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { MINUTE } from "../../physics/time.ts";
-import { versioned } from "../../src/fleet/read.ts";
+import { withVersion } from "../../src/fleet/read.ts";
 import { createLog } from "../../src/log.ts";
 import { Sandbox } from "../../src/sandbox/sandbox.ts";
 import { readScenario } from "../../src/sandbox/scenario.ts";
@@ -62,7 +62,7 @@ export function controlRoom(options = {}) {
         Object.assign(fleet.vehicles[0], { tank: undefined, battery: undefined, tracker: undefined });
       edit?.(fleet, fleet.vehicles[0]);
       Object.assign(scenario.departures, truth);
-      await room.sandbox.start({ ...scenario, cues: [], fleet: versioned(fleet) }, linking);
+      await room.sandbox.start({ ...scenario, cues: [], fleet: withVersion(fleet) }, linking);
 
       await room.at(name === "conjunction" ? 2 : 0);
     },
@@ -72,7 +72,7 @@ export function controlRoom(options = {}) {
       const scenario = structuredClone(room.sandbox.scenario);
       edit?.(scenario.fleet, scenario.fleet.vehicles[0]);
       await room.sandbox.downUntil(at === undefined ? 0 : T(at));
-      await room.sandbox.resume({ ...scenario, fleet: versioned(scenario.fleet) }, linking);
+      await room.sandbox.resume({ ...scenario, fleet: withVersion(scenario.fleet) }, linking);
       await room.sandbox.settle();
     },
 
@@ -140,7 +140,7 @@ export function controlRoom(options = {}) {
     room.sandbox = await Sandbox.open({ token: TOKEN, log, ...options });
     await room.sandbox.server.listen({ host: "127.0.0.1", port: 0 });
     await room.begin();
-    remember(room.sandbox.desk.physics);
+    remember(room.sandbox.services.physics);
   });
   afterEach(() => {
     expect(room.sandbox.slack.refusals.splice(0)).toEqual([]);

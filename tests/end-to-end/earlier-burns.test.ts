@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { afterBurn } from "../../physics/conjunction/burn.ts";
+import { applyBurn } from "../../physics/conjunction/burn.ts";
 import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
 import { encounterPlane, pc2d } from "../../physics/conjunction/encounter.ts";
 import { readCdms } from "../../physics/formats/cdm.ts";
@@ -102,10 +102,10 @@ describe("an avoidance burn", () => {
       tca: T(310),
     });
     const before = conjunctionOf(readCdms(text)[0], 0, 6);
-    const burn = (await room.sandbox.desk.logs.eventsOf("KESTREL-1-0001")).find(
+    const burn = (await room.sandbox.services.logs.eventsOf("KESTREL-1-0001")).find(
       ({ type }) => type === "BurnFlown",
     ).burn;
-    const { axes, missM: left } = encounterPlane(afterBurn(before, burn));
+    const { axes, missM: left } = encounterPlane(applyBurn(before, burn));
     const shiftM = add(scale(axes[0], left[0]), scale(axes[1], left[1]));
     for (const [index, axis] of ["X", "Y", "Z"].entries()) {
       const shifted = (_, head, km) => `${head} ${Number(km) - shiftM[index] / 1000} `;

@@ -6,8 +6,8 @@ const room = controlRoom();
 const CLOCK = { cause: "clock", reason: "the database's clock is 9.0 s behind Gonogo's", since: T(0) };
 const RESTORED = { cause: "restored", reason: "the store was restored from a backup", since: T(0) };
 
-const impose = (lock) => room.sandbox.desk.locks.impose(lock).then(() => room.sandbox.settle());
-const lift = (lock) => room.sandbox.desk.locks.lift(lock).then(() => room.sandbox.settle());
+const impose = (lock) => room.sandbox.services.locks.impose(lock).then(() => room.sandbox.settle());
+const lift = (lock) => room.sandbox.services.locks.lift(lock).then(() => room.sandbox.settle());
 const channel = () =>
   room
     .cards()
@@ -119,7 +119,7 @@ describe("a restored store", () => {
       latest: async () => ({ generatedAt: room.sandbox.now, values }),
     });
     await approved();
-    const { locks } = room.sandbox.desk;
+    const { locks } = room.sandbox.services;
     await room.sandbox.downUntil(T(90));
     await locks.impose(RESTORED);
     await room.restart({ linking });

@@ -89,7 +89,7 @@ describe("the HTTP API", () => {
     await room.begin();
     const id = await room.warn();
     await room.tap("approve");
-    const events = await room.sandbox.desk.logs.eventsOf(id);
+    const events = await room.sandbox.services.logs.eventsOf(id);
     let head = "0".repeat(64);
     for (const { hash, ...event } of events) {
       head = createHash("sha256")

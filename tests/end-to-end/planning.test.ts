@@ -6,7 +6,7 @@ const room = controlRoom();
 /** Makes these tasks of the physics workers fail, until the function that it returns is called. */
 function breakPhysics(...tasks) {
   const spies = tasks.map((task) =>
-    vi.spyOn(room.sandbox.desk.physics, task).mockRejectedValue(new Error("The worker timed out")),
+    vi.spyOn(room.sandbox.services.physics, task).mockRejectedValue(new Error("The worker timed out")),
   );
   const mend = () => {
     for (const spy of spies.splice(0)) spy.mockRestore();

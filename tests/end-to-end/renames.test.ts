@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { versioned } from "../../src/fleet/read.ts";
+import { withVersion } from "../../src/fleet/read.ts";
 import { controlRoom, T, words } from "./control-room.ts";
 
 const room = controlRoom();
@@ -26,7 +26,7 @@ test.each([{ name: "Kestrel-1" }, { name: "OSPREY" }])(
     expect(room.sent()).toEqual(["preheat", "burn"]);
     expect(channel()).toContain(`KESTREL-1 (99001) is now ${changes.name} (99001).`);
     expect(await room.slash(`burn ${changes.name} 0.34`)).toContain(`${changes.name} has 130.0 m/s left`);
-    expect((await room.sandbox.desk.audit()).problems).toEqual([]);
+    expect((await room.sandbox.services.audit()).problems).toEqual([]);
   },
 );
 
@@ -55,7 +55,7 @@ test("an edit that leaves it open which vehicle is which is refused", async () =
       name,
       catalogId,
     }));
-    return room.sandbox.resume({ ...scenario, fleet: versioned({ ...scenario.fleet, vehicles }) });
+    return room.sandbox.resume({ ...scenario, fleet: withVersion({ ...scenario.fleet, vehicles }) });
   };
   await expect(start(["KESTREL-1", 99002], ["KESTREL-2", 99001])).rejects.toThrow(
     "KESTREL-1 (99002) could be KESTREL-1 (99001) or KESTREL-2 (99002)",

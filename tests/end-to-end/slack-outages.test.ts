@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { heartbeat } from "../../handlers/jobs/heartbeat.ts";
+import { sendHeartbeat } from "../../handlers/jobs/heartbeat.ts";
 import { reconnectWaitMs } from "../../handlers/slack/socket.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { buttonsOf, controlRoom, ONCALL, words } from "./control-room.ts";
@@ -37,7 +37,7 @@ test("a deleted card is posted again at once with its buttons and thread, and ol
   expect(room.thread().filter((reply) => reply.broadcast || words(reply).includes(ONCALL))).toEqual([]);
 
   await room.restart();
-  expect(await room.sandbox.desk.locks.all()).toEqual([]);
+  expect(await room.sandbox.services.locks.all()).toEqual([]);
   await room.tap("approve");
   expect((await room.incident(id)).events.map(({ type }) => type)).toContain("Approved");
   expect(room.thread().length).toBeGreaterThan(replies.length);
@@ -84,14 +84,14 @@ test("a CDM shared in a Slack Connect channel is assessed, or the thread says th
 
 test("a dead socket shows everywhere, and the bot outlives a refused token and connects again", async () => {
   await room.begin();
-  const { desk, slack } = room.sandbox;
+  const { services, slack } = room.sandbox;
   let beats = 0;
-  desk.heartbeat = async () => void beats++;
+  services.heartbeat = async () => void beats++;
   const token = slack.tokens.app;
   slack.tokens.app = "xapp-the-old-one-is-revoked";
   slack.disconnect();
   await expect.poll(() => slack.refusals.length, { timeout: 30_000 }).toBeGreaterThan(0);
-  await heartbeat(desk);
+  await sendHeartbeat(services);
   expect([await readiness(), beats]).toEqual([expect.stringMatching(/^503 .*Slack/), 0]);
   expect(await metrics()).toMatch(/\ngonogo_ready 0\n.*\ngonogo_slack_connected 0\n/s);
   await room.http("POST", "/v1/alerts", { id: "a", vehicle: "KESTREL-1", summary: "Wheel 2 has stopped" });
@@ -102,7 +102,7 @@ test("a dead socket shows everywhere, and the bot outlives a refused token and c
   expect(new Set(slack.refusals.splice(0).map(({ error }) => error))).toEqual(new Set(["invalid_auth"]));
   expect(room.errors.splice(0).filter((line) => !line.includes("WebSocket error"))).toEqual([]);
   await room.tap("on_it");
-  await heartbeat(desk);
+  await sendHeartbeat(services);
   expect(beats).toBeGreaterThan(0);
   expect(await metrics()).toMatch(/\ngonogo_ready 1\n.*\ngonogo_slack_connected 1\n/s);
 });

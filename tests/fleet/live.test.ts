@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../physics/time.ts";
 import { approvers } from "../../policy/fleet/fleet.ts";
-import { answerDuring, shiftsFrom } from "../../policy/rota/cover.ts";
+import { availabilityDuring, shiftsFrom } from "../../policy/rota/cover.ts";
 import { LiveFleet } from "../../src/fleet/live.ts";
 import { readFleet } from "../../src/fleet/read.ts";
 import { createLog } from "../../src/log.ts";
@@ -42,7 +42,7 @@ async function team(files: Record<string, (text: string) => string> = {}, proble
   const live = await open();
   const bot = {
     fleet: live.fleet,
-    desk: {
+    services: {
       log: createLog("silent"),
       notices: { addOnce: async (_, topic, line) => void told.push(`${topic}: ${line}`) },
     },
@@ -120,7 +120,7 @@ describe("a rota from a calendar", () => {
   const NOONS = calendar(
     event("SUMMARY:Backup engineer", "DTSTART:20270320T120000Z", "DURATION:PT4H", "RRULE:FREQ=DAILY;COUNT=4"),
   );
-  const atNight = ({ fleet }) => answerDuring(fleet, { from: START + HOUR, to: START + 2 * HOUR }).kind;
+  const atNight = ({ fleet }) => availabilityDuring(fleet, { from: START + HOUR, to: START + 2 * HOUR }).kind;
 
   test("a gap counts as nobody only while the feed is read, and the channel hears of each change once", async () => {
     const { bot, look, feed, open } = await team({ "rota.yaml": () => "timeZone: UTC\ncalendar: feed\n" });

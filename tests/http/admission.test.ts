@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { fastify } from "fastify";
 import { expect, test } from "vitest";
-import { admitting } from "../../handlers/http/admission.ts";
+import { limitConcurrency } from "../../handlers/http/admission.ts";
 
 test.each([
   { what: "1,000 requests", count: 1000, bytes: 1 },
@@ -11,7 +11,7 @@ test.each([
   async ({ count, bytes }) => {
     const store = new EventEmitter().setMaxListeners(0);
     const app = fastify()
-      .addHook("onRequest", admitting())
+      .addHook("onRequest", limitConcurrency())
       .post("/alerts", () => once(store, "free"))
       .post("/abort", async () => "stopped");
     const post = (url) =>

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { receiveAlert } from "../../handlers/alerts.ts";
 
-/** A desk that files each alert under the id of its log. */
-const desk = {
+/** Services that file each alert under the id of its log. */
+const services = {
   now: () => 0,
   fleet: {
     vehicles: [
@@ -22,5 +22,5 @@ test.each([
   ["2", "SAT-11"],
   ["sat 11", "unknown:sat11"],
 ])("an alert for %s goes to the log %s", async (vehicle, logId) => {
-  expect(await receiveAlert(desk, { id: "a", vehicle, summary: "Odd current" })).toBe(logId);
+  expect(await receiveAlert(services, { id: "a", vehicle, summary: "Odd current" })).toBe(logId);
 });

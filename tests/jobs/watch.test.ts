@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { examination } from "../../handlers/jobs/watch.ts";
+import { examineVehicle } from "../../handlers/jobs/watch.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { createLog } from "../../src/log.ts";
 import { readScenario } from "../../src/sandbox/scenario.ts";
@@ -12,7 +12,7 @@ async function predictions(passes) {
   const vehicle = { ...fleet.vehicles[0], stations: [{ name: "Station" }] };
   const minutes = [];
   for (let minute = 0; minute <= 180; minute += 10) {
-    const desk = {
+    const services = {
       fleet,
       now: () => startsAt + minute * MINUTE,
       linkTo: () => undefined,
@@ -20,7 +20,7 @@ async function predictions(passes) {
       logs: { state: async () => ({ ledger: { spentMps: 0 } }) },
       physics: { passes: async () => minutes.push(minute) && passes },
     };
-    expect((await examination(desk, vehicle)).passes).toEqual(passes);
+    expect((await examineVehicle(services, vehicle)).passes).toEqual(passes);
   }
   return minutes;
 }

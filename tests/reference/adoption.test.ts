@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterEach, beforeAll, expect, it, vi } from "vitest";
-import { planClearBurns } from "../../physics/conjunction/clear-burns.ts";
+import { planScreenedOptions } from "../../physics/conjunction/clear-burns.ts";
 import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
 import { readCdms } from "../../physics/formats/cdm.ts";
-import { governing } from "../../policy/incident/incident.ts";
+import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { Scenario } from "../../src/sandbox/scenario.ts";
 import { companyOf } from "../../src/workers/tasks.ts";
 import { buttonsOf, ONCALL } from "../end-to-end/control-room.ts";
@@ -62,9 +62,9 @@ beforeAll(async () => {
   const plan = async ({ conjunction, limits, surroundings }) => {
     const company = await companyOf(surroundings);
     work.reset();
-    return planClearBurns(conjunction, limits, company);
+    return planScreenedOptions(conjunction, limits, company);
   };
-  Object.assign(opened.sandbox.desk.physics, { plan, chart: async () => undefined });
+  Object.assign(opened.sandbox.services.physics, { plan, chart: async () => undefined });
 });
 afterEach(() => expect(opened.errors.splice(0)).toEqual([]));
 
@@ -77,7 +77,7 @@ const textOf = (name) =>
     "utf8",
   );
 const cards = () => opened.sandbox.slack.messages().filter(({ threadTs }) => !threadTs);
-const incidents = async () => (await opened.sandbox.desk.logs.list({ limit: 10 })).incidents;
+const incidents = async () => (await opened.sandbox.services.logs.list({ limit: 10 })).incidents;
 
 async function adopt(text) {
   const { controls, sandbox } = opened;
@@ -93,7 +93,7 @@ it.each(FILES)("plans for %s, adopted in the sandbox, with bounded work", async 
   const { sandbox } = opened;
   const text = textOf(file);
   const incident = await adopt(text);
-  const { level, notable, hbrM, tca, risk } = governing(incident);
+  const { level, notable, hbrM, tca, risk } = governingAssessment(incident);
   expect(cards()).toHaveLength(notable ? 1 : 0);
   if (risk.pc > TARGET_PC) expect(incident.approach.planning.proposals).not.toEqual([]);
   if (level !== "red") return;

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { afterBurn, type Burn } from "../../physics/conjunction/burn.ts";
-import { problemOf } from "../../physics/conjunction/burn-problem.ts";
+import { applyBurn, type Burn } from "../../physics/conjunction/burn.ts";
+import { setUpProblem } from "../../physics/conjunction/burn-problem.ts";
 import { type Conjunction, conjunctionOf } from "../../physics/conjunction/conjunction.ts";
 import { pc2d } from "../../physics/conjunction/encounter.ts";
 import { collisionProbability } from "../../physics/conjunction/risk.ts";
@@ -45,7 +45,7 @@ async function offered(file: string) {
 }
 
 function reachesTarget(conjunction: Conjunction, burn: Burn): boolean {
-  const after = afterBurn(conjunction, burn);
+  const after = applyBurn(conjunction, burn);
   return pc2d(after) <= TARGET_PC && collisionProbability(after).pc <= TARGET_PC;
 }
 
@@ -99,7 +99,7 @@ describe.each(red)("$name", ({ file, conjunction, earliestStartAt }) => {
   });
 
   it.each([
-    { share: 0.95, margins: "with", passes: problemOf(conjunction, limits).target.verified },
+    { share: 0.95, margins: "with", passes: setUpProblem(conjunction, limits).target.verified },
     { share: 0.75, margins: "without", passes: (burn: Burn) => reachesTarget(conjunction, burn) },
   ])(
     "has no burn along the track of $share times min_dv that works $margins the margins",

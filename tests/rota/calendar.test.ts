@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { person } from "../../policy/fleet/fleet.ts";
 import { withCalendar } from "../../policy/rota/calendar.ts";
-import { answerDuring } from "../../policy/rota/cover.ts";
+import { availabilityDuring } from "../../policy/rota/cover.ts";
 import { shiftsDuring } from "../../policy/rota/rota.ts";
 import { readCalendar } from "../../src/rota/ical.ts";
 import { attempt, damaged } from "../damage.ts";
@@ -240,8 +240,10 @@ describe("who is on call", () => {
     const contents = readCalendar(calendar(day("Contractor"), later), SPRING, "UTC");
     const { rota, doubt } = withCalendar({ dated: [], weekly: [] }, contents, people, at("2027-03-23T01:00"));
     const answerFrom = (pagedAt) =>
-      answerDuring({ rota, paging: { answerMin: 5 } }, { from: at(pagedAt), to: at("2027-03-23T02:00") })
-        .kind;
+      availabilityDuring(
+        { rota, paging: { answerMin: 5 } },
+        { from: at(pagedAt), to: at("2027-03-23T02:00") },
+      ).kind;
     expect([doubt, answerFrom("2027-03-22T23:00"), answerFrom("2027-03-23T00:30")]).toEqual([
       undefined,
       "unknown",

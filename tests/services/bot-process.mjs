@@ -47,14 +47,14 @@ const bot = await startBot({
   paced,
   queueing,
 });
-const server = createServer(log, token, () => bot.desk);
+const server = createServer(log, token, () => bot.services);
 server.get("/test/settle", () => bot.settle().then(() => ({})));
 server.get("/test/usage", async () => ({
   rssMb: process.memoryUsage.rss() / 1e6,
   ...process.resourceUsage(),
 }));
 server.get("/test/work", () => database.query("select kind, subject from work where due_at <= $1", [now()]));
-server.get("/test/rota", async () => bot.desk.fleet.rota);
+server.get("/test/rota", async () => bot.services.fleet.rota);
 server.get("/test/count/:type", async ({ params }) =>
   database.query("select count(*)::integer from events where body like $1", [`%"type":"${params.type}"%`]),
 );

@@ -6,7 +6,7 @@ import { fastify } from "fastify";
 import { onTestFailed, onTestFinished } from "vitest";
 import { MINUTE } from "../../physics/time.ts";
 import { assetPath } from "../../src/assets.ts";
-import { readFleet, versioned } from "../../src/fleet/read.ts";
+import { readFleet, withVersion } from "../../src/fleet/read.ts";
 import { simulatedLink } from "../../src/links/simulated.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
 import { SlackStandIn } from "../../src/sandbox/slack/stand-in.ts";
@@ -26,7 +26,7 @@ export async function fleetOf(count: number, sky = {}) {
     name: `SAT-${index}`,
     catalogId: 90_000 + index,
   }));
-  return versioned({ ...sample, vehicles, sky: { ...sample.sky, ...sky } });
+  return withVersion({ ...sample, vehicles, sky: { ...sample.sky, ...sky } });
 }
 
 export function temporaryFolder() {

@@ -2,12 +2,12 @@ import { fastify } from "fastify";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { slackClient } from "../../handlers/slack/app.ts";
-import { Pace } from "../../handlers/slack/pace.ts";
+import { SlackRateLimit } from "../../handlers/slack/pace.ts";
 import { Poster } from "../../handlers/slack/poster.ts";
 import { messageOf } from "../../handlers/views/text.ts";
 import { SlackStandIn } from "../../src/sandbox/slack/stand-in.ts";
 import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
-import { openPaces } from "../../src/store/paces.ts";
+import { openRateLimiter } from "../../src/store/paces.ts";
 import { openPosts } from "../../src/store/posts.ts";
 
 const CHANNEL = "C0FLIGHTOPS";
@@ -28,10 +28,10 @@ beforeEach(() => {
 });
 afterEach(() => wipe(database).then(vi.useRealTimers));
 
-const paceOf = (urgency) => new Pace(openPaces(database), urgency, AbortSignal.abort());
+const paceOf = (urgency) => new SlackRateLimit(openRateLimiter(database), urgency, AbortSignal.abort());
 const texts = () => slack.messages().map(({ text }) => text);
 
-function poster(pace?: Pace) {
+function poster(pace?: SlackRateLimit) {
   const settings = {
     botToken: slack.tokens.bot,
     appToken: "",
@@ -39,9 +39,9 @@ function poster(pace?: Pace) {
   };
   return new Poster(slackClient(settings, log), openPosts(database), () => CHANNEL, pace);
 }
-const show = (key, pace?: Pace) => poster(pace).show(key, messageOf([key]), { edit: false });
+const show = (key, pace?: SlackRateLimit) => poster(pace).show(key, messageOf([key]), { edit: false });
 
-async function turnsTaken(pace: Pace) {
+async function turnsTaken(pace: SlackRateLimit) {
   let taken = 0;
   while (await pace.take("post")) taken++;
   return taken;

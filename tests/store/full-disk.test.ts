@@ -2,7 +2,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { heartbeat } from "../../handlers/jobs/heartbeat.ts";
+import { sendHeartbeat } from "../../handlers/jobs/heartbeat.ts";
 import { createLog } from "../../src/log.ts";
 import { Sandbox } from "../../src/sandbox/sandbox.ts";
 import { readScenario } from "../../src/sandbox/scenario.ts";
@@ -17,14 +17,14 @@ test("on a full disk the bot is not ready and sends no heartbeat, until there is
   const origin = await sandbox.server.listen({ host: "127.0.0.1", port: 0 });
   await sandbox.start(await readScenario("conjunction"));
   const readiness = async () => (await fetch(`${origin}/readyz`)).json();
-  sandbox.desk.heartbeat = vi.fn(async () => {});
+  sandbox.services.heartbeat = vi.fn(async () => {});
 
   disk.bavail = 0;
   await expect
     .poll(readiness)
     .toMatchObject({ status: 503, detail: expect.stringContaining("disk is full") });
-  await heartbeat(sandbox.desk);
-  expect(sandbox.desk.heartbeat).not.toHaveBeenCalled();
+  await sendHeartbeat(sandbox.services);
+  expect(sandbox.services.heartbeat).not.toHaveBeenCalled();
   expect(await (await fetch(`${origin}/metrics`)).text()).toContain("\ngonogo_ready 0\n");
 
   disk.bavail = 1e6;

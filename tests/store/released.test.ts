@@ -1,19 +1,19 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { recordOf } from "../../handlers/archive.ts";
-import { cardOf } from "../../handlers/views/card.ts";
+import { loadRecord } from "../../handlers/archive.ts";
+import { renderCard } from "../../handlers/views/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
 import { DAY } from "../../physics/time.ts";
 import { judge } from "../../policy/authority/judge.ts";
-import { releasable } from "../../policy/incident/commands.ts";
-import { decide, sceneOf } from "../../policy/incident/decide.ts";
+import { releasableCommands } from "../../policy/incident/commands.ts";
+import { decide, incidentContext } from "../../policy/incident/decide.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
 import { createLog } from "../../src/log.ts";
 import { auditStore } from "../../src/store/audit.ts";
 import { connect } from "../../src/store/database.ts";
 import { openLogs } from "../../src/store/logs.ts";
-import { openMessages } from "../../src/store/messages.ts";
+import { openDocuments } from "../../src/store/messages.ts";
 import { restore } from "../../src/store/restore.ts";
 
 // Each file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
@@ -28,7 +28,7 @@ it.each(readdirSync(FOLDER))(
   async (name) => {
     await database.query("drop schema public cascade; create schema public");
     await restore(database, join(FOLDER, name), log);
-    const archive = { logs: openLogs(database, () => {}), messages: openMessages(database) };
+    const archive = { logs: openLogs(database, () => {}), messages: openDocuments(database) };
     const decisions = await database.query("select from events where body::json->>'type' = 'Judged'");
     expect(decisions).not.toEqual([]);
     expect(await auditStore(database)).toMatchObject({
@@ -40,7 +40,7 @@ it.each(readdirSync(FOLDER))(
     const { incidents } = await archive.logs.list({ limit: 200 });
     expect(incidents).not.toEqual([]);
     for (const saved of incidents) {
-      const record = await recordOf(archive, saved.id);
+      const record = await loadRecord(archive, saved.id);
       expect(record.incident).toEqual(saved);
       for (const { write } of Object.values(EXPORT_FORMATS)) expect(write(record)).toContain(saved.id);
 
@@ -49,16 +49,16 @@ it.each(readdirSync(FOLDER))(
         expect(statuses(judge(proposal, situation))).toEqual(statuses(verdict));
 
       const { fleetVersion } = record.events.find(({ type }) => type === "Judged").situation;
-      const fleet = JSON.parse(await archive.messages.find(`fleet:${fleetVersion}`));
+      const fleet = JSON.parse(await archive.documents.find(`fleet:${fleetVersion}`));
       const context = { fleet, now: record.events.at(-1).at, manualLink: false };
       const { state } = await archive.logs.find(saved.id);
-      expect(cardOf(sceneOf(state, saved, context)).text).toContain(saved.vehicle);
+      expect(renderCard(incidentContext(state, saved, context)).text).toContain(saved.vehicle);
       const now = context.now + 7 * DAY;
       const later = decide(state, { type: "tick" }, { ...context, now }).state.incidents;
       expect(later.filter((one) => openOffer(one)?.proposal.plan?.deadline < now)).toEqual([]);
-      expect(later.flatMap((one) => releasable(one, now)).filter(({ notAfter }) => notAfter < now)).toEqual(
-        [],
-      );
+      expect(
+        later.flatMap((one) => releasableCommands(one, now)).filter(({ notAfter }) => notAfter < now),
+      ).toEqual([]);
     }
   },
 );

@@ -8,22 +8,22 @@ import { createLog } from "../../src/log.ts";
 import { exportedRules } from "../../src/rule-export.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
 import { openDatabase } from "../../src/store/database.ts";
-import { openRuleBooks } from "../../src/store/rule-books.ts";
+import { openRuleSets } from "../../src/store/rule-books.ts";
 import { anomaly, fleet, lowBattery } from "../policy/flight-rules/kestrel.ts";
 
 test("a rule's steps are chained in a log of their own, and can be exported once the bot has stopped", async () => {
   const data = await mkdtemp(join(tmpdir(), "gonogo-rules-"));
   onTestFinished(() => rm(data, { recursive: true }));
   const database = await openDatabase({ dir: data, mode: "real", log: createLog("silent", []) });
-  const desk = { fleet, now: () => 0, rules: openRuleBooks(database, () => {}) };
-  await submitRule(desk, "KESTREL-1", {
+  const services = { fleet, now: () => 0, rules: openRuleSets(database, () => {}) };
+  await submitRule(services, "KESTREL-1", {
     type: "draft",
     draft: lowBattery(),
     origin: { by: "U0PAYLOAD" },
     anomaly,
   });
   for (const type of ["approve", "publish", "publish"])
-    await submitRule(desk, "KESTREL-1", { type, ruleId: "KESTREL-1-FR1", by: "U0ONCALL" });
+    await submitRule(services, "KESTREL-1", { type, ruleId: "KESTREL-1-FR1", by: "U0ONCALL" });
   const events = await database.query("select body from events order by version");
   const logs = await database.query("select id, version, head from logs");
   await expect(exportedRules({ data, fleet: SAMPLE_FLEET })).rejects.toThrow(

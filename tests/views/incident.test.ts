@@ -1,17 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { cardOf } from "../../handlers/views/card.ts";
+import { renderCard } from "../../handlers/views/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
-import { repliesOf, turnsOf } from "../../handlers/views/thread.ts";
+import { renderReplies, replayTransitions } from "../../handlers/views/thread.ts";
 import { heavyLoad, leak, nobodyThere, ONCALL, option, T } from "../policy/incident/givens.ts";
 import { given, givenManualLink, type Timeline } from "../policy/incident/timeline.ts";
 
 const stored = ({ events }: Timeline) =>
   events.map((event, index) => ({ ...event, version: index + 1, hash: "0".repeat(64) }));
 
-const push = ({ scene }: Timeline) => cardOf(scene).text;
-const headline = ({ scene }: Timeline) => cardOf(scene).blocks[0].text.text;
-const card = ({ scene }: Timeline) => JSON.stringify(cardOf(scene).blocks);
-const replies = (story: Timeline) => repliesOf(turnsOf(stored(story))).map(({ message }) => message);
+const push = ({ context }: Timeline) => renderCard(context).text;
+const headline = ({ context }: Timeline) => renderCard(context).blocks[0].text.text;
+const card = ({ context }: Timeline) => JSON.stringify(renderCard(context).blocks);
+const replies = (story: Timeline) =>
+  renderReplies(replayTransitions(stored(story))).map(({ message }) => message);
 const pages = (story: Timeline) => replies(story).flatMap(({ broadcast, text }) => (broadcast ? text : []));
 const exported = (story: Timeline) =>
   EXPORT_FORMATS.md.write({

@@ -4,9 +4,9 @@ import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports.ts";
 import { incidentJson, withIsoTimes } from "../incident-json.ts";
 import { topicOf } from "../phrases.ts";
-import { type Part, people } from "../text.ts";
-import { linesOf, turnsOf } from "../thread.ts";
-import type { Turn } from "../wording.ts";
+import { people, type TextPart } from "../text.ts";
+import { describeEvents, replayTransitions } from "../thread.ts";
+import type { Transition } from "../wording.ts";
 import { dated, summaryOf } from "./summary.ts";
 
 export interface Picture {
@@ -25,7 +25,7 @@ export interface IncidentRecord {
   names: Record<string, string>;
 }
 
-type Entry = { version: number; at: Instant } & ({ parts: Part[] } | Picture);
+type Entry = { version: number; at: Instant } & ({ parts: TextPart[] } | Picture);
 
 /** The words in a reply's blocks: its checks, a model's proposal and its label. */
 function wordsOf(block: KnownBlock): string[] {
@@ -34,7 +34,7 @@ function wordsOf(block: KnownBlock): string[] {
 }
 
 /** What the thread shows that is no reply: the card itself, and people's questions. */
-function asideOf({ event, after }: Turn<StoredEvent>): Part[] | undefined {
+function asideOf({ event, after }: Transition<StoredEvent>): TextPart[] | undefined {
   if (event.type === "QuestionAsked")
     return [{ user: event.question.asker }, ` asked: ${event.question.text}`];
   if (event.type !== "Announced") return undefined;
@@ -44,8 +44,8 @@ function asideOf({ event, after }: Turn<StoredEvent>): Part[] | undefined {
 }
 
 function timeline({ events, pictures }: IncidentRecord): Entry[] {
-  const turns = turnsOf(events);
-  const replies = linesOf(turns).map(({ version, at, parts, blocks = [] }) => ({
+  const turns = replayTransitions(events);
+  const replies = describeEvents(turns).map(({ version, at, parts, blocks = [] }) => ({
     version,
     at,
     parts: [...parts, ...blocks.flatMap(wordsOf).map((words) => `\n${words}`)],
@@ -61,7 +61,7 @@ const titleOf = ({ incident }: IncidentRecord): string =>
   `${incident.id}: ${topicOf(incident)}`.replace(/\s+/g, " ");
 
 function written(
-  parts: Part[],
+  parts: TextPart[],
   { names }: IncidentRecord,
   escaped: (text: string) => string,
   bold: (text: string) => string,
@@ -76,9 +76,9 @@ function written(
 
 function markdown(record: IncidentRecord): string {
   const escaped = (text: string) => text.replace(/[\\`*_[\]<>|~&#@]|:(?=\/\/)|(?<=www)\./g, "\\$&");
-  const line = (parts: Part[]) =>
+  const line = (parts: TextPart[]) =>
     written(parts, record, escaped, (text) => `**${text}**`).replace(/\s*[\r\n]\s*(• )?/g, "\n  - ");
-  const summary = summaryOf(turnsOf(record.events)).map(
+  const summary = summaryOf(replayTransitions(record.events)).map(
     ({ label, lines }) => `## ${label}\n\n${lines.map((parts) => `- ${line(parts)}`).join("\n")}`,
   );
   const entries = timeline(record).map(
@@ -89,7 +89,7 @@ function markdown(record: IncidentRecord): string {
 
 function json(record: IncidentRecord): string {
   const same = (text: string) => text;
-  const summary = summaryOf(turnsOf(record.events)).map(({ label, lines }) => [
+  const summary = summaryOf(replayTransitions(record.events)).map(({ label, lines }) => [
     label,
     lines.map((parts) => written(parts, record, same, same)),
   ]);
@@ -115,8 +115,8 @@ slider.oninput=()=>document.querySelectorAll("li").forEach((entry,index)=>{entry
 /** One file that needs nothing else: its charts are inside it, and it may load nothing. */
 function html(record: IncidentRecord): string {
   const escaped = (text: string) => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const line = (parts: Part[]) => `<p>${written(parts, record, escaped, (text) => `<b>${text}</b>`)}</p>`;
-  const summary = summaryOf(turnsOf(record.events)).map(
+  const line = (parts: TextPart[]) => `<p>${written(parts, record, escaped, (text) => `<b>${text}</b>`)}</p>`;
+  const summary = summaryOf(replayTransitions(record.events)).map(
     ({ label, lines }) => `<h2>${label}</h2>${lines.map(line).join("")}`,
   );
   const entries = timeline(record).map((entry) => {

@@ -1,16 +1,16 @@
 import { stringify } from "csv-stringify/sync";
 import { type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
 import type { Tier } from "../../../policy/authority/judge.ts";
-import { speed, tenths, utc } from "../../../policy/figures.ts";
+import { formatSpeed, formatTenths, formatUtc } from "../../../policy/figures.ts";
 import { preheatOf } from "../../../policy/fleet/preheat.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports.ts";
 import { topicOf } from "../phrases.ts";
-import { footnote, type Message, messageOf, type Part } from "../text.ts";
+import { footnote, type Message, messageOf, type TextPart } from "../text.ts";
 import { flownMps, modelCostUsd } from "./summary.ts";
 
 /** One incident's share of a report. */
-export interface Row {
+export interface ReportRow {
   id: string;
   vehicle: string;
   openedAt: Instant;
@@ -27,8 +27,8 @@ export interface Row {
   defects: string[];
 }
 
-export interface Report extends Span {
-  rows: Row[];
+export interface PeriodReport extends Span {
+  rows: ReportRow[];
   ruleDraftingUsd: number;
 }
 
@@ -59,7 +59,7 @@ function defectsIn(incident: Incident, events: StoredEvent[]): string[] {
   return [...new Set(records)];
 }
 
-export function rowOf(incident: Incident, events: StoredEvent[]): Row {
+export function rowOf(incident: Incident, events: StoredEvent[]): ReportRow {
   const after = (start: StoredEvent | undefined) =>
     events.filter(({ version }) => start && version > start.version);
   const paged = events.find(({ page }) => page?.length);
@@ -110,12 +110,12 @@ function spread(minutes: (number | undefined)[]): string {
   const middle = (sorted.length - 1) / 2;
   const median = ((sorted[Math.floor(middle)] ?? 0) + (sorted[Math.ceil(middle)] ?? 0)) / 2;
   return sorted.length > 0
-    ? `median ${tenths(median)} min, longest ${tenths(sorted.at(-1) ?? 0)} min, of ${sorted.length}`
+    ? `median ${formatTenths(median)} min, longest ${formatTenths(sorted.at(-1) ?? 0)} min, of ${sorted.length}`
     : "no case";
 }
 
-export function measuresOf({ rows, ruleDraftingUsd }: Report): [name: string, value: string][] {
-  const total = (of: (row: Row) => number) => rows.reduce((sum, row) => sum + of(row), 0);
+export function measuresOf({ rows, ruleDraftingUsd }: PeriodReport): [name: string, value: string][] {
+  const total = (of: (row: ReportRow) => number) => rows.reduce((sum, row) => sum + of(row), 0);
   return [
     ["Incidents", String(rows.length)],
     ["By kind", tally(rows.map(({ kind }) => kind))],
@@ -126,22 +126,26 @@ export function measuresOf({ rows, ruleDraftingUsd }: Report): [name: string, va
     ],
     ["To decide", spread(rows.map((row) => row.decideMin))],
     ["Expired decisions", String(total((row) => row.expired))],
-    ["Delta-v spent", speed(total((row) => row.deltaVMps))],
+    ["Delta-v spent", formatSpeed(total((row) => row.deltaVMps))],
     ["Model cost", `$${(total((row) => row.modelCostUsd) + ruleDraftingUsd).toFixed(2)}`],
     ["Defects that changed a decision", tally(rows.flatMap(({ defects }) => defects))],
   ];
 }
 
-export function reportMessage(report: Report): Message {
-  const lines = measuresOf(report).flatMap(([name, value]): Part[] => ["\n", { bold: name }, `: ${value}`]);
+export function reportMessage(report: PeriodReport): Message {
+  const lines = measuresOf(report).flatMap(([name, value]): TextPart[] => [
+    "\n",
+    { bold: name },
+    `: ${value}`,
+  ]);
   return messageOf(
-    [{ bold: `📊 Report, ${utc(report.from)} to ${utc(report.to)}` }, ...lines],
+    [{ bold: `📊 Report, ${formatUtc(report.from)} to ${formatUtc(report.to)}` }, ...lines],
     footnote(DEFINITIONS.join("\n")),
   );
 }
 
 /** A row for each incident. No cell can start a formula in a spreadsheet. */
-export function reportCsv({ rows }: Report): string {
+export function reportCsv({ rows }: PeriodReport): string {
   const columns = [
     "id",
     "vehicle",

@@ -1,8 +1,8 @@
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { type Instant, iso } from "../../../physics/time.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
-import { speed, utc } from "../../../policy/figures.ts";
-import { governing, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
+import { governingAssessment, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/incident/sequence.ts";
 import type { StoredEvent } from "../../ports.ts";
 import {
@@ -15,13 +15,13 @@ import {
   topicOf,
 } from "../phrases.ts";
 import { stepName } from "../step.ts";
-import { capital, inert, type Part, people } from "../text.ts";
-import { by, byOrOverHttp, type Turn } from "../wording.ts";
+import { capitalise, defuseText, people, type TextPart } from "../text.ts";
+import { by, byOrOverHttp, type Transition } from "../wording.ts";
 
 /** One heading of an incident's summary. */
 interface Section {
   label: string;
-  lines: Part[][];
+  lines: TextPart[][];
 }
 
 /** A thread that went round many times keeps its first decision and its last few. */
@@ -38,11 +38,11 @@ export const dated = (at: Instant): string => `${iso(at).slice(0, 19).replace("T
 
 function happened(incident: Incident): string {
   const { approach, fault } = incident;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   if (!approach || !warning) {
     const records = fault?.finding?.records.join(", ");
-    const what = fault?.finding?.title ?? inert(fault?.alerts[0]?.summary ?? "", 300);
-    return `${capital(what)}${records ? `, traced to ${records}` : ""}. Opened ${dated(incident.openedAt)}.`;
+    const what = fault?.finding?.title ?? defuseText(fault?.alerts[0]?.summary ?? "", 300);
+    return `${capitalise(what)}${records ? `, traced to ${records}` : ""}. Opened ${dated(incident.openedAt)}.`;
   }
   const worst = approach.warnings.reduce((a, b) => (b.risk.pc > a.risk.pc ? b : a));
   const count = approach.warnings.length;
@@ -52,13 +52,13 @@ function happened(incident: Incident): string {
 
 /** What was known when the action was authorised, and what it was meant to achieve. */
 function grounds(incident: Incident, { option }: Proposal): string {
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   if (!warning) return `Why: ${[topicOf(incident), ...(incident.fault?.finding?.lines ?? [])].join("\n• ")}`;
   const aim = option ? `, and the burn would give ${riskPhrase(option.outcome, warning)}` : "";
   return `Why: ${warning.messageId} gave ${riskPhrase(warning.risk, warning)}${aim}.`;
 }
 
-function authorised(incident: Incident): Part[] | undefined {
+function authorised(incident: Incident): TextPart[] | undefined {
   const { offer, sequence } = incident;
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
@@ -69,7 +69,7 @@ function authorised(incident: Incident): Part[] | undefined {
     : [`Gonogo authorised ${action}, on standing authority.${reasons}`];
 }
 
-function decided({ event, before, after }: Turn<StoredEvent>): Part[] | undefined {
+function decided({ event, before, after }: Transition<StoredEvent>): TextPart[] | undefined {
   const what = before.offer ? actionPhrase(before.offer.proposal) : "any action";
   switch (event.type) {
     case "Authorised":
@@ -80,7 +80,7 @@ function decided({ event, before, after }: Turn<StoredEvent>): Part[] | undefine
     }
     case "Rejected":
       return [
-        event.resolved ? "Resolved" : `${capital(what)} was rejected`,
+        event.resolved ? "Resolved" : `${capitalise(what)} was rejected`,
         ...byOrOverHttp(event.by),
         `: ${event.reason}`,
       ];
@@ -97,17 +97,17 @@ function decided({ event, before, after }: Turn<StoredEvent>): Part[] | undefine
   }
 }
 
-function decisions(turns: Turn<StoredEvent>[]): Part[][] {
-  const all = turns.flatMap((turn): Part[][] => {
+function decisions(turns: Transition<StoredEvent>[]): TextPart[][] {
+  const all = turns.flatMap((turn): TextPart[][] => {
     const line = decided(turn);
-    return line ? [[`${utc(turn.event.at)}: `, ...line]] : [];
+    return line ? [[`${formatUtc(turn.event.at)}: `, ...line]] : [];
   });
   const askedAt = turns.at(-1)?.after.askedAt;
   if (all.length === 0)
     return [
       [
         askedAt
-          ? `None, though an action was put up for approval at ${utc(askedAt)}.`
+          ? `None, though an action was put up for approval at ${formatUtc(askedAt)}.`
           : "None was asked for.",
       ],
     ];
@@ -129,7 +129,7 @@ function actionOutcome(sequence: Sequence | undefined): string {
 
 function outcome(incident: Incident): string {
   const { approach, sequence } = incident;
-  const warning = governing(incident);
+  const warning = governingAssessment(incident);
   if (liveSequence(incident))
     return sequence?.stopped ? "The action was stopped, but is still armed." : "The action is under way.";
   if (!approach || !warning) return actionOutcome(sequence);
@@ -153,13 +153,13 @@ function outcome(incident: Incident): string {
 }
 
 /** What a manager needs of an incident, computed from its events up to the last of these turns. */
-export function summaryOf(turns: Turn<StoredEvent>[]): Section[] {
+export function summaryOf(turns: Transition<StoredEvent>[]): Section[] {
   const last = turns.at(-1);
   if (!last) return [];
   const events = turns.map(({ event }) => event);
   const judged = events.findLast((event) => event.type === "Judged");
   const [deltaVMps, costUsd] = [flownMps(events), modelCostUsd(events)];
-  const cost = `${deltaVMps > 0 ? `${speed(deltaVMps)} of delta-v` : "No delta-v"}${costUsd > 0 ? `, and $${costUsd.toFixed(4)} of model use` : ""}.`;
+  const cost = `${deltaVMps > 0 ? `${formatSpeed(deltaVMps)} of delta-v` : "No delta-v"}${costUsd > 0 ? `, and $${costUsd.toFixed(4)} of model use` : ""}.`;
   const versions = judged
     ? `Rules version ${judged.verdict.rulesVersion}, fleet ${judged.situation.fleetVersion}. `
     : "";
@@ -175,7 +175,7 @@ export function summaryOf(turns: Turn<StoredEvent>[]): Section[] {
   ];
 }
 
-export const summaryParts = (sections: Section[]): Part[] =>
+export const summaryParts = (sections: Section[]): TextPart[] =>
   sections.flatMap(({ label, lines }) => [
     "\n\n",
     { bold: label },

@@ -1,5 +1,5 @@
 import type { BuildRecord, TableName } from "./tables.ts";
-import { converted } from "./units.ts";
+import { convertUnit } from "./units.ts";
 
 /** The rows as they were read, and where each came from. */
 type Located = { [Name in TableName]: { row: BuildRecord[Name][number]; where: string }[] };
@@ -17,7 +17,7 @@ function uniqueRows<Row extends { id: string }>(rows: { row: Row; where: string 
 }
 
 /** Joins a record's tables, and puts each value in the unit of its requirement. Throws at the first bad row. */
-export function checkedRecord(tables: Located): BuildRecord {
+export function validateRecord(tables: Located): BuildRecord {
   const requirements = uniqueRows(tables.requirements);
   const byId = new Map(requirements.map((requirement) => [requirement.id.toLowerCase(), requirement]));
 
@@ -27,7 +27,7 @@ export function checkedRecord(tables: Located): BuildRecord {
     if (!requirement) throw new Error(`${where}: no requirement has the id ${row.requirement}`);
     const { id, unit } = requirement;
     if (row.measured === undefined) return { row: { ...row, requirement: id }, where };
-    const measured = converted(row.measured, row.unit, unit);
+    const measured = convertUnit(row.measured, row.unit, unit);
     if (measured === undefined) {
       const given = row.unit ? `"${row.unit}" cannot be converted` : "the unit is missing";
       throw new Error(`${where}: ${given}: ${id} is in ${unit ? `"${unit}"` : "no unit"}`);

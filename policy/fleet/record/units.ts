@@ -54,7 +54,7 @@ function sizeIn(kind: Record<string, number>, unit: string): number | undefined 
 }
 
 /** A value in another unit, or undefined if the two are not known to measure the same thing. */
-export function converted(value: number, fromUnit: string, toUnit: string): number | undefined {
+export function convertUnit(value: number, fromUnit: string, toUnit: string): number | undefined {
   const [from, to] = [spelling(fromUnit), spelling(toUnit)];
   if (from === to) return value;
   for (const kind of KINDS) {

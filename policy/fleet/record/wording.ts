@@ -11,7 +11,7 @@ function drawn({ nominal, tolerance, min, max }: Requirement): string | undefine
 }
 
 /** "wall thickness 1.1 mm, drawing 1.2 to 1.4", if the nonconformance has a value. */
-export function departure(record: BuildRecord, defect: Nonconformance): string | undefined {
+export function describeDeparture(record: BuildRecord, defect: Nonconformance): string | undefined {
   const requirement = rowWithId(record.requirements, defect.requirement);
   if (!requirement || defect.measured === undefined) return undefined;
   const where = { flight: "", qualification: " on the qualification unit", "in orbit": " in orbit" }[
@@ -22,9 +22,9 @@ export function departure(record: BuildRecord, defect: Nonconformance): string |
   return `${requirement.quantity} ${withUnit(defect.measured, defect.unit)}${where}${against}`;
 }
 
-export const shortened = (text: string): string =>
+export const shorten = (text: string): string =>
   text.length > LONGEST_SUMMARY ? `${text.slice(0, LONGEST_SUMMARY - 1)}…` : text;
 
 /** A nonconformance in one short line, led by its id. */
-export const cited = (record: BuildRecord, defect: Nonconformance): string =>
-  `${defect.id}: ${departure(record, defect) ?? shortened(defect.summary)}`;
+export const citeNonconformance = (record: BuildRecord, defect: Nonconformance): string =>
+  `${defect.id}: ${describeDeparture(record, defect) ?? shorten(defect.summary)}`;

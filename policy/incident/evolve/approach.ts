@@ -1,7 +1,7 @@
 import { burnEnd } from "../../../physics/conjunction/burn.ts";
 import type { EventOf } from "../events.ts";
-import { type Approach, governing, type Incident, UNPAGED } from "../incident.ts";
-import { isCalm, reflects } from "../warning.ts";
+import { type ConjunctionEvent, governingAssessment, type Incident, UNPAGED } from "../incident.ts";
+import { isCalm, reflectsBurn } from "../warning.ts";
 
 type ApproachEvent = EventOf<
   | "Planned"
@@ -13,10 +13,10 @@ type ApproachEvent = EventOf<
   | "BurnFlown"
 >;
 
-const NO_APPROACH: Approach = { warnings: [], predatesBurn: false, planRequest: 0, watching: false };
+const NO_APPROACH: ConjunctionEvent = { warnings: [], predatesBurn: false, planRequest: 0, watching: false };
 
 /** What a new message, or a new choice among the old ones, changes in its incident. */
-export function governed(
+export function applyGoverningMessage(
   { approach = NO_APPROACH }: Incident,
   event: EventOf<"WarningReceived" | "GoverningChanged">,
 ): Partial<Incident> {
@@ -33,7 +33,7 @@ export function governed(
 }
 
 /** What an event changes in its incident's approach. */
-export function approachChanges(incident: Incident, event: ApproachEvent): Partial<Approach> {
+export function evolveConjunction(incident: Incident, event: ApproachEvent): Partial<ConjunctionEvent> {
   const { planning, flown, retiredIds = [] } = incident.approach ?? {};
   switch (event.type) {
     case "Planned":
@@ -50,8 +50,8 @@ export function approachChanges(incident: Incident, event: ApproachEvent): Parti
       return { flown: flown && { ...flown, predicted: event.outcome } };
     case "BurnFlown": {
       // Word of a burn can come after a message that already reflects it, and that leaves nothing to predict.
-      const warning = governing(incident);
-      const measured = warning && reflects(warning, burnEnd(event.burn));
+      const warning = governingAssessment(incident);
+      const measured = warning && reflectsBurn(warning, burnEnd(event.burn));
       return { flown: { burn: event.burn, warningId: measured ? undefined : warning?.id } };
     }
   }

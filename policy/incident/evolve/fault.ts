@@ -1,16 +1,16 @@
 import type { EventOf } from "../events.ts";
-import { type Fault, type Incident, UNPAGED } from "../incident.ts";
+import { type Anomaly, type Incident, UNPAGED } from "../incident.ts";
 import { severityOf } from "../severity.ts";
 
 type FaultEvent = EventOf<"AlertReceived" | "AlertResolved" | "AlertLost" | "Diagnosed" | "FindingCleared">;
 
-const NO_FAULT: Fault = { alerts: [], related: [], awaitsExamination: true };
+const NO_FAULT: Anomaly = { alerts: [], related: [], awaitsExamination: true };
 
 /** A flapping alert must not grow the state without end. The log keeps them all. */
 const KEPT_ALERTS = 10;
 
 /** What an alert or a detector's word changes in its incident. */
-export function faultChanges(incident: Incident, event: FaultEvent): Partial<Incident> {
+export function evolveAnomaly(incident: Incident, event: FaultEvent): Partial<Incident> {
   switch (event.type) {
     case "AlertReceived":
       return alerted(incident, event);
@@ -48,24 +48,24 @@ function alerted(incident: Incident, event: EventOf<"AlertReceived">): Partial<I
   };
 }
 
-function resolved(fault: Fault, { alert, at }: EventOf<"AlertResolved">): Fault {
+function resolved(fault: Anomaly, { alert, at }: EventOf<"AlertResolved">): Anomaly {
   const firing = fault.firing?.filter(({ id }) => id !== alert.id);
   return { ...fault, firing, quietSince: firing?.length ? undefined : at };
 }
 
-const lost = (fault: Fault, { alert, reason }: EventOf<"AlertLost">): Fault => ({
+const lost = (fault: Anomaly, { alert, reason }: EventOf<"AlertLost">): Anomaly => ({
   ...fault,
   firing: fault.firing?.map((one) => (one.id === alert.id ? { ...one, lost: reason } : one)),
 });
 
-const cleared = (fault: Fault, { at }: EventOf<"FindingCleared">): Fault => ({
+const cleared = (fault: Anomaly, { at }: EventOf<"FindingCleared">): Anomaly => ({
   ...fault,
   clearSince: fault.clearSince ?? at,
   blind: undefined,
   awaitsExamination: false,
 });
 
-function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnosed">): Fault {
+function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnosed">): Anomaly {
   const { finding = fault.finding, blind, news, at } = event;
   const returned = fault.clearSince !== undefined && event.finding !== undefined;
   // Escalation paused when it first cleared, so it needs its time again unless somebody has taken it.

@@ -18,7 +18,7 @@ export type SequenceEvent = EventOf<
 >;
 
 /** What an event changes in an authorised sequence. */
-export function sequenceChanges(sequence: Sequence, event: SequenceEvent): Partial<Sequence> {
+export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partial<Sequence> {
   const changed = (id: string, change: (command: Command) => Partial<Command>) => ({
     commands: sequence.commands.map((one) => (one.id === id ? { ...one, ...change(one) } : one)),
   });

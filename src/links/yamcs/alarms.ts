@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { IncomingAlert } from "../../../handlers/alerts.ts";
-import { watchesOn } from "../../../policy/faults/runbooks.ts";
+import { detectorsFor } from "../../../policy/faults/runbooks.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
 import { oneLine } from "../exchange.ts";
 import { call, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
@@ -41,7 +41,7 @@ function alertOf(yamcs: Yamcs, one: Alarm): IncomingAlert {
   const detail = worst
     ? `reached ${worst.text ?? Number(worst.number.toPrecision(6))}`
     : eventDetail?.mostSevereEvent?.message;
-  const watch = watchesOn(vehicle).find(({ needs }) =>
+  const watch = detectorsFor(vehicle).find(({ needs }) =>
     needs.some((field) => parameterOf(yamcs, field) === name),
   );
   return {

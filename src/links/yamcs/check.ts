@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { watchesOn } from "../../../policy/faults/runbooks.ts";
+import { detectorsFor } from "../../../policy/faults/runbooks.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { templatesIn } from "../../../policy/fleet/link.ts";
 import type { Clock } from "../../clocks.ts";
@@ -108,7 +108,7 @@ async function fieldProblems(yamcs: Yamcs, field: string): Promise<string[]> {
 }
 
 function telemetry(yamcs: Yamcs): Promise<string> {
-  const needed = watchesOn(yamcs.vehicle).flatMap(({ needs }) => needs);
+  const needed = detectorsFor(yamcs.vehicle).flatMap(({ needs }) => needs);
   const fields = new Set([...Object.keys(yamcs.choice.telemetry), ...needed]);
   return each(
     [...fields].map((field) => fieldProblems(yamcs, field)),

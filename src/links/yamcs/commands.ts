@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import type { Outgoing } from "../../../handlers/ports.ts";
+import type { OutgoingCommand } from "../../../handlers/ports.ts";
 import { HOUR, iso } from "../../../physics/time.ts";
 import type { Delivery } from "../../../policy/incident/inputs.ts";
 import { RequestError } from "../../request.ts";
@@ -35,15 +35,18 @@ const entry = z.object({
 
 type Entry = z.infer<typeof entry>;
 
-const sequenceNumberOf = ({ key }: Outgoing): number =>
+const sequenceNumberOf = ({ key }: OutgoingCommand): number =>
   createHash("sha256").update(key).digest().readUInt32BE() >>> 1;
 
-function commentOn({ incidentId, name, approvers, key }: Outgoing): string {
+function commentOn({ incidentId, name, approvers, key }: OutgoingCommand): string {
   const people = approvers.map((one) => `${one.name} (${one.id})`).join(" and ");
   return `Gonogo incident ${incidentId}, step ${name}, ${people ? `approved by ${people}` : "on standing authority"}. ${key}`;
 }
 
-function argumentsOf({ choice: { timeTagArgument } }: Yamcs, command: Outgoing): Record<string, string> {
+function argumentsOf(
+  { choice: { timeTagArgument } }: Yamcs,
+  command: OutgoingCommand,
+): Record<string, string> {
   if (command.executeAt === undefined) return command.arguments;
   const tag = iso(command.executeAt);
   return !timeTagArgument || Object.values(command.arguments).includes(tag)
@@ -51,7 +54,7 @@ function argumentsOf({ choice: { timeTagArgument } }: Yamcs, command: Outgoing):
     : { ...command.arguments, [timeTagArgument]: tag };
 }
 
-async function find(yamcs: Yamcs, command: Outgoing): Promise<Entry | undefined> {
+async function find(yamcs: Yamcs, command: OutgoingCommand): Promise<Entry | undefined> {
   const query = new URLSearchParams({
     q: qualified(yamcs, command.command),
     start: iso(command.authorisedAt - HOUR),
@@ -99,11 +102,11 @@ function deliveryOf(found: Entry | undefined): Delivery {
   return { status: "held", reason: constrained ? "its transmission constraints are not met" : undefined };
 }
 
-export const lookUp = async (yamcs: Yamcs, command: Outgoing): Promise<Delivery> =>
+export const lookUp = async (yamcs: Yamcs, command: OutgoingCommand): Promise<Delivery> =>
   deliveryOf(await find(yamcs, command));
 
 /** What has become of a command once it has left its queue, or has plainly stayed there. */
-async function settled(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
+async function settled(yamcs: Yamcs, command: OutgoingCommand): Promise<Delivery> {
   for (const pause of PAUSES_MS) {
     const delivery = await lookUp(yamcs, command);
     if (delivery.status !== "held" && delivery.status !== "unknown") return delivery;
@@ -112,7 +115,7 @@ async function settled(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
   return lookUp(yamcs, command);
 }
 
-export async function send(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
+export async function send(yamcs: Yamcs, command: OutgoingCommand): Promise<Delivery> {
   const path = `${processorPath(yamcs)}/commands${qualified(yamcs, command.command)}`;
   try {
     await call(yamcs, path, z.object({ id: z.string() }), {
@@ -130,7 +133,7 @@ export async function send(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
 }
 
 /** One that waits for its constraints is left alone: Yamcs would mark it rejected, and still send it when they are met. */
-export async function withdraw(yamcs: Yamcs, command: Outgoing): Promise<Delivery> {
+export async function withdraw(yamcs: Yamcs, command: OutgoingCommand): Promise<Delivery> {
   const found = await find(yamcs, command);
   if (!found || !isBlocked(found)) return deliveryOf(found);
   const [queue, id] = [found.attr.get("queue") ?? "", found.id].map(encodeURIComponent);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Series } from "../../../physics/subsystems/series.ts";
 import { DAY, HOUR, type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
-import type { Frame } from "../../../policy/incident/inputs.ts";
+import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { frameOf } from "../real-link.ts";
 import { archivePath, call, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
 
@@ -61,7 +61,7 @@ const hasExpired = (
   now: Instant,
 ): boolean => acquisitionStatus === "EXPIRED" || (expireMillis > 0 && now > generationTime + expireMillis);
 
-export async function latest(yamcs: Yamcs, fields: string[]): Promise<Frame | undefined> {
+export async function latest(yamcs: Yamcs, fields: string[]): Promise<TelemetrySample | undefined> {
   const names = new Set(fields.flatMap((field) => parameterOf(yamcs, field) ?? []));
   if (names.size === 0) return undefined;
   const { value: values } = await call(

@@ -1,7 +1,7 @@
 import type { Instant } from "../../../physics/time.ts";
 
 /** What the page shows around the chat. */
-export interface Status {
+export interface SandboxStatus {
   title: string;
   now: Instant;
   /** A scenario's T+0. */
@@ -19,7 +19,7 @@ export interface Status {
 
 /** What the page can ask of the sandbox. The message of a thrown error is shown to the user. */
 export interface Controls {
-  status(): Status;
+  status(): SandboxStatus;
   startScenario(name: string): Promise<void>;
   dropCdm(text: string): Promise<{ ok: boolean; message: string }>;
   takeOffer(id: string): Promise<void>;

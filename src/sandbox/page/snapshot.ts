@@ -1,13 +1,13 @@
-import type { Home, Message, Modal } from "../slack/model.ts";
-import type { Status } from "./controls.ts";
+import type { Home, Modal, SlackMessage } from "../slack/model.ts";
+import type { SandboxStatus } from "./controls.ts";
 
 /** Everything that one person sees. The page is sent a whole new one after each change. */
 export interface Snapshot {
   workspaceId: string;
   viewerId: string;
   botUserId: string;
-  status: Status;
-  messages: Message[];
+  status: SandboxStatus;
+  messages: SlackMessage[];
   modal?: Modal;
   hasHomeTab: boolean;
   home?: Home;

@@ -1,12 +1,15 @@
 import { messageBlocks } from "./blocks.ts";
-import type { Message } from "./model.ts";
+import type { SlackMessage } from "./model.ts";
 import { parseOrRefuse, SlackError } from "./refusal.ts";
 
 /** Slack documents no total, but has refused blocks at 11,341 characters (slackapi/bolt-js 2867). */
 const MAX_BLOCKS_CHARS = 11_000;
 
 /** The text and blocks of a message, once they have passed Slack's checks. */
-export function readContent(draft: { text?: string; blocks?: unknown }): Pick<Message, "text" | "blocks"> {
+export function readContent(draft: {
+  text?: string;
+  blocks?: unknown;
+}): Pick<SlackMessage, "text" | "blocks"> {
   const blocks = parseOrRefuse(messageBlocks, draft.blocks ?? [], "invalid_blocks", "blocks");
   const chars = JSON.stringify(blocks).length;
   if (chars > MAX_BLOCKS_CHARS) {

@@ -1,13 +1,13 @@
 import type { FastifyPluginAsync } from "fastify";
 import type { Grants } from "./manifest.ts";
-import type { Refusal } from "./refusal.ts";
+import type { SlackRefusal } from "./refusal.ts";
 import type { Workspace } from "./workspace.ts";
 
 interface Downloads {
   workspace: Workspace;
   grants: Grants;
   botToken: string;
-  refused(refusal: Refusal): void;
+  refused(refusal: SlackRefusal): void;
 }
 
 /**

@@ -2,7 +2,7 @@ import type { EnvelopedEvent } from "@slack/bolt";
 import type { AppHomeOpenedEvent, AppMentionEvent, MessageEvent } from "@slack/types";
 import { APP_ID, BOT_USER_ID, newId, TEAM } from "./identity.ts";
 import type { Grants } from "./manifest.ts";
-import type { Delivery, Home, Message } from "./model.ts";
+import type { EventAck, Home, SlackMessage } from "./model.ts";
 import type { SocketMode } from "./socket-mode.ts";
 import { wireMessage, wireView } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -25,7 +25,7 @@ export class Events {
   ) {}
 
   /** Announces a new message. As in Slack, the app hears of its own too. */
-  posted(message: Message): Promise<Delivery> {
+  posted(message: SlackMessage): Promise<EventAck> {
     const event = this.#messageEvent(message);
     const callbacks = this.#inChannel(this.#messageSubscription(), this.#broadcast(message) ?? event);
     if (message.user && message.text.includes(`<@${BOT_USER_ID}>`)) {
@@ -36,7 +36,7 @@ export class Events {
     return this.#deliver(callbacks);
   }
 
-  edited(before: Message, after: Message): Promise<Delivery> {
+  edited(before: SlackMessage, after: SlackMessage): Promise<EventAck> {
     const event: Event = {
       type: "message",
       subtype: "message_changed",
@@ -49,7 +49,7 @@ export class Events {
   }
 
   /** A message that has replies is changed into a `tombstone`. Any other is announced as deleted. */
-  deleted(message: Message, tombstone: Message | undefined): Promise<Delivery> {
+  deleted(message: SlackMessage, tombstone: SlackMessage | undefined): Promise<EventAck> {
     if (tombstone) return this.edited(message, tombstone);
     const event: Event = {
       type: "message",
@@ -62,7 +62,7 @@ export class Events {
     return this.#deliver(this.#inChannel(this.#messageSubscription(), event));
   }
 
-  homeOpened(userId: string, home: Home | undefined): Promise<Delivery> {
+  homeOpened(userId: string, home: Home | undefined): Promise<EventAck> {
     const event: Event = {
       type: "app_home_opened",
       user: userId,
@@ -75,7 +75,7 @@ export class Events {
   }
 
   /** Sends a message's events again: the same `event_id` in a new envelope. */
-  retry(ts: string): Promise<Delivery> {
+  retry(ts: string): Promise<EventAck> {
     const sent = this.#sent.get(ts);
     if (!sent) throw new Error(`No event was sent for message ${ts}`);
     if (sent.retries === MAX_RETRIES) throw new Error(`Slack retries an event only ${MAX_RETRIES} times`);
@@ -100,7 +100,7 @@ export class Events {
     } as const;
   }
 
-  #messageEvent(message: Message) {
+  #messageEvent(message: SlackMessage) {
     const event = { ...wireMessage(message, this.workspace), ...this.#place(message.ts) };
     if (message.tombstone) return event as typeof event & { subtype: undefined };
     // In a Slack Connect channel, an event gives only a file's id. The rest must be asked for.
@@ -110,7 +110,7 @@ export class Events {
   }
 
   /** A reply that was also sent to the channel carries the first message of its thread. */
-  #broadcast(message: Message): Event | undefined {
+  #broadcast(message: SlackMessage): Event | undefined {
     if (!message.broadcast || !message.threadTs) return undefined;
     const parent = this.workspace.threadParent(message.threadTs);
     const replies = this.workspace.publicMessages().filter(({ threadTs }) => threadTs === parent.ts);
@@ -149,7 +149,7 @@ export class Events {
     ];
   }
 
-  async #deliver(callbacks: Callback[], retries = 0): Promise<Delivery> {
+  async #deliver(callbacks: Callback[], retries = 0): Promise<EventAck> {
     const envelope = { retry_attempt: retries, retry_reason: retries > 0 ? "timeout" : "" };
     const acks = await Promise.all(callbacks.map((one) => this.socket.deliver("events_api", one, envelope)));
     return { acked: acks.length > 0 && !acks.includes(undefined) };

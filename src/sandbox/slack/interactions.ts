@@ -4,8 +4,8 @@ import { readContent } from "./content.ts";
 import { fillIn } from "./form.ts";
 import { APP_ID, CHANNEL_NAME, newId, SLASH_COMMAND, TEAM } from "./identity.ts";
 import type { Modals } from "./modals.ts";
-import type { Delivery, Message, Modal, Submission } from "./model.ts";
-import { parseOrRefuse, type Refusal, SlackError } from "./refusal.ts";
+import type { EventAck, Modal, SlackMessage, Submission } from "./model.ts";
+import { parseOrRefuse, SlackError, type SlackRefusal } from "./refusal.ts";
 import type { AckPayload, SocketMode } from "./socket-mode.ts";
 import { wireMessage, wireView } from "./wire.ts";
 import type { Workspace } from "./workspace.ts";
@@ -52,10 +52,10 @@ export class Interactions {
     private readonly workspace: Workspace,
     private readonly modals: Modals,
     private readonly socket: SocketMode,
-    private readonly refused: (refusal: Refusal) => void,
+    private readonly refused: (refusal: SlackRefusal) => void,
   ) {}
 
-  async click(message: Message, press: Press): Promise<Delivery> {
+  async click(message: SlackMessage, press: Press): Promise<EventAck> {
     const { onlyFor, ts, threadTs } = message;
     if (onlyFor && onlyFor !== press.userId) throw new Error(`Message ${ts} is visible only to ${onlyFor}`);
     const { channelId } = this.workspace;
@@ -99,7 +99,7 @@ export class Interactions {
     await this.socket.deliver("interactive", payload);
   }
 
-  async command(userId: string, text: string): Promise<Delivery> {
+  async command(userId: string, text: string): Promise<EventAck> {
     const payload = {
       command: SLASH_COMMAND,
       text,
@@ -122,7 +122,7 @@ export class Interactions {
     });
   }
 
-  async #press(userId: string, action: object, place: object): Promise<Delivery> {
+  async #press(userId: string, action: object, place: object): Promise<EventAck> {
     const ack = await this.socket.deliver("interactive", {
       type: "block_actions",
       ...this.#actor(userId),

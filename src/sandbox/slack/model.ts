@@ -1,6 +1,6 @@
 import type { HomeView, MessageBlock, ModalView } from "./blocks.ts";
 
-export interface Person {
+export interface SlackUser {
   id: string;
   name: string;
 }
@@ -36,7 +36,7 @@ export interface Remark {
 }
 
 /** Something that was posted, in its last state. */
-export interface Message {
+export interface SlackMessage {
   ts: string;
   /** The person who wrote it. The bot's own messages have none. */
   user?: string;
@@ -66,11 +66,11 @@ export interface Home extends HomeView {
 }
 
 /** Whether the bot acknowledged within Slack's three seconds. False too if it was not told. */
-export interface Delivery {
+export interface EventAck {
   acked: boolean;
 }
 
 /** How a modal's submission ended. With `errors`, keyed by block id, the modal stays open. */
-export interface Submission extends Delivery {
+export interface Submission extends EventAck {
   errors?: Record<string, string>;
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 
 /** A call that Slack would have turned down, wholly or in part. */
-export interface Refusal {
+export interface SlackRefusal {
   method: string;
   error: string;
   messages: string[];

@@ -12,15 +12,15 @@ import { fileUploads } from "./methods/files.ts";
 import { userGroupMethods } from "./methods/usergroups.ts";
 import { viewMethods } from "./methods/views.ts";
 import { Modals } from "./modals.ts";
-import type { Channel, Delivery, Home, Message, Modal, Person, Remark, Submission } from "./model.ts";
-import type { Refusal } from "./refusal.ts";
+import type { Channel, EventAck, Home, Modal, Remark, SlackMessage, SlackUser, Submission } from "./model.ts";
+import type { SlackRefusal } from "./refusal.ts";
 import { SocketMode } from "./socket-mode.ts";
-import { type Fault, type Tokens, webApiRoutes } from "./web-api.ts";
+import { type InjectedFault, type Tokens, webApiRoutes } from "./web-api.ts";
 import { Workspace } from "./workspace.ts";
 
 export { BOT_USER_ID } from "./identity.ts";
 export type { Manifest } from "./manifest.ts";
-export type { Message } from "./model.ts";
+export type { SlackMessage as Message } from "./model.ts";
 
 interface StandInOptions {
   /** The mission clock, which dates the messages. */
@@ -39,7 +39,7 @@ export class SlackStandIn {
   readonly tokens: Tokens = { bot: newId("xoxb-"), app: newId("xapp-") };
 
   /** The calls and acks that Slack would have refused, or accepted only in part. Injected faults are not. */
-  readonly refusals: Refusal[] = [];
+  readonly refusals: SlackRefusal[] = [];
 
   /** While true, every Web API call gets a 503. An open socket stays open. */
   down = false;
@@ -48,7 +48,7 @@ export class SlackStandIn {
   readonly userGroups = new Map<string, string[]>();
 
   readonly #listeners = new Set<() => void>();
-  readonly #faults = new Map<string, Fault[]>();
+  readonly #faults = new Map<string, InjectedFault[]>();
   readonly #socket = new SocketMode();
   readonly #modals = new Modals(() => this.#changed());
   readonly #workspace: Workspace;
@@ -78,7 +78,7 @@ export class SlackStandIn {
     app.addHook("onListen", async () => {
       this.#workspace.origin = app.listeningOrigin;
     });
-    const refused = (refusal: Refusal) => this.refusals.push(refusal);
+    const refused = (refusal: SlackRefusal) => this.refusals.push(refusal);
     const uploads = fileUploads(this.#workspace, this.#events);
     await app.register(
       downloadRoutes({
@@ -111,7 +111,7 @@ export class SlackStandIn {
   };
 
   /** Empties the workspace for a fresh run. The tokens, open sockets, `channel`, `userGroups` and `refusals` stay. */
-  reset({ channelId, people }: { channelId: string; people: Person[] }): void {
+  reset({ channelId, people }: { channelId: string; people: SlackUser[] }): void {
     this.#modals.reset();
     this.#homes.reset();
     this.#events.reset();
@@ -134,7 +134,7 @@ export class SlackStandIn {
   }
 
   /** A copy of everything posted, in order, each in its last state. */
-  messages(): Message[] {
+  messages(): SlackMessage[] {
     return JSON.parse(JSON.stringify(this.#workspace.messages));
   }
 
@@ -159,7 +159,7 @@ export class SlackStandIn {
   }
 
   /** Posts a person's message, and resolves at the ack of its events. Bolt acks before its listeners run. */
-  async say({ userId, text, threadTs, file }: Remark): Promise<Delivery & { ts: string }> {
+  async say({ userId, text, threadTs, file }: Remark): Promise<EventAck & { ts: string }> {
     const user = this.#workspace.requirePerson(userId).id;
     if (!text.trim() && !file) throw new Error("A message needs some text or a file.");
     if (file?.bytes.length === 0) throw new Error(`${file.name} is empty.`);
@@ -171,7 +171,7 @@ export class SlackStandIn {
   }
 
   /** Deletes a message, as a workspace's admin can, and resolves at the ack of its event. */
-  async deleteMessage(ts: string): Promise<Delivery> {
+  async deleteMessage(ts: string): Promise<EventAck> {
     const message = this.#workspace.requireMessage(ts);
     return this.#events.deleted(message, this.#workspace.delete(ts));
   }
@@ -182,25 +182,25 @@ export class SlackStandIn {
   }
 
   /** Delivers a message's events again, as Slack does up to three times when it misses an ack. */
-  async redeliver(ts: string): Promise<Delivery> {
+  async redeliver(ts: string): Promise<EventAck> {
     return this.#events.retry(ts);
   }
 
   /** Opens the person's Home tab, and resolves at the ack. What the bot then publishes is in `homeOf`. */
-  async openHome(userId: string): Promise<Delivery> {
+  async openHome(userId: string): Promise<EventAck> {
     if (!this.hasHomeTab) throw new Error("The manifest does not set features.app_home.home_tab_enabled");
     return this.#events.homeOpened(this.#workspace.requirePerson(userId).id, this.homeOf(userId));
   }
 
   /** Presses a button, past any confirm dialog, and resolves at the ack. Rejects if the person sees none. */
-  async click({ ts, ...press }: Press & { ts: string }): Promise<Delivery> {
+  async click({ ts, ...press }: Press & { ts: string }): Promise<EventAck> {
     const message = this.#workspace.messages.find((candidate) => candidate.ts === ts);
     if (!message) throw new Error(`There is no message ${ts}`);
     return this.#interactions.click(message, press);
   }
 
   /** Presses a button on an old copy of a message, as a phone that has missed an edit does. */
-  clickStale({ message, ...press }: Press & { message: Message }): Promise<Delivery> {
+  clickStale({ message, ...press }: Press & { message: SlackMessage }): Promise<EventAck> {
     return this.#interactions.click(message, press);
   }
 
@@ -214,7 +214,7 @@ export class SlackStandIn {
   }
 
   /** Runs `/gonogo TEXT`. What the ack carries becomes a message for that person alone. */
-  async command({ userId, text }: { userId: string; text: string }): Promise<Delivery> {
+  async command({ userId, text }: { userId: string; text: string }): Promise<EventAck> {
     if (!this.#grants.commands.includes(SLASH_COMMAND)) {
       throw new Error(`The manifest lacks ${SLASH_COMMAND}, or the commands scope`);
     }
@@ -222,8 +222,11 @@ export class SlackStandIn {
   }
 
   /** Makes the next calls of a Web API method fail. */
-  failNext(method: string, fault: Fault, times = 1): void {
-    this.#faults.set(method, [...(this.#faults.get(method) ?? []), ...Array<Fault>(times).fill(fault)]);
+  failNext(method: string, fault: InjectedFault, times = 1): void {
+    this.#faults.set(method, [
+      ...(this.#faults.get(method) ?? []),
+      ...Array<InjectedFault>(times).fill(fault),
+    ]);
   }
 
   #changed(): void {

@@ -1,11 +1,11 @@
 import formbody from "@fastify/formbody";
 import type { FastifyPluginAsync, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Call, Method } from "./methods/method.ts";
-import { type Refusal, SlackError } from "./refusal.ts";
+import type { ApiCall, Method } from "./methods/method.ts";
+import { SlackError, type SlackRefusal } from "./refusal.ts";
 
 /** `lose_reply` does the work and drops the connection. The others answer 429 and 503 and do nothing. */
-export type Fault = "lose_reply" | "rate_limit" | "unavailable";
+export type InjectedFault = "lose_reply" | "rate_limit" | "unavailable";
 
 export interface Tokens {
   bot: string;
@@ -17,8 +17,8 @@ interface WebApi {
   tokens: Tokens;
   scopes: string[];
   scopeFor(method: string): string | undefined;
-  takeFault(method: string): Fault | undefined;
-  refused(refusal: Refusal): void;
+  takeFault(method: string): InjectedFault | undefined;
+  refused(refusal: SlackRefusal): void;
 }
 
 type ApiRequest = FastifyRequest<{ Params: { method: string } }>;
@@ -46,7 +46,7 @@ function authorize(method: string, api: WebApi): void {
 function answer(request: ApiRequest, reply: FastifyReply, api: WebApi): object {
   const { method } = request.params;
   let warning = {};
-  const warn: Call["warn"] = (code, messages) => {
+  const warn: ApiCall["warn"] = (code, messages) => {
     api.refused({ method, error: code, messages });
     warning = { warning: code, response_metadata: { warnings: [code], messages } };
   };

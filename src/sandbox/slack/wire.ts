@@ -1,6 +1,6 @@
 import { extname } from "node:path";
 import { APP_ID, BOT_ID, BOT_USER_ID, TEAM } from "./identity.ts";
-import type { Home, Message, Modal, SharedFile } from "./model.ts";
+import type { Home, Modal, SharedFile, SlackMessage } from "./model.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Slack's `filetype` and `mimetype`, by extension. The stand-in takes any other file for plain text. */
@@ -16,7 +16,7 @@ const FILE_TYPES = new Map<string, [string, string]>([
 
 export function wireFile(
   { id, name, title, altText, sizeBytes }: SharedFile,
-  message: Message,
+  message: SlackMessage,
   workspace: Workspace,
 ) {
   const [filetype, mimetype] = FILE_TYPES.get(extname(name).toLowerCase()) ?? ["text", "text/plain"];
@@ -59,11 +59,11 @@ export function wireFile(
 }
 
 /** Slack's types promise no `bot_id` on a shared file, so an app must know its own by `user`. */
-const authorOf = ({ user, files }: Message) =>
+const authorOf = ({ user, files }: SlackMessage) =>
   user || files ? { user: user ?? BOT_USER_ID } : { user: BOT_USER_ID, bot_id: BOT_ID, app_id: APP_ID };
 
 /** A message as Slack sends it to an app. */
-export function wireMessage(message: Message, workspace: Workspace, withPayload = true) {
+export function wireMessage(message: SlackMessage, workspace: Workspace, withPayload = true) {
   const { ts, threadTs, text, blocks, metadata, files, broadcast } = message;
   const replies = workspace.publicMessages().filter((other) => other.threadTs === ts);
   return {

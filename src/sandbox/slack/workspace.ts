@@ -1,20 +1,20 @@
 import type { Instant } from "../../../physics/time.ts";
 import { Saved } from "../saved.ts";
 import { newId } from "./identity.ts";
-import type { Channel, Message, Person } from "./model.ts";
+import type { Channel, SlackMessage, SlackUser } from "./model.ts";
 import { SlackError } from "./refusal.ts";
 
 interface Contents {
   /** New at each reset, because two runs of one scenario repeat their timestamps. */
   id: string;
   channelId: string;
-  people: Person[];
-  messages: Message[];
+  people: SlackUser[];
+  messages: SlackMessage[];
   lastTsMicros: number;
   filesBase64: Record<string, string>;
 }
 
-const empty = (channelId: string, people: Person[]): Contents => ({
+const empty = (channelId: string, people: SlackUser[]): Contents => ({
   id: newId("W"),
   channelId,
   people: people.map(({ id, name }) => ({ id, name })),
@@ -50,21 +50,21 @@ export class Workspace {
     return this.#contents.channelId;
   }
 
-  get messages(): readonly Message[] {
+  get messages(): readonly SlackMessage[] {
     return this.#contents.messages;
   }
 
-  reset(channelId: string, people: Person[]): void {
+  reset(channelId: string, people: SlackUser[]): void {
     this.#contents = empty(channelId, people);
     this.#save();
   }
 
-  person(userId: string): Person | undefined {
+  person(userId: string): SlackUser | undefined {
     return this.#contents.people.find(({ id }) => id === userId);
   }
 
   /** For what the sandbox is asked to do in somebody's name, where a stranger is the caller's mistake. */
-  requirePerson(userId: string): Person {
+  requirePerson(userId: string): SlackUser {
     const person = this.person(userId);
     if (!person) throw new Error(`${userId} is not in this workspace`);
     return person;
@@ -81,25 +81,25 @@ export class Workspace {
     if (!this.channel.isMember) throw new SlackError("not_in_channel");
   }
 
-  requireMessage(ts: string): Message {
+  requireMessage(ts: string): SlackMessage {
     const message = this.publicMessages().find((candidate) => candidate.ts === ts);
     if (!message) throw new SlackError("message_not_found");
     return message;
   }
 
   /** The messages that everyone sees, which are the only ones that the Web API can reach. */
-  publicMessages(): Message[] {
+  publicMessages(): SlackMessage[] {
     return this.messages.filter((message) => !message.onlyFor);
   }
 
   /** The first message of the thread that `ts` is in. */
-  threadParent(ts: string): Message {
+  threadParent(ts: string): SlackMessage {
     const message = this.publicMessages().find((candidate) => candidate.ts === ts);
     if (!message) throw new SlackError("thread_not_found");
     return message.threadTs ? this.threadParent(message.threadTs) : message;
   }
 
-  post(draft: Omit<Message, "ts">, files: ReadonlyMap<string, Buffer> = new Map()): Message {
+  post(draft: Omit<SlackMessage, "ts">, files: ReadonlyMap<string, Buffer> = new Map()): SlackMessage {
     const threadTs = draft.threadTs ? this.threadParent(draft.threadTs).ts : undefined;
     const message = { ts: this.nextTs(), ...draft, threadTs };
     this.#contents.messages.push(message);
@@ -108,13 +108,13 @@ export class Workspace {
     return message;
   }
 
-  replace(message: Message): void {
+  replace(message: SlackMessage): void {
     this.#contents.messages = this.messages.map((old) => (old.ts === message.ts ? message : old));
     this.#save();
   }
 
   /** Deletes a message. Gives the placeholder that takes its place if it has replies. */
-  delete(ts: string): Message | undefined {
+  delete(ts: string): SlackMessage | undefined {
     if (this.publicMessages().some(({ threadTs }) => threadTs === ts)) {
       const tombstone = {
         ts,

@@ -90,7 +90,7 @@ function obeyed(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
 }
 
 /** The state at any time. It follows from the commands alone, so they are all that a restart needs to keep. */
-export function boardOf(truth: Truth, commands: Uplinked[]): (at: Instant) => OnBoard {
+export function stateOnBoard(truth: Truth, commands: Uplinked[]): (at: Instant) => OnBoard {
   const idle: OnBoard = {
     heater: { on: false, atC: truth.vehicle.heater?.coldC ?? 0, since: 0 },
     lastBurnAt: 0,

@@ -1,8 +1,8 @@
 import type { Series } from "../../../physics/subsystems/series.ts";
 import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../../physics/time.ts";
-import type { Frame } from "../../../policy/incident/inputs.ts";
+import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { noiseOf } from "./noise.ts";
-import { boardOf, settingOf, type Uplinked } from "./on-board.ts";
+import { settingOf, stateOnBoard, type Uplinked } from "./on-board.ts";
 import { sensorsOf } from "./sensors.ts";
 import { during, type Truth } from "./truth.ts";
 
@@ -13,7 +13,7 @@ const SAMPLE_EVERY = 59 * SECOND;
 
 /** A field that no sensor models reads as the last procedure set it, and zero until then. */
 function reader(truth: Truth, commands: Uplinked[], field: string): (at: Instant) => number {
-  const board = boardOf(truth, commands);
+  const board = stateOnBoard(truth, commands);
   const sensors = new Map(Object.entries(sensorsOf(truth)));
   const sensor = sensors.get(field);
   if (!sensor) return (at) => settingOf(board(at), field, at)?.value ?? 0;
@@ -23,7 +23,7 @@ function reader(truth: Truth, commands: Uplinked[], field: string): (at: Instant
 }
 
 /** Every reading at one time, given the commands sent so far. */
-export function telemetry(truth: Truth, commands: Uplinked[], at: Instant): Frame {
+export function telemetry(truth: Truth, commands: Uplinked[], at: Instant): TelemetrySample {
   const fields = [...Object.keys(sensorsOf(truth)), ...commands.flatMap(({ sets }) => sets?.field ?? [])];
   const values = Object.fromEntries(fields.map((field) => [field, reader(truth, commands, field)(at)]));
   return { generatedAt: at, values };

@@ -1,5 +1,5 @@
-import { afterBurn, type Burn } from "../../../physics/conjunction/burn.ts";
-import { planClearBurns } from "../../../physics/conjunction/clear-burns.ts";
+import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
+import { planScreenedOptions } from "../../../physics/conjunction/clear-burns.ts";
 import type { Body, Conjunction } from "../../../physics/conjunction/conjunction.ts";
 import { conjunctionOf } from "../../../physics/conjunction/conjunction.ts";
 import type { BurnLimits, BurnOption } from "../../../physics/conjunction/planner.ts";
@@ -20,7 +20,7 @@ export function kestrel(overrides?: CdmOverrides): Conjunction {
 /** The burns for an approach with nothing else in the sky. */
 export function planBurns(conjunction: Conjunction, limits: BurnLimits): BurnOption[] {
   const rescreen = () => ({ status: "not_screened", reason: "there is no catalogue" }) as const;
-  return planClearBurns(conjunction, limits, { neighbours: [], redPc: 1e-4, rescreen }).options;
+  return planScreenedOptions(conjunction, limits, { neighbours: [], redPc: 1e-4, rescreen }).options;
 }
 
 /** The same burn from a thruster that gives this share of its thrust. */
@@ -32,7 +32,7 @@ export const withThrust = ({ deltaVMps: { r, t, n }, ...burn }: Burn, share: num
 /** Another approach of the same vehicle: an object passes `aboveM` over where it would be, after a burn if one is given. */
 export function laterApproach(first: Conjunction, tca: Instant, aboveM: number, burn?: Burn): Conjunction {
   const stateAt = (from: Conjunction) => propagate(from.ours, (tca - from.tca) / SECOND);
-  const { positionM, velocityMps } = crossing(stateAt(burn ? afterBurn(first, burn) : first));
+  const { positionM, velocityMps } = crossing(stateAt(burn ? applyBurn(first, burn) : first));
   return {
     ...first,
     tca,

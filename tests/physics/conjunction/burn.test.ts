@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { afterBurn, type Burn, burnEnd, burnMidpoint, outcomeOf } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, type Burn, burnEnd, burnMidpoint, outcomeOf } from "../../../physics/conjunction/burn.ts";
 import { missOf } from "../../../physics/conjunction/burn-approach.ts";
-import { estimateFrom } from "../../../physics/conjunction/burn-estimate.ts";
+import { buildLinearModel } from "../../../physics/conjunction/burn-estimate.ts";
 import { norm } from "../../../physics/orbit/vector.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../physics/time.ts";
 import { kestrel, UNUSUAL } from "./burn-cases.ts";
@@ -20,7 +20,7 @@ it("places a burn's midpoint and end by its duration", () => {
 });
 
 it("is higher by 4Δv/n half an orbit after a prograde impulse, as Clohessy and Wiltshire have it", () => {
-  const { ours } = afterBurn(scenario, prograde(47.5 * MINUTE, 0.1));
+  const { ours } = applyBurn(scenario, prograde(47.5 * MINUTE, 0.1));
   const riseM = norm(ours.positionM) - norm(scenario.ours.positionM);
   expect(riseM / ((4 * 0.1 * 95 * 60) / (2 * Math.PI))).toBeCloseTo(1, 2);
 });
@@ -37,13 +37,13 @@ describe.each(Object.entries({ "the scenario": scenario, ...UNUSUAL }))("for %s"
   ];
 
   it.each(burns)("agrees with a separate propagation of a $durationS s burn", (burn) => {
-    const [after, check] = [afterBurn(conjunction, burn), secondOpinion(conjunction, burn)];
+    const [after, check] = [applyBurn(conjunction, burn), secondOpinion(conjunction, burn)];
     expect(Math.abs(missOf(after) - check.missM)).toBeLessThan(0.05);
     expect(Math.abs(after.tca - check.tca)).toBeLessThan(SECOND);
   });
 
   it.each(burns)("estimates the miss after a $durationS s burn to within a fiftieth", (burn) => {
-    const estimated = missOf(estimateFrom(conjunction, burn.startAt).after(burn));
+    const estimated = missOf(buildLinearModel(conjunction, burn.startAt).after(burn));
     expect(Math.abs(estimated / secondOpinion(conjunction, burn).missM - 1)).toBeLessThan(0.02);
   });
 });
@@ -53,7 +53,7 @@ it("carries the covariance along when a slow encounter's closest approach moves"
   const burn = { startAt: slow.tca - 72 * MINUTE, durationS: 0, deltaVMps: { r: 0, t: 0, n: 1 } };
   const drifting = { ...slow.other, covarianceRtn: slow.other.covarianceRtn.map((row) => [...row]) };
   drifting.covarianceRtn[5]?.splice(5, 1, 1);
-  const after = afterBurn({ ...slow, other: drifting }, burn);
+  const after = applyBurn({ ...slow, other: drifting }, burn);
   // Across the orbit's plane an error swings like a pendulum: here 40 m and 1 m/s, at 1.078 mrad/s.
   const angle = (1.078e-3 * (after.tca - slow.tca)) / SECOND;
   const expectedM = Math.hypot(40 * Math.cos(angle), Math.sin(angle) / 1.078e-3);

@@ -1,6 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
 import type { Burn } from "../../../physics/conjunction/burn.ts";
-import { type Company, planClearBurns, reviewBurn } from "../../../physics/conjunction/clear-burns.ts";
+import {
+  type OtherTraffic,
+  planScreenedOptions,
+  reviewBurn,
+} from "../../../physics/conjunction/clear-burns.ts";
 import type { Conjunction } from "../../../physics/conjunction/conjunction.ts";
 import { pc2d } from "../../../physics/conjunction/encounter.ts";
 import type { BurnLimits, BurnOption } from "../../../physics/conjunction/planner.ts";
@@ -39,7 +43,7 @@ function ofKind<Option extends BurnOption>(kind: BurnOption["kind"], options: Op
 
 const kinds = (options: BurnOption[]) => options.map(({ kind }) => kind);
 const burns = (options: BurnOption[]) => options.map(({ burn }) => burn);
-const companyOf = (...conjunctions: Conjunction[]): Company => ({
+const companyOf = (...conjunctions: Conjunction[]): OtherTraffic => ({
   neighbours: conjunctions.map((conjunction, index) => ({ id: `${index}`, conjunction })),
   redPc: RED_PC,
   rescreen: () => ({ status: "not_screened", reason: "there is no catalogue" }),
@@ -76,7 +80,7 @@ describe("with other open approaches", () => {
         plannedStartAt: own.tca - 45 * MINUTE,
         preferredFromAt: own.tca - 2 * HOUR,
       };
-      const { options, dropped } = planClearBurns(own, limits, companyOf(other));
+      const { options, dropped } = planScreenedOptions(own, limits, companyOf(other));
       expectToClear(options, own, other);
       expect(dropped).toEqual([]);
       for (const { knockOns } of options) expect(knockOns).toMatchObject([{ id: "0" }]);
@@ -87,7 +91,7 @@ describe("with other open approaches", () => {
     const { burn } = ofKind(kind, ALONE);
     const green = laterApproach(scenario, tca + 20 * HOUR, 0, burn);
     expect([pc2d(green) < 1e-7, secondOpinion(green, burn).pc2d > RED_PC]).toEqual([true, true]);
-    const { options } = planClearBurns(scenario, LIMITS, companyOf(green));
+    const { options } = planScreenedOptions(scenario, LIMITS, companyOf(green));
     expect(kinds(options)).toEqual(kinds(ALONE));
     expectToClear(options, scenario, green);
   });
@@ -96,7 +100,7 @@ describe("with other open approaches", () => {
     const far = Array.from({ length: 20 }, (_, index) =>
       laterApproach(scenario, tca + (index + 1) * HOUR, 9000),
     );
-    const { options } = planClearBurns(scenario, LIMITS, companyOf(...far));
+    const { options } = planScreenedOptions(scenario, LIMITS, companyOf(...far));
     expect(burns(options)).toEqual(burns(ALONE));
     for (const { knockOns } of options) expect(knockOns).toHaveLength(20);
   });
@@ -106,12 +110,12 @@ describe("with other open approaches", () => {
       laterApproach(scenario, tca - 4 * HOUR, 40),
       laterApproach(scenario, tca + 20 * MINUTE, 40),
     ];
-    expectToClear(planClearBurns(scenario, LIMITS, companyOf(soon, later)).options, scenario, later);
+    expectToClear(planScreenedOptions(scenario, LIMITS, companyOf(soon, later)).options, scenario, later);
   });
 
   it("clears its own approach and harms none when no burn can clear both", () => {
     const early = laterApproach(scenario, LIMITS.earliestStartAt + 5 * MINUTE, 0);
-    const { options } = planClearBurns(scenario, { ...LIMITS, maxDeltaVMps: 0.05 }, companyOf(early));
+    const { options } = planScreenedOptions(scenario, { ...LIMITS, maxDeltaVMps: 0.05 }, companyOf(early));
     expectToClear(options, scenario);
     for (const burn of burns(options).filter(({ startAt }) => startAt < early.tca)) {
       expect(secondOpinion(early, burn).pc2d).toBeLessThanOrEqual(pc2d(early));
@@ -122,7 +126,7 @@ describe("with other open approaches", () => {
     const limits = { ...LIMITS, ...NARROW };
     const { burn } = ofKind("planned", planBurns(scenario, limits));
     const victim = laterApproach(scenario, tca + 20 * HOUR, 0, burn);
-    const { options, dropped } = planClearBurns(scenario, limits, companyOf(victim));
+    const { options, dropped } = planScreenedOptions(scenario, limits, companyOf(victim));
     expect(burns(dropped)).toEqual([burn]);
     for (const other of burns(options)) expect(secondOpinion(victim, other).pc2d).toBeLessThan(RED_PC);
   });
@@ -151,13 +155,13 @@ describe("with a catalogue", () => {
       freshDays: 3,
     };
     const screen = vi.fn((some: Burn[]) => rescreen(catalog, request, some));
-    const plan = planClearBurns(scenario, limits, { ...companyOf(...neighbours), rescreen: screen });
+    const plan = planScreenedOptions(scenario, limits, { ...companyOf(...neighbours), rescreen: screen });
     return { ...plan, screens: screen.mock.calls.length };
   }
 
   /** A sky in which every burn that `isBad` picks meets something an hour later. */
   const hostile = (isBad: (burn: Burn) => boolean) =>
-    vi.fn<Company["rescreen"]>((some) => ({
+    vi.fn<OtherTraffic["rescreen"]>((some) => ({
       status: "screened",
       byBurn: some.map((burn) =>
         isBad(burn) ? [{ id: 1, name: "X", tca: burn.startAt + HOUR, missM: 5, pc: 0.01 }] : [],
@@ -209,7 +213,7 @@ describe("with a catalogue", () => {
   it("turns round when every burn one way is ruled out", () => {
     const way = Math.sign(ofKind("planned", ALONE).burn.deltaVMps.t);
     const rescreen = hostile(({ deltaVMps }) => deltaVMps.t * way > 0);
-    const { options } = planClearBurns(scenario, LIMITS, { ...companyOf(), rescreen });
+    const { options } = planScreenedOptions(scenario, LIMITS, { ...companyOf(), rescreen });
     expect(Math.sign(ofKind("planned", options).burn.deltaVMps.t)).toBe(-way);
     expectToClear(options, scenario);
     const sizes = burns(options).map(({ deltaVMps }) => magnitude(deltaVMps));
@@ -218,20 +222,20 @@ describe("with a catalogue", () => {
 
   it("gives up after three re-screens", () => {
     const rescreen = hostile(() => true);
-    const { options, dropped } = planClearBurns(scenario, LIMITS, { ...companyOf(), rescreen });
+    const { options, dropped } = planScreenedOptions(scenario, LIMITS, { ...companyOf(), rescreen });
     expect([options, burns(dropped), rescreen.mock.calls.length]).toEqual([[], burns(ALONE), 3]);
   });
 
   it("does not replace a dropped burn with one that could not be re-screened", () => {
     const rescreen = vi.fn(companyOf().rescreen).mockImplementationOnce(hostile(() => true));
-    expect(planClearBurns(scenario, LIMITS, { ...companyOf(), rescreen }).options).toEqual([]);
+    expect(planScreenedOptions(scenario, LIMITS, { ...companyOf(), rescreen }).options).toEqual([]);
   });
 
   it("gives the next best when no burn reaches the target and the best is ruled out", () => {
     const limits = { ...LIMITS, maxDeltaVMps: 0.005 };
     const [best] = burns(planBurns(scenario, limits));
     const rescreen = hostile((burn) => JSON.stringify(burn) === JSON.stringify(best));
-    const { options, dropped } = planClearBurns(scenario, limits, { ...companyOf(), rescreen });
+    const { options, dropped } = planScreenedOptions(scenario, limits, { ...companyOf(), rescreen });
     expect([burns(dropped), options]).toMatchObject([[best], [{ reachesTarget: false }]]);
     for (const burn of burns(options))
       expect(secondOpinion(scenario, burn).pc2d).toBeLessThan(pc2d(scenario));

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { discProbability, type PlaneGaussian, type Point } from "../../../physics/conjunction/disc.ts";
+import { discProbability, type PlaneGaussian, type PlanePoint } from "../../../physics/conjunction/disc.ts";
 
-const gaussian = (missM: Point, xx: number, yy: number, xy = 0): PlaneGaussian => ({
+const gaussian = (missM: PlanePoint, xx: number, yy: number, xy = 0): PlaneGaussian => ({
   missM,
   covarianceM2: [
     [xx, xy],

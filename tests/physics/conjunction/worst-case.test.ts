@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { afterBurn, outcomeOf } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, outcomeOf } from "../../../physics/conjunction/burn.ts";
 import { conjunctionOf } from "../../../physics/conjunction/conjunction.ts";
 import { pc2d } from "../../../physics/conjunction/encounter.ts";
 import { worstOutcomes } from "../../../physics/conjunction/worst-case.ts";
@@ -14,7 +14,7 @@ const burnAt = (leadMin, r, t, n = 0) => ({
   deltaVMps: { r, t, n },
 });
 const planned = burnAt(45, 0, 0.16);
-const pcWith = (earlier) => pc2d(afterBurn(afterBurn(conjunction, earlier), planned));
+const pcWith = (earlier) => pc2d(applyBurn(applyBurn(conjunction, earlier), planned));
 const worstWith = (burn, anyDirection) => worstOutcomes(conjunction, [planned], [{ burn, anyDirection }])[0];
 
 test.each([

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { afterBurn, type Burn } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
 import type { PlannedFlight } from "../../../physics/formats/odm.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
@@ -64,7 +64,7 @@ describe("an OEM", () => {
     ["hours of thrust, days ahead", { startAt: tca - 3 * DAY, durationS: 7200.5 }, 3],
   ])("is where the planner says at the new closest approach, after %s", (_, changes, count) => {
     const planned = flight(changes);
-    const [oem, after] = [writeOem(planned), afterBurn(conjunction, planned.burn)];
+    const [oem, after] = [writeOem(planned), applyBurn(conjunction, planned.burn)];
     const written = toInertial({ positionM: positionM(oem, after.tca), velocityMps: ZERO }, "EME2000", tca);
     // The new closest approach is rounded to the millisecond, and half of one is 3.8 m of flight.
     expect(norm(subtract(written.positionM, after.ours.positionM))).toBeLessThan(4.5);

@@ -1,7 +1,7 @@
 import { ecfToLookAngles, eciToEcf, gstime, json2satrec, propagate, type SatRec } from "satellite.js";
 import { expect, it } from "vitest";
 import { type State, toInertial } from "../../../physics/orbit/frames.ts";
-import { passesOver, type Station } from "../../../physics/orbit/passes.ts";
+import { predictPasses, type Station } from "../../../physics/orbit/passes.ts";
 import { DAY, HOUR, type Instant, SECOND, type Span } from "../../../physics/time.ts";
 
 const START = Date.parse("2027-01-12T03:00:00Z");
@@ -88,17 +88,17 @@ it.each([
   ["an inclined orbit, south and west", elements(15.5, 0.0005, 51.6), SANTIAGO, 2],
   ["a Molniya orbit, which SGP4 also pulls by the Sun and Moon", elements(2.006, 0.72, 63.4), TROMSO, 30],
 ])("agrees with SGP4's look angles for %s", (_, record, station, toleranceS) => {
-  const passes = passesOver([station], orbitAt(record, START), FIRST_DAY);
+  const passes = predictPasses([station], orbitAt(record, START), FIRST_DAY);
   expectAgreement(passes, scanned(record, [station], FIRST_DAY), toleranceS);
 });
 
 it("works back from a state a week later", () => {
-  const passes = passesOver([SANTIAGO], orbitAt(POLAR, START + 7 * DAY), FIRST_DAY);
+  const passes = predictPasses([SANTIAGO], orbitAt(POLAR, START + 7 * DAY), FIRST_DAY);
   expectAgreement(passes, scanned(POLAR, [SANTIAGO], FIRST_DAY), 15);
 });
 
 it("joins the passes of stations that hand over, and names both", () => {
-  const passes = passesOver([SVALBARD, TROMSO], orbitAt(POLAR, START), FIRST_DAY);
+  const passes = predictPasses([SVALBARD, TROMSO], orbitAt(POLAR, START), FIRST_DAY);
   expectAgreement(passes, scanned(POLAR, [SVALBARD, TROMSO], FIRST_DAY), 2);
   const names = new Set(passes.map(({ station }) => station));
   expect(names).toEqual(new Set(["Svalbard", "Svalbard, Tromsø", "Tromsø, Svalbard"]));
@@ -109,7 +109,7 @@ it("finds a pass of a few seconds that only grazes the mask", () => {
   const peakAt = (pass.from + pass.to) / 2;
   const masked = { ...SANTIAGO, minElevationDeg: elevationDeg(POLAR, SANTIAGO, peakAt) - 0.02 };
   const span = { from: peakAt - HOUR, to: peakAt + HOUR };
-  const passes = passesOver([masked], orbitAt(POLAR, peakAt), span);
+  const passes = predictPasses([masked], orbitAt(POLAR, peakAt), span);
   expectAgreement(passes, scanned(POLAR, [masked], span), 1);
   expect(passes.map(({ from, to }) => to - from < 30 * SECOND)).toEqual([true]);
 });
@@ -117,7 +117,7 @@ it("finds a pass of a few seconds that only grazes the mask", () => {
 it("cuts a pass at the whole seconds inside the span", () => {
   const [{ from } = FIRST_DAY] = scanned(POLAR, [SVALBARD], FIRST_DAY);
   const span = { from: from + 10_400, to: from + 40_600 };
-  expect(passesOver([SVALBARD], orbitAt(POLAR, START), span)).toEqual([
+  expect(predictPasses([SVALBARD], orbitAt(POLAR, START), span)).toEqual([
     { from: from + 11_000, to: from + 40_000, station: "Svalbard" },
   ]);
 });
@@ -129,20 +129,20 @@ const OVER_GREENWICH = {
 
 it("gives a geostationary vehicle one pass for the whole span, or none from the far side", () => {
   const week = { from: START - 7 * DAY, to: START };
-  expect(passesOver([site("Madrid", 40.4, -4.2)], OVER_GREENWICH, week)).toEqual([
+  expect(predictPasses([site("Madrid", 40.4, -4.2)], OVER_GREENWICH, week)).toEqual([
     { ...week, station: "Madrid" },
   ]);
-  expect(passesOver([site("Canberra", -35.4, 149)], OVER_GREENWICH, week)).toEqual([]);
+  expect(predictPasses([site("Canberra", -35.4, 149)], OVER_GREENWICH, week)).toEqual([]);
 });
 
 it("promises nothing more than 30 days from the state", () => {
   const century = { from: START, to: START + 36_500 * DAY };
-  expect(passesOver([site("Madrid", 40.4, -4.2)], OVER_GREENWICH, century)).toEqual([
+  expect(predictPasses([site("Madrid", 40.4, -4.2)], OVER_GREENWICH, century)).toEqual([
     { from: START, to: START + 30 * DAY, station: "Madrid" },
   ]);
 });
 
 it("gives none without stations, or for a span that is over before it starts", () => {
-  expect(passesOver([], orbitAt(POLAR, START), FIRST_DAY)).toEqual([]);
-  expect(passesOver([SVALBARD], orbitAt(POLAR, START), { from: START + DAY, to: START })).toEqual([]);
+  expect(predictPasses([], orbitAt(POLAR, START), FIRST_DAY)).toEqual([]);
+  expect(predictPasses([SVALBARD], orbitAt(POLAR, START), { from: START + DAY, to: START })).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { afterBurn, type Burn } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { fromRtn } from "../../../physics/orbit/propagate.ts";
@@ -92,7 +92,7 @@ it("agrees with the planner during and after a long burn", () => {
   const [track] = burnedTracks(catalogWith(OURS).objects[0], [burn], DAY) ?? [];
   for (const tca of [burn.startAt + HOUR, burn.startAt + 5 * HOUR]) {
     const ours = { ...stateOf(OURS, tca), covarianceRtn: [] };
-    const after = afterBurn({ tca, ours, other: { ...ours, ...crossing(ours) }, hbrM: 1 }, burn);
+    const after = applyBurn({ tca, ours, other: { ...ours, ...crossing(ours) }, hbrM: 1 }, burn);
     expect(
       norm(subtract(track.stateAt(after.tca)?.positionM ?? [0, 0, 0], after.ours.positionM)),
     ).toBeLessThan(20);

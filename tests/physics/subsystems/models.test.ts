@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { afterBurning, leakPsiPerDay, usableMps } from "../../../physics/subsystems/tank.ts";
-import { sharedSlope } from "../../../physics/subsystems/trend.ts";
+import { fitSharedSlope } from "../../../physics/subsystems/trend.ts";
 import { noiseOf } from "../../../src/sandbox/vehicle/noise.ts";
 
 const tank = {
@@ -32,7 +32,7 @@ describe("a shared slope", () => {
   it("is not tilted by a step between stretches", () => {
     const stretch = (from: number, level: number) =>
       [0, 1, 2, 3].map((x) => ({ x: from + x, y: level - 2 * x }));
-    expect(sharedSlope([stretch(0, 100), stretch(4, 50)], 1)).toEqual({ slope: -2, error: 0 });
+    expect(fitSharedSlope([stretch(0, 100), stretch(4, 50)], 1)).toEqual({ slope: -2, error: 0 });
   });
 
   it.each([0, 0.7])(
@@ -45,7 +45,7 @@ describe("a shared slope", () => {
           y = correlation * y + noise(x * 1000);
           return { x, y };
         });
-        const { slope = 0, error = 0 } = sharedSlope([points], 1) ?? {};
+        const { slope = 0, error = 0 } = fitSharedSlope([points], 1) ?? {};
         return slope / error;
       });
       const rms = Math.sqrt(scores.reduce((sum, score) => sum + score ** 2, 0) / scores.length);

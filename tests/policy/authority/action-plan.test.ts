@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { iso } from "../../../physics/time.ts";
-import { actionPlan, argumentProblem } from "../../../policy/authority/action-plan.ts";
+import { findArgumentProblem, planRemedy } from "../../../policy/authority/action-plan.ts";
 import type { Remedy } from "../../../policy/faults/finding.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { edited } from "../../fleet/edited-fleet.ts";
@@ -18,7 +18,7 @@ const remedy = (action: Remedy["action"], values: Remedy["values"], asap = false
 describe("a procedure's plan", () => {
   it("fills in the values, and is sent a margin and an uplink before its deadline", () => {
     const shed = { ...remedy("payload_load_shed", { startAt: iso(at(78)) }), until: at(86.5) };
-    expect(actionPlan(vehicle, shed, at(0))).toMatchObject({
+    expect(planRemedy(vehicle, shed, at(0))).toMatchObject({
       deadline: at(78),
       decideBy: at(77),
       slot: { from: at(73), to: at(86.5) },
@@ -35,7 +35,7 @@ describe("a procedure's plan", () => {
   });
 
   it("goes at once when it has no moment of its own, and leaves later steps time to follow", () => {
-    const plan = actionPlan(vehicle, remedy("propulsion_procedure", {}, true), at(3));
+    const plan = planRemedy(vehicle, remedy("propulsion_procedure", {}, true), at(3));
     expect(plan).toMatchObject({
       commitAt: at(3),
       steps: [{ sendAt: at(3), undo: { command: "ISO_VALVE_DISARM" } }, { command: "ISO_VALVE_CLOSE" }],
@@ -44,8 +44,8 @@ describe("a procedure's plan", () => {
   });
 
   it("does not exist outside the vehicle's vocabulary", () => {
-    expect(actionPlan({ ...vehicle, actions: {} }, remedy("disable_payload", {}), at(0))).toBeUndefined();
-    expect(actionPlan(vehicle, remedy("escalate", {}), at(0))).toBeUndefined();
+    expect(planRemedy({ ...vehicle, actions: {} }, remedy("disable_payload", {}), at(0))).toBeUndefined();
+    expect(planRemedy(vehicle, remedy("escalate", {}), at(0))).toBeUndefined();
   });
 });
 
@@ -58,7 +58,7 @@ describe("a remedy's values (R1)", () => {
     ["onboard_table_update", {}, "exclusionDeg is missing"],
     ["payload_load_shed", { startAt: "soon" }, "startAt is not a time"],
   ] as const)("for %s, %j give: %s", (action, values, problem) => {
-    expect(argumentProblem(vehicle, remedy(action, values))).toBe(problem);
+    expect(findArgumentProblem(vehicle, remedy(action, values))).toBe(problem);
   });
 
   it.each([

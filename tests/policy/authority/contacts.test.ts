@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { burnPlan } from "../../../policy/authority/burn-plan.ts";
-import { lastContact, nextContact, overPasses } from "../../../policy/authority/contacts.ts";
+import { planBurnCommands } from "../../../policy/authority/burn-plan.ts";
+import { fitToPasses, lastContact, nextContact } from "../../../policy/authority/contacts.ts";
 import { fleetWith, minute, option, passesFrom, span, T, withStation } from "../incident/givens.ts";
 
 // In view from T+20 to T+30, T+115 to T+125, T+210 to T+220 and T+305 to T+315.
@@ -38,10 +38,10 @@ describe("contact", () => {
 
 describe("a burn over passes", () => {
   const [vehicle] = fleetWith(withStation).vehicles;
-  const plan = burnPlan(vehicle, option("planned", T(300)).burn);
+  const plan = planBurnCommands(vehicle, option("planned", T(300)).burn);
 
   it("is decided before the last usable pass, and loaded from the one before", () => {
-    const { commitAt, decideBy, steps } = overPasses(plan, passes, T(0));
+    const { commitAt, decideBy, steps } = fitToPasses(plan, passes, T(0));
     expect([commitAt, decideBy]).toEqual([T(115), T(210)]);
     expect(steps.map(({ sendAt, notAfter, executeAt }) => [sendAt, notAfter, executeAt].map(minute))).toEqual(
       [
@@ -52,12 +52,12 @@ describe("a burn over passes", () => {
   });
 
   it("has no plan once its last pass has begun", () => {
-    expect(overPasses(plan, passes, T(209))?.commitAt).toBe(T(209));
-    expect(overPasses(plan, passes, T(210))).toBeUndefined();
-    expect(overPasses(plan, [], T(0))).toBeUndefined();
+    expect(fitToPasses(plan, passes, T(209))?.commitAt).toBe(T(209));
+    expect(fitToPasses(plan, passes, T(210))).toBeUndefined();
+    expect(fitToPasses(plan, [], T(0))).toBeUndefined();
   });
 
   it("is left as it is for a vehicle that is always in view", () => {
-    expect(overPasses(plan, [span(-10, 2000)], T(0))).toEqual(plan);
+    expect(fitToPasses(plan, [span(-10, 2000)], T(0))).toEqual(plan);
   });
 });

@@ -2,11 +2,11 @@ import { describe, expect, it } from "vitest";
 import { iso } from "../../../physics/time.ts";
 import { judge, type RuleId } from "../../../policy/authority/judge.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
-import type { Situation, Status } from "../../../policy/authority/situation.ts";
-import { type Outages, outlookAfter } from "../../../policy/faults/outages.ts";
+import type { RuleInputs, RuleStatus } from "../../../policy/authority/situation.ts";
+import { type Outages, updateForecast } from "../../../policy/faults/outages.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
-import { situationOf } from "../../../policy/incident/situation.ts";
+import { gatherRuleInputs } from "../../../policy/incident/situation.ts";
 import {
   type Edit,
   heavyLoad,
@@ -152,7 +152,7 @@ describe("refusal", () => {
 
   const lookedAt = (minute: number, outages: Outages) => {
     const timeline = alone();
-    timeline.state.ledger.outlook = outlookAfter(undefined, outages, T(minute));
+    timeline.state.ledger.outlook = updateForecast(undefined, outages, T(minute));
     return timeline;
   };
 
@@ -265,7 +265,7 @@ describe("caution", () => {
 
   it("S3: monitoring a red Pc becomes an escalation", () => {
     const monitor = { action: "monitor", source: "person" } as const;
-    const course = ({ scene }: Timeline) => judge(monitor, situationOf(scene, monitor)).action;
+    const course = ({ context }: Timeline) => judge(monitor, gatherRuleInputs(context, monitor)).action;
     expect(course(given().warn())).toBe("escalate");
     expect(course(given().warn({ level: "green" }))).toBe("monitor");
   });
@@ -346,7 +346,7 @@ describe("a rule by itself", () => {
   const slowerHeater = { ...vehicle, heater: { ...vehicle.heater, timeConstantMin: 16 } };
   const ungranted = { ...vehicle, actions: { [BURN]: { ...vehicle.actions[BURN], standing: undefined } } };
 
-  it.each<[RuleId, Status, string, Partial<Proposal>, Partial<Situation>]>([
+  it.each<[RuleId, RuleStatus, string, Partial<Proposal>, Partial<RuleInputs>]>([
     ["R1", "failed", "a vehicle outside the fleet", {}, { vehicle: undefined }],
     [
       "R2",

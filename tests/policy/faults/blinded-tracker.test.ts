@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { iso, MINUTE } from "../../../physics/time.ts";
 import { keepOutsDuring } from "../../../policy/faults/outages.ts";
-import { examine } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/faults/runbooks.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 
@@ -90,7 +90,7 @@ describe("a blinded star tracker", () => {
     const readings = await telemetry(0);
     const trackerValid =
       readings.trackerValid?.map((one, index) => (index % 17 ? one : { ...one, value: 0 })) ?? [];
-    const { findings } = examine(vehicle, { ...readings, trackerValid }, at(0), { spentMps: 0 });
+    const { findings } = runDetectors(vehicle, { ...readings, trackerValid }, at(0), { spentMps: 0 });
     expect(findings[1]?.remedy?.values.exclusionDeg).toBe(46);
   });
 
@@ -105,7 +105,7 @@ describe("a blinded star tracker", () => {
     const readings = await telemetry(0);
     const sunAngleDeg =
       readings.sunAngleDeg?.map((one) => (one.at > at(-40) ? { ...one, value: 120 } : one)) ?? [];
-    const { blind, outages } = examine(vehicle, { ...readings, sunAngleDeg }, at(0), { spentMps: 0 });
+    const { blind, outages } = runDetectors(vehicle, { ...readings, sunAngleDeg }, at(0), { spentMps: 0 });
     expect(blind).toMatchObject([{ fault: "blinded-tracker" }]);
     expect(outages.status).toBe("unknown");
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { examine, FAULT_NAMES, telemetryNeeded } from "../../../policy/faults/runbooks.ts";
+import { FAULT_NAMES, runDetectors, telemetryNeeded } from "../../../policy/faults/runbooks.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 
@@ -19,7 +19,7 @@ describe("examining a vehicle", () => {
 
   it("is blind to every fault without telemetry, and says so once", () => {
     const { vehicle, at } = simulated(healthy);
-    const { findings, blind } = examine(vehicle, {}, at(0), { spentMps: 0 });
+    const { findings, blind } = runDetectors(vehicle, {}, at(0), { spentMps: 0 });
     expect(blind.map(({ fault }) => fault)).toEqual(FAULT_NAMES);
     expect(findings).toMatchObject([{ fault: "stale-telemetry", subject: "stale-telemetry" }]);
   });
@@ -27,7 +27,7 @@ describe("examining a vehicle", () => {
   it("is blind only to the fault whose field holds no numbers", async () => {
     const { vehicle, at, telemetry } = simulated(healthy);
     const readings = { ...(await telemetry(0)), tankTempC: [{ at: at(0), value: Number.NaN }] };
-    expect(examine(vehicle, readings, at(0), { spentMps: 0 }).blind).toEqual([
+    expect(runDetectors(vehicle, readings, at(0), { spentMps: 0 }).blind).toEqual([
       { fault: "slow-leak", reason: "no telemetry for tankTempC" },
     ]);
   });
@@ -61,7 +61,7 @@ describe("examining a vehicle", () => {
       field,
       series.toReversed(),
     ]);
-    expect(examine(vehicle, Object.fromEntries(reversed), at(0), { spentMps: 0 })).toEqual(await look());
+    expect(runDetectors(vehicle, Object.fromEntries(reversed), at(0), { spentMps: 0 })).toEqual(await look());
   });
 
   it("does not watch a vehicle with no modelled subsystems", async () => {

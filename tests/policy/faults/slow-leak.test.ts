@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DAY } from "../../../physics/time.ts";
-import { examine } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/faults/runbooks.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 
@@ -81,7 +81,7 @@ describe("a slow leak", () => {
     const { vehicle, telemetry, at } = simulated(scenario);
     const readings = await telemetry(0);
     const leakIsolated = [{ at: at(-4 * DAY_MIN), value: 1 }];
-    const [finding] = examine(vehicle, { ...readings, leakIsolated }, at(0), { spentMps: 0 }).findings;
+    const [finding] = runDetectors(vehicle, { ...readings, leakIsolated }, at(0), { spentMps: 0 }).findings;
     expect(finding?.title).toContain("though isolated");
     expect(finding?.remedy).toBeUndefined();
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { examine } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/faults/runbooks.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { withChanges } from "../../../src/sandbox/what-if.ts";
 import { simulated } from "../../simulated-vehicle.ts";
@@ -85,7 +85,7 @@ describe("weak cells", () => {
     const { vehicle, telemetry } = simulated(scenario);
     const readings = await telemetry(0);
     const inEclipse = readings.inEclipse?.map((sample) => ({ ...sample, value: 0 })) ?? [];
-    expect(examine(vehicle, { ...readings, inEclipse }, at(0), { spentMps: 0 })).toMatchObject({
+    expect(runDetectors(vehicle, { ...readings, inEclipse }, at(0), { spentMps: 0 })).toMatchObject({
       findings: [],
       blind: [],
     });

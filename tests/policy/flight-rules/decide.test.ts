@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE } from "../../../physics/time.ts";
-import { evolve } from "../../../policy/flight-rules/book.ts";
+import { evolveRuleSet } from "../../../policy/flight-rules/book.ts";
 import { decideRule } from "../../../policy/flight-rules/decide.ts";
 import { findingsOf } from "../../../policy/flight-rules/findings.ts";
 import { anomaly, fleet, lowBattery } from "./kestrel.ts";
@@ -54,7 +54,9 @@ describe("a rule's steps", () => {
 
   test("an event that skips a step cannot be applied", () => {
     const event = { type: "RulePublished", ruleId: "KESTREL-1-FR1", by: APPROVER, ruleVersion: 1, at: START };
-    expect(() => evolve(given(draft()), event)).toThrow("cannot go from ready_for_human_review to published");
+    expect(() => evolveRuleSet(given(draft()), event)).toThrow(
+      "cannot go from ready_for_human_review to published",
+    );
   });
 
   test("an author may withdraw a rule", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { screenedApproaches } from "../../../policy/incident/approach.ts";
-import { governing } from "../../../policy/incident/incident.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { BACKUP, ONCALL, option, span, T, type WarningGiven, withStation } from "./givens.ts";
 import { given, givenManualLink } from "./timeline.ts";
 
@@ -22,7 +22,7 @@ describe("the message that governs", () => {
       .warn(first)
       .until(10)
       .warn({ level: "green", ...second });
-    expect(governing(incident).id).toBe(id);
+    expect(governingAssessment(incident).id).toBe(id);
   });
 });
 

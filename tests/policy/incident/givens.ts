@@ -3,7 +3,7 @@ import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import type { Finding, Remedy } from "../../../policy/faults/finding.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
-import type { Warning } from "../../../policy/incident/warning.ts";
+import type { CdmAssessment } from "../../../policy/incident/warning.ts";
 import { readFleet } from "../../../src/fleet/read.ts";
 import { SAMPLE_FLEET } from "../../../src/sandbox/scenario.ts";
 
@@ -60,14 +60,14 @@ export const passesFrom = (first: number, count = 40): Span[] =>
 
 const PC = { red: 2e-4, yellow: 2e-6, green: 1e-9, unknown: 1e-9 };
 
-export type WarningGiven = Partial<Warning> & { pc?: number; diluted?: boolean; assumed?: boolean };
+export type WarningGiven = Partial<CdmAssessment> & { pc?: number; diluted?: boolean; assumed?: boolean };
 
 /** An authenticated red message about debris at T+120, unless it is given otherwise. */
 export function warning(
   id: string,
   now: Instant,
   { pc, diluted = false, assumed, ...given }: WarningGiven = {},
-): Warning {
+): CdmAssessment {
   const { level = "red" } = given;
   const figure = pc ?? PC[level];
   const doubt = level === "unknown" ? "The covariance is a placeholder." : undefined;

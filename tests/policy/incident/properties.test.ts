@@ -1,18 +1,23 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { cardOf } from "../../../handlers/views/card.ts";
+import { renderCard } from "../../../handlers/views/card.ts";
 import type { Message } from "../../../handlers/views/text.ts";
-import { repliesOf, turnsOf } from "../../../handlers/views/thread.ts";
+import { renderReplies, replayTransitions } from "../../../handlers/views/thread.ts";
 import { burnEnd } from "../../../physics/conjunction/burn.ts";
 import { MINUTE, SECOND } from "../../../physics/time.ts";
 import { judge } from "../../../policy/authority/judge.ts";
-import type { Situation } from "../../../policy/authority/situation.ts";
+import type { RuleInputs } from "../../../policy/authority/situation.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
-import type { EventOf, Fact } from "../../../policy/incident/events.ts";
+import type { EventOf, NewEvent } from "../../../policy/incident/events.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
-import { emptyState, governing, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import {
+  emptyState,
+  governingAssessment,
+  type Incident,
+  liveSequence,
+} from "../../../policy/incident/incident.ts";
 import { abortBy, canStop } from "../../../policy/incident/sequence.ts";
-import type { Warning } from "../../../policy/incident/warning.ts";
+import type { CdmAssessment } from "../../../policy/incident/warning.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
 import { plots, renames } from "./plots.ts";
@@ -37,7 +42,7 @@ function inEveryStory(title: string, check: (story: Story) => void): void {
   });
 }
 
-const eventsIn = <Type extends Fact["type"]>({ events }: Story, type: Type) =>
+const eventsIn = <Type extends NewEvent["type"]>({ events }: Story, type: Type) =>
   events.filter((event) => event.type === type) as EventOf<Type>[];
 
 const stepsSent = ({ sendings }: Story): Sending[] => sendings.filter(({ command }) => !command.undoes);
@@ -58,7 +63,7 @@ const askedOf = (story: Story, type: string, incidentId: string) =>
 /** The trusted messages that nothing later in their own series follows, and that were not retired. */
 function surelyLive({ approach }: Incident) {
   const real = approach?.warnings.filter(({ whatIf }) => !whatIf) ?? [];
-  const seriesOf = ({ originator, ephemerides }: Warning) => `${originator} ${!!ephemerides?.ours}`;
+  const seriesOf = ({ originator, ephemerides }: CdmAssessment) => `${originator} ${!!ephemerides?.ours}`;
   return real.filter(
     (one) =>
       !one.distrust &&
@@ -73,14 +78,16 @@ function surelyLive({ approach }: Incident) {
 describe("series", () => {
   inEveryStory("until an avoidance burn, only a red's own series can clear it", (story) => {
     const burnAt = Math.min(...eventsIn(story, "Authorised").map(({ at }) => at));
-    for (const { incident } of story.scenes.filter(({ now, incident }) => now < burnAt && !incident.closedAt))
+    for (const { incident } of story.contexts.filter(
+      ({ now, incident }) => now < burnAt && !incident.closedAt,
+    ))
       if (surelyLive(incident).some(({ level }) => level === "red"))
-        expect(governing(incident).level).toBe("red");
+        expect(governingAssessment(incident).level).toBe("red");
   });
 
-  inEveryStory("a what-if never governs a card", ({ scenes }) => {
-    for (const { incident } of scenes.filter(({ incident }) => incident.announced))
-      expect(governing(incident)?.whatIf).toBeUndefined();
+  inEveryStory("a what-if never governs a card", ({ contexts }) => {
+    for (const { incident } of contexts.filter(({ incident }) => incident.announced))
+      expect(governingAssessment(incident)?.whatIf).toBeUndefined();
   });
 });
 
@@ -148,7 +155,7 @@ describe("commands", () => {
   });
 
   inEveryStory("every stopped sequence is undone on board", (story) => {
-    const stopped = story.scenes.flatMap(({ incident: { sequence } }) =>
+    const stopped = story.contexts.flatMap(({ incident: { sequence } }) =>
       sequence?.stopped ? offerOf(sequence.commands[0].id) : [],
     );
     // A burn that has fired leaves nothing armed.
@@ -199,11 +206,11 @@ describe("authority", () => {
     }
   });
 
-  inEveryStory("a card that asks for a go names the vehicle's other open incidents", ({ scenes }) => {
-    for (const scene of scenes.filter(({ incident }) => incident.announced)) {
-      const card = JSON.stringify(cardOf(scene).blocks);
-      const others = scene.state.incidents.filter(
-        ({ id, announced, closedAt }) => id !== scene.incident.id && announced && closedAt === undefined,
+  inEveryStory("a card that asks for a go names the vehicle's other open incidents", ({ contexts }) => {
+    for (const context of contexts.filter(({ incident }) => incident.announced)) {
+      const card = JSON.stringify(renderCard(context).blocks);
+      const others = context.state.incidents.filter(
+        ({ id, announced, closedAt }) => id !== context.incident.id && announced && closedAt === undefined,
       );
       if (!card.includes('"action_id":"approve"') || card.includes("more: see")) continue;
       for (const { id } of others) expect(card).toContain(id);
@@ -228,7 +235,7 @@ describe("authority", () => {
   });
 
   const TIERS = ["refused", "gated", "auto"];
-  const WORSE: ((situation: Situation) => Partial<Situation>)[] = [
+  const WORSE: ((situation: RuleInputs) => Partial<RuleInputs>)[] = [
     () => ({ manualLink: true }),
     () => ({ distrust: "it is hearsay" }),
     () => ({ turnedDown: true }),
@@ -288,7 +295,7 @@ describe("the log", () => {
     for (const { now, before, after } of story.clockSteps) {
       for (const [index, was] of before.entries()) {
         const { closedAt, sequence } = after[index];
-        if (was.closedAt === undefined && governing(was)?.tca > now + MINUTE)
+        if (was.closedAt === undefined && governingAssessment(was)?.tca > now + MINUTE)
           expect(closedAt).toBeUndefined();
         if (liveSequence(was) && canStop(was.sequence) && !(abortBy(was.sequence) <= now + MINUTE))
           expect(canStop(sequence) || !!sequence.stopped).toBe(true);
@@ -302,11 +309,11 @@ describe("the log", () => {
   });
 
   inEveryStory("a red decision that is 25 minutes off has always been put to somebody", (story) => {
-    for (const { incident, now } of story.scenes) {
+    for (const { incident, now } of story.contexts) {
       const { offer, approach, closedAt } = incident;
       const red =
-        governing(incident)?.level === "red" &&
-        !governing(incident).risk.assumed &&
+        governingAssessment(incident)?.level === "red" &&
+        !governingAssessment(incident).risk.assumed &&
         !approach.planning?.cover;
       const asking =
         offer?.status === "open" &&
@@ -335,7 +342,7 @@ describe("the log", () => {
       const timeline = Object.assign(given(), { fleet });
       for (const warning of messages)
         timeline.submit({ type: "warn", vehicle: "KESTREL-1", subject: "debris", warning });
-      return timeline.state.incidents.map((incident) => governing(incident).id);
+      return timeline.state.incidents.map((incident) => governingAssessment(incident).id);
     };
     fc.assert(
       fc.property(orders, ([one, other]) => void expect(governs(other)).toEqual(governs(one))),
@@ -350,8 +357,9 @@ describe("Slack", () => {
     expect(messageBlocks.safeParse(blocks).error).toBeUndefined();
   }
 
-  inEveryStory("every state has a card that Slack would take", ({ scenes }) => {
-    for (const scene of scenes.filter(({ incident }) => incident.announced)) expectFit(cardOf(scene));
+  inEveryStory("every state has a card that Slack would take", ({ contexts }) => {
+    for (const context of contexts.filter(({ incident }) => incident.announced))
+      expectFit(renderCard(context));
   });
 
   inEveryStory(
@@ -361,8 +369,8 @@ describe("Slack", () => {
         const own = events
           .filter(({ incidentId }) => incidentId === id)
           .map((event, version) => ({ ...event, version, hash: "" }));
-        const turns = turnsOf(own as Parameters<typeof turnsOf>[0]);
-        const replies = announced ? repliesOf(turns) : [];
+        const turns = replayTransitions(own as Parameters<typeof replayTransitions>[0]);
+        const replies = announced ? renderReplies(turns) : [];
         for (const { message } of replies) expectFit(message);
         for (const { event, before } of turns.filter(({ event }) => event.page)) {
           expect([announced, event.page.length > 0]).toEqual([true, true]);
@@ -378,7 +386,7 @@ describe("Slack", () => {
 
 describe("the stories reach", () => {
   const has =
-    (type: Fact["type"], shape: object = {}) =>
+    (type: NewEvent["type"], shape: object = {}) =>
     (story: Story) =>
       eventsIn(story, type).some((event) => expect.objectContaining(shape).asymmetricMatch(event));
   const undone = (name: string) => (story: Story) =>
@@ -398,7 +406,7 @@ describe("the stories reach", () => {
     ],
     [
       "a second approver",
-      ({ scenes }) => scenes.some(({ incident }) => incident.sequence?.approvedBy.length === 2),
+      ({ contexts }) => contexts.some(({ incident }) => incident.sequence?.approvedBy.length === 2),
     ],
     [
       "two sequences on one vehicle",

@@ -2,24 +2,24 @@ import { commandingAt } from "../../../handlers/jobs/due.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { burnLimits } from "../../../policy/authority/burn-limits.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
-import { takesWord } from "../../../policy/incident/by-hand.ts";
-import { type Decision, sceneOf } from "../../../policy/incident/decide.ts";
+import { acceptsConfirmation } from "../../../policy/incident/by-hand.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { type Decision, incidentContext } from "../../../policy/incident/decide.ts";
 import { fellShort, listEarlierBurns } from "../../../policy/incident/earlier-burns.ts";
 import {
   type Alert,
   awaitsPlanning,
-  governing,
+  governingAssessment,
   type Incident,
   liveSequence,
 } from "../../../policy/incident/incident.ts";
 import type { Input } from "../../../policy/incident/inputs.ts";
-import { neighbours } from "../../../policy/incident/neighbours.ts";
-import type { Scene } from "../../../policy/incident/scene.ts";
+import { otherConjunctions } from "../../../policy/incident/neighbours.ts";
 import { activeCommands, type Command, isInFlight } from "../../../policy/incident/sequence.ts";
 import { listOtherSeries } from "../../../policy/incident/series.ts";
 import { spentMps } from "../../../policy/incident/situation.ts";
-import { revocable } from "../../../policy/incident/stopping.ts";
-import type { Warning } from "../../../policy/incident/warning.ts";
+import { stoppableSequence } from "../../../policy/incident/stopping.ts";
+import type { CdmAssessment } from "../../../policy/incident/warning.ts";
 import {
   BACKUP,
   type Edit,
@@ -74,7 +74,7 @@ export interface Sending extends Uplinked {
   incidentId: string;
   /** How long the log was. */
   position: number;
-  governing?: Warning;
+  governing?: CdmAssessment;
   /** Its incident as it stood. */
   incident: Incident;
   /** What the monitor had raised and not resolved. */
@@ -90,7 +90,7 @@ export class Story extends Timeline {
   /** What people asked for, whatever came of it, and the incident as they found it. */
   readonly requests: { input: Input; position: number; sent: number; before: Incident }[] = [];
   /** Each state that an incident was left in. */
-  readonly scenes: Scene[] = [];
+  readonly contexts: IncidentContext[] = [];
   readonly timers: { now: Instant; wakeAt?: Instant }[] = [];
   /** The incidents before and after each step of the clock. */
   readonly clockSteps: { now: Instant; before: Incident[]; after: Incident[] }[] = [];
@@ -128,7 +128,9 @@ export class Story extends Timeline {
     const changed = decision.state.incidents.filter(({ id }) =>
       decision.events.some(({ incidentId }) => incidentId === id),
     );
-    this.scenes.push(...changed.map((one) => sceneOf(decision.state, one, { now, fleet, manualLink })));
+    this.contexts.push(
+      ...changed.map((one) => incidentContext(decision.state, one, { now, fleet, manualLink })),
+    );
     this.timers.push({ now, wakeAt: decision.wakeAt });
     return decision;
   }
@@ -290,14 +292,19 @@ export class Story extends Timeline {
   }
 
   #plan() {
-    const { scene, now, passes } = this;
-    const { approach } = scene.incident;
-    const { tca, risk } = governing(scene.incident);
-    if (approach.predatesBurn && approach.flown && !fellShort(scene, approach) && !revocable(scene))
+    const { context, now, passes } = this;
+    const { approach } = context.incident;
+    const { tca, risk } = governingAssessment(context.incident);
+    if (
+      approach.predatesBurn &&
+      approach.flown &&
+      !fellShort(context, approach) &&
+      !stoppableSequence(context)
+    )
       return void this.plan([], { obstacle: "the warning predates the burn that was flown for it" });
     const outcome = (pc: number) => ({ missM: 900, pc, pc2d: pc });
     // Here a burn of 0.1 m/s or more can undo any plan, and EUSST's series is red after any plan made for another.
-    const burns = listEarlierBurns(scene, governing(scene.incident));
+    const burns = listEarlierBurns(context, governingAssessment(context.incident));
     const checked = {
       burns: burns.map(({ name }) => name),
       worst: outcome(burns.some(({ burn, isAdded }) => !isAdded && burn.deltaVMps.t >= 0.1) ? 1e-3 : 1e-6),
@@ -306,23 +313,23 @@ export class Story extends Timeline {
         outcome: outcome(originator === "EUSST" ? 1e-3 : 1e-7),
       })),
     };
-    const knockOns = neighbours(scene).map(({ warning }) => ({
+    const knockOns = otherConjunctions(context).map(({ warning }) => ({
       id: warning.id,
       pcBefore: warning.risk.pc,
       outcome: outcome(this.setting.leadMin % 2 ? 1e-8 : 5e-5),
     }));
-    const authorised = revocable(scene)?.proposal.option;
+    const authorised = stoppableSequence(context)?.proposal.option;
     const rechecked = authorised && {
       ...authorised,
       knockOns,
       checked,
       outcome: outcome(this.#spoiled ? 5e-5 : 3e-7),
     };
-    const limits = burnLimits(scene.vehicle, {
+    const limits = burnLimits(context.vehicle, {
       tca,
       now,
       passes,
-      spentMps: spentMps(scene.state, scene.incident),
+      spentMps: spentMps(context.state, context.incident),
       targetPc: 3.2e-6,
     });
     if ("impossible" in limits) return void this.plan([], { obstacle: limits.impossible, rechecked });
@@ -352,7 +359,7 @@ export class Story extends Timeline {
   #uplink(command: Command): void {
     const known = {
       position: this.events.length,
-      governing: governing(this.incident),
+      governing: governingAssessment(this.incident),
       incident: this.incident,
     };
     const firing = [...this.#firing.values()].map(({ alert }) => alert);
@@ -383,7 +390,8 @@ export class Story extends Timeline {
       !this.#troubled("lost")
     )
       say("account", { sent: this.sendings.some((one) => one.command.id === commandId) });
-    if (!this.manualLink || status !== "sent" || !takesWord(command, this.incident.sequence)) return;
+    if (!this.manualLink || status !== "sent" || !acceptsConfirmation(command, this.incident.sequence))
+      return;
     if (evidence.kind === "burn") {
       const worked = this.spacecraft.fired(this.now).some(({ id }) => id === commandId);
       if (worked || this.now > evidence.burn.startAt + 5 * MINUTE) say("confirm", { worked });

@@ -3,13 +3,13 @@ import type { Instant } from "../../../physics/time.ts";
 import type { Finding } from "../../../policy/faults/finding.ts";
 import type { Outages } from "../../../policy/faults/outages.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
-import { type Decision, decide, sceneOf } from "../../../policy/incident/decide.ts";
-import type { EventOf, Fact, VehicleEvent } from "../../../policy/incident/events.ts";
+import type { IncidentContext, Refusal } from "../../../policy/incident/context.ts";
+import { type Decision, decide, incidentContext } from "../../../policy/incident/decide.ts";
+import type { EventOf, NewEvent, VehicleEvent } from "../../../policy/incident/events.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
 import { emptyState, type Incident, type VehicleState } from "../../../policy/incident/incident.ts";
 import type { Input, PlannerResult } from "../../../policy/incident/inputs.ts";
-import { basisOf } from "../../../policy/incident/neighbours.ts";
-import type { Refusal, Scene } from "../../../policy/incident/scene.ts";
+import { planningBasis } from "../../../policy/incident/neighbours.ts";
 import { type Edit, fleetWith, minute, ONCALL, option, T, type WarningGiven, warning } from "./givens.ts";
 
 const VEHICLE = "KESTREL-1";
@@ -56,9 +56,9 @@ export class Timeline {
     return this.state.incidents.find(({ id }) => id === this.focus) as Incident;
   }
 
-  get scene(): Scene {
+  get context(): IncidentContext {
     const { now, fleet, manualLink } = this;
-    return sceneOf(
+    return incidentContext(
       this.#loaded(({ id }) => id === this.focus),
       this.incident,
       { now, fleet, manualLink },
@@ -100,7 +100,7 @@ export class Timeline {
 
   plan(options: ScreenedOption[] = [option("planned", T(75))], more: Partial<PlannerResult> = {}): this {
     const request = this.incident.approach?.planRequest;
-    this.tell({ type: "planned", request, basis: basisOf(this.scene), options, ...more });
+    this.tell({ type: "planned", request, basis: planningBasis(this.context), options, ...more });
     return this;
   }
 
@@ -173,7 +173,7 @@ export class Timeline {
       .see({ burnLoaded: 0, lastBurnAt: T(75), lastBurnMps });
   }
 
-  all<Type extends Fact["type"]>(type: Type): EventOf<Type>[] {
+  all<Type extends NewEvent["type"]>(type: Type): EventOf<Type>[] {
     return this.events.filter(
       (event) => event.type === type && event.incidentId === this.focus,
     ) as EventOf<Type>[];

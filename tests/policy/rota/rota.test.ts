@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { HOUR, iso, type Span } from "../../../physics/time.ts";
 import {
-  answerDuring,
+  availabilityDuring,
   gapsDuring,
   nextAtWork,
   onCallNow,
@@ -114,15 +114,15 @@ describe("cover", () => {
   const rotaless = { ...fleet, rota: undefined };
 
   it("can answer five minutes after a page or the start of a shift", () => {
-    expect(answerDuring(fleet, span(0, 25))).toEqual({ kind: "possible", at: T(25) });
-    expect(answerDuring(fleet, span(0, 24))).toEqual({ kind: "nobody", nextShiftAt: T(20) });
+    expect(availabilityDuring(fleet, span(0, 25))).toEqual({ kind: "possible", at: T(25) });
+    expect(availabilityDuring(fleet, span(0, 24))).toEqual({ kind: "nobody", nextShiftAt: T(20) });
   });
 
   it("is unknown without a rota, past its end, and beyond 14 days", () => {
     const answers = [
-      answerDuring(rotaless, span(0, 60)),
-      answerDuring(fleet, span(30, 60)),
-      answerDuring(fleet, span(0, 15 * 1440)),
+      availabilityDuring(rotaless, span(0, 60)),
+      availabilityDuring(fleet, span(30, 60)),
+      availabilityDuring(fleet, span(0, 15 * 1440)),
     ];
     expect(answers).toEqual(Array(3).fill({ kind: "unknown" }));
   });
@@ -152,7 +152,7 @@ describe("cover", () => {
 
   it("does not read a takeover as a rota that leaves the other hours empty", () => {
     const once = { ...fleet, rota: withTakeovers(rotaless, [{ person: THIRD, ...span(100, 200) }]) };
-    expect(answerDuring(once, span(0, 60))).toEqual({ kind: "unknown" });
+    expect(availabilityDuring(once, span(0, 60))).toEqual({ kind: "unknown" });
     expect(gapsDuring(withTakeovers(once, []), span(0, 600))).toEqual([]);
   });
 });

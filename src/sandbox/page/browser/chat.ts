@@ -1,5 +1,5 @@
-import type { Message } from "../../slack/model.ts";
-import { button, byId, el, type Part } from "./dom.ts";
+import type { SlackMessage } from "../../slack/model.ts";
+import { button, byId, type DomPart, el } from "./dom.ts";
 import { messageParts } from "./message.ts";
 import { MessageList } from "./message-list.ts";
 import type { Reader } from "./mrkdwn.ts";
@@ -10,16 +10,17 @@ import { post } from "./server.ts";
 const channel = new MessageList(byId("channel"));
 const thread = new MessageList(byId("thread"));
 
-let shown: { messages: Message[]; reader: Reader } | undefined;
+let shown: { messages: SlackMessage[]; reader: Reader } | undefined;
 /** The tab that is showing, or that lies behind the open thread. */
 let tab: "channel" | "home" = "channel";
 let openTs: string | undefined;
 
 export const openThreadTs = (): string | undefined => openTs;
 
-const repliesTo = (ts: string): Message[] => shown?.messages.filter(({ threadTs }) => threadTs === ts) ?? [];
+const repliesTo = (ts: string): SlackMessage[] =>
+  shown?.messages.filter(({ threadTs }) => threadTs === ts) ?? [];
 
-function countReplies(replies: Message[]): string {
+function countReplies(replies: SlackMessage[]): string {
   const privateCount = replies.filter(({ onlyFor }) => onlyFor).length;
   const count = replies.length - privateCount;
   const labels = [
@@ -29,13 +30,13 @@ function countReplies(replies: Message[]): string {
   return labels.filter(Boolean).join(" · ");
 }
 
-function threadLink({ ts, threadTs, onlyFor }: Message): Part[] {
+function threadLink({ ts, threadTs, onlyFor }: SlackMessage): DomPart[] {
   const label = threadTs ? "View thread" : countReplies(repliesTo(ts)) || "Reply";
   const build = () => button({ class: "thread-link" }, () => openThread(threadTs ?? ts), label);
   return onlyFor ? [] : [{ key: label, build }];
 }
 
-function replyRule({ ts }: Message): Part[] {
+function replyRule({ ts }: SlackMessage): DomPart[] {
   const label = countReplies(repliesTo(ts));
   return label ? [{ key: label, build: () => el("p", { class: "rule quiet" }, label) }] : [];
 }
@@ -89,7 +90,7 @@ export function clearChat(): void {
   byId("home").replaceChildren();
 }
 
-export function showChat(messages: Message[], reader: Reader): void {
+export function showChat(messages: SlackMessage[], reader: Reader): void {
   shown = { messages, reader };
   draw();
 }

@@ -1,4 +1,4 @@
-import type { Status } from "../controls.ts";
+import type { SandboxStatus } from "../controls.ts";
 import { byId } from "./dom.ts";
 import { onPress, post } from "./server.ts";
 
@@ -6,7 +6,7 @@ const TICK_MS = 200;
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
 const speedButtons = document.querySelectorAll<HTMLElement>("[data-speed]");
-let last: { status: Status; receivedAtMs: number } | undefined;
+let last: { status: SandboxStatus; receivedAtMs: number } | undefined;
 let shownNow = 0;
 
 function elapsed(ms: number): string {
@@ -26,7 +26,7 @@ function tick(): void {
 }
 
 /** Sets the clock, which then runs on by itself at the status's speed. */
-export function showClock(status: Status, sameRun: boolean): void {
+export function showClock(status: SandboxStatus, sameRun: boolean): void {
   if (!sameRun || status.speed !== last?.status.speed) shownNow = status.now;
   last = { status, receivedAtMs: performance.now() };
   for (const control of speedButtons)

@@ -30,7 +30,7 @@ export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
 }
 
 /** A child to show. It is built only if no present child has the same key. */
-export interface Part {
+export interface DomPart {
   key: string;
   build(): Element;
 }
@@ -38,7 +38,7 @@ export interface Part {
 const keys = new WeakMap<Element, string>();
 
 /** Makes the children match the parts. Unchanged ones are not touched, and so keep focus, text and scroll. */
-export function sync(parent: Element, parts: Part[]): void {
+export function sync(parent: Element, parts: DomPart[]): void {
   const wanted = new Set<string | undefined>(parts.map(({ key }) => key));
   for (const child of [...parent.children]) if (!wanted.has(keys.get(child))) child.remove();
   const present = new Map([...parent.children].map((child) => [keys.get(child), child]));

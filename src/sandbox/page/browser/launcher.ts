@@ -1,4 +1,4 @@
-import type { Status } from "../controls.ts";
+import type { SandboxStatus } from "../controls.ts";
 import { byId, el, sync } from "./dom.ts";
 import { inform, warn } from "./notice.ts";
 import { onPress, post } from "./server.ts";
@@ -8,7 +8,7 @@ const dialog = byId<HTMLDialogElement>("start");
 const launcher = byId("launcher");
 const fileInput = byId<HTMLInputElement>("cdm-file");
 
-function scenarioButton({ name, title, summary }: Status["scenarios"][number]): HTMLElement {
+function scenarioButton({ name, title, summary }: SandboxStatus["scenarios"][number]): HTMLElement {
   const attributes = {
     type: "button",
     class: "choice",
@@ -24,11 +24,11 @@ function scenarioButton({ name, title, summary }: Status["scenarios"][number]): 
   );
 }
 
-const offerButton = ({ id, label }: Status["offers"][number]): HTMLElement =>
+const offerButton = ({ id, label }: SandboxStatus["offers"][number]): HTMLElement =>
   onPress(el("button", { type: "button", class: "offer" }, label), () => post("offer", { id }));
 
 /** The ways to begin: scenarios, and whatever the sandbox offers just now. */
-export function showLauncher({ scenarios, offers }: Status): void {
+export function showLauncher({ scenarios, offers }: SandboxStatus): void {
   sync(
     byId("scenarios"),
     scenarios.map((scenario) => ({ key: JSON.stringify(scenario), build: () => scenarioButton(scenario) })),

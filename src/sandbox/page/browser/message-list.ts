@@ -1,5 +1,5 @@
-import type { Message } from "../../slack/model.ts";
-import { el, type Part, sync } from "./dom.ts";
+import type { SlackMessage } from "../../slack/model.ts";
+import { type DomPart, el, sync } from "./dom.ts";
 
 const AT_END_PX = 40;
 
@@ -25,8 +25,8 @@ export class MessageList {
     this.#newestTs = undefined;
   }
 
-  show(messages: Message[], partsOf: (message: Message) => Part[]): void {
-    const article = ({ ts, onlyFor }: Message): Part => ({
+  show(messages: SlackMessage[], partsOf: (message: SlackMessage) => DomPart[]): void {
+    const article = ({ ts, onlyFor }: SlackMessage): DomPart => ({
       key: ts,
       build: () => el("article", { class: onlyFor ? "message ephemeral" : "message", "data-ts": ts }),
     });

@@ -1,7 +1,7 @@
-import type { Message, SharedFile } from "../../slack/model.ts";
+import type { SharedFile, SlackMessage } from "../../slack/model.ts";
 import { drawBlock, fileUrl, keyOf } from "./blocks.ts";
 import { postedAt } from "./dates.ts";
-import { el, type Part } from "./dom.ts";
+import { type DomPart, el } from "./dom.ts";
 import { mrkdwn, nameOf, type Reader } from "./mrkdwn.ts";
 import { press } from "./press.ts";
 
@@ -17,7 +17,7 @@ function author(userId: string | undefined, reader: Reader): HTMLElement[] {
   ];
 }
 
-const byline = ({ user, onlyFor }: Message, time: string, reader: Reader): HTMLElement =>
+const byline = ({ user, onlyFor }: SlackMessage, time: string, reader: Reader): HTMLElement =>
   el(
     "header",
     { class: "byline" },
@@ -44,10 +44,10 @@ function drawFile({ id, name, title, altText, sizeBytes }: SharedFile): HTMLElem
 }
 
 /** The pieces of a message. As in Slack, its text shows only when it has no blocks. */
-export function messageParts(message: Message, reader: Reader): Part[] {
+export function messageParts(message: SlackMessage, reader: Reader): DomPart[] {
   const { ts, blocks } = message;
   const time = postedAt(ts, reader.now);
-  const parts: Part[] = blocks.map((block, index) => ({
+  const parts: DomPart[] = blocks.map((block, index) => ({
     key: keyOf([index, block], reader),
     build: () => drawBlock(block, reader, (pressed) => press(message, pressed, reader)),
   }));

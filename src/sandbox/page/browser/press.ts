@@ -1,12 +1,12 @@
 import type { Button } from "../../slack/blocks.ts";
-import type { Message } from "../../slack/model.ts";
+import type { SlackMessage } from "../../slack/model.ts";
 import { confirmed } from "./confirm.ts";
 import type { Reader } from "./mrkdwn.ts";
 import { postToBot } from "./server.ts";
 
 /** Does what Slack does at a tap on a button of a message, as the person saw it. */
 export async function press(
-  { ts, blocks }: Message,
+  { ts, blocks }: SlackMessage,
   { confirm, action_id: actionId, value }: Button,
   reader: Reader,
 ): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Message } from "../../slack/model.ts";
+import type { SlackMessage } from "../../slack/model.ts";
 import { byId, el } from "./dom.ts";
 import { mrkdwn, type Reader } from "./mrkdwn.ts";
 
@@ -7,7 +7,7 @@ const SHOWN_FOR_MS = 5000;
 const banner = byId("push");
 let timer: number | undefined;
 
-function mentions({ text, blocks, onlyFor }: Message, userId: string): boolean {
+function mentions({ text, blocks, onlyFor }: SlackMessage, userId: string): boolean {
   const content = JSON.stringify([text, blocks]);
   const forms = [`<@${userId}>`, `"user_id":"${userId}"`, "<!here>", "<!channel>"];
   return !onlyFor && forms.some((form) => content.includes(form));
@@ -18,7 +18,7 @@ export function hidePush(): void {
 }
 
 /** Shows what a phone would show for the last of these new messages that mentions the reader. */
-export function pushFor(arrived: Message[], reader: Reader): void {
+export function pushFor(arrived: SlackMessage[], reader: Reader): void {
   const message = arrived.findLast((each) => mentions(each, reader.id));
   if (!message) return;
   byId("push-text").textContent = el("div", {}, ...mrkdwn(message.text, reader)).textContent;

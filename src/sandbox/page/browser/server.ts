@@ -1,4 +1,4 @@
-import type { Delivery } from "../../slack/model.ts";
+import type { EventAck } from "../../slack/model.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { byId } from "./dom.ts";
 import { clearNotice, warn } from "./notice.ts";
@@ -30,7 +30,7 @@ export async function post<Reply>(
 
 /** Posts something that the bot must acknowledge, and warns if it does not. */
 export async function postToBot(action: "click" | "command", body: object): Promise<void> {
-  const delivery = await post<Delivery>(action, body);
+  const delivery = await post<EventAck>(action, body);
   if (delivery && !delivery.acked) warn(NOT_ACKED);
 }
 

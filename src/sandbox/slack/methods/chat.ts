@@ -5,7 +5,7 @@ import type { Metadata } from "../model.ts";
 import { describeIssues, SlackError } from "../refusal.ts";
 import { wireMessage } from "../wire.ts";
 import type { Workspace } from "../workspace.ts";
-import { type Call, flag, json, method } from "./method.ts";
+import { type ApiCall, flag, json, method } from "./method.ts";
 
 const MAX_POST_CHARS = 40_000;
 const MAX_UPDATE_CHARS = 4000;
@@ -25,7 +25,7 @@ const metadataSchema = z.strictObject({
 });
 
 /** Slack posts a message with bad metadata anyway, without the metadata. */
-function readMetadata(value: unknown, call: Call): Metadata | undefined {
+function readMetadata(value: unknown, call: ApiCall): Metadata | undefined {
   if (value === undefined) return undefined;
   const result = metadataSchema.safeParse(value);
   if (!result.success) call.warn("invalid_metadata_schema", describeIssues(result.error, "metadata"));

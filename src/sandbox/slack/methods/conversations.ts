@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Message } from "../model.ts";
+import type { SlackMessage } from "../model.ts";
 import { SlackError } from "../refusal.ts";
 import { wireMessage } from "../wire.ts";
 import type { Workspace } from "../workspace.ts";
@@ -16,16 +16,16 @@ const query = z.object({
 });
 type Query = z.infer<typeof query>;
 
-const cursorAt = ({ ts }: Message): string => btoa(`next_ts:${ts}`);
+const cursorAt = ({ ts }: SlackMessage): string => btoa(`next_ts:${ts}`);
 
-function inRange({ ts }: Message, { oldest, latest, inclusive }: Query): boolean {
+function inRange({ ts }: SlackMessage, { oldest, latest, inclusive }: Query): boolean {
   const seconds = Number(ts);
   return inclusive ? oldest <= seconds && seconds <= latest : oldest < seconds && seconds < latest;
 }
 
 /** Reading the channel and its threads, a page at a time. */
 export function conversationMethods(workspace: Workspace) {
-  function page(args: Query, candidates: Message[], onEveryPage: Message[] = []) {
+  function page(args: Query, candidates: SlackMessage[], onEveryPage: SlackMessage[] = []) {
     const matches = candidates.filter((message) => inRange(message, args));
     const start = args.cursor ? matches.findIndex((message) => cursorAt(message) === args.cursor) : 0;
     if (start < 0) throw new SlackError("invalid_cursor");

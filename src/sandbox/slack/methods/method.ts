@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseOrRefuse } from "../refusal.ts";
 
-export interface Call {
+export interface ApiCall {
   /** The host and port by which the caller reached us, for the URLs that we hand back. */
   host: string;
   /** Reports a part of the call that Slack drops while it accepts the rest. */
@@ -9,11 +9,11 @@ export interface Call {
 }
 
 /** A Web API method: the fields of its reply, or a thrown `SlackError`. */
-export type Method = (args: unknown, call: Call) => object;
+export type Method = (args: unknown, call: ApiCall) => object;
 
 /** A method whose arguments are checked first. Unknown arguments are ignored, as Slack ignores them. */
 export const method =
-  <Args>(schema: z.ZodType<Args>, run: (args: Args, call: Call) => object): Method =>
+  <Args>(schema: z.ZodType<Args>, run: (args: Args, call: ApiCall) => object): Method =>
   (args, call) =>
     run(parseOrRefuse(schema, args), call);
 

@@ -1,7 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Fact } from "./events.ts";
+import type { NewEvent } from "./events.ts";
 import { evolveIncident } from "./evolve.ts";
 import type { Incident, VehicleState } from "./incident.ts";
 
@@ -13,7 +13,7 @@ export interface Lock {
 }
 
 /** What the world is like when a decision is made. */
-export interface Context {
+export interface DecisionContext {
   now: Instant;
   fleet: Fleet;
   /** People send this vehicle's commands. */
@@ -22,31 +22,31 @@ export interface Context {
 }
 
 /** One incident, with all that bears on it. */
-export interface Scene extends Context {
+export interface IncidentContext extends DecisionContext {
   incident: Incident;
   state: VehicleState;
   /** Absent when the vehicle is not in the fleet. */
   vehicle?: Vehicle;
 }
 
-/** The scene as it will be once a fact is recorded. */
-export const sceneAfter = (scene: Scene, fact: Fact): Scene => ({
-  ...scene,
-  incident: evolveIncident(scene.incident, { ...fact, incidentId: scene.incident.id, at: scene.now }),
+/** The context as it will be once a fact is recorded. */
+export const contextAfter = (context: IncidentContext, fact: NewEvent): IncidentContext => ({
+  ...context,
+  incident: evolveIncident(context.incident, { ...fact, incidentId: context.incident.id, at: context.now }),
 });
 
 /** What will happen by itself at a time, if nothing comes first. */
-export interface Due {
+export interface DueEvents {
   at: Instant;
-  facts: Fact[];
+  facts: NewEvent[];
 }
 
-/** Says what is next due in a scene. One rule serves both to act and to set the timer, so the two cannot differ. */
-export type Timer = (scene: Scene) => Due | undefined;
+/** Says what is next due in a context. One rule serves both to act and to set the timer, so the two cannot differ. */
+export type Timer = (context: IncidentContext) => DueEvents | undefined;
 
-export const due = (at: Instant, ...facts: Fact[]): Due => ({ at, facts });
+export const due = (at: Instant, ...facts: NewEvent[]): DueEvents => ({ at, facts });
 
-export const earliest = (dues: (Due | undefined)[]): Due | undefined =>
+export const earliest = (dues: (DueEvents | undefined)[]): DueEvents | undefined =>
   dues.reduce((first, next) => (next && (!first || next.at < first.at) ? next : first), undefined);
 
 /** Why an input changed nothing. `by` is the person who got there first. */
@@ -62,4 +62,4 @@ export const refuse = (refused: Refusal["refused"], reason: string, by?: string[
   by,
 });
 
-export type Result = Fact[] | Refusal;
+export type InputResult = NewEvent[] | Refusal;
