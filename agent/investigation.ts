@@ -1,4 +1,4 @@
-import type { ModelText } from "../policy/incident/counsel.ts";
+import type { ModelText } from "../policy/advice/advice.ts";
 import { Inquiry } from "./inquiry.ts";
 import type { Conversation } from "./model/conversation.ts";
 import { catchOutage } from "./model/model.ts";

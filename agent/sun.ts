@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { SOLAR_ACTIVITY, type SunReading } from "../policy/incident/counsel.ts";
+import { SOLAR_ACTIVITY, type SunReading } from "../policy/advice/advice.ts";
 import { type ChatMessages, type Conversation, withObjection } from "./model/conversation.ts";
 import { catchOutage } from "./model/model.ts";
 import { GROUND_RULES, SUN } from "./prompts.ts";

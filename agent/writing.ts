@@ -1,7 +1,7 @@
+import { adviceOf, type ModelText, type TextFlaw } from "../policy/advice/advice.ts";
+import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
 import { formatDistance, formatProbability, formatUtcSeconds } from "../policy/figures.ts";
-import { adviceOf, type ModelText, type TextFlaw } from "../policy/incident/counsel.ts";
 import { openOffer } from "../policy/incident/incident.ts";
-import type { CdmAssessment } from "../policy/incident/warning.ts";
 import { Inquiry } from "./inquiry.ts";
 import type { Conversation } from "./model/conversation.ts";
 import { BRIEF, operatorMessage } from "./prompts.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { relatedRecords } from "../policy/faults/defects.ts";
-import { FAULT_NAMES } from "../policy/faults/runbooks.ts";
+import { relatedRecords } from "../policy/anomaly/defects.ts";
+import { FAULT_NAMES } from "../policy/anomaly/detectors/run-detectors.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";

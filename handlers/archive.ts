@@ -1,10 +1,10 @@
 import type { Span } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import type { Services } from "./ports.ts";
-import { listAttachments } from "./views/enclosures.ts";
 import type { IncidentRecord, Picture } from "./views/record/export.ts";
 import { type PeriodReport, type ReportRow, rowOf } from "./views/record/report.ts";
-import { replayTransitions } from "./views/thread.ts";
+import { listAttachments } from "./views/thread/attachments.ts";
+import { replayTransitions } from "./views/thread/thread.ts";
 
 /** What exports and reports read. It is all in the store, so they need neither Slack nor the fleet folder. */
 export type Archive = Pick<Services, "logs" | "documents" | "rules">;

@@ -1,12 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { SECOND } from "../physics/time.ts";
-import { telemetryNeeded } from "../policy/faults/runbooks.ts";
+import { telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
 import { BURN } from "../policy/fleet/actions.ts";
 import { BURN_READINGS } from "../policy/fleet/link.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Services } from "./ports.ts";
 import { loadOpenIncidents } from "./submit.ts";
-import type { Overview } from "./views/overview.ts";
+import type { Overview } from "./views/home/overview.ts";
 
 /** A dead link must not hold up the page that says so. */
 const LINK_PATIENCE = 2 * SECOND;

@@ -1,17 +1,17 @@
-import type { Burn, BurnOutcome } from "../physics/conjunction/burn.ts";
-import type { Conjunction } from "../physics/conjunction/conjunction.ts";
-import type { BurnLimits, BurnOption } from "../physics/conjunction/planner.ts";
-import type { Risk } from "../physics/conjunction/risk.ts";
-import type { ScreenedOption } from "../physics/conjunction/side-effects.ts";
-import type { PossibleBurn } from "../physics/conjunction/worst-case.ts";
+import type { Burn, BurnOutcome } from "../physics/avoidance/burn.ts";
+import type { BurnLimits, BurnOption } from "../physics/avoidance/planner.ts";
+import type { ScreenedOption } from "../physics/avoidance/side-effects.ts";
+import type { PossibleBurn } from "../physics/avoidance/worst-case.ts";
 import type { Station } from "../physics/orbit/passes.ts";
+import type { Conjunction } from "../physics/probability/conjunction.ts";
+import type { Risk } from "../physics/probability/risk.ts";
+import type { screenFleet } from "../physics/screening/fleet-screen.ts";
 import type { rescreen } from "../physics/screening/rescreen.ts";
-import type { screenFleet } from "../physics/screening/watch.ts";
 import type { Instant, Span } from "../physics/time.ts";
 import type { Replay } from "../policy/flight-rules/simulation.ts";
-import type { HistoryChart } from "./views/history-chart.ts";
-import type { TimingChart } from "./views/timing-chart.ts";
-import type { TradeChart } from "./views/trade-chart.ts";
+import type { HistoryChart } from "./views/charts/history.ts";
+import type { TimingChart } from "./views/charts/timing.ts";
+import type { TradeChart } from "./views/charts/trade.ts";
 
 /** What else a burn must keep clear of. */
 export interface Surroundings {

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { connectModel, type Endpoint } from "../agent/model/client.ts";
 import { ModelOutage } from "../agent/model/model.ts";
-import { tavily } from "../agent/web/tavily.ts";
+import { tavily } from "../agent/research/tavily.ts";
 import { SECOND } from "../physics/time.ts";
 import { bodyWithin } from "./request.ts";
 import { readSettings } from "./settings.ts";

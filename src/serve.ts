@@ -4,7 +4,8 @@ import type { Logger } from "pino";
 import { type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { type Bot, startBot } from "./bot.ts";
-import { slackClock, watchClocks } from "./clocks.ts";
+import { slackClock, watchClocks } from "./clock/compare.ts";
+import { SteadyClock } from "./clock/steady.ts";
 import { openFeeds } from "./feeds/feeds.ts";
 import { sharingFeeds } from "./feeds/shared.ts";
 import { LiveFleet } from "./fleet/live.ts";
@@ -18,11 +19,10 @@ import { preflight, unmetNeeds } from "./preflight.ts";
 import { calendarSettings } from "./rota/calendar.ts";
 import { createServer } from "./server.ts";
 import { readSettings, serveSettings } from "./settings.ts";
-import { SteadyClock } from "./steady-clock.ts";
 import { openInstalled } from "./store/installed.ts";
-import { openLocks } from "./store/locks.ts";
-import { keepAddress, keptToken } from "./store/reach.ts";
-import { matchStoredVehicles } from "./store/vehicles.ts";
+import { matchStoredVehicles } from "./store/logs/vehicle-names.ts";
+import { keepAddress, keptToken } from "./store/store-or-bot.ts";
+import { openLocks } from "./store/tables/locks.ts";
 import { startWorkers } from "./workers/pool.ts";
 
 export interface ServeOptions {

@@ -1,11 +1,11 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
 import type { Locks } from "../handlers/ports.ts";
 import { HOUR, type Instant, MINUTE, SECOND } from "../physics/time.ts";
-import { checkClocks, databaseClock, disagreement, noticeStep } from "../src/clocks.ts";
+import { checkClocks, databaseClock, disagreement, noticeStep } from "../src/clock/compare.ts";
+import { SteadyClock } from "../src/clock/steady.ts";
 import { createLog } from "../src/log.ts";
-import { SteadyClock } from "../src/steady-clock.ts";
 import { type Database, openDatabase, wipe } from "../src/store/database.ts";
-import { openLocks } from "../src/store/locks.ts";
+import { openLocks } from "../src/store/tables/locks.ts";
 
 const log = createLog("silent");
 let store: Database;

@@ -1,9 +1,9 @@
 import { MINUTE } from "../physics/time.ts";
-import { planRemedy } from "../policy/authority/action-plan.ts";
-import type { Remedy } from "../policy/faults/finding.ts";
-import { runDetectors, telemetryNeeded } from "../policy/faults/runbooks.ts";
+import { runDetectors, telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
+import type { Remedy } from "../policy/anomaly/finding.ts";
+import { planRemedy } from "../policy/anomaly/remedy-plan.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Command } from "../policy/incident/sequence.ts";
+import type { Command } from "../policy/procedure/sequence.ts";
 import { simulatedLink } from "../src/links/simulated.ts";
 import type { Scenario } from "../src/sandbox/scenario.ts";
 import type { Uplinked } from "../src/sandbox/vehicle/on-board.ts";

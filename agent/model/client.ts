@@ -8,7 +8,7 @@ import {
 import OpenAI, { APIError } from "openai";
 import { z } from "zod";
 import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
-import type { ModelFailure } from "../../policy/incident/counsel.ts";
+import type { ModelFailure } from "../../policy/advice/advice.ts";
 import { type Model, ModelOutage, type ModelReply, type ModelRequest, type Role } from "./model.ts";
 
 export interface Endpoint {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ModelUsage } from "../../policy/incident/counsel.ts";
+import type { ModelUsage } from "../../policy/advice/advice.ts";
 import type { Agent } from "../agent.ts";
 import { type Model, ModelOutage, type ModelReply, type ModelRequest, type Role } from "./model.ts";
 

@@ -1,5 +1,5 @@
 import type { ChatCompletionCreateParamsNonStreaming } from "openai/resources/chat/completions";
-import type { ModelFailure } from "../../policy/incident/counsel.ts";
+import type { ModelFailure } from "../../policy/advice/advice.ts";
 
 /** The router makes tool calls, the investigator plans, assesses and answers, and the writer writes for people. */
 export type Role = "router" | "investigator" | "writer";

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { HOUR, iso, MINUTE } from "../../physics/time.ts";
+import type { ModelSuggestion } from "../../policy/advice/advice.ts";
+import { judgeSuggestion } from "../../policy/advice/requests.ts";
+import type { NonconformanceDraft, Remedy } from "../../policy/anomaly/finding.ts";
+import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
-import type { NonconformanceDraft, Remedy } from "../../policy/faults/finding.ts";
 import { formatUtc } from "../../policy/figures.ts";
 import { ACTIONS, BURN, isAdvice } from "../../policy/fleet/actions.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
-import { judgeSuggestion } from "../../policy/incident/consulting.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
-import type { ModelSuggestion } from "../../policy/incident/counsel.ts";
-import { proposeRemedy } from "../../policy/incident/fault.ts";
 import { settledActivities } from "../../policy/schedule/schedule.ts";
 import { judged, repairRequest } from "../trust/checked.ts";
 import { flawsIn, type KnownText } from "../trust/evidence.ts";

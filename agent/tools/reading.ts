@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { coastingPressures, hourly, pressureTrend } from "../../physics/subsystems/leak.ts";
-import { averaged, mean, type Series } from "../../physics/subsystems/series.ts";
-import { fitSharedSlope, type Trend } from "../../physics/subsystems/trend.ts";
+import { averaged, mean, type Series } from "../../physics/telemetry/series.ts";
+import { fitSharedSlope, type Trend } from "../../physics/telemetry/trend.ts";
 import { DAY, HOUR, MINUTE, type Span } from "../../physics/time.ts";
-import { acceptedDefects } from "../../policy/faults/defects.ts";
-import { detectorsFor } from "../../policy/faults/runbooks.ts";
+import { acceptedDefects } from "../../policy/anomaly/defects.ts";
+import { detectorsFor } from "../../policy/anomaly/detectors/run-detectors.ts";
 import { formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
 import {

@@ -1,6 +1,7 @@
 import { MINUTE } from "../../physics/time.ts";
 import { citeCheck, type Verdict } from "../../policy/authority/judge.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
+import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
 import {
   formatDistance,
   formatDuration,
@@ -13,8 +14,7 @@ import { preheatRemark } from "../../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { governingAssessment, liveSequence, openOffer } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";
-import { spentMps } from "../../policy/incident/situation.ts";
-import type { CdmAssessment } from "../../policy/incident/warning.ts";
+import { spentMps } from "../../policy/incident/rule-inputs.ts";
 import { shiftsFrom } from "../../policy/rota/cover.ts";
 import { type Lines, present, type ToolContext } from "./tool.ts";
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import type { Instant, Span } from "../../physics/time.ts";
+import type { Finding } from "../../policy/anomaly/finding.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
-import type { Finding } from "../../policy/faults/finding.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import type { PlannerResult } from "../../policy/incident/inputs.ts";

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { MINUTE } from "../../physics/time.ts";
+import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
+import { proposeBurn } from "../../policy/conjunction/planning.ts";
 import { formatTenths, formatUtc } from "../../policy/figures.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
 import { preheatOf } from "../../policy/fleet/preheat.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { proposeRemedy } from "../../policy/incident/fault.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";
-import { proposeBurn } from "../../policy/incident/planning.ts";
 import { proposalLine, verdictLine } from "./situation.ts";
 import { defineTool, type Lines, type Tool, type ToolContext } from "./tool.ts";
 

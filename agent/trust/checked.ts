@@ -1,4 +1,4 @@
-import type { ModelText, TextFlaw } from "../../policy/incident/counsel.ts";
+import type { ModelText, TextFlaw } from "../../policy/advice/advice.ts";
 import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
 import { catchOutage, type Role } from "../model/model.ts";
 import { flawsIn, type KnownText } from "./evidence.ts";

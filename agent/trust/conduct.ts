@@ -1,4 +1,4 @@
-import type { TextFlaw } from "../../policy/incident/counsel.ts";
+import type { TextFlaw } from "../../policy/advice/advice.ts";
 
 // What a model may not say even if it is true. Who approved and what was sent are for the card to say.
 

@@ -1,4 +1,4 @@
-import type { TextFlaw } from "../../policy/incident/counsel.ts";
+import type { TextFlaw } from "../../policy/advice/advice.ts";
 import { misconductIn } from "./conduct.ts";
 import { figuresIn, isAmong, isWhen } from "./figures.ts";
 import { normalised, quotes, standalone } from "./normalise.ts";

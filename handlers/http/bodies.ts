@@ -1,6 +1,6 @@
 import type { FastifyError } from "fastify";
 import { z } from "zod";
-import { CdmError } from "../../physics/formats/cdm.ts";
+import { CdmError } from "../../physics/formats/cdm/cdm.ts";
 import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
 import type { Services } from "../ports.ts";
 import { httpError } from "./problem.ts";

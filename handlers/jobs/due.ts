@@ -1,7 +1,5 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
-import { nextContact } from "../../policy/authority/contacts.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
-import { releasableCommands } from "../../policy/incident/commands.ts";
 import type { Decision } from "../../policy/incident/decide.ts";
 import {
   awaitsPlanning,
@@ -10,7 +8,9 @@ import {
   liveSequence,
   openOffer,
 } from "../../policy/incident/incident.ts";
-import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/incident/sequence.ts";
+import { releasableCommands } from "../../policy/procedure/commands.ts";
+import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/procedure/sequence.ts";
+import { nextContact } from "../../policy/schedule/contacts.ts";
 import type { Services } from "../ports.ts";
 import { type Job, type JobKind, job } from "./job.ts";
 

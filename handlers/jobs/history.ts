@@ -1,4 +1,4 @@
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import type { Span } from "../../physics/time.ts";
 import { vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Services } from "../ports.ts";

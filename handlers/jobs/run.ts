@@ -1,22 +1,21 @@
 import type { Instant } from "../../physics/time.ts";
 import type { Services } from "../ports.ts";
-import type { Poster } from "../slack/poster.ts";
+import type { Poster } from "../slack/posting/poster.ts";
 import { submit } from "../submit.ts";
-import { takeAlarms } from "./alarms.ts";
-import { postHandover, postWeeklyReport } from "./bulletins.ts";
-import { sendCommands } from "./command.ts";
-import { CONSULTATIONS } from "./consult.ts";
-import { postDigest } from "./digest.ts";
-import { postAttachments, postNotice } from "./draw.ts";
+import { CONSULTATIONS } from "./advice/consult.ts";
+import { postHandover, postWeeklyReport, warnOfGaps } from "./bulletins.ts";
 import { sendHeartbeat } from "./heartbeat.ts";
 import type { Job, JobKind } from "./job.ts";
 import { announceLocks } from "./locks.ts";
-import { planAvoidance, predictMiss } from "./plan.ts";
-import { pageForNotice, postOrEscalate, syncPager } from "./ring.ts";
-import { warnOfGaps } from "./rota.ts";
-import { checkFlightRules, postRuleCard } from "./rules.ts";
-import { fetchFeeds, screenFleetForConjunctions } from "./screen.ts";
-import { watchVehicle } from "./watch.ts";
+import { takeAlarms } from "./monitoring/alarms.ts";
+import { watchVehicle } from "./monitoring/detectors.ts";
+import { checkFlightRules, postRuleCard } from "./monitoring/flight-rules.ts";
+import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.ts";
+import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
+import { planAvoidance, predictMiss } from "./planning/plan.ts";
+import { postAttachments, postNotice } from "./posting/card-and-thread.ts";
+import { postDigest } from "./posting/digest.ts";
+import { sendCommands } from "./send-commands.ts";
 
 /** A job reads what it needs from the store, may run twice, and may name a time to run again. */
 type JobHandler = (services: Services, subject: string, poster: Poster) => Promise<Instant | undefined>;

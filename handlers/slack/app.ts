@@ -3,17 +3,17 @@ import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
 import type { Services } from "../ports.ts";
 import { listenToButtons } from "./buttons.ts";
-import { listenToDeletions } from "./deletions.ts";
+import { listenToSlash } from "./commands/slash.ts";
+import { listenToHome } from "./commands/team.ts";
 import { listenToDigests } from "./digests.ts";
 import { listenToExports } from "./exports.ts";
+import { listenToRules } from "./flight-rules/actions.ts";
+import { listenToRuleDescriptions } from "./flight-rules/drafting.ts";
 import { listenToForms } from "./forms.ts";
 import { listenToMentions } from "./mentions.ts";
-import type { Poster } from "./poster.ts";
-import { listenToRuleDescriptions } from "./rule-words.ts";
-import { listenToRules } from "./rules.ts";
-import { listenToSlash } from "./slash.ts";
+import { listenToDeletions } from "./posting/deletions.ts";
+import type { Poster } from "./posting/poster.ts";
 import { SlackSocket } from "./socket.ts";
-import { listenToHome } from "./team.ts";
 import { listenToUploads } from "./uploads.ts";
 
 export interface SlackSettings {

@@ -8,8 +8,8 @@ import { type Ledger, type LedgerBurn, listBurns } from "../../policy/incident/i
 import { submit } from "../submit.ts";
 import { BURN_CORRECTED, BURN_RECORDED } from "../views/notice.ts";
 import { type Message, messageOf } from "../views/text.ts";
-import { refusalMessage } from "./answers.ts";
-import type { SlashCall } from "./subcommand.ts";
+import type { SlashCall } from "./commands/subcommand.ts";
+import { refusalMessage } from "./private-replies.ts";
 
 // `/gonogo burn`: lists a vehicle's burns, and records, corrects or withdraws one that was flown outside Gonogo.
 

@@ -5,12 +5,18 @@ import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports.ts";
 import { loadIncidentContext, submitToIncident } from "../submit.ts";
-import { type ButtonId, type ButtonTarget, readTarget } from "../views/buttons.ts";
-import { renderCard } from "../views/card.ts";
-import { burnFlownModal, optionsModal, rejectModal, resolveModal, waitingModal } from "../views/modals.ts";
-import { stepMessage } from "../views/step.ts";
+import { type ButtonId, type ButtonTarget, readTarget } from "../views/card/buttons.ts";
+import { renderCard } from "../views/card/card.ts";
+import {
+  burnFlownModal,
+  optionsModal,
+  rejectModal,
+  resolveModal,
+  waitingModal,
+} from "../views/card/modals.ts";
+import { stepMessage } from "../views/card/step.ts";
 import { messageOf } from "../views/text.ts";
-import { type Asker, refusalMessage, replyPrivately, submitRequest } from "./answers.ts";
+import { type Asker, refusalMessage, replyPrivately, submitRequest } from "./private-replies.ts";
 
 interface Click extends Asker {
   services: Services;

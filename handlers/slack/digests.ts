@@ -1,11 +1,11 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
-import { postCardsOfDigest } from "../jobs/digest.ts";
+import { postCardsOfDigest } from "../jobs/posting/digest.ts";
 import type { Services } from "../ports.ts";
 import { SHOW_CARDS } from "../views/digest.ts";
 import { messageOf } from "../views/text.ts";
-import { refusalMessage, replyPrivately } from "./answers.ts";
+import { refusalMessage, replyPrivately } from "./private-replies.ts";
 
 export function listenToDigests(app: App, services: Services): void {
   app.action<BlockButtonAction>(SHOW_CARDS, async ({ ack, action, body, client }) => {

@@ -2,11 +2,11 @@ import type { App, BlockButtonAction } from "@slack/bolt";
 import { isListed } from "../../policy/fleet/fleet.ts";
 import { loadRecord } from "../archive.ts";
 import type { Services } from "../ports.ts";
-import { readTarget } from "../views/buttons.ts";
+import { readTarget } from "../views/card/buttons.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS, type IncidentRecord } from "../views/record/export.ts";
 import { messageOf } from "../views/text.ts";
-import { replyPrivately } from "./answers.ts";
-import type { Poster } from "./poster.ts";
+import type { Poster } from "./posting/poster.ts";
+import { replyPrivately } from "./private-replies.ts";
 
 /** What the checks withheld of a model's words stays out of Slack, in a file as in a message. */
 function forSlack(record: IncidentRecord): IncidentRecord {

@@ -2,10 +2,9 @@ import type { App } from "@slack/bolt";
 import { z } from "zod";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports.ts";
-import type { ButtonTarget } from "../views/buttons.ts";
-import { FIELD, type FormId, readPlace } from "../views/modals.ts";
-import { submitRequest } from "./answers.ts";
-import { readFormField } from "./entered.ts";
+import type { ButtonTarget } from "../views/card/buttons.ts";
+import { FIELD, type FormId, readPlace } from "../views/card/modals.ts";
+import { readFormField, submitRequest } from "./private-replies.ts";
 
 /** Each form has one field. Its schema turns what was entered into a request, or says what is wrong with it. */
 type Form = (by: string, target: ButtonTarget) => z.ZodType<PersonRequest>;

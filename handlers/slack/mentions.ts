@@ -1,12 +1,11 @@
 import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { isListed } from "../../policy/fleet/fleet.ts";
-import { threadKey } from "../jobs/consult.ts";
+import { threadKey } from "../jobs/advice/consult.ts";
 import type { Services } from "../ports.ts";
 import { submitToIncident } from "../submit.ts";
 import { type Message, messageOf } from "../views/text.ts";
-import { refusalMessage, replyPrivately } from "./answers.ts";
-import { unescapeSlackText } from "./entered.ts";
+import { refusalMessage, replyPrivately, unescapeSlackText } from "./private-replies.ts";
 
 const LONGEST_QUESTION = 1000;
 const THREAD_MESSAGES = 15;

@@ -1,15 +1,15 @@
 import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
-import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cdm.ts";
+import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cdm/cdm.ts";
 import { SECOND } from "../../physics/time.ts";
 import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
-import { receiveCdms } from "../intake.ts";
+import { receiveCdms } from "../cdms.ts";
 import type { Services } from "../ports.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
-import { replyPrivately } from "./answers.ts";
-import type { Poster } from "./poster.ts";
+import type { Poster } from "./posting/poster.ts";
+import { replyPrivately } from "./private-replies.ts";
 
 interface Upload {
   id: string;

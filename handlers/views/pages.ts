@@ -3,10 +3,10 @@ import { type Fleet, nameOf } from "../../policy/fleet/fleet.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { governingAssessment, openOffer } from "../../policy/incident/incident.ts";
 import type { PagerAlert, StoredEvent } from "../ports.ts";
-import { renderCard } from "./card.ts";
+import { renderCard } from "./card/card.ts";
 import { defuseText } from "./text.ts";
-import { renderReplies } from "./thread.ts";
-import type { Transition } from "./wording.ts";
+import type { Transition } from "./thread/reply.ts";
+import { renderReplies } from "./thread/thread.ts";
 
 // The pager is a view of the log, as the thread is.
 

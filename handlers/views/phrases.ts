@@ -1,12 +1,13 @@
-import type { Burn } from "../../physics/conjunction/burn.ts";
-import type { BurnOption } from "../../physics/conjunction/planner.ts";
-import type { Level } from "../../physics/conjunction/risk.ts";
+import type { Burn } from "../../physics/avoidance/burn.ts";
+import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
+import type { Level } from "../../physics/probability/risk.ts";
 import type { Instant } from "../../physics/time.ts";
+import { webSaysItMoves } from "../../policy/advice/advice.ts";
 import { citeCheck, type RuleCheck, refusingChecks, type Verdict } from "../../policy/authority/judge.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
+import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
 import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../../policy/figures.ts";
-import { webSaysItMoves } from "../../policy/incident/counsel.ts";
 import {
   type Alert,
   type Anomaly,
@@ -14,8 +15,7 @@ import {
   type Incident,
   type OperatorReply,
 } from "../../policy/incident/incident.ts";
-import { mayMove } from "../../policy/incident/situation.ts";
-import type { CdmAssessment } from "../../policy/incident/warning.ts";
+import { mayMove } from "../../policy/incident/rule-inputs.ts";
 import { capitalise } from "./text.ts";
 
 // Phrases that the card, the thread and the forms share.

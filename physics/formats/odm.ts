@@ -1,7 +1,7 @@
-import { type Burn, burnEnd } from "../conjunction/burn.ts";
-import type { Conjunction } from "../conjunction/conjunction.ts";
+import { type Burn, burnEnd } from "../avoidance/burn.ts";
 import type { State } from "../orbit/frames.ts";
 import { propagate } from "../orbit/propagate.ts";
+import type { Conjunction } from "../probability/conjunction.ts";
 import { HOUR, type Instant, iso, SECOND } from "../time.ts";
 
 // What the two Orbit Data Messages (CCSDS 502.0-B-2), OPM and OEM, have in common.

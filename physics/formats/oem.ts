@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../conjunction/burn.ts";
+import { type Burn, burnEnd } from "../avoidance/burn.ts";
 import { fromInertial, type State } from "../orbit/frames.ts";
 import { fromRtn, propagate } from "../orbit/propagate.ts";
 import { add, type Rtn } from "../orbit/vector.ts";

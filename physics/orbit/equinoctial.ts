@@ -1,5 +1,5 @@
-import { EARTH_MU_M3_PER_S2 } from "./earth.ts";
 import type { State } from "./frames.ts";
+import { EARTH_MU_M3_PER_S2 } from "./frames.ts";
 import { cross, dot, norm, scale, subtract, unit, type Vector } from "./vector.ts";
 
 /**

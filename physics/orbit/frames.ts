@@ -79,3 +79,9 @@ function turnAboutPole([x, y, z]: Vector, angle: number): Vector {
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return [cos * x - sin * y, sin * x + cos * y, z];
 }
+
+/** The Earth's gravitational parameter, from WGS 84. */
+export const EARTH_MU_M3_PER_S2 = 3.986004418e14;
+
+/** The equatorial radius, from WGS 84. */
+export const EARTH_RADIUS_M = 6_378_137;

@@ -1,6 +1,5 @@
 import { DAY, type Instant, SECOND, type Span } from "../time.ts";
-import { EARTH_RADIUS_M } from "./earth.ts";
-import { fromInertial, type State } from "./frames.ts";
+import { EARTH_RADIUS_M, fromInertial, type State } from "./frames.ts";
 import { propagate, secondsPerRadian } from "./propagate.ts";
 import { dot, norm, subtract, type Vector } from "./vector.ts";
 

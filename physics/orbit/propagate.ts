@@ -1,5 +1,4 @@
-import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M } from "./earth.ts";
-import { rtnAxes, type State } from "./frames.ts";
+import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M, rtnAxes, type State } from "./frames.ts";
 import {
   type Axes,
   add,

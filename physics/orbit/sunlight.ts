@@ -1,7 +1,7 @@
 import { sunPos } from "satellite.js";
 import { DAY, type Instant, SECOND, type Span } from "../time.ts";
-import { EARTH_RADIUS_M } from "./earth.ts";
 import type { State } from "./frames.ts";
+import { EARTH_RADIUS_M } from "./frames.ts";
 import { propagate, secondsPerRadian } from "./propagate.ts";
 import { dot, norm, scale, subtract, unit, type Vector } from "./vector.ts";
 

@@ -1,6 +1,5 @@
-import { type Burn, burnMidpoint } from "../conjunction/burn.ts";
-import { EARTH_MU_M3_PER_S2 } from "../orbit/earth.ts";
-import { relativeState, type State } from "../orbit/frames.ts";
+import { type Burn, burnMidpoint } from "../avoidance/burn.ts";
+import { EARTH_MU_M3_PER_S2, relativeState, type State } from "../orbit/frames.ts";
 import { axesOf, fromRtn, gravity, propagate } from "../orbit/propagate.ts";
 import { type Axes, add, cross, dot, norm, toAxes, ZERO } from "../orbit/vector.ts";
 import { type Instant, SECOND, type Span } from "../time.ts";

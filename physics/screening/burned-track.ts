@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../conjunction/burn.ts";
+import { type Burn, burnEnd } from "../avoidance/burn.ts";
 import { axesOf } from "../orbit/propagate.ts";
 import { add, fromAxes } from "../orbit/vector.ts";
 import { MINUTE, type Span } from "../time.ts";

@@ -1,6 +1,6 @@
-import type { Burn } from "../conjunction/burn.ts";
+import type { Burn } from "../avoidance/burn.ts";
 import { DAY, type Instant } from "../time.ts";
-import { assumedPc } from "./assumed.ts";
+import { assumedPc } from "./assumed-covariance.ts";
 import { burnedTracks } from "./burned-track.ts";
 import { type Catalog, medianEpoch } from "./catalog.ts";
 import type { Orbiter } from "./orbiter.ts";

@@ -1,6 +1,6 @@
+import { cadence, runsOf, type Series, valueAt, within } from "../telemetry/series.ts";
+import { fitSharedSlope, type TrendPoint } from "../telemetry/trend.ts";
 import { HOUR, type Instant, type Span } from "../time.ts";
-import { cadence, runsOf, type Series, valueAt, within } from "./series.ts";
-import { fitSharedSlope, type TrendPoint } from "./trend.ts";
 
 /** A battery that is full when each eclipse begins, and carries the whole load until it ends. */
 export interface Battery {

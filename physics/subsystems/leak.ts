@@ -1,7 +1,7 @@
+import { averaged, type Series, valueAt, within } from "../telemetry/series.ts";
+import { fitSharedSlope, type Trend } from "../telemetry/trend.ts";
 import { DAY, HOUR, type Span } from "../time.ts";
-import { averaged, type Series, valueAt, within } from "./series.ts";
 import { type Tank, warmth } from "./tank.ts";
-import { fitSharedSlope, type Trend } from "./trend.ts";
 
 /**
  * The tank's pressure at the reference temperature, in stretches between burns. A burn takes more pressure than

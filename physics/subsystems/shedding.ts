@@ -1,5 +1,5 @@
+import { type Series, valueAt } from "../telemetry/series.ts";
 import { HOUR, type Instant } from "../time.ts";
-import { type Series, valueAt } from "./series.ts";
 
 /** A load, and when it was on. Without `on` it always was. */
 interface Sheddable {

@@ -1,7 +1,6 @@
 import { Matrix, solve } from "ml-matrix";
-import { type Instant, MINUTE, type Span } from "../time.ts";
-import { eachOrbit } from "./each-orbit.ts";
-import { mean, type Series, valueAt } from "./series.ts";
+import { mean, type Series, valueAt } from "../telemetry/series.ts";
+import { eachOrbit, type Instant, MINUTE, type Span } from "../time.ts";
 
 /** The angle between a star tracker's boresight and the Sun, as it swings once an orbit at a held attitude. */
 export interface SunSwing {

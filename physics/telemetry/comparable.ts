@@ -1,5 +1,5 @@
-import type { Series } from "../subsystems/series.ts";
 import { MINUTE } from "../time.ts";
+import type { Series } from "./series.ts";
 
 /** A channel that has moved this often, and only one way, is a counter or a consumable. */
 const COUNTER_STEPS = 5;

@@ -1,4 +1,3 @@
-import { median, type Series, within } from "../subsystems/series.ts";
 import type { Span } from "../time.ts";
 import {
   type Comparable,
@@ -9,6 +8,7 @@ import {
   thinTo,
 } from "./comparable.ts";
 import { type Difference, HealthyWindows } from "./healthy-windows.ts";
+import { median, type Series, within } from "./series.ts";
 import { measureWindows, type Windows } from "./windows.ts";
 import { type Baseline, describeSpan } from "./wording.ts";
 

@@ -1,4 +1,4 @@
-import type { Series } from "../subsystems/series.ts";
+import type { Series } from "./series.ts";
 
 /** What is measured of each window of samples. Roughness is the mean size of a step between samples. */
 export const FEATURES = ["mean", "lowest", "highest", "roughness", "spread"] as const;

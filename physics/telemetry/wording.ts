@@ -1,6 +1,6 @@
-import type { Series } from "../subsystems/series.ts";
 import { type Extent, findExtent } from "./comparable.ts";
 import type { Difference } from "./healthy-windows.ts";
+import type { Series } from "./series.ts";
 
 /** Writes numbers with enough figures to tell apart two that differ by `step`. */
 function formatTo(step: number): (value: number) => string {

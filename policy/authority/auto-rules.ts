@@ -2,7 +2,7 @@ import { magnitude } from "../../physics/orbit/vector.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import type { Proposal } from "./proposal.ts";
-import { failed, passed, type RuleInputs, type RuleResult } from "./situation.ts";
+import { failed, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 function granted({ action }: Proposal, { vehicle, manualLink, locked }: RuleInputs): RuleResult {
   if (isAdvice(action)) return failed("this is for a person to do");

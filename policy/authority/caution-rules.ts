@@ -1,7 +1,7 @@
 import { formatUtc } from "../figures.ts";
 import type { Action } from "../fleet/actions.ts";
 import type { Proposal } from "./proposal.ts";
-import { failed, passed, type RuleInputs, type RuleResult } from "./situation.ts";
+import { failed, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 /** A rule of caution that fails names the safer course, which is always advice and never a command. */
 export type Caution = RuleResult & { course?: Action };

@@ -4,7 +4,7 @@ import { AUTO_RULES } from "./auto-rules.ts";
 import { CAUTION_RULES, type Caution } from "./caution-rules.ts";
 import type { Proposal } from "./proposal.ts";
 import { REFUSAL_RULES } from "./refusal-rules.ts";
-import type { RuleInputs } from "./situation.ts";
+import type { RuleInputs } from "./rule-inputs.ts";
 
 /**
  * Goes up whenever a rule's meaning changes. A rule learns something new only through an optional input, whose

@@ -1,7 +1,7 @@
-import type { Burn } from "../../physics/conjunction/burn.ts";
-import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
+import type { Burn } from "../../physics/avoidance/burn.ts";
+import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
-import type { Remedy } from "../faults/finding.ts";
+import type { Remedy } from "../anomaly/finding.ts";
 import type { Action } from "../fleet/actions.ts";
 
 /** What completes a step. `says` is the stage as the thread words it: "bed at 315 °C". */

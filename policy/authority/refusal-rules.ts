@@ -1,19 +1,19 @@
-import { harmedApproach, worseApproach } from "../../physics/conjunction/side-effects.ts";
+import { harmedApproach, worseApproach } from "../../physics/avoidance/side-effects.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
-import { OUTAGE_DRIFT } from "../faults/outages.ts";
+import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
+import { planBurnCommands } from "../conjunction/burn-plan.ts";
 import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { findActivity, moveActivity } from "../schedule/changes.ts";
+import { slotFrom } from "../schedule/contacts.ts";
+import { OUTAGE_DRIFT } from "../schedule/outages.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
-import { findArgumentProblem } from "./action-plan.ts";
-import { planBurnCommands } from "./burn-plan.ts";
-import { slotFrom } from "./contacts.ts";
 import type { Plan, Proposal } from "./proposal.ts";
-import { failed, notChecked, passed, type RuleInputs, type RuleResult } from "./situation.ts";
+import { failed, notChecked, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 const NO_BURN = passed("no burn is proposed");
 const NO_COMMANDS = passed("nothing is sent");

@@ -1,12 +1,34 @@
 import { z } from "zod";
-import { DEFAULT_TARGET_PC } from "../../physics/conjunction/planner.ts";
-import { DEFAULT_THRESHOLDS } from "../../physics/conjunction/risk.ts";
+import { DEFAULT_TARGET_PC } from "../../physics/avoidance/planner.ts";
+import { DEFAULT_THRESHOLDS } from "../../physics/probability/risk.ts";
 import type { KeptRecording } from "../flight-rules/checks.ts";
 import { type Rota, weeklyHours } from "../rota/rota.ts";
-import { alertNames } from "./alert-names.ts";
 import { areDistinct, ENDS_BEFORE_START, flag, instant, line, positive, timeZone } from "./fields.ts";
-import { sky } from "./sky.ts";
 import { logIdOf, type Vehicle } from "./vehicle.ts";
+
+/** Where knowledge of other objects comes from, and how it is used. Each feed is off until it is turned on. */
+export const sky = z.strictObject({
+  /** Element set files, relative to the fleet folder. */
+  catalogs: z.array(z.string().min(1)).default([]),
+  /** Element sets older than this are too coarse to clear a burn with. */
+  freshDays: positive.default(3),
+  /** How often to screen the whole fleet. Without it, only burns are screened. */
+  screenEveryH: positive.min(1).optional(),
+  screenDays: positive.max(7).default(3),
+  celestrak: flag.default(false),
+  noaaKp: flag.default(false),
+  spaceTrack: flag.default(false),
+});
+
+const names = (...usual: string[]) => z.union([line.transform((one) => [one]), z.array(line)]).default(usual);
+
+/** The labels, and for the summary the annotations, in which a monitor's alerts say each thing. The first present counts. */
+export const alertNames = z.strictObject({
+  vehicle: names("vehicle", "satellite", "spacecraft"),
+  fault: names("fault", "alertname"),
+  severity: names("severity"),
+  summary: names("summary", "description"),
+});
 
 export const person = z.strictObject({
   id: z.string().regex(/^[UW][A-Z0-9]{2,20}$/, "expected a Slack member ID such as U012AB3CD"),

@@ -5,8 +5,16 @@ import { catalogNumber, ENDS_BEFORE_START, instant, line, oneOf, positive } from
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
 import { type Activity, activity } from "./schedule.ts";
-import { station } from "./stations.ts";
 import { battery, heater, tank, tracker } from "./subsystems.ts";
+
+/** A ground station. A vehicle that lists none has a constant link. */
+export const station = z.strictObject({
+  name: line,
+  latitudeDeg: z.number().min(-90).max(90),
+  longitudeDeg: z.number().min(-180).max(360),
+  altitudeM: z.number().default(0),
+  minElevationDeg: z.number().min(0).max(89).default(10),
+});
 
 const propulsion = z.strictObject({
   status: oneOf(["working", "failed", "unknown"]),

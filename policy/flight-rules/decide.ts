@@ -1,9 +1,12 @@
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Fleet, isApprover, vehicleNamed } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { type Refusal, refuse } from "../incident/context.ts";
 import { NOT_APPROVER } from "../incident/decide.ts";
+import { basisOf, runChecks } from "./checks.ts";
+import type { RuleEvent, RuleFact, RuleOrigin } from "./events.ts";
+import { observe } from "./excursions.ts";
 import {
   evolveRuleSet,
   inForce,
@@ -12,10 +15,7 @@ import {
   type RuleEntry,
   type RuleSet,
   type RuleState,
-} from "./book.ts";
-import { basisOf, runChecks } from "./checks.ts";
-import type { RuleEvent, RuleFact, RuleOrigin } from "./events.ts";
-import { observe } from "./excursions.ts";
+} from "./rule-set.ts";
 import type { Recording } from "./simulation.ts";
 
 /** What a person asks of one rule. */

@@ -1,5 +1,5 @@
 import type { Instant } from "../../physics/time.ts";
-import type { ModelUsage } from "../incident/counsel.ts";
+import type { ModelUsage } from "../advice/advice.ts";
 import type { CheckedRule } from "./rule.ts";
 import type { Simulation } from "./simulation.ts";
 

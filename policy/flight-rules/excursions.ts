@@ -1,10 +1,10 @@
-import { runsOf, type Series, usable } from "../../physics/subsystems/series.ts";
+import { runsOf, type Series, usable } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { PublishedRule } from "./book.ts";
 import type { RuleFact } from "./events.ts";
 import { meetsCondition } from "./rule.ts";
+import type { PublishedRule } from "./rule-set.ts";
 
 /** An excursion ends only when the condition has been false this long, so noise about a threshold fires once. */
 export const CLEARS_AFTER_MIN = 10;

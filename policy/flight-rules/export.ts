@@ -1,7 +1,7 @@
 import { iso } from "../../physics/time.ts";
 import type { Fleet } from "../fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../fleet/vehicle.ts";
-import { inForce, type PublishedRule, type RuleSet } from "./book.ts";
+import { inForce, type PublishedRule, type RuleSet } from "./rule-set.ts";
 
 const ruleOf = ({ id, checked: { rule, field }, published, origin, approvedBy }: PublishedRule) => ({
   id,

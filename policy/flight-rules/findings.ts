@@ -1,11 +1,11 @@
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
-import type { Finding } from "../faults/finding.ts";
-import type { DetectorResult } from "../faults/runbooks.ts";
+import type { DetectorResult } from "../anomaly/detectors/run-detectors.ts";
+import type { Finding } from "../anomaly/finding.ts";
 import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { inForce, type PublishedRule, type RuleSet } from "./book.ts";
 import { describeCondition, describeRuleAction, readingPhrase } from "./rule.ts";
+import { inForce, type PublishedRule, type RuleSet } from "./rule-set.ts";
 
 const FAULT = "flight-rule";
 

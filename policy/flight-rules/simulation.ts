@@ -1,5 +1,5 @@
-import type { Series } from "../../physics/subsystems/series.ts";
 import { chargeAfterShedding } from "../../physics/subsystems/shedding.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import { MINUTE, SECOND } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
 import { isAdvice, procedureFor } from "../fleet/actions.ts";

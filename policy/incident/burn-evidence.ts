@@ -1,10 +1,10 @@
-import { type Burn, burnEnd } from "../../physics/conjunction/burn.ts";
+import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import type { ReportedBurn } from "../procedure/sequence.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
 import type { IncidentContext } from "./context.ts";
 import { listBurns } from "./incident.ts";
-import type { ReportedBurn } from "./sequence.ts";
 
 // Telemetry tells only of the vehicle's last burn, which after a gap need not be the one that was commanded.
 

@@ -1,9 +1,9 @@
 import { type Instant, MINUTE } from "../../physics/time.ts";
+import { isCalm } from "../conjunction/assessment.ts";
+import { abortBy } from "../procedure/sequence.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { due, type Timer } from "./context.ts";
 import { governingAssessment, type Incident, liveSequence } from "./incident.ts";
-import { abortBy } from "./sequence.ts";
-import { isCalm } from "./warning.ts";
 
 /** Processes differ by a few seconds, and that is no step. */
 const TOLERANCE = MINUTE;

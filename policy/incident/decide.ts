@@ -1,7 +1,10 @@
 import type { Instant } from "../../physics/time.ts";
-import { findOutageNews } from "../faults/outages.ts";
-import { isApprover, vehicleNamed } from "../fleet/fleet.ts";
-import { idPrefix } from "../fleet/vehicle.ts";
+import { adoptSuggestion, recordAdvice, recordQuestion } from "../advice/requests.ts";
+import { acceptNonconformance, draftWhenActionEnds } from "../anomaly/nonconformance.ts";
+import { applyDetectorResult, recordAlert, resolveIncident } from "../anomaly/proposals.ts";
+import { closeWhenRecovered, recordAlertResolved } from "../anomaly/recovery.ts";
+import { sameApproach } from "../conjunction/assessment.ts";
+import { isRenumbered } from "../conjunction/identity.ts";
 import {
   closeAtClosestApproach,
   needsNewIncident,
@@ -10,11 +13,32 @@ import {
   recordOperatorReply,
   recordPrediction,
   updateGoverningMessage,
-} from "./approach.ts";
-import { claimStep, confirmStep, markUnconfirmed, offerStepToPerson, reportSending } from "./by-hand.ts";
+} from "../conjunction/messages.ts";
+import { receivePlannerResult, replanWhenStale, viewOptions } from "../conjunction/planning.ts";
+import { retireSilentSeries, setAside } from "../conjunction/series.ts";
+import { isApprover, vehicleNamed } from "../fleet/fleet.ts";
+import { idPrefix } from "../fleet/vehicle.ts";
+import {
+  acknowledge,
+  announceIncident,
+  escalate,
+  handOverAtShiftChange,
+  makeLastCall,
+} from "../paging/escalation.ts";
+import { escalateFailedPage } from "../paging/failed-page.ts";
+import {
+  claimStep,
+  confirmStep,
+  markUnconfirmed,
+  offerStepToPerson,
+  reportSending,
+} from "../procedure/by-hand.ts";
+import { applyTelemetry, flagOverdue, recordIntent } from "../procedure/commands.ts";
+import { applyDelivery } from "../procedure/delivery.ts";
+import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "../procedure/stopping.ts";
+import { findOutageNews } from "../schedule/outages.ts";
+import { scheduledVehicle } from "../schedule/rescheduling.ts";
 import { correctClock } from "./clock.ts";
-import { applyTelemetry, flagOverdue, recordIntent } from "./commands.ts";
-import { adoptSuggestion, recordAdvice, recordQuestion } from "./consulting.ts";
 import {
   type DecisionContext,
   earliest,
@@ -24,25 +48,13 @@ import {
   refuse,
   type Timer,
 } from "./context.ts";
-import { applyDelivery } from "./delivery.ts";
 import type { NewEvent, NewLedgerEvent, VehicleEvent } from "./events.ts";
 import { evolve } from "./evolve.ts";
-import { applyDetectorResult, recordAlert, resolveIncident } from "./fault.ts";
-import { isRenumbered } from "./identity.ts";
 import type { Incident, VehicleState } from "./incident.ts";
 import type { IncidentInput, Input, InputOf } from "./inputs.ts";
 import { applyLocks, markRestored } from "./locks.ts";
-import { acceptNonconformance, draftWhenActionEnds } from "./nonconformance.ts";
 import { approve, authoriseAuto, chooseOption, expireOffer, rejectOrAbort, rejudgeOffer } from "./offers.ts";
-import { acknowledge, announceIncident, escalate, handOverAtShiftChange, makeLastCall } from "./paging.ts";
-import { receivePlannerResult, replanWhenStale, viewOptions } from "./planning.ts";
 import { recordBurn, withdrawBurn } from "./recorded-burns.ts";
-import { closeWhenRecovered, recordAlertResolved } from "./recovery.ts";
-import { scheduledVehicle } from "./rescheduling.ts";
-import { retireSilentSeries, setAside } from "./series.ts";
-import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "./stopping.ts";
-import { escalateFailedPage } from "./undelivered.ts";
-import { sameApproach } from "./warning.ts";
 
 export interface Decision {
   events: VehicleEvent[];

@@ -1,15 +1,15 @@
-import type { Burn, BurnOutcome } from "../../physics/conjunction/burn.ts";
-import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
+import type { Burn, BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant } from "../../physics/time.ts";
+import type { AdviceEvent } from "../advice/advice.ts";
+import type { Finding, NonconformanceDraft } from "../anomaly/finding.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import type { RuleInputs } from "../authority/situation.ts";
-import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
-import type { Outages } from "../faults/outages.ts";
-import type { AdviceEvent } from "./counsel.ts";
+import type { RuleInputs } from "../authority/rule-inputs.ts";
+import type { CdmAssessment } from "../conjunction/assessment.ts";
+import type { Command, CommandStatus, ReportedBurn, StopCause } from "../procedure/sequence.ts";
+import type { Outages } from "../schedule/outages.ts";
 import type { Alert, Escalation, OperatorReply, Planning } from "./incident.ts";
-import type { Command, CommandStatus, ReportedBurn, StopCause } from "./sequence.ts";
-import type { CdmAssessment } from "./warning.ts";
 
 type Happening =
   | { type: "Opened"; vehicle: string; subject: string }

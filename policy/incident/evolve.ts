@@ -1,13 +1,15 @@
-import { burnEnd } from "../../physics/conjunction/burn.ts";
+import { burnEnd } from "../../physics/avoidance/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
-import { slotFrom } from "../authority/contacts.ts";
-import { updateForecast } from "../faults/outages.ts";
-import { evolveAdvice } from "./counsel.ts";
+import { evolveAdvice } from "../advice/advice.ts";
+import { evolveAnomaly } from "../anomaly/evolve.ts";
+import { applyGoverningMessage, evolveConjunction } from "../conjunction/evolve.ts";
+import { evolveSequence, type SequenceEvent } from "../procedure/evolve.ts";
+import type { Sequence } from "../procedure/sequence.ts";
+import { slotFrom } from "../schedule/contacts.ts";
+import { updateForecast } from "../schedule/outages.ts";
+import { recordScheduleChange } from "../schedule/rescheduling.ts";
 import type { EventOf, IncidentEvent, VehicleEvent } from "./events.ts";
-import { applyGoverningMessage, evolveConjunction } from "./evolve/approach.ts";
 import { addBurn, removeBurn } from "./evolve/burns.ts";
-import { evolveAnomaly } from "./evolve/fault.ts";
-import { evolveSequence, type SequenceEvent } from "./evolve/sequence.ts";
 import {
   governingAssessment,
   type Incident,
@@ -16,8 +18,6 @@ import {
   UNPAGED,
   type VehicleState,
 } from "./incident.ts";
-import { recordScheduleChange } from "./rescheduling.ts";
-import type { Sequence } from "./sequence.ts";
 
 /** The state after one more event. */
 export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {

@@ -1,13 +1,13 @@
-import type { Burn, BurnOutcome } from "../../physics/conjunction/burn.ts";
+import type { Burn, BurnOutcome } from "../../physics/avoidance/burn.ts";
 import type { Instant } from "../../physics/time.ts";
+import type { Advice } from "../advice/advice.ts";
+import type { Finding, NonconformanceDraft } from "../anomaly/finding.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import type { Finding, NonconformanceDraft } from "../faults/finding.ts";
-import type { OutageForecast } from "../faults/outages.ts";
+import type { CdmAssessment } from "../conjunction/assessment.ts";
+import type { Sequence } from "../procedure/sequence.ts";
 import type { ScheduleChange } from "../schedule/changes.ts";
-import type { Advice } from "./counsel.ts";
-import type { Sequence } from "./sequence.ts";
-import type { CdmAssessment } from "./warning.ts";
+import type { OutageForecast } from "../schedule/outages.ts";
 
 /** The proposal on the card. Its number changes whenever its commands do, which is how a stale click is told. */
 export interface Offer {

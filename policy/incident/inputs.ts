@@ -1,11 +1,11 @@
-import type { BurnOutcome } from "../../physics/conjunction/burn.ts";
-import type { BurnOption } from "../../physics/conjunction/planner.ts";
-import type { ScreenedOption } from "../../physics/conjunction/side-effects.ts";
+import type { BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { BurnOption } from "../../physics/avoidance/planner.ts";
+import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
-import type { DetectorResult } from "../faults/runbooks.ts";
-import type { ModelResult, Question } from "./counsel.ts";
+import type { ModelResult, Question } from "../advice/advice.ts";
+import type { DetectorResult } from "../anomaly/detectors/run-detectors.ts";
+import type { CdmAssessment } from "../conjunction/assessment.ts";
 import type { Alert, OperatorReply } from "./incident.ts";
-import type { CdmAssessment } from "./warning.ts";
 
 /** The vehicle's readings at one time, by Gonogo's names for them. */
 export interface TelemetrySample {

@@ -1,9 +1,9 @@
+import { changeStatus } from "../procedure/commands.ts";
+import { isUnsent, stepsOf } from "../procedure/sequence.ts";
+import { peopleInvolved } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
-import { changeStatus } from "./commands.ts";
 import { due, type Timer } from "./context.ts";
 import { liveSequence, openOffer } from "./incident.ts";
-import { isUnsent, stepsOf } from "./sequence.ts";
-import { peopleInvolved } from "./stopping.ts";
 
 // While commanding is locked, nothing is authorised and nothing but an undo is sent.
 

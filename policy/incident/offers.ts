@@ -2,14 +2,14 @@ import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/jud
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
 import { isAdvice } from "../fleet/actions.ts";
+import { canStop } from "../procedure/sequence.ts";
+import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { due, type IncidentContext, type InputResult, type Refusal, refuse, type Timer } from "./context.ts";
 import type { NewEvent } from "./events.ts";
 import { awaitsPlanning, liveSequence, type Offer, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
-import { canStop } from "./sequence.ts";
-import { gatherRuleInputs } from "./situation.ts";
-import { stopSequence } from "./stopping.ts";
+import { gatherRuleInputs } from "./rule-inputs.ts";
 
 export const judgeInContext = (context: IncidentContext, proposal: Proposal): Verdict =>
   judge(proposal, gatherRuleInputs(context, proposal));

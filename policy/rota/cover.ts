@@ -1,6 +1,6 @@
 import { DAY, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { approvers, type Fleet, type Person } from "../fleet/fleet.ts";
-import { cacheByDay } from "./by-whole-days.ts";
+import { cacheByDay } from "./day-cache.ts";
 import { occurrences, type Rota, type Shift, shiftsDuring } from "./rota.ts";
 
 /** Whether a page sent at the start of a span can be answered by its end. */

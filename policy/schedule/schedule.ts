@@ -1,8 +1,8 @@
 import { overlaps, type Span } from "../../physics/time.ts";
-import { keepOutsDuring, type Outages } from "../faults/outages.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { applyChange, type ScheduleChange } from "./changes.ts";
+import { keepOutsDuring, type Outages } from "./outages.ts";
 
 // The one effective timeline of a vehicle. Detectors, the planner, the model's tools, the views and the rules are
 // all handed a vehicle that has been through `applyChanges`, and ask it their questions here.

@@ -1,11 +1,10 @@
 import { Command } from "commander";
-import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
-import { type HardBodyRadius, hardBodyRadius } from "../../physics/conjunction/radius.ts";
-import { assessRisk, levelOf, type Risk } from "../../physics/conjunction/risk.ts";
-import type { Cdm } from "../../physics/formats/cdm.ts";
+import type { Cdm } from "../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { type HardBodyRadius, hardBodyRadius } from "../../physics/probability/hard-body-radius.ts";
+import { assessRisk, levelOf, type Risk } from "../../physics/probability/risk.ts";
 import { iso } from "../../physics/time.ts";
-import { hbrOption } from "./arguments.ts";
-import { readCdmFile } from "./cdm-file.ts";
+import { hbrOption, readCdmFile } from "./arguments.ts";
 import { table } from "./table.ts";
 
 interface Assessment {

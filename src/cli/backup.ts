@@ -9,7 +9,7 @@ export function backupCommand(): Command {
     .argument("<FILE>", "a new file")
     .addOption(dataOption())
     .action(async (file: string, { data }: { data: string }) => {
-      await (await import("../backups.ts")).writeBackup(data, file);
+      await (await import("../store/backup/file.ts")).writeBackup(data, file);
       console.log(`Wrote ${file}, and read it back.`);
     });
 }
@@ -27,7 +27,7 @@ export function restoreCommand(): Command {
         command: Command,
       ) => {
         if (!file === !inPlace) command.error("error: give either a file or --in-place");
-        await (await import("../backups.ts")).restoreBackup(data, file);
+        await (await import("../store/backup/file.ts")).restoreBackup(data, file);
         console.log(
           "Restored, with commanding locked. Start the bot, compare its open incidents with what the ground system has sent, then run /gonogo reconcile.",
         );

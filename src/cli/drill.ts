@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { withIsoTimes } from "../../handlers/views/incident-json.ts";
+import { withIsoTimes } from "../../handlers/views/record/incident-json.ts";
 import { createLog } from "../log.ts";
 import { ANSWERS, drill, type EngineerAnswer } from "../sandbox/drill.ts";
 import { readScenario } from "../sandbox/scenario.ts";

@@ -8,7 +8,7 @@ import { doctorCommand } from "./doctor.ts";
 import { drillCommand } from "./drill.ts";
 import { evalCommand } from "./eval.ts";
 import { initCommand } from "./init.ts";
-import { planCommand } from "./plan.ts";
+import { planCommand } from "./plan/command.ts";
 import { auditCommand, exportCommand, reportCommand } from "./record.ts";
 import { rotaCommand } from "./rota.ts";
 import { ruleCommand } from "./rule.ts";

@@ -22,7 +22,7 @@ const reading = (name: string, description: string): Command =>
 
 async function ask(data: string, path: string, query: Record<string, string | undefined>): Promise<string> {
   const given = Object.entries(query).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  return (await import("../records.ts")).readRecord(data, `/v1/${path}?${new URLSearchParams(given)}`);
+  return (await import("./read-record.ts")).readRecord(data, `/v1/${path}?${new URLSearchParams(given)}`);
 }
 
 export function exportCommand(): Command {

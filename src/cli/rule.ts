@@ -1,15 +1,15 @@
 import { Command } from "commander";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { stateAfter } from "../../policy/flight-rules/book.ts";
 import { runChecks } from "../../policy/flight-rules/checks.ts";
 import type { RuleValidation } from "../../policy/flight-rules/events.ts";
 import { describeRule } from "../../policy/flight-rules/rule.ts";
+import { stateAfter } from "../../policy/flight-rules/rule-set.ts";
 import { assetPath } from "../assets.ts";
 import { readJson } from "../fleet/json-file.ts";
 import { readFleet } from "../fleet/read.ts";
 import { readRecording } from "../fleet/telemetry.ts";
-import type { ExportOptions } from "../rule-export.ts";
+import type { ExportOptions } from "./rule-export.ts";
 
 interface CheckOptions {
   telemetry: string;
@@ -77,7 +77,7 @@ export function ruleCommand(): Command {
     .option("--fleet <DIR>", "the fleet folder, while the bot is stopped", "fleet")
     .option("--json", "print JSON, as it always does")
     .action(async (options: ExportOptions) => {
-      const { exportedRules } = await import("../rule-export.ts");
+      const { exportedRules } = await import("./rule-export.ts");
       console.log(JSON.stringify(await exportedRules(options), null, 2));
     });
   return rule;

@@ -4,6 +4,7 @@ import { checkLinks } from "../links/check.ts";
 import { createLog } from "../log.ts";
 import { settingsProblems } from "../preflight.ts";
 import { serveSettings, settingsIfValid } from "../settings.ts";
+import { checkCatalog } from "./catalog.ts";
 import {
   type CheckResult,
   checkFailed,
@@ -15,7 +16,6 @@ import {
 import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
 import { checkPaging } from "./paging.ts";
-import { checkCatalog } from "./sky.ts";
 import { checkSlack } from "./slack.ts";
 import { checkStore } from "./store.ts";
 import { checkPlaceholders, checkRota } from "./team.ts";

@@ -10,7 +10,7 @@ import { settingsIfValid, storeSettings } from "../settings.ts";
 import { type Database, openDatabase } from "../store/database.ts";
 import { holdsStore, StoreInUse } from "../store/embedded/folder.ts";
 import { openInstalled } from "../store/installed.ts";
-import { askBot } from "../store/reach.ts";
+import { askBot } from "../store/store-or-bot.ts";
 import { vitalsOf } from "../store/vitals.ts";
 import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 import { checkDelivery, redisTrouble } from "./queue.ts";

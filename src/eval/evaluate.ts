@@ -4,7 +4,7 @@ import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { withDailyBudget } from "../../agent/model/budget.ts";
 import { Conversation } from "../../agent/model/conversation.ts";
-import { researchStorm } from "../../agent/web/storm.ts";
+import { researchStorm } from "../../agent/research/storm.ts";
 import { iso } from "../../physics/time.ts";
 import { createLog } from "../log.ts";
 import { readModels } from "../models.ts";

@@ -6,7 +6,7 @@ import { Conversation } from "../../agent/model/conversation.ts";
 import type { ModelReply } from "../../agent/model/model.ts";
 import { withRecording } from "../../agent/model/recording.ts";
 import type { ToolContext } from "../../agent/tools/tool.ts";
-import { buildToolContext } from "../../handlers/jobs/bench.ts";
+import { buildToolContext } from "../../handlers/jobs/advice/tool-context.ts";
 import { loadIncidentContext } from "../../handlers/submit.ts";
 import { SECOND } from "../../physics/time.ts";
 import type { Models } from "../models.ts";

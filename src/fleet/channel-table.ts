@@ -1,5 +1,5 @@
 import { quoted } from "../../physics/formats/text.ts";
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { readTime, TIME_EXAMPLE } from "../../policy/fleet/fields.ts";
 import { readInputLines } from "../input-file.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { convertUnit } from "../../policy/fleet/record/units.ts";
 import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
-import { wordZodIssue } from "./complaint.ts";
 import { tableIn } from "./csv-table.ts";
+import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
 import { isWorkbook, readOnlySheet } from "./workbook.ts";
 

@@ -13,7 +13,7 @@ import {
   ROTA_UNSURE,
 } from "../../handlers/views/notice.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import { composeFleet } from "../../policy/fleet/composed.ts";
+import { composeFleet } from "../../policy/fleet/compose.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { CalendarDoubt } from "../../policy/rota/calendar.ts";
 import { openSavedValue, type SavedValue } from "../feeds/json.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { validateRecord } from "../../policy/fleet/record/checked.ts";
 import { type BuildRecord, TABLES, type TableName } from "../../policy/fleet/record/tables.ts";
+import { validateRecord } from "../../policy/fleet/record/validate.ts";
 import { parseCsv } from "./csv-file.ts";
 import { hasHeader } from "./csv-table.ts";
 import { listFiles, readTablesFolder } from "./folder.ts";

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import type { Series } from "../../physics/subsystems/series.ts";
+import type { Series } from "../../physics/telemetry/series.ts";
 import { MINUTE } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { KeptRecording } from "../../policy/flight-rules/checks.ts";

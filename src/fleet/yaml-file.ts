@@ -1,6 +1,6 @@
 import { type Document, isNode, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
 import type { z } from "zod";
-import { wordZodIssue } from "./complaint.ts";
+import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
 
 /** Zero-padded, hexadecimal, octal, or too long for a number to hold. */

@@ -2,8 +2,8 @@ import type { GroundLink } from "../../handlers/ports.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { TelemetrySample } from "../../policy/incident/inputs.ts";
-import { type Clock, disagreement } from "../clocks.ts";
-import { MOST_SKEW } from "../steady-clock.ts";
+import { type Clock, disagreement } from "../clock/compare.ts";
+import { MOST_SKEW } from "../clock/steady.ts";
 
 // What the links to real ground systems have in common.
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DAY, type Instant, type Span } from "../../physics/time.ts";
-import { composeFleet } from "../../policy/fleet/composed.ts";
+import { composeFleet } from "../../policy/fleet/compose.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { type CalendarContents, NO_CONTENTS } from "../../policy/rota/calendar.ts";
 import type { Calendar } from "../../policy/rota/rota.ts";

@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
-import { receiveCdms } from "../../handlers/intake.ts";
+import { receiveCdms } from "../../handlers/cdms.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
-import { CdmError } from "../../physics/formats/cdm.ts";
+import { CdmError } from "../../physics/formats/cdm/cdm.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";

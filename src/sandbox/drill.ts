@@ -1,10 +1,10 @@
 import type { KnownBlock } from "@slack/types";
-import { FIELD } from "../../handlers/views/modals.ts";
+import { FIELD } from "../../handlers/views/card/modals.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Verdict } from "../../policy/authority/judge.ts";
 import { approvers } from "../../policy/fleet/fleet.ts";
 import { type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
-import { canStop } from "../../policy/incident/sequence.ts";
+import { canStop } from "../../policy/procedure/sequence.ts";
 import { availabilityDuring, onCallNow } from "../../policy/rota/cover.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Scenario } from "./scenario.ts";

@@ -5,7 +5,7 @@ import { readFleet } from "../fleet/read.ts";
 import { createLog } from "../log.ts";
 import { readModels } from "../models.ts";
 import { readSettings, sandboxSettings } from "../settings.ts";
-import { keepAddress, keptToken } from "../store/reach.ts";
+import { keepAddress, keptToken } from "../store/store-or-bot.ts";
 import { SandboxConsole } from "./console.ts";
 import { pageRoutes } from "./page/routes.ts";
 import { Sandbox } from "./sandbox.ts";

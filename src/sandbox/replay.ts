@@ -1,8 +1,8 @@
-import { type Cdm, readCdms } from "../../physics/formats/cdm.ts";
+import { type Cdm, readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { DAY, HOUR } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
-import { findOurVehicle } from "../../policy/fleet/ours.ts";
+import { findOurVehicle } from "../../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { withVersion } from "../fleet/read.ts";
 import { AS_RECORDED, type Scenario } from "./scenario.ts";

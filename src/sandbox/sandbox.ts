@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { receiveAlert } from "../../handlers/alerts.ts";
-import { receiveCdms } from "../../handlers/intake.ts";
+import { receiveCdms } from "../../handlers/cdms.ts";
 import type { GroundLink, Services } from "../../handlers/ports.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Bot, startBot } from "../bot.ts";

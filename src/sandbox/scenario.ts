@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
-import { readCdms } from "../../physics/formats/cdm.ts";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import { instant, line, positive } from "../../policy/fleet/fields.ts";
 import { approvers, type Fleet } from "../../policy/fleet/fleet.ts";

@@ -1,9 +1,9 @@
 import type { PgPool } from "bullmq";
 import type { Logger } from "pino";
+import { checkPlace, type Place } from "./backup/detect-copy.ts";
 import { openEmbedded } from "./embedded/open.ts";
 import { dataTables, type Mode, migrate, stampOf } from "./migrate.ts";
 import { MIGRATIONS } from "./migrations.ts";
-import { checkPlace, type Place } from "./place.ts";
 import { openPostgres } from "./postgres/open.ts";
 
 /** Somewhere to send SQL. As with `pg`, a `bigint` comes back as a string. */

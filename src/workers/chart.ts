@@ -1,14 +1,14 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { Chart } from "../../handlers/physics.ts";
-import { encounterChart } from "../../handlers/views/encounter-chart.ts";
-import { historyChart } from "../../handlers/views/history-chart.ts";
-import { renderPng } from "../../handlers/views/png.ts";
-import { ruleChart } from "../../handlers/views/rule-chart.ts";
-import { timingChart } from "../../handlers/views/timing-chart.ts";
-import { tradeChart } from "../../handlers/views/trade-chart.ts";
-import { applyBurn } from "../../physics/conjunction/burn.ts";
-import { tradeSpace } from "../../physics/conjunction/trade.ts";
+import { encounterChart } from "../../handlers/views/charts/encounter.ts";
+import { ruleChart } from "../../handlers/views/charts/flight-rule.ts";
+import { historyChart } from "../../handlers/views/charts/history.ts";
+import { renderPng } from "../../handlers/views/charts/png.ts";
+import { timingChart } from "../../handlers/views/charts/timing.ts";
+import { tradeChart } from "../../handlers/views/charts/trade.ts";
+import { applyBurn } from "../../physics/avoidance/burn.ts";
+import { tradeSpace } from "../../physics/avoidance/trade-space.ts";
 
 // resvg frees a picture's pixels, about 8 MB, only when its handle is collected. V8 does not know of them, and
 // would let gigabytes gather first.

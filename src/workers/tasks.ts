@@ -1,12 +1,16 @@
 import type { Physics, Surroundings } from "../../handlers/physics.ts";
-import { outcomeOf } from "../../physics/conjunction/burn.ts";
-import { type OtherTraffic, planScreenedOptions, reviewBurn } from "../../physics/conjunction/clear-burns.ts";
-import type { Body, Conjunction } from "../../physics/conjunction/conjunction.ts";
-import { assessRisk } from "../../physics/conjunction/risk.ts";
-import { worstOutcomes as findWorstOutcomes } from "../../physics/conjunction/worst-case.ts";
+import { outcomeOf } from "../../physics/avoidance/burn.ts";
+import {
+  type OtherTraffic,
+  planScreenedOptions,
+  reviewBurn,
+} from "../../physics/avoidance/screened-options.ts";
+import { worstOutcomes as findWorstOutcomes } from "../../physics/avoidance/worst-case.ts";
 import { predictPasses } from "../../physics/orbit/passes.ts";
+import type { Body, Conjunction } from "../../physics/probability/conjunction.ts";
+import { assessRisk } from "../../physics/probability/risk.ts";
+import { screenFleet } from "../../physics/screening/fleet-screen.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
-import { screenFleet } from "../../physics/screening/watch.ts";
 import { cachedCatalog } from "../catalog/read.ts";
 
 // What a worker thread can be asked to do.

@@ -1,9 +1,9 @@
 import nock from "nock";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Conversation } from "../../agent/model/conversation.ts";
-import { compileDossier } from "../../agent/web/dossier.ts";
-import { researchStorm } from "../../agent/web/storm.ts";
-import { tavily } from "../../agent/web/tavily.ts";
+import { compileDossier } from "../../agent/research/dossier.ts";
+import { researchStorm } from "../../agent/research/storm.ts";
+import { tavily } from "../../agent/research/tavily.ts";
 
 beforeAll(() => nock.disableNetConnect());
 afterAll(() => nock.enableNetConnect());

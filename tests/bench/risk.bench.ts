@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
-import { assessRisk } from "../../physics/conjunction/risk.ts";
-import { readCdms } from "../../physics/formats/cdm.ts";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { assessRisk } from "../../physics/probability/risk.ts";
 import { assetPath } from "../../src/assets.ts";
 import { cpuMs, duration, percentile, report } from "./measure.ts";
 

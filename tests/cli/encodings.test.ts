@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { readCdms } from "../../physics/formats/cdm.ts";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { assetPath } from "../../src/assets.ts";
 import { readCatalogFile } from "../../src/catalog/read.ts";
 import { catalogFile as saved } from "../catalog/catalog-file.ts";

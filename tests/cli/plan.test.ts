@@ -10,7 +10,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, describe, expect, it, vi } from "vitest";
-import type { Burn } from "../../physics/conjunction/burn.ts";
+import type { Burn } from "../../physics/avoidance/burn.ts";
 import { DAY, HOUR } from "../../physics/time.ts";
 import { assetPath } from "../../src/assets.ts";
 import { asOmmJson, asTle, elementSet } from "../catalog-builder.ts";

@@ -1,5 +1,5 @@
 import { vi } from "vitest";
-import { planCommand } from "../../src/cli/plan.ts";
+import { planCommand } from "../../src/cli/plan/command.ts";
 
 /** What `gonogo plan` prints, run in this process. Rejects with the error that would end the command. */
 export async function runPlan(...args: string[]): Promise<string> {

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { applyBurn } from "../../physics/conjunction/burn.ts";
-import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
-import { encounterPlane, pc2d } from "../../physics/conjunction/encounter.ts";
-import { readCdms } from "../../physics/formats/cdm.ts";
+import { applyBurn } from "../../physics/avoidance/burn.ts";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { add, norm, scale, subtract } from "../../physics/orbit/vector.ts";
+import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { encounterPlane, pc2d } from "../../physics/probability/encounter-plane.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
 

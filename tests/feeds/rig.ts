@@ -4,7 +4,7 @@ import { join } from "node:path";
 import nock from "nock";
 import { pino } from "pino";
 import { expect, onTestFinished, vi } from "vitest";
-import { sky } from "../../policy/fleet/sky.ts";
+import { sky } from "../../policy/fleet/fleet.ts";
 import { type FeedSettings, openFeeds } from "../../src/feeds/feeds.ts";
 import { SCENARIO_START } from "../cdm-builder.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { examineVehicle } from "../../handlers/jobs/watch.ts";
+import { examineVehicle } from "../../handlers/jobs/monitoring/detectors.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { createLog } from "../../src/log.ts";
 import { readScenario } from "../../src/sandbox/scenario.ts";

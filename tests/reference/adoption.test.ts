@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { afterEach, beforeAll, expect, it, vi } from "vitest";
-import { planScreenedOptions } from "../../physics/conjunction/clear-burns.ts";
-import { conjunctionOf } from "../../physics/conjunction/conjunction.ts";
-import { readCdms } from "../../physics/formats/cdm.ts";
+import { planScreenedOptions } from "../../physics/avoidance/screened-options.ts";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../physics/probability/conjunction.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { Scenario } from "../../src/sandbox/scenario.ts";
 import { companyOf } from "../../src/workers/tasks.ts";
@@ -29,7 +29,7 @@ const work = vi.hoisted(() => {
   return { counting, reset };
 });
 
-vi.mock("../../physics/conjunction/burn-envelope.ts", async (original) => {
+vi.mock("../../physics/avoidance/burn-limits.ts", async (original) => {
   const real = await original();
   const envelopeOf = (...inputs) => {
     const envelope = real.envelopeOf(...inputs);
@@ -39,8 +39,8 @@ vi.mock("../../physics/conjunction/burn-envelope.ts", async (original) => {
 });
 
 // These two come from the build, because the test runner's own loader makes their inner loops several times slower.
-vi.mock("../../physics/conjunction/probability.ts", async () => {
-  const real = await import("../../dist/physics/conjunction/probability.js");
+vi.mock("../../physics/probability/choose-method.ts", async () => {
+  const real = await import("../../dist/physics/probability/choose-method.js");
   return { ...real, estimateProbability: work.counting("probabilities", real.estimateProbability) };
 });
 vi.mock("../../physics/orbit/propagate.ts", async () => {

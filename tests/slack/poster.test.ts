@@ -2,13 +2,13 @@ import { fastify } from "fastify";
 import { pino } from "pino";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from "vitest";
 import { slackClient } from "../../handlers/slack/app.ts";
-import { SlackRateLimit } from "../../handlers/slack/pace.ts";
-import { Poster } from "../../handlers/slack/poster.ts";
+import { Poster } from "../../handlers/slack/posting/poster.ts";
+import { SlackRateLimit } from "../../handlers/slack/posting/rate-limit.ts";
 import { messageOf } from "../../handlers/views/text.ts";
 import { SlackStandIn } from "../../src/sandbox/slack/stand-in.ts";
 import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
-import { openRateLimiter } from "../../src/store/paces.ts";
-import { openPosts } from "../../src/store/posts.ts";
+import { openPosts } from "../../src/store/tables/posts.ts";
+import { openRateLimiter } from "../../src/store/tables/rate-limits.ts";
 
 const CHANNEL = "C0FLIGHTOPS";
 const log = pino({ level: "silent" });

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
 import { migrate } from "../../src/store/migrate.ts";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
-import { openNotices } from "../../src/store/notices.ts";
+import { openNotices } from "../../src/store/tables/notices.ts";
 
 const log = pino({ level: "silent" });
 const PASSES = {

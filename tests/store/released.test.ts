@@ -2,19 +2,19 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
 import { loadRecord } from "../../handlers/archive.ts";
-import { renderCard } from "../../handlers/views/card.ts";
+import { renderCard } from "../../handlers/views/card/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
 import { DAY } from "../../physics/time.ts";
 import { judge } from "../../policy/authority/judge.ts";
-import { releasableCommands } from "../../policy/incident/commands.ts";
 import { decide, incidentContext } from "../../policy/incident/decide.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
+import { releasableCommands } from "../../policy/procedure/commands.ts";
 import { createLog } from "../../src/log.ts";
-import { auditStore } from "../../src/store/audit.ts";
+import { restore } from "../../src/store/backup/restore.ts";
 import { connect } from "../../src/store/database.ts";
-import { openLogs } from "../../src/store/logs.ts";
-import { openDocuments } from "../../src/store/messages.ts";
-import { restore } from "../../src/store/restore.ts";
+import { auditStore } from "../../src/store/logs/audit.ts";
+import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
+import { openDocuments } from "../../src/store/tables/documents.ts";
 
 // Each file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
 const FOLDER = join(import.meta.dirname, "released");

@@ -4,11 +4,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { submitRule } from "../../handlers/flight-rules.ts";
+import { exportedRules } from "../../src/cli/rule-export.ts";
 import { createLog } from "../../src/log.ts";
-import { exportedRules } from "../../src/rule-export.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
 import { openDatabase } from "../../src/store/database.ts";
-import { openRuleSets } from "../../src/store/rule-books.ts";
+import { openRuleSets } from "../../src/store/logs/rule-sets.ts";
 import { anomaly, fleet, lowBattery } from "../policy/flight-rules/kestrel.ts";
 
 test("a rule's steps are chained in a log of their own, and can be exported once the bot has stopped", async () => {

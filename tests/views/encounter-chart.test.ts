@@ -1,8 +1,8 @@
 import { DOMParser } from "linkedom";
 import { expect, it } from "vitest";
-import { type EncounterChart, encounterChart } from "../../handlers/views/encounter-chart.ts";
-import { renderPng } from "../../handlers/views/png.ts";
-import { applyBurn } from "../../physics/conjunction/burn.ts";
+import { type EncounterChart, encounterChart } from "../../handlers/views/charts/encounter.ts";
+import { renderPng } from "../../handlers/views/charts/png.ts";
+import { applyBurn } from "../../physics/avoidance/burn.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { kestrel, UNUSUAL } from "../physics/conjunction/burn-cases.ts";
 

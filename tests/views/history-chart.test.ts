@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { type HistoryChart, historyChart } from "../../handlers/views/history-chart.ts";
+import { type HistoryChart, historyChart } from "../../handlers/views/charts/history.ts";
 import { HOUR } from "../../physics/time.ts";
 import { SCENARIO_START } from "../cdm-builder.ts";
 import { HOSTILE_NAME, HOSTILE_SHOWN, placeOf, shapesIn, wordsIn } from "./chart-reader.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { renderCard } from "../../handlers/views/card.ts";
+import { renderCard } from "../../handlers/views/card/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
-import { renderReplies, replayTransitions } from "../../handlers/views/thread.ts";
+import { renderReplies, replayTransitions } from "../../handlers/views/thread/thread.ts";
 import { heavyLoad, leak, nobodyThere, ONCALL, option, T } from "../policy/incident/givens.ts";
 import { given, givenManualLink, type Timeline } from "../policy/incident/timeline.ts";
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { renderPng } from "../../handlers/views/png.ts";
-import { type TimingChart, timingChart } from "../../handlers/views/timing-chart.ts";
+import { renderPng } from "../../handlers/views/charts/png.ts";
+import { type TimingChart, timingChart } from "../../handlers/views/charts/timing.ts";
 import { DAY, MINUTE } from "../../physics/time.ts";
 import { SCENARIO_START } from "../cdm-builder.ts";
 import { boxesIn, HOSTILE_NAME, HOSTILE_SHOWN, placeOf, wordsIn } from "./chart-reader.ts";

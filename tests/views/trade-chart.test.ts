@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { type TradeChart, tradeChart } from "../../handlers/views/trade-chart.ts";
+import { type TradeChart, tradeChart } from "../../handlers/views/charts/trade.ts";
 import { HOUR } from "../../physics/time.ts";
 import { SCENARIO_START } from "../cdm-builder.ts";
 import { boxesIn, HOSTILE_NAME, HOSTILE_SHOWN, placeOf, wordsIn } from "./chart-reader.ts";

@@ -2,11 +2,11 @@ import type { KnownBlock } from "@slack/types";
 import { type Instant, iso } from "../../../physics/time.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports.ts";
-import { incidentJson, withIsoTimes } from "../incident-json.ts";
 import { topicOf } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
-import { describeEvents, replayTransitions } from "../thread.ts";
-import type { Transition } from "../wording.ts";
+import type { Transition } from "../thread/reply.ts";
+import { describeEvents, replayTransitions } from "../thread/thread.ts";
+import { incidentJson, withIsoTimes } from "./incident-json.ts";
 import { dated, summaryOf } from "./summary.ts";
 
 export interface Picture {

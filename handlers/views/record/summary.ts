@@ -3,8 +3,9 @@ import { type Instant, iso } from "../../../physics/time.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { governingAssessment, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
-import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/incident/sequence.ts";
+import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/procedure/sequence.ts";
 import type { StoredEvent } from "../../ports.ts";
+import { stepName } from "../card/step.ts";
 import {
   actionPhrase,
   burnPhrase,
@@ -14,9 +15,8 @@ import {
   tierPhrase,
   topicOf,
 } from "../phrases.ts";
-import { stepName } from "../step.ts";
 import { capitalise, defuseText, people, type TextPart } from "../text.ts";
-import { by, byOrOverHttp, type Transition } from "../wording.ts";
+import { by, byOrOverHttp, type Transition } from "../thread/reply.ts";
 
 /** One heading of an incident's summary. */
 interface Section {

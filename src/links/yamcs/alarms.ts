@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { IncomingAlert } from "../../../handlers/alerts.ts";
-import { detectorsFor } from "../../../policy/faults/runbooks.ts";
+import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
 import { oneLine } from "../exchange.ts";
 import { call, parameterOf, processorPath, time, type Yamcs } from "./api.ts";

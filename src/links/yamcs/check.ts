@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { detectorsFor } from "../../../policy/faults/runbooks.ts";
+import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { templatesIn } from "../../../policy/fleet/link.ts";
-import type { Clock } from "../../clocks.ts";
+import type { Clock } from "../../clock/compare.ts";
 import { RequestError } from "../../request.ts";
 import { attempt, checkClock, type LinkCheck } from "../real-link.ts";
 import { alarms } from "./alarms.ts";

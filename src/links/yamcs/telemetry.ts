@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Series } from "../../../physics/subsystems/series.ts";
+import type { Series } from "../../../physics/telemetry/series.ts";
 import { DAY, HOUR, type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
 import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { frameOf } from "../real-link.ts";

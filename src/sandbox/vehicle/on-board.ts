@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../../../physics/conjunction/burn.ts";
+import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { bedC, type Heater } from "../../../physics/subsystems/heater.ts";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";

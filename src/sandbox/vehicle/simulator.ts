@@ -1,4 +1,4 @@
-import type { Series } from "../../../physics/subsystems/series.ts";
+import type { Series } from "../../../physics/telemetry/series.ts";
 import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../../physics/time.ts";
 import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { noiseOf } from "./noise.ts";

@@ -4,9 +4,9 @@ import { MINUTE } from "../../../physics/time.ts";
 import type { Database } from "../database.ts";
 import { blankCluster } from "./blank.ts";
 import { poolOn, sqlOn } from "./connection.ts";
+import { witnessIn } from "./copy-mark.ts";
 import { claimFolder } from "./folder.ts";
 import { SyncedFS } from "./synced-fs.ts";
-import { witnessIn } from "./witness.ts";
 
 const UPKEEP_EVERY_MS = 5 * MINUTE;
 

@@ -1,11 +1,11 @@
-import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
-import { planScreenedOptions } from "../../../physics/conjunction/clear-burns.ts";
-import type { Body, Conjunction } from "../../../physics/conjunction/conjunction.ts";
-import { conjunctionOf } from "../../../physics/conjunction/conjunction.ts";
-import type { BurnLimits, BurnOption } from "../../../physics/conjunction/planner.ts";
-import { readCdms } from "../../../physics/formats/cdm.ts";
+import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
+import type { BurnLimits, BurnOption } from "../../../physics/avoidance/planner.ts";
+import { planScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
+import { readCdms } from "../../../physics/formats/cdm/cdm.ts";
 import { propagate } from "../../../physics/orbit/propagate.ts";
 import { add, scale, unit, type Vector } from "../../../physics/orbit/vector.ts";
+import type { Body, Conjunction } from "../../../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { crossing } from "../../catalog-builder.ts";
 import { type CdmOverrides, cdmText } from "../../cdm-builder.ts";

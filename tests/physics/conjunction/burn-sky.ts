@@ -1,8 +1,8 @@
-import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
-import type { Conjunction } from "../../../physics/conjunction/conjunction.ts";
+import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import { propagate } from "../../../physics/orbit/propagate.ts";
 import { add, subtract } from "../../../physics/orbit/vector.ts";
+import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { catalogWith, crossing, elementSetThrough } from "../../catalog-builder.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { applyBurn, type Burn, burnEnd, burnMidpoint, outcomeOf } from "../../../physics/conjunction/burn.ts";
-import { missOf } from "../../../physics/conjunction/burn-approach.ts";
-import { buildLinearModel } from "../../../physics/conjunction/burn-estimate.ts";
+import { applyBurn, type Burn, burnEnd, burnMidpoint, outcomeOf } from "../../../physics/avoidance/burn.ts";
+import { missOf } from "../../../physics/avoidance/closest-approach.ts";
+import { buildLinearModel } from "../../../physics/avoidance/linear-model.ts";
 import { norm } from "../../../physics/orbit/vector.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../physics/time.ts";
 import { kestrel, UNUSUAL } from "./burn-cases.ts";

@@ -1,15 +1,15 @@
 import { describe, expect, it, vi } from "vitest";
-import type { Burn } from "../../../physics/conjunction/burn.ts";
+import type { Burn } from "../../../physics/avoidance/burn.ts";
+import type { BurnLimits, BurnOption } from "../../../physics/avoidance/planner.ts";
 import {
   type OtherTraffic,
   planScreenedOptions,
   reviewBurn,
-} from "../../../physics/conjunction/clear-burns.ts";
-import type { Conjunction } from "../../../physics/conjunction/conjunction.ts";
-import { pc2d } from "../../../physics/conjunction/encounter.ts";
-import type { BurnLimits, BurnOption } from "../../../physics/conjunction/planner.ts";
+} from "../../../physics/avoidance/screened-options.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
+import type { Conjunction } from "../../../physics/probability/conjunction.ts";
+import { pc2d } from "../../../physics/probability/encounter-plane.ts";
 import { rescreen } from "../../../physics/screening/rescreen.ts";
 import { HOUR, MINUTE, SECOND } from "../../../physics/time.ts";
 import { catalogWith } from "../../catalog-builder.ts";

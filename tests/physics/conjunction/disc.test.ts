@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { discProbability, type PlaneGaussian, type PlanePoint } from "../../../physics/conjunction/disc.ts";
+import { discProbability, type PlaneGaussian, type PlanePoint } from "../../../physics/probability/disc.ts";
 
 const gaussian = (missM: PlanePoint, xx: number, yy: number, xy = 0): PlaneGaussian => ({
   missM,

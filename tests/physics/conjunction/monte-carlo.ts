@@ -1,5 +1,4 @@
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
-import type { Body, Conjunction } from "../../../physics/conjunction/conjunction.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import {
   add,
@@ -12,6 +11,7 @@ import {
   unit,
   type Vector,
 } from "../../../physics/orbit/vector.ts";
+import type { Body, Conjunction } from "../../../physics/probability/conjunction.ts";
 
 // A judge for the probability methods that shares none of their mathematics: it flies sampled orbits by Runge-Kutta
 // and counts the hits.

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { type Burn, burnEnd } from "../../../physics/conjunction/burn.ts";
-import type { Conjunction } from "../../../physics/conjunction/conjunction.ts";
-import type { BurnLimits, BurnOption } from "../../../physics/conjunction/planner.ts";
+import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
+import type { BurnLimits, BurnOption } from "../../../physics/avoidance/planner.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
+import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { DAY, HOUR, MINUTE, overlaps, SECOND } from "../../../physics/time.ts";
 import { assetPath } from "../../../src/assets.ts";
 import { cdmText } from "../../cdm-builder.ts";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { hardBodyRadius } from "../../../physics/conjunction/radius.ts";
-import { type Cdm, readCdms } from "../../../physics/formats/cdm.ts";
+import { type Cdm, readCdms } from "../../../physics/formats/cdm/cdm.ts";
+import { hardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
 import { KVN, KVN_WITHOUT_RADII, kvnWithHbr } from "../formats/samples.ts";
 
 const read = (text: string) => readCdms(text)[0] as Cdm;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import type { Body, Conjunction } from "../../../physics/conjunction/conjunction.ts";
-import { assessRisk, collisionProbability, levelOf } from "../../../physics/conjunction/risk.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { add, type Vector } from "../../../physics/orbit/vector.ts";
+import type { Body, Conjunction } from "../../../physics/probability/conjunction.ts";
+import { assessRisk, collisionProbability, levelOf } from "../../../physics/probability/risk.ts";
 import { asStated, fly, MU, monteCarloPc, type Trial } from "./monte-carlo.ts";
 
 const ORBIT_M = 7_000_000;

@@ -1,5 +1,5 @@
-import type { Burn } from "../../../physics/conjunction/burn.ts";
-import type { Body, Conjunction } from "../../../physics/conjunction/conjunction.ts";
+import type { Burn } from "../../../physics/avoidance/burn.ts";
+import type { Body, Conjunction } from "../../../physics/probability/conjunction.ts";
 
 // A check on burns that shares no code with the product: classical Runge-Kutta, J2 from its potential,
 // closest approach by scanning, and the 2D probability summed on a polar grid.

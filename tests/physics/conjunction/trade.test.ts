@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { outcomeOf } from "../../../physics/conjunction/burn.ts";
-import type { BurnLimits } from "../../../physics/conjunction/planner.ts";
-import { tradeSpace } from "../../../physics/conjunction/trade.ts";
+import { outcomeOf } from "../../../physics/avoidance/burn.ts";
+import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
+import { tradeSpace } from "../../../physics/avoidance/trade-space.ts";
 import { HOUR, MINUTE } from "../../../physics/time.ts";
 import { kestrel, UNUSUAL } from "./burn-cases.ts";
 

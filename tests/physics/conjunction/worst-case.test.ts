@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { applyBurn, outcomeOf } from "../../../physics/conjunction/burn.ts";
-import { conjunctionOf } from "../../../physics/conjunction/conjunction.ts";
-import { pc2d } from "../../../physics/conjunction/encounter.ts";
-import { worstOutcomes } from "../../../physics/conjunction/worst-case.ts";
-import { readCdms } from "../../../physics/formats/cdm.ts";
+import { applyBurn, outcomeOf } from "../../../physics/avoidance/burn.ts";
+import { worstOutcomes } from "../../../physics/avoidance/worst-case.ts";
+import { readCdms } from "../../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
+import { pc2d } from "../../../physics/probability/encounter-plane.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { cdmText } from "../../cdm-builder.ts";
 

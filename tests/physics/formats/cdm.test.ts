@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { conjunctionOf } from "../../../physics/conjunction/conjunction.ts";
-import { assessRisk, levelOf } from "../../../physics/conjunction/risk.ts";
-import { type Cdm, CdmError, MAX_CDM_BYTES, readCdms } from "../../../physics/formats/cdm.ts";
+import { type Cdm, CdmError, MAX_CDM_BYTES, readCdms } from "../../../physics/formats/cdm/cdm.ts";
 import { norm } from "../../../physics/orbit/vector.ts";
+import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
+import { assessRisk, levelOf } from "../../../physics/probability/risk.ts";
 import { damaged } from "../../damage.ts";
 import { KVN, kvnWith, kvnWithHbr, SPACE_TRACK_JSON, XML } from "./samples.ts";
 

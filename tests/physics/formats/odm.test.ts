@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { PlannedFlight } from "../../../physics/formats/odm.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";

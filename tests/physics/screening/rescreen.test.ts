@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { applyBurn, type Burn } from "../../../physics/conjunction/burn.ts";
+import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { fromRtn } from "../../../physics/orbit/propagate.ts";

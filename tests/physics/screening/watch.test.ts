@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { assessRisk, levelOf } from "../../../physics/conjunction/risk.ts";
-import { screenFleet } from "../../../physics/screening/watch.ts";
+import { assessRisk, levelOf } from "../../../physics/probability/risk.ts";
+import { screenFleet } from "../../../physics/screening/fleet-screen.ts";
 import { DAY, MINUTE } from "../../../physics/time.ts";
 import { catalogWith, crossing, elementSet, elementSetThrough } from "../../catalog-builder.ts";
 import { START } from "./skies.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { afterBurning, leakPsiPerDay, usableMps } from "../../../physics/subsystems/tank.ts";
-import { fitSharedSlope } from "../../../physics/subsystems/trend.ts";
+import { fitSharedSlope } from "../../../physics/telemetry/trend.ts";
 import { noiseOf } from "../../../src/sandbox/vehicle/noise.ts";
 
 const tank = {

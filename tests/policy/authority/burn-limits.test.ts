@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
-import { burnEnd } from "../../../physics/conjunction/burn.ts";
-import type { BurnLimits } from "../../../physics/conjunction/planner.ts";
+import { burnEnd } from "../../../physics/avoidance/burn.ts";
+import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { HOUR, MINUTE, overlaps } from "../../../physics/time.ts";
-import { burnLimits } from "../../../policy/authority/burn-limits.ts";
+import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
 import { kestrel, planBurns } from "../../physics/conjunction/burn-cases.ts";
 import { fleetWith, span, T } from "../incident/givens.ts";
 

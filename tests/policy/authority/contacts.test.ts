@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { planBurnCommands } from "../../../policy/authority/burn-plan.ts";
-import { fitToPasses, lastContact, nextContact } from "../../../policy/authority/contacts.ts";
+import { planBurnCommands } from "../../../policy/conjunction/burn-plan.ts";
+import { fitToPasses, lastContact, nextContact } from "../../../policy/schedule/contacts.ts";
 import { fleetWith, minute, option, passesFrom, span, T, withStation } from "../incident/givens.ts";
 
 // In view from T+20 to T+30, T+115 to T+125, T+210 to T+220 and T+305 to T+315.

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { iso, MINUTE } from "../../../physics/time.ts";
-import { keepOutsDuring } from "../../../policy/faults/outages.ts";
-import { runDetectors } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/anomaly/detectors/run-detectors.ts";
+import { keepOutsDuring } from "../../../policy/schedule/outages.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 

@@ -5,8 +5,8 @@ import {
   nonconformanceCsv,
   preheatNonconformance,
   relatedRecords,
-} from "../../../policy/faults/defects.ts";
-import type { NonconformanceDraft } from "../../../policy/faults/finding.ts";
+} from "../../../policy/anomaly/defects.ts";
+import type { NonconformanceDraft } from "../../../policy/anomaly/finding.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { withChanges } from "../../../src/sandbox/what-if.ts";
 import { edited, RECORD } from "../../fleet/edited-fleet.ts";

@@ -1,5 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { FAULT_NAMES, runDetectors, telemetryNeeded } from "../../../policy/faults/runbooks.ts";
+import {
+  FAULT_NAMES,
+  runDetectors,
+  telemetryNeeded,
+} from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { DAY } from "../../../physics/time.ts";
-import { runDetectors } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { simulated } from "../../simulated-vehicle.ts";
 

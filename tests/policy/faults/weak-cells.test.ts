@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { runDetectors } from "../../../policy/faults/runbooks.ts";
+import { runDetectors } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { withChanges } from "../../../src/sandbox/what-if.ts";
 import { simulated } from "../../simulated-vehicle.ts";

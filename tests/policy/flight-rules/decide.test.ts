@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { MINUTE } from "../../../physics/time.ts";
-import { evolveRuleSet } from "../../../policy/flight-rules/book.ts";
 import { decideRule } from "../../../policy/flight-rules/decide.ts";
 import { findingsOf } from "../../../policy/flight-rules/findings.ts";
+import { evolveRuleSet } from "../../../policy/flight-rules/rule-set.ts";
 import { anomaly, fleet, lowBattery } from "./kestrel.ts";
 
 const [AUTHOR, APPROVER] = ["U0PAYLOAD", "U0ONCALL"];

@@ -1,9 +1,9 @@
-import type { ScreenedOption } from "../../../physics/conjunction/side-effects.ts";
+import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
-import type { Finding, Remedy } from "../../../policy/faults/finding.ts";
+import type { Finding, Remedy } from "../../../policy/anomaly/finding.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
-import type { CdmAssessment } from "../../../policy/incident/warning.ts";
 import { readFleet } from "../../../src/fleet/read.ts";
 import { SAMPLE_FLEET } from "../../../src/sandbox/scenario.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { objectType } from "../../../policy/incident/object-type.ts";
+import { objectType } from "../../../policy/conjunction/assessment.ts";
 
 it.each([
   ["debris", "payload", "EXAMPLE R/B", "debris"],

@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { renderCard } from "../../../handlers/views/card.ts";
+import { renderCard } from "../../../handlers/views/card/card.ts";
 import type { Message } from "../../../handlers/views/text.ts";
-import { renderReplies, replayTransitions } from "../../../handlers/views/thread.ts";
-import { burnEnd } from "../../../physics/conjunction/burn.ts";
+import { renderReplies, replayTransitions } from "../../../handlers/views/thread/thread.ts";
+import { burnEnd } from "../../../physics/avoidance/burn.ts";
 import { MINUTE, SECOND } from "../../../physics/time.ts";
 import { judge } from "../../../policy/authority/judge.ts";
-import type { RuleInputs } from "../../../policy/authority/situation.ts";
+import type { RuleInputs } from "../../../policy/authority/rule-inputs.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
 import type { EventOf, NewEvent } from "../../../policy/incident/events.ts";
 import { evolve } from "../../../policy/incident/evolve.ts";
@@ -16,8 +17,7 @@ import {
   type Incident,
   liveSequence,
 } from "../../../policy/incident/incident.ts";
-import { abortBy, canStop } from "../../../policy/incident/sequence.ts";
-import type { CdmAssessment } from "../../../policy/incident/warning.ts";
+import { abortBy, canStop } from "../../../policy/procedure/sequence.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
 import { plots, renames } from "./plots.ts";

@@ -1,6 +1,6 @@
-import { type Burn, burnEnd } from "../../../physics/conjunction/burn.ts";
+import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
 import { type Instant, MINUTE, SECOND } from "../../../physics/time.ts";
-import type { Command } from "../../../policy/incident/sequence.ts";
+import type { Command } from "../../../policy/procedure/sequence.ts";
 
 export interface Uplinked {
   command: Command;

@@ -1,11 +1,13 @@
 import { commandingAt } from "../../../handlers/jobs/due.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
-import { burnLimits } from "../../../policy/authority/burn-limits.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
+import { fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import { otherConjunctions } from "../../../policy/conjunction/other-conjunctions.ts";
+import { listOtherSeries } from "../../../policy/conjunction/series.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
-import { acceptsConfirmation } from "../../../policy/incident/by-hand.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { type Decision, incidentContext } from "../../../policy/incident/decide.ts";
-import { fellShort, listEarlierBurns } from "../../../policy/incident/earlier-burns.ts";
 import {
   type Alert,
   awaitsPlanning,
@@ -14,12 +16,10 @@ import {
   liveSequence,
 } from "../../../policy/incident/incident.ts";
 import type { Input } from "../../../policy/incident/inputs.ts";
-import { otherConjunctions } from "../../../policy/incident/neighbours.ts";
-import { activeCommands, type Command, isInFlight } from "../../../policy/incident/sequence.ts";
-import { listOtherSeries } from "../../../policy/incident/series.ts";
-import { spentMps } from "../../../policy/incident/situation.ts";
-import { stoppableSequence } from "../../../policy/incident/stopping.ts";
-import type { CdmAssessment } from "../../../policy/incident/warning.ts";
+import { spentMps } from "../../../policy/incident/rule-inputs.ts";
+import { acceptsConfirmation } from "../../../policy/procedure/by-hand.ts";
+import { activeCommands, type Command, isInFlight } from "../../../policy/procedure/sequence.ts";
+import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import {
   BACKUP,
   type Edit,

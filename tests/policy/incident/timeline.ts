@@ -1,7 +1,7 @@
-import type { ScreenedOption } from "../../../physics/conjunction/side-effects.ts";
+import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import type { Instant } from "../../../physics/time.ts";
-import type { Finding } from "../../../policy/faults/finding.ts";
-import type { Outages } from "../../../policy/faults/outages.ts";
+import type { Finding } from "../../../policy/anomaly/finding.ts";
+import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { IncidentContext, Refusal } from "../../../policy/incident/context.ts";
 import { type Decision, decide, incidentContext } from "../../../policy/incident/decide.ts";
@@ -9,7 +9,7 @@ import type { EventOf, NewEvent, VehicleEvent } from "../../../policy/incident/e
 import { evolve } from "../../../policy/incident/evolve.ts";
 import { emptyState, type Incident, type VehicleState } from "../../../policy/incident/incident.ts";
 import type { Input, PlannerResult } from "../../../policy/incident/inputs.ts";
-import { planningBasis } from "../../../policy/incident/neighbours.ts";
+import type { Outages } from "../../../policy/schedule/outages.ts";
 import { type Edit, fleetWith, minute, ONCALL, option, T, type WarningGiven, warning } from "./givens.ts";
 
 const VEHICLE = "KESTREL-1";

@@ -1,0 +1,59 @@
+import type { Conjunction } from "../physics/probability/conjunction.ts";
+import { DAY, type Span } from "../physics/time.ts";
+import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
+import { otherConjunctions } from "../policy/conjunction/other-conjunctions.ts";
+import { screeningHbrM } from "../policy/fleet/our-vehicle.ts";
+import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import type { IncidentContext } from "../policy/incident/context.ts";
+import { conjunctionIn } from "./cdms.ts";
+import type { Surroundings } from "./physics.ts";
+import type { Services } from "./ports.ts";
+
+// What is known of the sky around a vehicle, gathered for the physics.
+
+export const catalogsOf = ({ fleet, feeds }: Services): string[] => [
+  ...fleet.sky.catalogs,
+  ...(feeds?.catalogFiles() ?? []),
+];
+
+export async function surroundingsOf(
+  services: Services,
+  context: IncidentContext,
+  vehicle: Vehicle,
+  own: CdmAssessment,
+): Promise<Surroundings> {
+  const { fleet, now, state } = context;
+  const others = otherConjunctions(context).map(({ warning }) => warning);
+  return {
+    neighbours: await Promise.all(
+      others.map(async (one) => ({ id: one.id, conjunction: await conjunctionIn(services, one) })),
+    ),
+    redPc: fleet.risk.red,
+    catalogs: catalogsOf(services),
+    screening: {
+      ourId: vehicle.catalogId,
+      except: [own, ...others].flatMap(({ other: { id }, tca }) =>
+        typeof id === "number" ? [{ id, tca }] : [],
+      ),
+      companions: vehicle.companions,
+      hbrM: screeningHbrM(fleet, vehicle),
+      now,
+      kp: services.feeds?.kp(),
+      freshDays: fleet.sky.freshDays,
+      ourEpochAfter: state.ledger.lastBurnEndAt,
+    },
+  };
+}
+
+/** A vehicle's passes, from a message's orbit if there is one and else the catalogue's. Undefined on a constant link. */
+export async function passesOf(
+  services: Services,
+  vehicle: Vehicle,
+  span: Span,
+  conjunction?: Conjunction,
+): Promise<Span[] | undefined> {
+  if (vehicle.stations.length === 0) return undefined;
+  const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
+  const orbit = conjunction ?? { catalogs: catalogsOf(services), catalogId: vehicle.catalogId, notBefore };
+  return services.physics.passes({ stations: vehicle.stations, span, orbit });
+}

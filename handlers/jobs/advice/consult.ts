@@ -1,0 +1,185 @@
+import { answer } from "../../../agent/answer.ts";
+import { investigate } from "../../../agent/investigation.ts";
+import { Conversation, NOTHING_SPENT } from "../../../agent/model/conversation.ts";
+import { catchOutage } from "../../../agent/model/model.ts";
+import { compileDossier } from "../../../agent/research/dossier.ts";
+import { readSun } from "../../../agent/sun.ts";
+import { writeBrief, writeToOperator } from "../../../agent/writing.ts";
+import { DAY, HOUR, type Instant } from "../../../physics/time.ts";
+import {
+  adviceOf,
+  type ModelResult,
+  type ModelText,
+  type SunReading,
+} from "../../../policy/advice/advice.ts";
+import {
+  needsCoordination,
+  reviewBasis,
+  wantsBrief,
+  wantsInvestigation,
+} from "../../../policy/advice/requests.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
+import type { Services } from "../../ports.ts";
+import { loadIncidentContext, submitToIncident } from "../../submit.ts";
+import { computedBrief, computedStatus } from "../../views/thread/without-model.ts";
+import { type Job, job } from "../job.ts";
+import { buildToolContext } from "./tool-context.ts";
+
+// The model's jobs. Each is enqueued once the card is up, and ends in one event.
+
+/** The work that a context calls for, not yet begun, or undefined if it calls for none. */
+type Task = (services: Services, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
+
+const NO_MODEL: ModelText = { status: "unavailable", cause: "no_model" };
+
+/** Kp comes every three hours. */
+const RECHECK_AFTER = 3 * HOUR;
+const DOSSIER_KEEPS = 7 * DAY;
+
+/** Where the listener keeps the thread as it stood when a question was asked. */
+export const threadKey = (questionId: string): string => `thread:${questionId}`;
+
+function liveWarning({ incident, vehicle }: IncidentContext): CdmAssessment | undefined {
+  const warning = governingAssessment(incident);
+  return vehicle && incident.closedAt === undefined && warning?.notable ? warning : undefined;
+}
+
+const investigating: Task = (services, context) => {
+  const { agent } = services;
+  if (!agent || !wantsInvestigation(context)) return undefined;
+  return async () => {
+    const conversation = new Conversation(agent);
+    const { asked: _asked, ...found } = await investigate(conversation, buildToolContext(services, context));
+    return { type: "Investigated", basis: reviewBasis(context), ...found, ...conversation.spent };
+  };
+};
+
+const briefing: Task = (services, context) => {
+  const { agent } = services;
+  if (!wantsBrief(context, agent !== undefined)) return undefined;
+  return async () => {
+    const conversation = agent && new Conversation(agent);
+    const brief = conversation
+      ? await writeBrief(conversation, buildToolContext(services, context))
+      : NO_MODEL;
+    const standsIn = brief.status !== "checked" && !adviceOf(context.incident).computedBrief;
+    const computed = standsIn ? computedBrief(context) : undefined;
+    return {
+      type: "Briefed",
+      basis: reviewBasis(context),
+      brief,
+      computed,
+      ...(conversation?.spent ?? NOTHING_SPENT),
+    };
+  };
+};
+
+const answering: Task = (services, context) => {
+  const [question] = adviceOf(context.incident).unanswered;
+  if (!question) return undefined;
+  return async () => {
+    const conversation = services.agent && new Conversation(services.agent);
+    const thread = (await services.documents.find(threadKey(question.id))) ?? "";
+    const said = conversation
+      ? await answer(conversation, buildToolContext(services, context), question.text, thread)
+      : NO_MODEL;
+    const computed = computedStatus((await loadIncidentContext(services, context.incident.id)) ?? context);
+    return {
+      type: "QuestionAnswered",
+      questionId: question.id,
+      answer: said,
+      computed,
+      ...(conversation?.spent ?? NOTHING_SPENT),
+    };
+  };
+};
+
+const drafting: Task = (services, context) => {
+  const { agent } = services;
+  const warning = liveWarning(context);
+  if (!agent || !warning || !needsCoordination(context) || adviceOf(context.incident).messageDrafted)
+    return undefined;
+  return async () => {
+    const conversation = new Conversation(agent);
+    const message = await writeToOperator(conversation, buildToolContext(services, context), warning);
+    return { type: "OperatorMessageDrafted", message, ...conversation.spent };
+  };
+};
+
+const researching: Task = ({ agent, documents: messages }, context) => {
+  const other = liveWarning(context)?.other;
+  const search = agent?.search;
+  if (!search || !other || other.type === "debris" || adviceOf(context.incident).claims) return undefined;
+  return async () => {
+    const conversation = new Conversation(agent);
+    const key = `dossier:${other.id}:${Math.floor(context.now / DOSSIER_KEEPS)}`;
+    const compile = async () => {
+      const dossier = await compileDossier(conversation, search, other);
+      await messages.keep(key, JSON.stringify(dossier));
+      return dossier;
+    };
+    const kept = await messages.find(key);
+    const dossier = kept
+      ? JSON.parse(kept)
+      : await catchOutage<object>(compile, (outage) => ({ claims: [], dropped: 0, outage }));
+    return { type: "DossierCompiled", ...dossier, ...conversation.spent };
+  };
+};
+
+const sunReading: Task = ({ agent, feeds }, context) => {
+  const tca = liveWarning(context)?.tca;
+  const { sun } = adviceOf(context.incident);
+  const sunImage = agent?.sunImage;
+  if (!sunImage || tca === undefined || (sun && sun.recheckAt === undefined)) return undefined;
+  return async () => {
+    const conversation = new Conversation(agent);
+    const reading = await catchOutage(
+      async () => readSun(conversation, await sunImage(conversation.signal), feeds?.kp()),
+      (outage): SunReading => ({ saying: { status: "unavailable", ...outage }, worse: false }),
+    );
+    const againAt = context.now + Math.min(RECHECK_AFTER, (tca - context.now) / 2);
+    // Near closest approach one recheck is enough.
+    const again = reading.worse && (!sun || againAt === context.now + RECHECK_AFTER);
+    return { type: "SunRead", ...reading, recheckAt: again ? againAt : undefined, ...conversation.spent };
+  };
+};
+
+const TASKS = {
+  investigate: investigating,
+  brief: briefing,
+  answer: answering,
+  draft: drafting,
+  dossier: researching,
+  sun: sunReading,
+};
+
+type TaskKind = keyof typeof TASKS;
+
+const KINDS = Object.keys(TASKS) as TaskKind[];
+
+const dueAt = (kind: TaskKind, { incident, now }: IncidentContext): Instant =>
+  (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
+
+/** The model's jobs for a context. A person who has asked something goes first. */
+export const consultationJobs = (services: Services, context: IncidentContext): Job[] =>
+  KINDS.filter((kind) => TASKS[kind](services, context)).map((kind) =>
+    job(kind, context.incident.id, dueAt(kind, context), kind === "answer"),
+  );
+
+const jobFor =
+  (kind: TaskKind) =>
+  async (services: Services, incidentId: string): Promise<Instant | undefined> => {
+    const context = await loadIncidentContext(services, incidentId);
+    const begin = context && TASKS[kind](services, context);
+    if (!context || !begin) return undefined;
+    if (context.now < dueAt(kind, context)) return dueAt(kind, context);
+    await submitToIncident(services, { type: "counsel", incidentId, finished: await begin() });
+    return undefined;
+  };
+
+export const CONSULTATIONS = Object.fromEntries(KINDS.map((kind) => [kind, jobFor(kind)])) as Record<
+  TaskKind,
+  ReturnType<typeof jobFor>
+>;

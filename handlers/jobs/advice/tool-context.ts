@@ -1,0 +1,48 @@
+import type { ToolContext } from "../../../agent/tools/tool.ts";
+import { secondsPerRadian } from "../../../physics/orbit/propagate.ts";
+import { DAY } from "../../../physics/time.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
+import { passesOf } from "../../catalog.ts";
+import { conjunctionIn } from "../../cdms.ts";
+import type { Services } from "../../ports.ts";
+import { proposalPhrase } from "../../views/phrases.ts";
+import { readHistory } from "../history.ts";
+import { examineVehicle } from "../monitoring/detectors.ts";
+import { buildPlanningTask } from "../planning/plan.ts";
+
+/** What the model's tools get in place of the services: ways to read and to compute, and none to store or to send. */
+export function buildToolContext(services: Services, context: IncidentContext): ToolContext {
+  const { physics, log } = services;
+  const { vehicle, now, incident } = context;
+  const link = vehicle && services.linkTo(vehicle);
+  const warning = governingAssessment(incident);
+  return {
+    context,
+    kp: services.feeds?.kp(),
+    describe: (proposal) => proposalPhrase(proposal, incident, now),
+    history: async (field, span) =>
+      (await readHistory(services, incident.vehicle, field, span)).filter(({ value }) =>
+        Number.isFinite(value),
+      ),
+    passes: async () => vehicle && passesOf(services, vehicle, { from: now, to: now + 2 * DAY }),
+    async orbitMin({ orbitMin = 0 }) {
+      return warning
+        ? (2 * Math.PI * secondsPerRadian((await conjunctionIn(services, warning)).ours)) / 60
+        : orbitMin;
+    },
+    async plan(imagined, plannedStartAt) {
+      if (!warning) return { options: [] };
+      const { limits, passes, ...problem } = await buildPlanningTask(services, context, imagined, warning);
+      if ("impossible" in limits) return { options: [], obstacle: limits.impossible };
+      const moved = { ...limits, plannedStartAt: plannedStartAt ?? limits.plannedStartAt };
+      try {
+        return { ...(await physics.plan({ ...problem, limits: moved })), passes };
+      } catch (error) {
+        log.warn({ err: error }, "the planner failed on a what-if");
+        return { options: [], obstacle: "the planner failed" };
+      }
+    },
+    examine: async (imagined) => (link ? (await examineVehicle(services, imagined)).findings : []),
+  };
+}

@@ -1,0 +1,26 @@
+import { HOUR, type Instant, SECOND } from "../../../physics/time.ts";
+import { receiveAlert } from "../../alerts.ts";
+import type { Services } from "../../ports.ts";
+import { linkOf } from "../../submit.ts";
+import { NO_ALARMS } from "../../views/notice.ts";
+
+const LISTEN_EVERY = 10 * SECOND;
+
+/** Silence from a ground system that cannot be asked must not pass for calm. The channel hears once an hour. */
+async function reportDeafness(services: Services, vehicle: string, error: Error): Promise<never[]> {
+  const receipt = `deaf:${vehicle}:${Math.floor(services.now() / HOUR)}`;
+  if (await services.documents.find(receipt)) return [];
+  services.log.warn({ err: error, vehicle }, "alarms cannot be read");
+  await services.notices.add(NO_ALARMS, `${vehicle}: ${error.message}.`, services.now());
+  await services.documents.keep(receipt, error.message);
+  return [];
+}
+
+/** Takes a ground system's alarms as alerts. One that is seen again has the same id, and changes nothing. */
+export async function takeAlarms(services: Services, vehicle: string): Promise<Instant | undefined> {
+  const link = linkOf(services, vehicle);
+  if (!link?.alarms) return undefined;
+  const alerts = await link.alarms().catch((error: Error) => reportDeafness(services, vehicle, error));
+  for (const alert of alerts) await receiveAlert(services, alert);
+  return services.now() + LISTEN_EVERY;
+}

@@ -1,0 +1,75 @@
+import type { Series } from "../../../physics/telemetry/series.ts";
+import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
+import {
+  resultOfFailedDetectors,
+  resultWithoutDetectors,
+  runDetectors,
+  telemetryNeeded,
+} from "../../../policy/anomaly/detectors/run-detectors.ts";
+import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
+import type { InputOf } from "../../../policy/incident/inputs.ts";
+import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
+import { passesOf } from "../../catalog.ts";
+import type { Services } from "../../ports.ts";
+import { submit } from "../../submit.ts";
+import { readHistory } from "../history.ts";
+import { withRuleFindings } from "./flight-rules.ts";
+
+const WATCH_EVERY = 10 * MINUTE;
+/** While a card shows a reading. */
+const FOLLOW_EVERY = 2 * MINUTE;
+/** Passes change only with the element sets, which come every six hours at most. */
+const PASSES_KEEP = 2 * HOUR;
+
+const predicted = new WeakMap<Vehicle["stations"], { at: Instant; passes: Span[] }>();
+
+/** From a day back to a week ahead. They are kept for a while, or until the vehicle's file is read again. */
+async function passesAround(services: Services, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
+  const kept = predicted.get(vehicle.stations);
+  if (kept && kept.at <= now && now < kept.at + PASSES_KEEP) return kept.passes;
+  const passes = await passesOf(services, vehicle, { from: now - DAY, to: now + 7 * DAY });
+  if (passes) predicted.set(vehicle.stations, { at: now, passes });
+  return passes;
+}
+
+export async function examineVehicle(services: Services, vehicle: Vehicle): Promise<InputOf<"examined">> {
+  const now = services.now();
+  const telemetry: Record<string, Series> = {};
+  for (const { field, span } of telemetryNeeded(vehicle, now))
+    telemetry[field] = await readHistory(services, vehicle.name, field, span);
+  const passes = await passesAround(services, vehicle, now);
+  const look = runDetectors(vehicle, telemetry, now, {
+    spentMps: (await services.logs.state(vehicle.name)).ledger.spentMps,
+    lastContactAt: passes?.findLast(({ to }) => to <= now)?.from,
+    nextContactAt: passes?.find(({ to }) => to > now)?.from,
+  });
+  return { type: "examined", ...look, passes };
+}
+
+const hasReading = ({ findings }: InputOf<"examined">): boolean => findings.some(({ reading }) => reading);
+
+/** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
+export async function watchVehicle(services: Services, logId: string): Promise<Instant | undefined> {
+  const before = await services.logs.state(logId);
+  const vehicle = scheduledVehicle(services.fleet, before);
+  const link = vehicle && services.linkTo(vehicle);
+  if (!vehicle || !link || telemetryNeeded(vehicle, services.now()).length === 0) {
+    const look = resultWithoutDetectors(
+      link || !vehicle ? "no model covers this vehicle" : "the manual link brings no telemetry",
+    );
+    const input = await withRuleFindings(services, logId, { type: "examined", ...look });
+    const { state } = await submit(services, logId, input);
+    if (hasReading(input)) return services.now() + FOLLOW_EVERY;
+    // Only a later look closes a finding that has cleared.
+    const clearing = state.incidents.some(({ fault, closedAt }) => fault?.clearSince && !closedAt);
+    return clearing ? services.now() + WATCH_EVERY : undefined;
+  }
+  // An alert's card must go up even if a detector has a fault of its own.
+  const input = await examineVehicle(services, vehicle).catch((error: unknown) => {
+    services.log.error({ err: error, vehicle: logId }, "the detectors failed");
+    return { type: "examined" as const, ...resultOfFailedDetectors(vehicle, services.now()) };
+  });
+  const look = await withRuleFindings(services, logId, input);
+  await submit(services, logId, look);
+  return services.now() + (hasReading(look) ? FOLLOW_EVERY : WATCH_EVERY);
+}

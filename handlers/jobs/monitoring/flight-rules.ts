@@ -1,0 +1,74 @@
+import { type Series, usable } from "../../../physics/telemetry/series.ts";
+import { type Instant, MINUTE } from "../../../physics/time.ts";
+import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
+import { lookBack } from "../../../policy/flight-rules/excursions.ts";
+import { findingsOf, retiredRules } from "../../../policy/flight-rules/findings.ts";
+import { inForce } from "../../../policy/flight-rules/rule-set.ts";
+import { LOOK_EVERY_MIN } from "../../../policy/flight-rules/simulation.ts";
+import type { InputOf } from "../../../policy/incident/inputs.ts";
+import { submitRule, vehicleOfRule } from "../../flight-rules.ts";
+import type { Services } from "../../ports.ts";
+import type { Poster } from "../../slack/posting/poster.ts";
+import { linkOf } from "../../submit.ts";
+import { ruleCard, ruleReply } from "../../views/flight-rules/card.ts";
+import { readHistory } from "../history.ts";
+
+/** Shows the published rules their telemetry. It is cheap, so it runs far more often than the detectors. */
+export async function checkFlightRules(services: Services, name: string): Promise<Instant | undefined> {
+  const vehicle = vehicleNamed(services.fleet, name);
+  const rules = inForce(await services.rules.book(name));
+  if (!vehicle || !services.linkTo(vehicle) || rules.length === 0) return undefined;
+  const series: Record<string, Series> = {};
+  for (const { id, checked } of rules)
+    series[id] = await readHistory(services, name, checked.field.source, lookBack(vehicle, services.now()));
+  await submitRule(services, name, { type: "observed", series });
+  return services.now() + LOOK_EVERY_MIN * MINUTE;
+}
+
+/** Adds what the vehicle's rules have found to what its detectors have. */
+export async function withRuleFindings(
+  services: Services,
+  name: string,
+  examined: InputOf<"examined">,
+): Promise<InputOf<"examined">> {
+  const vehicle = vehicleNamed(services.fleet, name);
+  if (!vehicle || !services.linkTo(vehicle)) return examined;
+  const now = services.now();
+  const book = await services.rules.book(name);
+  const latest: Record<string, Series[number] | undefined> = {};
+  for (const { id, checked } of inForce(book).filter(({ firing }) => firing))
+    latest[id] = usable(
+      await readHistory(services, name, checked.field.source, lookBack(vehicle, now)),
+      now,
+    ).at(-1);
+  const moment = { vehicle, now, answerMin: services.fleet.paging.answerMin, latest };
+  return {
+    ...examined,
+    findings: [...examined.findings, ...findingsOf(book, moment)],
+    retired: retiredRules(book),
+  };
+}
+
+/** Brings a rule's card up to date, and posts what its thread lacks. */
+export async function postRuleCard(services: Services, ruleId: string, poster: Poster): Promise<undefined> {
+  const vehicle = vehicleOfRule(services, ruleId)?.name;
+  if (!vehicle) return;
+  const events = (await services.rules.events(vehicle)).filter((event) => event.ruleId === ruleId);
+  const entry = (await services.rules.book(vehicle)).entries.find(({ id }) => id === ruleId);
+  if (!entry) return;
+
+  const key = `rule/${ruleId}`;
+  const card = await poster.show(key, ruleCard(entry, { vehicle, manualLink: !linkOf(services, vehicle) }), {
+    edit: true,
+  });
+  for (const event of events) {
+    const reply = ruleReply(event);
+    if (reply) await poster.reply(`${key}/${event.version}`, card, reply);
+  }
+  const replay = events.find((event) => event.type === "RuleSimulated")?.simulation.replay;
+  if (!replay) return;
+  await poster.share(`${key}/chart`, card, async () => {
+    const contents = await services.physics.chart({ kind: "rule", ...replay });
+    return contents ? [{ ending: "png", title: "The anomaly, with and without the rule", contents }] : [];
+  });
+}

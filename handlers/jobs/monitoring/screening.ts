@@ -1,0 +1,57 @@
+import { CdmError } from "../../../physics/formats/cdm/cdm.ts";
+import { DAY, HOUR, type Instant } from "../../../physics/time.ts";
+import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
+import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
+import { catalogsOf } from "../../catalog.ts";
+import { receiveCdms, receiveHit } from "../../cdms.ts";
+import type { Services } from "../../ports.ts";
+import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
+
+/** Screens the fleet against the catalogue, and opens incidents for what it finds. */
+export async function screenFleetForConjunctions(services: Services): Promise<Instant | undefined> {
+  const { vehicles, sky } = services.fleet;
+  if (sky.screenEveryH === undefined) return undefined;
+  const now = services.now();
+  const unscreened = (line: string) => services.notices.add(NOT_SCREENED, line, now);
+  const watched = await Promise.all(
+    vehicles.map(async (one) => ({
+      id: one.catalogId,
+      companions: one.companions,
+      hbrM: screeningHbrM(services.fleet, one),
+      followed: screenedApproaches(await services.logs.state(one.name)),
+    })),
+  );
+  const found = await services.physics
+    .screen({
+      catalogs: catalogsOf(services),
+      vehicles: watched,
+      span: { from: now, to: now + sky.screenDays * DAY },
+      kp: services.feeds?.kp(),
+    })
+    .catch((error: Error) => ("retryAfter" in error ? Promise.reject(error) : unscreened(error.message)));
+
+  for (const vehicle of found ? vehicles : []) {
+    if (found?.missing.includes(vehicle.catalogId))
+      await unscreened(`The catalogue has no usable orbit for ${vehicle.name}.`);
+    for (const hit of found?.hits.filter(({ primary }) => primary === vehicle.catalogId) ?? []) {
+      await receiveHit(services, vehicle, hit);
+    }
+  }
+  return now + sky.screenEveryH * HOUR;
+}
+
+/** Fetches from the feeds that are due, and tells the channel of any that have gone stale. */
+export async function fetchFeeds(services: Services): Promise<Instant | undefined> {
+  const fetched = await services.feeds?.refresh(async (text) => {
+    try {
+      await receiveCdms(services, text);
+    } catch (error) {
+      if (!(error instanceof CdmError)) throw error;
+      await services.notices.add(UNREADABLE, `From Space-Track: ${error.message}`, services.now());
+    }
+  });
+  for (const { feed, reason } of fetched?.stale ?? [])
+    await services.notices.add(STALE_FEED, `${feed}: ${reason}`, services.now());
+  if (catalogsOf(services).length > 0) await services.physics.preload(catalogsOf(services));
+  return fetched?.nextAt;
+}

@@ -1,0 +1,160 @@
+import { MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
+import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
+import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
+import { DAY, SECOND, type Span } from "../../../physics/time.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import { burnLimits, ignitionSlipS } from "../../../policy/conjunction/burn-limits.ts";
+import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
+import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
+import { BURN } from "../../../policy/fleet/actions.ts";
+import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { awaitsPlanning, governingAssessment } from "../../../policy/incident/incident.ts";
+import type { PlannerResult } from "../../../policy/incident/inputs.ts";
+import { spentMps } from "../../../policy/incident/rule-inputs.ts";
+import { uncertainBurn } from "../../../policy/procedure/sequence.ts";
+import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
+import { outagesAt } from "../../../policy/schedule/outages.ts";
+import { passesOf, surroundingsOf } from "../../catalog.ts";
+import { conjunctionIn } from "../../cdms.ts";
+import type { Surroundings } from "../../physics.ts";
+import type { Services } from "../../ports.ts";
+import { loadIncidentContext, submitToIncident } from "../../submit.ts";
+import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
+
+const PLANNER_FAILED = "the planner failed on this message";
+
+/** A burn problem as the planner sees it. */
+export interface PlanningTask extends Allowances {
+  limits: BurnLimits | { impossible: string };
+  passes?: Span[];
+  surroundings: Surroundings;
+}
+
+export async function buildPlanningTask(
+  services: Services,
+  context: IncidentContext,
+  vehicle: Vehicle,
+  warning: CdmAssessment,
+): Promise<PlanningTask> {
+  const { state, incident, fleet, now } = context;
+  const { tca } = warning;
+  const allowances = await gatherAllowances(services, context, warning);
+  // The passes go on past closest approach, because an undo may be owed then.
+  const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + DAY };
+  const passes = await passesOf(services, vehicle, span, allowances.conjunction);
+  const limits = burnLimits(vehicle, {
+    tca,
+    now,
+    passes,
+    spentMps: spentMps(state, incident),
+    targetPc: fleet.risk.targetPc,
+    outages: outagesAt(state.ledger.outlook, now),
+    // A later burn costs more, which could take it out of a grant that the first one is inside.
+    unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
+  });
+  return {
+    ...allowances,
+    limits,
+    passes,
+    surroundings: await surroundingsOf(services, context, vehicle, warning),
+  };
+}
+
+/** An authorised burn against new data. As when it was planned, its Pc must also hold if it starts late. It must hold too whichever way a burn turns out that was not known of then. */
+async function recheck(
+  services: Services,
+  problem: PlanningTask,
+  vehicle: Vehicle,
+  option: ScreenedOption,
+): Promise<ScreenedOption> {
+  const { conjunction, surroundings, burns } = problem;
+  const unchecked = await services.physics.review({ conjunction, option, surroundings });
+  const [reviewed = unchecked] = await checkOptions(services, problem, [unchecked]);
+  const worst = listUncheckedBurns(burns, option).length > 0 ? reviewed.checked?.worst : undefined;
+  if (worst && worst.pc > services.fleet.risk.targetPc) return { ...reviewed, outcome: worst };
+  const burn = { ...option.burn, startAt: option.burn.startAt + ignitionSlipS(vehicle) * SECOND };
+  const late = await services.physics.outcome({ conjunction, burn });
+  const spoiled =
+    option.reachesTarget && late.pc > Math.max(reviewed.outcome.pc, services.fleet.risk.targetPc);
+  return spoiled ? { ...reviewed, outcome: late } : reviewed;
+}
+
+/** The last plan's burns that do as well with the newest data as they did then, or still reach the target. */
+async function recheckOptions(
+  services: Services,
+  { incident, fleet }: IncidentContext,
+  problem: PlanningTask,
+  vehicle: Vehicle,
+): Promise<ScreenedOption[]> {
+  const kept: ScreenedOption[] = [];
+  for (const option of incident.approach?.planning?.proposals.flatMap((one) => one.option ?? []) ?? []) {
+    const checked = await recheck(services, problem, vehicle, option);
+    if (checked.outcome.pc <= Math.max(fleet.risk.targetPc, option.outcome.pc)) kept.push(checked);
+  }
+  return kept;
+}
+
+async function optionsFor(
+  services: Services,
+  context: IncidentContext,
+  warning: CdmAssessment,
+): Promise<PlannerResult> {
+  const { incident, vehicle, fleet } = context;
+  if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
+  const { approach, sequence } = incident;
+  const hasBurned = approach?.flown ?? uncertainBurn(sequence, context.now);
+  if (approach?.predatesBurn && hasBurned && !fellShort(context, approach) && !stoppableSequence(context))
+    return { options: [], obstacle: "the warning predates the burn that was flown for it" };
+
+  const problem = await buildPlanningTask(services, context, vehicle, warning);
+  const { conjunction, burns, limits, passes, surroundings } = problem;
+  const risk = burns.some(({ isAdded }) => isAdded) ? await services.physics.assess(conjunction) : undefined;
+  const withBurns = risk && { missM: risk.missM, pc: risk.pc, pc2d: risk.pc2d };
+  const authorised = stoppableSequence(context)?.proposal.option;
+  const rechecked = authorised && (await recheck(services, problem, vehicle, authorised));
+  if ("impossible" in limits) return { options: [], obstacle: limits.impossible, withBurns, rechecked };
+  if ((risk ?? warning.risk).pc <= fleet.risk.targetPc) return { options: [], withBurns, rechecked };
+  try {
+    return { ...(await planAllowing(services, problem, limits, surroundings)), passes, withBurns, rechecked };
+  } catch (error) {
+    services.log.error({ err: error, incidentId: incident.id }, "the search for a burn failed");
+    const options = await recheckOptions(services, context, problem, vehicle);
+    return { options, obstacle: PLANNER_FAILED, failed: "search", passes, withBurns, rechecked };
+  }
+}
+
+export async function planAvoidance(services: Services, incidentId: string): Promise<undefined> {
+  const context = await loadIncidentContext(services, incidentId);
+  const warning = context && governingAssessment(context.incident);
+  if (!context?.incident.approach || !warning || !awaitsPlanning(context.incident)) return;
+  // A card that says the planner failed is better than no card.
+  const result = await optionsFor(services, context, warning).catch((error: unknown): PlannerResult => {
+    services.log.error({ err: error, incidentId }, "the planner failed");
+    return { options: [], obstacle: PLANNER_FAILED, failed: "everything" };
+  });
+  const request = context.incident.approach.planRequest;
+  await submitToIncident(services, {
+    type: "planned",
+    incidentId,
+    request,
+    basis: planningBasis(context),
+    ...result,
+  });
+}
+
+/** The miss distance to expect from the burn as it was really flown. */
+export async function predictMiss(services: Services, incidentId: string): Promise<undefined> {
+  const context = await loadIncidentContext(services, incidentId);
+  const approach = context?.incident.approach;
+  const flown = approach?.flown;
+  const warning = approach?.warnings.find(({ id }) => id === flown?.warningId);
+  if (!context || !flown || !warning) return;
+  const earlier = listEarlierBurns(context, warning).filter(({ burn }) => burn.startAt < flown.burn.startAt);
+  const outcome = await services.physics.outcome({
+    conjunction: addKnownBurns(await conjunctionIn(services, warning), earlier),
+    burn: flown.burn,
+  });
+  await submitToIncident(services, { type: "predicted", incidentId, outcome });
+}

@@ -1,0 +1,173 @@
+import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
+import { writeOem } from "../../../physics/formats/oem.ts";
+import { writeOpm } from "../../../physics/formats/opm.ts";
+import { MINUTE } from "../../../physics/time.ts";
+import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
+import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
+import { chooseGoverning } from "../../../policy/conjunction/assessment.ts";
+import { preheatOf } from "../../../policy/fleet/preheat.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
+import { shiftsFrom } from "../../../policy/rota/cover.ts";
+import { savePicture } from "../../archive.ts";
+import { conjunctionIn } from "../../cdms.ts";
+import type { Chart } from "../../physics.ts";
+import type { Services } from "../../ports.ts";
+import type { FileToShare } from "../../slack/posting/poster.ts";
+import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
+import type { Attachment } from "../../views/thread/attachments.ts";
+import { buildPlanningTask } from "../planning/plan.ts";
+
+// Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
+
+type Maker = (services: Services, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
+
+const charted =
+  (
+    chartOf: (services: Services, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
+  ): Maker =>
+  async (services, context, enclosure) => {
+    const chart = await chartOf(services, context);
+    const contents = chart && (await services.physics.chart(chart));
+    if (contents) await savePicture(services, context.incident.id, enclosure, contents);
+    return contents ? [{ ending: "png", title: enclosure.title, contents }] : [];
+  };
+
+async function encounter(services: Services, { incident }: IncidentContext): Promise<Chart | undefined> {
+  const warning = governingAssessment(incident);
+  const burn = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burn;
+  const names = warning && {
+    ourName: incident.vehicle,
+    otherName: warning.other.name,
+    caveat: caveatOf(warning),
+  };
+  return (
+    warning &&
+    names && { kind: "encounter", conjunction: await conjunctionIn(services, warning), burn, ...names }
+  );
+}
+
+function timingOf(
+  { vehicle, fleet, now, incident }: IncidentContext,
+  { option, action }: Proposal,
+  plan: Plan,
+): Chart {
+  const specMin = option && vehicle?.heater ? preheatOf(vehicle, "spec") : undefined;
+  const span = option ? { from: option.burn.startAt, to: burnEnd(option.burn) } : plan.slot;
+  const tca = governingAssessment(incident)?.tca;
+  const until = Math.max(tca ?? 0, plan.slot.to);
+  return {
+    kind: "timing",
+    now,
+    tca,
+    shifts: shiftsFrom(fleet, now).filter(({ from }) => from <= until + (until - now) / 4),
+    passes: plan.passes?.filter(({ from }) => from <= until) ?? [],
+    specDeadline: specMin === undefined ? undefined : span.from - specMin * MINUTE,
+    deadline: plan.deadline,
+    decideBy: plan.decideBy,
+    action: { label: option ? "Burn" : action.replaceAll("_", " "), span },
+    preheat: option && vehicle?.heater ? { from: plan.deadline, to: span.from } : undefined,
+  };
+}
+
+function timing(_: Services, context: IncidentContext): Chart | undefined {
+  const proposal = context.incident.offer?.proposal;
+  return proposal?.plan && timingOf(context, proposal, proposal.plan);
+}
+
+function history(_: Services, { incident, fleet }: IncidentContext): Chart {
+  const warnings = incident.approach?.warnings ?? [];
+  const messages = warnings.map((warning) => ({
+    createdAt: warning.createdAt,
+    originator: warning.originator,
+    caveat: caveatOf(warning),
+    pc: warning.risk.pc,
+    missM: warning.risk.missM,
+    counts: !warning.distrust || warning === chooseGoverning(warnings),
+  }));
+  return { kind: "history", messages, red: fleet.risk.red, yellow: fleet.risk.yellow };
+}
+
+const isAlongTrack = ({ deltaVMps: { r, t, n } }: Burn): boolean => Math.hypot(r, n) < Math.abs(t) / 10;
+
+async function trade(services: Services, context: IncidentContext): Promise<Chart | undefined> {
+  const { incident, vehicle } = context;
+  const warning = governingAssessment(incident);
+  const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
+  if (!problem || "impossible" in problem.limits) return undefined;
+  const options = (incident.approach?.planning?.proposals ?? []).flatMap(({ option }) =>
+    option && isAlongTrack(option.burn)
+      ? [
+          {
+            label: KIND_NAME[option.kind],
+            startAt: option.burn.startAt,
+            deltaVMps: option.burn.deltaVMps.t,
+            pc: option.outcome.pc,
+          },
+        ]
+      : [],
+  );
+  return { kind: "trade", conjunction: problem.conjunction, limits: problem.limits, options };
+}
+
+const ephemerides: Maker = async (services, { incident, vehicle, now }) => {
+  const warning = governingAssessment(incident);
+  const burn = incident.sequence?.proposal.option?.burn;
+  if (!warning || !burn || !vehicle) return [];
+  const { name, catalogId, massKg } = vehicle;
+  const flight = {
+    conjunction: await conjunctionIn(services, warning),
+    burn,
+    name,
+    catalogId,
+    massKg,
+    ispS: vehicle.tank?.ispS,
+    createdAt: now,
+  };
+  return [
+    {
+      ending: "opm",
+      title: "The burn as a CCSDS OPM: apply its manoeuvre to your own orbit",
+      contents: writeOpm(flight),
+    },
+    {
+      ending: "oem",
+      title: "A rough trajectory as a CCSDS OEM, not for screening (J2 only, no covariance)",
+      contents: writeOem(flight),
+    },
+  ];
+};
+
+const nonconformance: Maker = async (_, { incident: { id, nonconformance }, fleet, now }, { title }) => {
+  if (!nonconformance) return [];
+  const acceptedBy =
+    fleet.people.find((one) => one.id === nonconformance.acceptedBy)?.name ?? nonconformance.acceptedBy ?? "";
+  return [
+    {
+      ending: "csv",
+      title,
+      contents: nonconformanceCsv(nonconformance.draft, { id: `FNC-${id}`, acceptedBy, acceptedAt: now }),
+    },
+  ];
+};
+
+const MAKERS: Record<Attachment["kind"], Maker> = {
+  encounter: charted(encounter),
+  timing: charted(timing),
+  history: charted(history),
+  trade: charted(trade),
+  ephemerides,
+  nonconformance,
+};
+
+export function buildFiles(
+  services: Services,
+  latest: IncidentContext,
+  enclosure: Attachment,
+): Promise<FileToShare[]> {
+  return MAKERS[enclosure.kind](
+    services,
+    { ...latest, incident: enclosure.incident, now: enclosure.at },
+    enclosure,
+  );
+}

@@ -1,0 +1,89 @@
+import { type Instant, SECOND } from "../../../physics/time.ts";
+import { awaitsPlanning } from "../../../policy/incident/incident.ts";
+import type { Services } from "../../ports.ts";
+import type { Poster } from "../../slack/posting/poster.ts";
+import { loadIncidentContext } from "../../submit.ts";
+import { renderCard } from "../../views/card/card.ts";
+import { noticeMessage } from "../../views/notice.ts";
+import { withoutPaging } from "../../views/text.ts";
+import { type Attachment, listAttachments } from "../../views/thread/attachments.ts";
+import { renderReplies, replayTransitions, withCardLink } from "../../views/thread/thread.ts";
+import { consultationJobs } from "../advice/consult.ts";
+import { isUrgent } from "../due.ts";
+import { job } from "../job.ts";
+import { buildFiles } from "./attachments.ts";
+import { addToDigestIfBusy } from "./digest.ts";
+
+/** When to try again an edit that Slack's rate limit had no room for. */
+const EDIT_AFTER = { urgent: 2 * SECOND, routine: 20 * SECOND };
+
+const keyOf = ({ incident, kind, version }: Attachment): string => `${incident.id}/${kind}-${version}`;
+
+/** Brings an incident's card up to date, and posts the replies that its thread lacks. */
+export async function postCardAndThread(
+  services: Services,
+  incidentId: string,
+  poster: Poster,
+): Promise<Instant | undefined> {
+  const events = await services.logs.eventsOf(incidentId);
+  const context = await loadIncidentContext(services, incidentId);
+  if (!context?.incident.announced || (await addToDigestIfBusy(services, context))) return undefined;
+
+  const face = renderCard(context);
+  const shown = await poster.show(incidentId, face, { edit: false });
+  const turns = replayTransitions(events);
+  const replies = renderReplies(turns).map(({ version, message }) => ({
+    key: `${incidentId}/${version}`,
+    message,
+  }));
+  const fileKeys = listAttachments(turns).map(keyOf);
+  const keys = [...replies.map(({ key }) => key), ...fileKeys];
+  const unsaid = await services.posts.unposted(keys);
+  // Slack takes a reply to a deleted card without complaint, and nobody would see the page.
+  const verify = replies.some(({ key, message }) => message.broadcast && unsaid.has(key));
+  // New figures beside old options would mislead. The planner's answer brings another drawing.
+  const current = awaitsPlanning(context.incident)
+    ? shown
+    : await poster.editIfRoom(incidentId, face, { verify });
+  const card = current ?? shown;
+
+  // A card that was posted again gets its thread again.
+  const unposted = await services.posts.unposted(keys, card.ts);
+  for (const { key, message } of replies.filter(({ key }) => unposted.has(key))) {
+    const reply = unsaid.has(key) ? message : withoutPaging(message, services.fleet.people);
+    await poster.reply(key, card, reply.broadcast ? withCardLink(reply, await poster.linkTo(card)) : reply);
+  }
+
+  await services.enqueue(consultationJobs(services, context));
+
+  const urgent = isUrgent(context.incident);
+  if (fileKeys.some((key) => unposted.has(key)))
+    await services.enqueue([job("enclose", incidentId, services.now(), urgent)]);
+  return current ? undefined : services.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
+}
+
+/** Shares the files that a thread lacks. They have a queue of their own, so that none holds up a word. */
+export async function postAttachments(
+  services: Services,
+  incidentId: string,
+  poster: Poster,
+): Promise<undefined> {
+  const events = await services.logs.eventsOf(incidentId);
+  const context = await loadIncidentContext(services, incidentId);
+  const { channel, ts } = (await services.posts.get(incidentId)) ?? {};
+  if (!context || !channel || !ts) return;
+  for (const enclosure of listAttachments(replayTransitions(events))) {
+    const make = () =>
+      buildFiles(services, context, enclosure).catch((error: unknown) => {
+        services.log.error({ err: error, incidentId, kind: enclosure.kind }, "a file could not be made");
+        return [];
+      });
+    await poster.share(keyOf(enclosure), { channel, ts }, make);
+  }
+}
+
+export async function postNotice(services: Services, id: string, poster: Poster): Promise<undefined> {
+  const found = await services.notices.read(id);
+  if (found)
+    await poster.show(`notice/${id}`, noticeMessage(found, services.fleet, services.now()), { edit: true });
+}

@@ -1,0 +1,136 @@
+import { type Instant, SECOND } from "../../physics/time.ts";
+import { nameOf } from "../../policy/fleet/fleet.ts";
+import { liveSequence } from "../../policy/incident/incident.ts";
+import type { Delivery } from "../../policy/incident/inputs.ts";
+import { mustWithdraw } from "../../policy/procedure/commands.ts";
+import {
+  activeCommands,
+  type Command,
+  isInFlight,
+  readingsOf,
+  type Sequence,
+  stepsOf,
+  undoOf,
+} from "../../policy/procedure/sequence.ts";
+import { undoing } from "../../policy/procedure/stopping.ts";
+import type { GroundLink, OutgoingCommand, Services } from "../ports.ts";
+import { linkOf, loadIncidentContext, submitToIncident } from "../submit.ts";
+import { commandingAt } from "./due.ts";
+
+const LOOK_EVERY = 30 * SECOND;
+/** A process that was held up for longer than this after storing its intent no longer sends. */
+const SEND_WITHIN = 15 * SECOND;
+/** Until this long after its intent a command may still be on its way, even from a process that has died. */
+const IN_TRANSIT = 60 * SECOND;
+
+/** An incident's active commands as they stand now, or those that `select` picks. */
+async function outgoing(services: Services, incidentId: string, select = activeCommands) {
+  const incident = (await loadIncidentContext(services, incidentId))?.incident;
+  const sequence = incident && liveSequence(incident);
+  if (!sequence || sequence.manual) return [];
+  const { authorisedAt, approvedBy } = sequence;
+  const approvers = approvedBy.map((id) => ({ id, name: nameOf(services.fleet, id) }));
+  return select(sequence).map((one) => ({
+    ...one,
+    // A restored store numbers new incidents as its original did, so an id alone could stand for two commands.
+    key: `${encodeURIComponent(one.id)}.${authorisedAt}`,
+    vehicle: incident.vehicle,
+    incidentId,
+    authorisedAt,
+    approvers,
+    unwanted: mustWithdraw(incident, one, services.now()),
+  }));
+}
+
+const report = (services: Services, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
+  submitToIncident(services, { type: "delivered", incidentId, commandId: id, ...delivery });
+
+function unanswered(services: Services, { id }: OutgoingCommand, error: unknown): Delivery {
+  services.log.error({ err: error, commandId: id }, "the ground link gave no answer");
+  return { status: "unknown", reason: "the ground link gave no answer" };
+}
+
+/** Only the caller whose intent is stored may send. */
+async function send(services: Services, link: GroundLink, waiting: OutgoingCommand): Promise<void> {
+  const { incidentId, id: commandId, vehicle } = waiting;
+  const since = services.now();
+  if (await submitToIncident(services, { type: "intend", incidentId, commandId })) return;
+  const one: OutgoingCommand = { ...waiting, status: "intended", since };
+  // A machine that was suspended wakes to a step of its clock, and cannot yet tell how long it slept.
+  if (services.now() > since + SEND_WITHIN || (!one.undoes && services.clockIsWrong?.()))
+    await report(services, one, { status: "not_sent", reason: "the bot was held up" });
+  else
+    await report(
+      services,
+      one,
+      await link.send(vehicle, one).catch((error) => unanswered(services, one, error)),
+    );
+}
+
+/** Finds out what became of a command, and takes back one that is no longer wanted and has not left. */
+async function follow(
+  services: Services,
+  link: GroundLink,
+  one: OutgoingCommand & { unwanted: boolean },
+): Promise<void> {
+  const ask = (one.unwanted && link.withdraw) || link.lookUp;
+  const unheard = one.status === "intended" || one.status === "unknown";
+  const mayYetArrive = unheard && services.now() < (one.intendedAt ?? 0) + IN_TRANSIT;
+  const found = await ask(one.vehicle, one).catch((error) => unanswered(services, one, error));
+  if (found.status !== "not_sent" || !mayYetArrive) await report(services, one, found);
+}
+
+async function observe(
+  services: Services,
+  link: GroundLink,
+  vehicle: string,
+  incidentId: string,
+): Promise<void> {
+  const fields = (await outgoing(services, incidentId)).filter(isInFlight).flatMap(readingsOf);
+  if (fields.length === 0) return;
+  // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
+  const frame = await link
+    .latest(vehicle, [...new Set(fields)])
+    .catch((err) => void services.log.warn({ err }, "no telemetry"));
+  if (frame) await submitToIncident(services, { type: "observed", incidentId, frame });
+}
+
+/** The commands that no ground system should have heard of: those that wait, and the undos that are not owed yet. */
+const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
+  ...sequence.commands.filter(({ status }) => status === "waiting"),
+  ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (undoing(step, now) ?? []))),
+];
+
+/** Names a command that the ground system has, although the store holds no intent to send it. */
+export async function findUnrecordedCommand(
+  services: Services,
+  incidentId: string,
+): Promise<string | undefined> {
+  const unrequested = () =>
+    outgoing(services, incidentId, (sequence) => listUnrequested(sequence, services.now()));
+  for (const one of await unrequested()) {
+    const found = await linkOf(services, one.vehicle)?.lookUp(one.vehicle, { ...one, since: services.now() });
+    if (!found || found.status === "unknown") continue;
+    // Another process may have sent it just now.
+    if ((await unrequested()).some(({ key }) => key === one.key))
+      return `the ground system has ${incidentId}'s ${one.name} command, which it shows as unsent`;
+  }
+  return undefined;
+}
+
+/** Moves an incident's sequence on, as far as the time, the ground system and the telemetry allow. */
+export async function sendCommands(services: Services, incidentId: string): Promise<Instant | undefined> {
+  const incident = (await loadIncidentContext(services, incidentId))?.incident;
+  const link = incident && linkOf(services, incident.vehicle);
+  if (!link) return undefined;
+
+  const active = await outgoing(services, incidentId);
+  for (const one of active) {
+    if (one.status === "waiting") await send(services, link, one);
+    else if (isInFlight(one) && !one.claimedBy) await follow(services, link, one);
+  }
+  if (active.some(isInFlight)) await observe(services, link, incident.vehicle, incidentId);
+  const lookAt = services.now() + LOOK_EVERY;
+  const nextAt = commandingAt(incident, services.now(), lookAt);
+  return link.acknowledges && active.some(isInFlight) ? Math.min(lookAt, nextAt ?? lookAt) : nextAt;
+}

@@ -1,0 +1,18 @@
+import type { Services } from "../../ports.ts";
+import type { Message } from "../../views/text.ts";
+import type { Poster } from "../posting/poster.ts";
+
+export interface SlashCall {
+  services: Services;
+  poster: Poster;
+  user: string;
+  /** What follows the subcommand's name. */
+  text: string;
+}
+
+/** One thing that `/gonogo` does. Its answer is private. */
+export interface Subcommand {
+  usage: string;
+  does: string;
+  run(call: SlashCall): Promise<Message>;
+}

@@ -1,0 +1,83 @@
+import type { App } from "@slack/bolt";
+import { DAY } from "../../../physics/time.ts";
+import { isListed } from "../../../policy/fleet/fleet.ts";
+import { buildReport } from "../../archive.ts";
+import { loadOverview } from "../../overview.ts";
+import type { Services } from "../../ports.ts";
+import { submitToIncident } from "../../submit.ts";
+import { MAX_NOTE } from "../../views/forms.ts";
+import {
+  handoverMessage,
+  homeView,
+  incidentsMessage,
+  mostPressing,
+  type Overview,
+  statusMessage,
+  strangersHome,
+} from "../../views/home/overview.ts";
+import { reportMessage } from "../../views/record/report.ts";
+import { type Message, messageOf } from "../../views/text.ts";
+import type { Poster } from "../posting/poster.ts";
+import { refusalMessage } from "../private-replies.ts";
+import type { SlashCall, Subcommand } from "./subcommand.ts";
+
+// The fleet at a glance, for the team and the manager.
+
+const MAX_REPORT_DAYS = 366;
+
+async function report({ services, text }: SlashCall): Promise<Message> {
+  const days = text === "" ? 7 : Number(/^(\d+) ?(?:d|days?)?$/i.exec(text)?.[1]);
+  if (!(days >= 1 && days <= MAX_REPORT_DAYS))
+    return messageOf([`Give a number of days, up to ${MAX_REPORT_DAYS}: “report 30”.`]);
+  const now = services.now();
+  return reportMessage(await buildReport(services, { from: now - days * DAY, to: now + 1 }));
+}
+
+async function resolve({ services, user, text }: SlashCall): Promise<Message> {
+  const [incidentId = "", ...words] = text.split(" ");
+  const note = words.join(" ");
+  if (!note) return messageOf(["Give the incident's id, which is at the foot of its card, and a note."]);
+  if (note.length > MAX_NOTE) return messageOf([`Keep the note to ${MAX_NOTE} characters.`]);
+  const refusal = await submitToIncident(services, { type: "resolve", incidentId, by: user, note });
+  return refusal ? refusalMessage(refusal) : messageOf([`${incidentId} is resolved.`]);
+}
+
+/** The overview, with a link to each card that it lists. */
+async function linkedOverview(services: Services, poster: Poster): Promise<Overview> {
+  const overview = await loadOverview(services);
+  const urls = mostPressing(overview.contexts).map(async ({ incident: { id } }) => {
+    const { channel, ts } = (await services.posts.get(id)) ?? {};
+    return [id, channel && ts && (await poster.linkTo({ channel, ts }))] as const;
+  });
+  return { ...overview, cardUrls: new Map(await Promise.all(urls)) };
+}
+
+const glance =
+  (view: typeof incidentsMessage): Subcommand["run"] =>
+  async ({ services, poster }) =>
+    view(await linkedOverview(services, poster));
+
+export const TEAM_SUBCOMMANDS: Record<string, Subcommand> = {
+  status: {
+    usage: "status",
+    does: "who is on call, the vehicles, links and feeds",
+    run: async ({ services }) => statusMessage(await loadOverview(services)),
+  },
+  incidents: { usage: "incidents", does: "what is open, by deadline", run: glance(incidentsMessage) },
+  handover: { usage: "handover", does: "what the next shift must know", run: glance(handoverMessage) },
+  report: { usage: "report [DAYS]", does: "the last 7 days, or more", run: report },
+  resolve: { usage: "resolve INCIDENT NOTE", does: "resolve an incident by hand", run: resolve },
+};
+
+/** Anybody in the workspace can open the Home tab, including people who are not in a private channel. */
+export function listenToHome(app: App, services: Services, poster: Poster): void {
+  app.event("app_home_opened", async ({ event: { user, tab }, client }) => {
+    if (tab !== "home") return;
+    await client.views.publish({
+      user_id: user,
+      view: isListed(services.fleet, user)
+        ? homeView(await linkedOverview(services, poster), user)
+        : strangersHome(),
+    });
+  });
+}

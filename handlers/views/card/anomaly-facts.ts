@@ -1,0 +1,75 @@
+import { reminderAt } from "../../../policy/anomaly/proposals.ts";
+import { quietUntil } from "../../../policy/anomaly/recovery.ts";
+import { formatUtc } from "../../../policy/figures.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import type { Anomaly } from "../../../policy/incident/incident.ts";
+import { leadingAlert } from "../phrases.ts";
+import { capitalise, defuseText, paragraph, richText } from "../text.ts";
+import { button, buttonRow } from "./buttons.ts";
+import type { CardFacts } from "./parts.ts";
+
+function standing(
+  { vehicle, incident }: IncidentContext,
+  { name, finding, blind, clearSince }: Anomaly,
+): string | undefined {
+  if (!vehicle) return `${incident.vehicle} is not in the fleet`;
+  if (name && blind) return `Telemetry cannot confirm or clear this: ${blind}`;
+  if (clearSince)
+    return `The detector has not found it since ${formatUtc(clearSince)}. This stays open in case it returns`;
+  if (finding) return finding.distrust && capitalise(finding.distrust);
+  return name ? `The ${name} detector does not see this in telemetry` : "No runbook knows this alert";
+}
+
+const MAX_OTHER_ALERTS = 4;
+
+/** Alerts that come in one batch with the first get no reply, since the thread does not exist yet. */
+function otherAlerts({ alerts, renewed }: Anomaly): string[] {
+  const all = renewed ? [renewed.alert, ...alerts] : alerts;
+  const [, ...others] = new Map(all.map(({ series, summary }) => [series ?? summary, summary])).values();
+  const shown = others.slice(-MAX_OTHER_ALERTS).map((summary) => `Also: ${defuseText(summary, 200)}`);
+  return others.length > shown.length ? [...shown, "…and more, which the incident's record has."] : shown;
+}
+
+export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardFacts {
+  const { incident, now } = context;
+  const { finding, related } = fault;
+  const alert = leadingAlert(fault);
+  const open = incident.closedAt === undefined;
+  const caution = open && standing(context, fault);
+  const closesAt = open && quietUntil(incident);
+  const lost = open && fault.firing?.find((one) => one.lost)?.lost;
+  const remindsAt = open && fault.clearSince === undefined && reminderAt(incident);
+  const reading = finding?.reading
+    ? [`Latest reading: ${finding.reading.says}, at ${formatUtc(finding.reading.at, now)}`]
+    : [];
+  const alertLine =
+    alert &&
+    `Alert at ${formatUtc(alert.at, now)}${alert.severity ? `, ${alert.severity}` : ""}: ${defuseText(alert.summary, 600)}`;
+  const records =
+    related.length > 0 ? ["Records that may bear on it:", ...related.map((line) => `• ${line}`)] : [];
+  // A finding is worded in the present tense, which is no longer true once it has closed.
+  const asFound = (words: string) => (open ? capitalise(words) : `Was raised as: ${words}`);
+  const known = finding
+    ? richText([
+        { bold: asFound(finding.title) },
+        ...[...reading, ...finding.lines].map((line) => `\n• ${line}`),
+      ])
+    : paragraph([alertLine ?? "", ...otherAlerts(fault), ...records].join("\n"));
+  return {
+    icon: finding?.urgent === false ? "🟡" : "🟠",
+    push: asFound(finding?.title ?? defuseText(alert?.summary ?? "", 150)),
+    blocks: [known],
+    remarks: [
+      ...(caution ? [`⚠ ${caution}`] : []),
+      ...(lost ? [`⚠ The monitor dropped an alert because ${lost}, so it may still be true`] : []),
+      ...(remindsAt ? [`If it goes on, it is raised again from ${formatUtc(remindsAt, now)}.`] : []),
+      ...(closesAt
+        ? [`No alert is firing. This closes at ${formatUtc(closesAt, now)} unless one returns.`]
+        : []),
+    ],
+    buttons: buttonRow(open && !finding && button("resolve", "Resolve…", { incidentId: incident.id })),
+    source: finding
+      ? `Computed from telemetry${finding.records.map((id) => `, ${id}`).join("")}.${alertLine ? ` ${alertLine}` : ""}`
+      : `Alert ${alert?.id}`,
+  };
+}

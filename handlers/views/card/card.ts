@@ -1,0 +1,69 @@
+import type { KnownBlock } from "@slack/types";
+import { HOUR, type Instant, SECOND } from "../../../physics/time.ts";
+import { formatUtc } from "../../../policy/figures.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import {
+  footnote,
+  type Message,
+  markup,
+  paragraph,
+  people,
+  plain,
+  type TextPart,
+  toMarkup,
+} from "../text.ts";
+import { describeAnomaly } from "./anomaly-facts.ts";
+import { describeConjunction } from "./conjunction-facts.ts";
+import type { CardFacts } from "./parts.ts";
+import { describeStatus } from "./status.ts";
+
+function factsOf(context: IncidentContext): CardFacts {
+  const { approach, fault } = context.incident;
+  if (fault) return describeAnomaly(context, fault);
+  if (approach) return describeConjunction(context, approach);
+  throw new Error("An incident is about an approach or a fault");
+}
+
+/** UTC is written out, because Slack's date token shows the device's time and never its zone. */
+function deadlineLine(decideBy: Instant, now: Instant): string {
+  const format = decideBy - now > 12 * HOUR ? "{date_short_pretty} {time}" : "{time}";
+  const local = `<!date^${Math.floor(decideBy / SECOND)}^${format}|${formatUtc(decideBy, decideBy)}>`;
+  return `*Decide by ${formatUtc(decideBy, now)}* (${local} your time)`;
+}
+
+/** An incident's card as it should look now. The decision and its deadline come first. */
+export function renderCard(context: IncidentContext): Message {
+  const { incident, now } = context;
+  const stance = describeStatus(context);
+  const facts = factsOf(context);
+  const calling =
+    incident.escalation || (incident.sequence?.approvedBy.length === 0 && !incident.sequence.stopped);
+  const mentions: TextPart[] = calling && incident.closedAt === undefined ? people(incident.paged, " ") : [];
+  const onIt: TextPart[] =
+    incident.onIt && now < incident.onIt.until ? [{ user: incident.onIt.by }, " is on it."] : [];
+  const lead = [
+    (stance.decideBy === undefined ? "" : deadlineLine(stance.decideBy, now)) + toMarkup(stance.lead, "*"),
+    toMarkup(onIt.length > 0 ? onIt : mentions),
+  ];
+  const locked = incident.closedAt === undefined && incident.locked;
+  const remarks = [...facts.remarks, ...(stance.remarks ?? [])];
+
+  const blocks: KnownBlock[] = [
+    {
+      type: "header",
+      text: plain(`${stance.icon ?? facts.icon} ${incident.vehicle}: ${stance.headline}`, 150),
+    },
+    { type: "section", text: markup(lead.filter(Boolean).join("\n")) },
+    ...(locked
+      ? [paragraph(`🔒 Commanding is locked: ${locked}. Nothing can be approved, and only undos are sent.`)]
+      : []),
+    ...facts.blocks,
+    ...(remarks.length > 0 ? [paragraph(remarks.join("\n"))] : []),
+    ...(stance.buttons ?? []),
+    ...facts.buttons,
+    ...(stance.footnote ? [footnote(stance.footnote)] : []),
+    footnote(`${incident.id} · ${facts.source}`),
+  ];
+  const push = `${incident.vehicle}: ${stance.push ?? stance.headline}. ${locked ? "Commanding is locked. " : ""}${facts.push}`;
+  return { text: toMarkup([push, ...(mentions.length > 0 ? [" ", ...mentions] : [])]), blocks };
+}

@@ -1,0 +1,253 @@
+import type { BurnOutcome } from "../../../physics/avoidance/burn.ts";
+import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
+import { magnitude } from "../../../physics/orbit/vector.ts";
+import { needsCoordination } from "../../../policy/advice/requests.ts";
+import { citeCheck } from "../../../policy/authority/judge.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import { findDoubt } from "../../../policy/conjunction/doubts.ts";
+import { burnsPhrase, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import {
+  formatDistance,
+  formatProbability,
+  formatSpeed,
+  formatTenths,
+  formatUtc,
+  formatUtcSeconds,
+} from "../../../policy/figures.ts";
+import { BURN } from "../../../policy/fleet/actions.ts";
+import { preheatOf, preheatRemark } from "../../../policy/fleet/preheat.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import {
+  type ConjunctionEvent,
+  governingAssessment,
+  liveSequence,
+  openOffer,
+} from "../../../policy/incident/incident.ts";
+import { mayMove, spentMps } from "../../../policy/incident/rule-inputs.ts";
+import {
+  burnPhrase,
+  flownPhrase,
+  LEVEL_ICON,
+  OPERATOR_REPLY,
+  otherPhrase,
+  pcPhrase,
+  riskPhrase,
+} from "../phrases.ts";
+import { capitalise, markup, paragraph } from "../text.ts";
+import { button, buttonRow } from "./buttons.ts";
+import type { CardFacts } from "./parts.ts";
+import { seriesRemarks, setAsideButton } from "./series-facts.ts";
+
+type Caution = string | false | undefined;
+
+function optionShown({ incident }: IncidentContext): ScreenedOption | undefined {
+  const sequence = liveSequence(incident);
+  if (sequence) return sequence.stopped ? undefined : sequence.proposal.option;
+  const offer = openOffer(incident);
+  return offer?.verdict.tier === "refused" ? undefined : offer?.proposal.option;
+}
+
+function columns(
+  { now }: IncidentContext,
+  { flown, warnings, predatesBurn, planning }: ConjunctionEvent,
+  warning: CdmAssessment,
+  option: ScreenedOption | undefined,
+) {
+  const column = (title: string, { missM, pc }: Pick<BurnOutcome, "missM" | "pc">, from = warning) =>
+    markup(`*${title}*\nMiss ${formatDistance(missM)}\n${pcPhrase(pc, from)}`);
+  const before = warnings.find(({ id }) => id === flown?.warningId);
+  const planned = option?.outcome ?? planning?.cover?.outcome;
+  if (planned)
+    return [
+      column(
+        predatesBurn && !option ? "Before the burn" : "Now",
+        (option && planning?.withBurns) || warning.risk,
+      ),
+      column("After the burn", planned),
+    ];
+  const present = now < warning.tca ? "Now" : "Last assessed";
+  if (!before) return [column(predatesBurn ? "Before our last burn" : present, warning.risk)];
+  const after = predatesBurn ? flown?.predicted : warning.risk;
+  return [
+    column("Before the burn", before.risk, before),
+    ...(after ? [column(predatesBurn ? "Predicted" : "Measured", after)] : []),
+  ];
+}
+
+function burnLine(
+  context: IncidentContext,
+  { flown }: ConjunctionEvent,
+  option: ScreenedOption | undefined,
+): string[] {
+  const { state, incident, vehicle, now } = context;
+  const burn = option?.burn ?? flown?.burn;
+  if (!burn) return [];
+  const costMps = option ? magnitude(burn.deltaVMps) : 0;
+  const left =
+    vehicle?.propulsion &&
+    `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
+  return [
+    `${option ? `Burn ${burnPhrase(burn, now)}` : `Flown: ${flownPhrase(incident, burn, now)}`}${left ?? ""}`,
+  ];
+}
+
+function riskCautions(
+  { incident, vehicle }: IncidentContext,
+  { risk, notable, level, originatorPc, originatorSaysRed, hbrM }: CdmAssessment,
+): Caution[] {
+  const differs = (pc: number | undefined) =>
+    pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
+  const others = [
+    differs(risk.pc2d) && `the 2D method gives ${formatProbability(risk.pc2d)}`,
+    !originatorSaysRed && differs(originatorPc) && `the originator ${formatProbability(originatorPc ?? 0)}`,
+  ].filter(Boolean);
+  return [
+    !vehicle && `${incident.vehicle} is not in the fleet, so Gonogo can assess this but never command it`,
+    risk.doubt && `Pc is in doubt. ${risk.doubt}`,
+    risk.diluted &&
+      notable &&
+      level !== "red" &&
+      `Diluted: with better tracking Pc could reach ${formatProbability(risk.maxPc)}`,
+    others.length > 0 &&
+      `Our Pc (${risk.pcMethod}, radius ${formatTenths(hbrM)} m) differs: ${others.join(", ")}`,
+  ];
+}
+
+/** What the governing message leaves out, and whether the burn on the card answers that too. */
+function allowanceCautions(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  option: ScreenedOption | undefined,
+): Caution[] {
+  const { approach, closedAt } = context.incident;
+  if (closedAt !== undefined || (!option && (approach?.flown || approach?.planning?.cover))) return [];
+  const burns = listEarlierBurns(context, warning);
+  const [added, possible] = [burns.filter(({ isAdded }) => isAdded), burns.filter(({ isAdded }) => !isAdded)];
+  const withBurns = approach?.planning?.withBurns;
+  const doubt = option && findDoubt(context, warning, option);
+  const either = option ? ". This burn meets its target either way" : "";
+  return [
+    withBurns &&
+      added.length > 0 &&
+      `The message predates ${burnsPhrase(added)}. With that added: ${riskPhrase(withBurns)}`,
+    doubt
+      ? capitalise(doubt)
+      : possible.length > 0 && `The message may lack ${burnsPhrase(possible)}${either}`,
+  ];
+}
+
+function burnCautions(
+  { vehicle, fleet, now }: IncidentContext,
+  { risk }: CdmAssessment,
+  option: ScreenedOption | undefined,
+): Caution[] {
+  if (!option || !vehicle) return [];
+  const { outcome, rescreen, knockOns, reachesTarget } = option;
+  const { red, targetPc } = fleet.risk;
+  const short =
+    outcome.pc > targetPc
+      ? `the target Pc of ${formatProbability(targetPc)}`
+      : `a miss of ${formatDistance(vehicle.avoidance.leastMissM)} with margin`;
+  const [met] =
+    rescreen.status === "screened"
+      ? rescreen.approaches.filter(({ pc }) => pc > targetPc).sort((a, b) => b.pc - a.pc)
+      : [];
+  const left = knockOns.filter((one) => one.outcome.pc >= red).length;
+  return [
+    !reachesTarget && `No burn reaches ${short}. This is the best there is`,
+    outcome.missM < risk.missM &&
+      outcome.pc < risk.pc &&
+      "The miss shrinks, but moves to where the other object is less likely to be",
+    met &&
+      `After the burn, ${met.name} passes at ${formatDistance(met.missM)} on ${formatUtc(met.tca)}, assumed Pc ${formatProbability(met.pc)}`,
+    left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
+    vehicle.stations.length > 0 &&
+      now < option.burn.startAt &&
+      `The burn is time-tagged. Onboard inhibit: ${vehicle.propulsion?.inhibit ?? "none"}`,
+  ];
+}
+
+function plannerCaution({ incident, now }: IncidentContext, { planning }: ConjunctionEvent): Caution {
+  if (!planning?.failures || incident.closedAt !== undefined) return undefined;
+  const kept =
+    planning.proposals.length > 0
+      ? "The burns on offer are from its last plan"
+      : "A burn may still be possible";
+  return `The planner failed at ${formatUtc(planning.at, now)}${liveSequence(incident) ? "" : `, and will try again. ${kept}`}`;
+}
+
+/** A slow heater explains an early deadline, and why there may be no time left for any burn. */
+function preheatCaution({ incident, vehicle }: IncidentContext, option: ScreenedOption | undefined): Caution {
+  if (vehicle?.propulsion?.status !== "working" || preheatOf(vehicle) === undefined) return undefined;
+  const bears = option || (openOffer(incident)?.proposal.action === BURN && !incident.approach?.predatesBurn);
+  return bears && preheatRemark(vehicle)?.replace(" (", "\n(");
+}
+
+function advice({ incident }: IncidentContext, { other }: CdmAssessment): Caution[] {
+  const checks = (openOffer(incident)?.verdict.checks ?? []).filter(
+    ({ course }) => course && course !== "escalate",
+  );
+  const open = checks.filter(({ rule }) => rule !== "S2" || !incident.approach?.operatorReply);
+  // CSpOC gives a link to its own directory in place of each detail.
+  const contact = [...new Set(Object.values(other.operator ?? {}))].filter((text) => !/^https?:/i.test(text));
+  return [
+    ...open.map((check) => capitalise(citeCheck(check))),
+    checks.some(({ rule }) => rule === "S2") && contact.length > 0 && `Its operator: ${contact.join(", ")}`,
+  ];
+}
+
+function sourceLine({ messageId, originator, originatorPc, hbrM, hbrSource, risk }: CdmAssessment): string {
+  const theirs = originatorPc === undefined ? "" : `, whose own Pc is ${formatProbability(originatorPc)}`;
+  const id = messageId.length > 32 ? `${messageId.slice(0, 14)}…${messageId.slice(-14)}` : messageId;
+  return `${id} from ${originator}${theirs}. Ours: ${risk.pcMethod}, radius ${hbrM} m (${hbrSource}).`;
+}
+
+export function describeConjunction(context: IncidentContext, approach: ConjunctionEvent): CardFacts {
+  const { incident, now } = context;
+  const warning = governingAssessment(incident);
+  if (!warning) throw new Error("An approach has a governing warning");
+  const option = optionShown(context);
+  const about = { incidentId: incident.id };
+  const coordinating = needsCoordination(context);
+  const when = `closest approach ${now >= warning.tca ? "was " : ""}${formatUtcSeconds(warning.tca, now)}`;
+  const reply = approach.operatorReply;
+  const theirs = warning.originatorSaysRed
+    ? `, but its originator says ${formatProbability(warning.originatorPc ?? 0)}`
+    : "";
+  const cautions = [
+    plannerCaution(context, approach),
+    ...riskCautions(context, warning),
+    ...allowanceCautions(context, warning, option),
+    ...burnCautions(context, warning, option),
+    preheatCaution(context, option),
+    ...advice(context, warning),
+    coordinating &&
+      !mayMove(warning.other) &&
+      !reply &&
+      "A web page says that the other object can manoeuvre: agree with its operator who moves (S2)",
+  ];
+  return {
+    icon: LEVEL_ICON[warning.level],
+    push: approach.flown
+      ? `${option && warning.level === "red" ? "One burn has flown, but Pc is still red. " : ""}${otherPhrase(warning)}`
+      : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
+    blocks: [
+      paragraph(`${otherPhrase(warning)}, ${when}`),
+      { type: "section", fields: columns(context, approach, warning, option) },
+    ],
+    remarks: [
+      ...burnLine(context, approach, option),
+      ...seriesRemarks(context, approach, warning),
+      ...cautions.flatMap((text) => (text ? [`⚠ ${text}`] : [])),
+      ...(reply ? [`${OPERATOR_REPLY[reply]}.`] : []),
+    ],
+    buttons: [
+      ...buttonRow(
+        coordinating && reply !== "we_move" && button("we_move", "Agreed: we move", about),
+        coordinating && reply !== "they_move" && button("they_move", "Agreed: they move", about),
+      ),
+      ...setAsideButton(context, approach, warning),
+    ],
+    source: sourceLine(warning),
+  };
+}

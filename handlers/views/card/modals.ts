@@ -1,0 +1,81 @@
+import type { KnownBlock, ModalView } from "@slack/types";
+import { z } from "zod";
+import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
+import { formatUtc } from "../../../policy/figures.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
+import { judgeInContext } from "../../../policy/incident/offers.ts";
+import { form, input, MAX_NOTE, modal } from "../forms.ts";
+import { burnPhrase, KIND_NAME, riskPhrase } from "../phrases.ts";
+import { capitalise, footnote, paragraph, plain, richText } from "../text.ts";
+import { type ButtonTarget, buttonTarget } from "./buttons.ts";
+
+export type FormId = "reject" | "resolve" | "options" | "flown";
+
+/** The block and action id of a form's one field. */
+export const FIELD = "answer";
+
+const place = z.object({ channel: z.string(), target: buttonTarget });
+
+/** Where a form was opened, and about what. */
+export const readPlace = (metadata: string): z.infer<typeof place> => place.parse(JSON.parse(metadata));
+
+const formAbout: (id: FormId, submit: string, where: z.input<typeof place>, view: ModalView) => ModalView =
+  form;
+
+export const waitingModal = (): ModalView => modal("Other options", [paragraph("One moment…")]);
+
+export function rejectModal(target: ButtonTarget, channel: string): ModalView {
+  const reason = input(FIELD, "Why?", { type: "plain_text_input", max_length: MAX_NOTE });
+  const note = footnote(
+    `This turns down whatever is proposed in ${target.incidentId}. Your reason goes in the thread.`,
+  );
+  return formAbout("reject", "Reject", { channel, target }, modal("Reject", [reason, note]));
+}
+
+export function resolveModal(target: ButtonTarget, channel: string): ModalView {
+  const note = input(FIELD, "What was done?", { type: "plain_text_input", max_length: MAX_NOTE });
+  return formAbout("resolve", "Resolve", { channel, target }, modal("Resolve", [note]));
+}
+
+export function burnFlownModal(target: ButtonTarget, channel: string): ModalView {
+  const initial_value = target.commandedMps.toFixed(4);
+  const delivered = input(FIELD, "Delta-v delivered, in m/s", { type: "plain_text_input", initial_value });
+  const note = footnote(
+    "The commanded value is filled in. The miss distance is worked out from what you enter.",
+  );
+  return formAbout("flown", "Confirm", { channel, target }, modal("Burn flown", [delivered, note]));
+}
+
+export function optionsModal(context: IncidentContext, channel: string): ModalView {
+  const { incident, now } = context;
+  const planning = incident.approach?.planning;
+  const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])].flatMap((proposal) => {
+    const { option, plan } = proposal;
+    return option && plan
+      ? [{ option, plan, refused: refusingChecks(judgeInContext(context, proposal).checks) }]
+      : [];
+  });
+  const blocks = options.map(({ option, plan, refused }): KnownBlock => {
+    const short = option.reachesTarget ? "" : " (misses the target)";
+    const standing =
+      refused.length > 0
+        ? `Refused: ${refused.map(citeCheck).join("; ")}`
+        : `Decide by ${formatUtc(plan.decideBy, now)}`;
+    const shown = openOffer(incident)?.proposal.option?.kind === option.kind ? " (on the card)" : "";
+    const lines = `${shown}: ${burnPhrase(option.burn, now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
+    return richText([{ bold: KIND_NAME[option.kind] }, lines]);
+  });
+  const choices = options
+    .filter(({ refused }) => refused.length === 0)
+    .map(({ option: { kind } }) => ({ text: plain(KIND_NAME[kind]), value: kind }));
+  if (!planning || choices.length === 0)
+    return modal("Other options", [...blocks, paragraph("No burn can be offered now.")]);
+
+  const choice = input(FIELD, "Put on the card", { type: "radio_buttons", options: choices });
+  const note = footnote(
+    "Choosing sends nothing: the card then asks for approval. The thread has a chart of the trade.",
+  );
+  const where = { channel, target: { incidentId: incident.id, request: planning.request } };
+  return formAbout("options", "Choose", where, modal("Other options", [...blocks, choice, note]));
+}

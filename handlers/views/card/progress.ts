@@ -1,0 +1,98 @@
+import { formatUtc } from "../../../policy/figures.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
+import {
+  abortBy,
+  activeCommands,
+  canStop,
+  type Sequence,
+  stepsOf,
+} from "../../../policy/procedure/sequence.ts";
+import { actionPhrase, headlinePhrase, tierPhrase } from "../phrases.ts";
+import { people, type TextPart } from "../text.ts";
+import { button, buttonRow } from "./buttons.ts";
+import type { CardStatus } from "./parts.ts";
+import { nextSendAt, stepButtons, stepLine, stepNeed } from "./step.ts";
+
+// The card of an action that has been authorised.
+
+const authority = ({ approvedBy }: Sequence): TextPart[] =>
+  approvedBy.length > 0 ? ["Approved by ", ...people(approvedBy)] : ["Authorised by standing authority"];
+
+export function describeProgress(context: IncidentContext, sequence: Sequence): CardStatus {
+  const { incident, now } = context;
+  const { proposal, stopped } = sequence;
+  const active = activeCommands(sequence);
+  const lines = (stopped ? active : stepsOf(sequence)).flatMap((one) => [
+    "\n",
+    ...stepLine(one, sequence, now),
+  ]);
+  const buttons = active.flatMap((command) => stepButtons(incident.id, command, sequence));
+  if (stopped) {
+    return {
+      icon: "⚠️",
+      headline: "stopped, but still armed",
+      lead: [{ bold: "Still armed" }, " until this is confirmed:", ...lines],
+      remarks: [`Reason: ${stopped.reason}`],
+      buttons,
+    };
+  }
+  const alone = sequence.approvedBy.length === 0;
+  const lastAbort = abortBy(sequence);
+  const confirm = {
+    title: "Abort?",
+    text: "Nothing more is sent. What was sent is undone, if it has an undo.",
+    yes: "Abort",
+  };
+  const cleared = governingAssessment(incident)?.notable === false && canStop(sequence);
+  const need = active.map((command) => stepNeed(command, sequence)).find(Boolean);
+  const next = nextSendAt(sequence, now);
+  const from = next && next > now ? ` from ${formatUtc(next, now)}` : "";
+  return {
+    icon: need ? "🟠" : "🚀",
+    headline:
+      need ?? `${headlinePhrase(proposal)} ${alone ? "is going ahead on standing authority" : "is approved"}`,
+    push:
+      alone && !need
+        ? `nobody can answer in time, so ${actionPhrase(proposal)} is going ahead${from}${canStop(sequence) ? ". You can abort it" : ""}`
+        : undefined,
+    lead: [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`, ...lines],
+    remarks: [
+      ...(need && !proposal.option ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
+      ...(cleared ? ["The risk has cleared. The burn still goes ahead unless you abort it."] : []),
+      ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${formatUtc(lastAbort, now)}.`] : []),
+    ],
+    buttons: [
+      ...buttons,
+      ...buttonRow(
+        canStop(sequence) &&
+          button("abort", "Abort", { incidentId: incident.id }, { style: "danger", confirm }),
+      ),
+    ],
+    footnote: alone && incident.offer ? tierPhrase(incident.offer.verdict) : undefined,
+  };
+}
+
+export function describeCompletion(
+  { incident, fleet, now }: IncidentContext,
+  sequence: Sequence,
+): CardStatus {
+  const warning = governingAssessment(incident);
+  const measured = incident.approach?.predatesBurn === false;
+  const pc = measured ? warning?.risk.pc : incident.approach?.flown?.predicted?.pc;
+  const lead = [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`];
+  if (!incident.approach) return { icon: "✅", headline: `${actionPhrase(sequence.proposal)} is done`, lead };
+  if (pc === undefined) return { icon: "🚀", headline: "burn flown; checking the miss distance", lead };
+  const red = pc >= fleet.risk.red;
+  return {
+    icon: red ? "🔴" : measured && warning?.level === "unknown" ? "❓" : "✅",
+    headline: red
+      ? "burn flown, but Pc is still red"
+      : `burn flown, miss distance checked (${measured ? "measured" : "predicted"})`,
+    lead,
+    remarks:
+      red && !measured && incident.closedAt === undefined
+        ? ["⚠ Ask for new tracking. Only that can confirm the prediction."]
+        : [],
+  };
+}

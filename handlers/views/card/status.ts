@@ -1,0 +1,214 @@
+import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
+import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
+import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
+import { formatDuration, formatUtc } from "../../../policy/figures.ts";
+import { BURN } from "../../../policy/fleet/actions.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import {
+  governingAssessment,
+  liveSequence,
+  type Offer,
+  openOffer,
+} from "../../../policy/incident/incident.ts";
+import { approvalsNeeded } from "../../../policy/incident/offers.ts";
+import { missionNotesOver } from "../../../policy/incident/rule-inputs.ts";
+import { isPaging } from "../../../policy/paging/escalation.ts";
+import {
+  actionPhrase,
+  approvalCaveats,
+  CHECK_THE_VEHICLE,
+  gatePhrase,
+  headlinePhrase,
+  passedUnmitigated,
+  proposalPhrase,
+  topicOf,
+  uncheckedIn,
+} from "../phrases.ts";
+import { capitalise, defuseText, people, type TextPart } from "../text.ts";
+import { by, byOrOverHttp } from "../thread/reply.ts";
+import { type ButtonStyle, button, buttonRow } from "./buttons.ts";
+import type { CardStatus } from "./parts.ts";
+import { describeCompletion, describeProgress } from "./progress.ts";
+
+const noun = ({ action }: Proposal): string => (action === BURN ? "burn" : "action");
+
+const TAKE_OVER: TextPart[] = [{ bold: "A person must take this over." }, " Nothing will be sent."];
+
+function otherOptions({ incident, now }: IncidentContext) {
+  const open = incident.approach?.planning?.proposals.some(({ plan }) => plan && now < plan.decideBy);
+  return (
+    open && incident.closedAt === undefined && button("options", "Other options", { incidentId: incident.id })
+  );
+}
+
+function onIt(context: IncidentContext) {
+  const { incident, now } = context;
+  const taken = incident.onIt && now < incident.onIt.until;
+  return isPaging(context) && !taken && button("on_it", "I'm on it", { incidentId: incident.id });
+}
+
+const NOTES_SHOWN = 3;
+
+/** No rule can read a mission note, so whoever approves must. */
+function noteRemarks(notes: string[]): string[] {
+  const shown = notes.slice(0, NOTES_SHOWN).map((text) => `⚠ Mission note: “${defuseText(text, 400)}”`);
+  const more = notes.length - shown.length;
+  return more > 0 ? [...shown, `⚠ And ${more} more in notes.yaml`] : shown;
+}
+
+const INCIDENTS_SHOWN = 3;
+
+/** The vehicle's other open incidents, with those that may bear on a burn first. */
+function incidentRemarks(context: IncidentContext): string[] {
+  const carded = otherOpenIncidents(context).filter(({ announced }) => announced);
+  const others = [...new Set([...faultsAgainstBurn(context), ...carded])];
+  const shown = others.slice(0, INCIDENTS_SHOWN).map((one) => {
+    const topic = `${one.approach ? "close approach with " : ""}${defuseText(topicOf(one), 120)}`;
+    return `⚠ Also open: ${topic} (${one.id}, since ${formatUtc(one.openedAt, context.now)})`;
+  });
+  const more = others.length - shown.length;
+  return more > 0 ? [...shown, `⚠ And ${more} more: see /gonogo incidents`] : shown;
+}
+
+const catchesNow = (context: IncidentContext, proposal: Proposal): string[] => [
+  ...approvalCaveats(context.incident, proposal),
+  ...(missionNotesOver(context, proposal.plan).length > 0 ? ["Read the mission note first"] : []),
+];
+
+function confirmation(context: IncidentContext, offer: Offer): ButtonStyle["confirm"] {
+  const { incident, now, manualLink } = context;
+  const { proposal, approvedBy } = offer;
+  const sending = manualLink ? "You will be shown each command to send" : "Gonogo will send the commands";
+  const last = approvedBy.length + 1 >= approvalsNeeded(context, proposal);
+  const sentences = [
+    `${incident.vehicle}: ${proposalPhrase(proposal, incident, now)}`,
+    ...catchesNow(context, proposal),
+    last ? sending : "It then needs a second approver",
+  ];
+  return { title: `Approve this ${noun(proposal)}?`, text: `${sentences.join(". ")}.`, yes: "Approve" };
+}
+
+function question({ incident, now }: IncidentContext, proposal: Proposal, { commitAt }: Plan): string {
+  if (incident.approach?.operatorReply === "they_move") return "they move; our burn is still on offer";
+  return now < commitAt
+    ? `watching; ${proposal.option ? "a burn" : headlinePhrase(proposal)} is ready`
+    : `${headlinePhrase(proposal)} needs your go`;
+}
+
+function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus {
+  const { incident, now } = context;
+  const { proposal, verdict, approvedBy } = offer;
+  const about = { incidentId: incident.id, offer: offer.number };
+  const watching = now < plan.commitAt;
+  const ask = `approve ${actionPhrase(proposal)} by ${formatUtc(plan.decideBy, now)} (${formatDuration(plan.decideBy - now)})`;
+  const confirm = confirmation(context, offer);
+  const second =
+    approvedBy.length > 0 ? ["\nApproved by ", ...people(approvedBy), "; it needs one more."] : [];
+  return {
+    headline: question(context, proposal, plan),
+    push: [watching ? `watching. If it stays so, ${ask}` : ask, ...catchesNow(context, proposal)].join(". "),
+    decideBy: plan.decideBy,
+    lead: [
+      ...(watching ? [`\nNo decision is needed before ${formatUtc(plan.commitAt, now)}.`] : []),
+      ...second,
+    ],
+    remarks: [
+      ...uncheckedIn(verdict).map((check) => `⚠ ${capitalise(citeCheck(check))}`),
+      ...incidentRemarks(context),
+      ...noteRemarks(missionNotesOver(context, plan)),
+      `${approvalsNeeded(context, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
+    ],
+    buttons: buttonRow(
+      button("approve", `Approve ${noun(proposal)}`, about, { style: "primary", confirm }),
+      button("reject", "Reject", about, { style: "danger" }),
+      otherOptions(context),
+      onIt(context),
+    ),
+    footnote: gatePhrase(verdict),
+  };
+}
+
+function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardStatus {
+  // The later rules give the plainer reasons.
+  const cause = refusingChecks(verdict.checks).at(-1);
+  if (!proposal.option && context.incident.approach?.planning?.failures)
+    return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: buttonRow(onIt(context)) };
+  const headline = `no ${noun(proposal)} is possible; escalated`;
+  return {
+    headline,
+    push: cause && `${headline}, because ${cause.reason}`,
+    lead: TAKE_OVER,
+    remarks: cause ? [`Refused: ${citeCheck(cause)}.`] : [],
+    buttons: buttonRow(otherOptions(context), onIt(context)),
+  };
+}
+
+function escalating(context: IncidentContext): CardStatus {
+  const past = context.now >= (governingAssessment(context.incident)?.tca ?? Number.POSITIVE_INFINITY);
+  return {
+    headline: "escalated to a person",
+    push: context.vehicle ? undefined : "not in the fleet, so escalated to a person",
+    lead: past ? [{ bold: "It has already passed: a person should check the vehicle." }] : TAKE_OVER,
+    buttons: buttonRow(otherOptions(context), onIt(context)),
+  };
+}
+
+function advising(context: IncidentContext): CardStatus {
+  const { approach } = context.incident;
+  const cover = approach?.planning?.cover;
+  if (cover)
+    return {
+      headline: `${approach.predatesBurn ? "" : "to be "}cleared by another burn`,
+      lead: [`The burn of ${cover.incidentId} clears this approach too.`],
+    };
+  const clear = governingAssessment(context.incident)?.notable === false;
+  return {
+    headline: clear ? "the risk has cleared" : "watching",
+    lead: [clear ? "No burn is needed." : "No burn is proposed at this level."],
+    buttons: buttonRow(otherOptions(context), onIt(context)),
+  };
+}
+
+function settled(context: IncidentContext): CardStatus {
+  const { declined, sequence, closedAt, approach, offer } = context.incident;
+  const flown = approach?.flown || (sequence && !sequence.stopped);
+  if (declined?.resolved) {
+    const lead = ["Resolved", ...by(declined.by), ". It is still watched until it is over."];
+    return {
+      headline: "resolved by hand",
+      lead,
+      remarks: [`Note: ${declined.reason}`],
+      buttons: buttonRow(otherOptions(context)),
+    };
+  }
+  if (sequence && flown && !declined) return describeCompletion(context, sequence);
+  if (declined) {
+    const verb = offer?.status === "authorised" ? "aborted" : "rejected";
+    return {
+      headline: `${verb}; ${flown ? "no further burn" : "nothing will be sent"}`,
+      lead: [capitalise(verb), ...byOrOverHttp(declined.by), ". Nothing is armed."],
+      remarks: [`Reason: ${declined.reason}`],
+      buttons: buttonRow(otherOptions(context)),
+    };
+  }
+  if (!approach && closedAt !== undefined)
+    return { icon: "⚪", headline: "closed", lead: ["Nothing is armed."] };
+  if (offer?.verdict.action === "escalate") return escalating(context);
+  if (passedUnmitigated(context.incident))
+    return { headline: "passed with no burn", lead: [{ bold: CHECK_THE_VEHICLE }] };
+  return {
+    icon: "⚪",
+    headline: closedAt === undefined ? "working out the options" : "closed with no burn",
+    lead: ["Nothing is armed."],
+  };
+}
+
+export function describeStatus(context: IncidentContext): CardStatus {
+  const sequence = liveSequence(context.incident);
+  const offer = openOffer(context.incident);
+  if (sequence) return describeProgress(context, sequence);
+  if (!offer) return settled(context);
+  if (offer.verdict.tier === "refused") return refusing(context, offer);
+  if (offer.proposal.plan) return asking(context, offer, offer.proposal.plan);
+  return offer.verdict.action === "escalate" ? escalating(context) : advising(context);
+}

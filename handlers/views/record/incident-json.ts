@@ -1,0 +1,61 @@
+import { type Instant, iso } from "../../../physics/time.ts";
+import {
+  governingAssessment,
+  type Incident,
+  liveSequence,
+  openOffer,
+} from "../../../policy/incident/incident.ts";
+
+/** The keys that hold an instant, anywhere in an event. */
+const TIME_KEY = /^(at|now|since|until|from|to|tca|deadline|decideBy|notAfter|lastObservedFrom)$|At$/;
+
+/** A stored value with its times in ISO 8601, as everything public has them. */
+export const withIsoTimes = (value: unknown): unknown =>
+  JSON.parse(
+    JSON.stringify(value, (key, inner) =>
+      typeof inner === "number" && TIME_KEY.test(key) ? iso(inner) : inner,
+    ),
+  );
+
+function statusOf(incident: Incident): string {
+  const sequence = liveSequence(incident);
+  const offer = openOffer(incident);
+  if (sequence) return sequence.stopped ? "still_armed" : "under_way";
+  if (incident.closedAt !== undefined) return "closed";
+  if (incident.declined) return "declined";
+  if (offer?.verdict.tier === "refused" || offer?.verdict.action === "escalate") return "escalated";
+  if (offer?.proposal.plan) return "awaiting_decision";
+  return incident.approach?.flown ? "burn_flown" : "watching";
+}
+
+const time = (instant: Instant | undefined): string | null => (instant === undefined ? null : iso(instant));
+
+export function incidentJson(incident: Incident): object {
+  const warning = governingAssessment(incident);
+  const { offer } = incident;
+  return {
+    id: incident.id,
+    vehicle: incident.vehicle,
+    status: statusOf(incident),
+    openedAt: time(incident.openedAt),
+    closedAt: time(incident.closedAt),
+    action: offer?.verdict.action ?? null,
+    tier: offer?.verdict.tier ?? null,
+    decideBy: time(openOffer(incident)?.proposal.plan?.decideBy),
+    fault: incident.fault && {
+      name: incident.fault.name ?? null,
+      summary: incident.fault.finding?.title ?? incident.fault.alerts[0]?.summary,
+      records: incident.fault.finding?.records ?? [],
+    },
+    conjunction: warning && {
+      messageId: warning.messageId,
+      other: { id: warning.other.id, name: warning.other.name },
+      tca: time(warning.tca),
+      missM: warning.risk.missM,
+      pc: warning.risk.pc,
+      level: warning.level,
+      assumed: warning.risk.assumed === true,
+      predatesBurn: incident.approach?.predatesBurn,
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Instant } from "../../../physics/time.ts";
+import { governingAssessment, type Incident } from "../../../policy/incident/incident.ts";
+import type { StoredEvent } from "../../ports.ts";
+import { riskPhrase } from "../phrases.ts";
+import type { Transition } from "./reply.ts";
+
+/** A file that a thread should have, and the incident as it was when that became so. */
+export interface Attachment {
+  kind: "encounter" | "timing" | "history" | "trade" | "ephemerides" | "nonconformance";
+  version: number;
+  at: Instant;
+  incident: Incident;
+  /** No decision rests on a file alone, but its title says what it shows to those who cannot see it. */
+  title: string;
+}
+
+interface Call extends Pick<Attachment, "kind" | "title"> {
+  /** A file is posted once for each value of this. */
+  once: unknown;
+}
+
+function encounter(incident: Incident): Call[] {
+  const warning = governingAssessment(incident);
+  const option = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option;
+  if (!warning) return [];
+  const after = option ? `; after the burn ${riskPhrase(option.outcome, warning)}` : "";
+  return [
+    {
+      kind: "encounter",
+      once: option?.kind,
+      title: `The encounter plane: now ${riskPhrase(warning.risk, warning)}${after}`,
+    },
+  ];
+}
+
+function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
+  switch (event.type) {
+    case "Judged": {
+      const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
+      const timed = first && (event.proposal.option || event.proposal.remedy?.asap === false);
+      const timing: Call = { kind: "timing", once: true, title: "Deadlines, shifts and passes" };
+      return [...(first || event.by || !before.offer ? encounter(after) : []), ...(timed ? [timing] : [])];
+    }
+    case "Authorised": {
+      const files: Call = {
+        kind: "ephemerides",
+        once: event.version,
+        title:
+          "The burn as CCSDS files. To have it screened, send an ephemeris from your own orbit determination",
+      };
+      return after.sequence?.proposal.option ? [...encounter(after), files] : [];
+    }
+    case "WarningReceived": {
+      // At the second message, the fourth, the eighth and so on, and whenever the level changes.
+      const count = after.approach?.warnings.length ?? 0;
+      const turned = governingAssessment(before)?.level !== governingAssessment(after)?.level;
+      const due = before.announced && (turned || Number.isInteger(Math.log2(count)));
+      return due
+        ? [{ kind: "history", once: count, title: `Pc and miss distance over ${count} messages` }]
+        : [];
+    }
+    case "OptionsViewed":
+      return [{ kind: "trade", once: event.version, title: "The trade between burn time, delta-v and Pc" }];
+    case "NonconformanceAccepted":
+      return [{ kind: "nonconformance", once: true, title: "The nonconformance, for the build record" }];
+    default:
+      return [];
+  }
+}
+
+export function listAttachments(turns: Transition<StoredEvent>[]): Attachment[] {
+  const seen = new Set<string>();
+  return turns.flatMap((turn) =>
+    callsFor(turn).flatMap(({ kind, once, title }) => {
+      if (seen.has(`${kind} ${once}`)) return [];
+      seen.add(`${kind} ${once}`);
+      return [{ kind, title, version: turn.event.version, at: turn.event.at, incident: turn.after }];
+    }),
+  );
+}

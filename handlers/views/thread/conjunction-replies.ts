@@ -1,0 +1,133 @@
+import { SECOND } from "../../../physics/time.ts";
+import {
+  type CdmAssessment,
+  CLOCK_SKEW,
+  sameSeries,
+  supersedes,
+} from "../../../policy/conjunction/assessment.ts";
+import { formatDistance, formatUtc } from "../../../policy/figures.ts";
+import type { EventOf } from "../../../policy/incident/events.ts";
+import { governingAssessment } from "../../../policy/incident/incident.ts";
+import { seriesPhrase } from "../card/series-facts.ts";
+import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "../phrases.ts";
+import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./reply.ts";
+
+function whatChanged(old: CdmAssessment, now: CdmAssessment): string {
+  const change = (name: string, from: string, to: string) =>
+    from === to ? `${name} still ${to}` : `${name} ${from} → ${to}`;
+  const figure = (one: CdmAssessment) => pcPhrase(one.risk.pc, one).slice("Pc ".length);
+  const shiftS = Math.round((now.tca - old.tca) / SECOND);
+  return [
+    now.level === old.level
+      ? `Still ${now.level}`
+      : `${LEVEL_ICON[now.level]} Now ${now.level}, was ${old.level}`,
+    change("Pc", figure(old), figure(now)),
+    change("miss", formatDistance(old.risk.missM), formatDistance(now.risk.missM)),
+    ...(shiftS === 0 ? [] : [`closest approach ${Math.abs(shiftS)} s ${shiftS > 0 ? "later" : "earlier"}`]),
+  ].join("; ");
+}
+
+function whyNotCounted({
+  event: { warning, predatesBurn },
+  after,
+}: Transition<EventOf<"WarningReceived">>): string {
+  const ruling = governingAssessment(after);
+  if (warning.whatIf) return "It screens a what-if, so it does not govern.";
+  if (predatesBurn)
+    return "It predates the burn, or does not show tracking from after it, so it does not count.";
+  if (after.approach?.warnings.some((other) => supersedes(other, warning)))
+    return "A newer message has already replaced it.";
+  if (warning.createdAt > warning.receivedAt + CLOCK_SKEW)
+    return "It is dated in the future, so it cannot lower the risk.";
+  if (warning.distrust) return `It cannot lower the risk, because ${warning.distrust}.`;
+  if (ruling && !sameSeries(warning, ruling))
+    return `It is another series (${seriesPhrase(warning)}), so ${ruling.messageId} (${seriesPhrase(ruling)}) still governs.`;
+  return `${ruling?.messageId} from ${ruling?.originator} is no better, and still governs.`;
+}
+
+function warningReceived(turn: Transition<EventOf<"WarningReceived">>): ThreadReply | undefined {
+  const { event, before, after } = turn;
+  const { warning } = event;
+  const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
+  if (!old || !ruling || !before.announced) return undefined;
+  const source = `${warning.messageId} from ${warning.originator}`;
+  if (ruling.id === old.id)
+    return say(`${source}: ${riskPhrase(warning.risk, warning)}. ${whyNotCounted(turn)}`);
+  if (after.approach?.flown && !event.stale) {
+    return say(
+      { bold: "Miss distance checked (measured)" },
+      `: ${riskPhrase(ruling.risk, ruling)}, ${ruling.level}, in ${source}.`,
+    );
+  }
+  const instead =
+    ruling.id === warning.id ? "" : ` ${ruling.messageId} from ${ruling.originator} now governs.`;
+  const stale = event.stale ? " It may lack our last burn, which any plan allows for." : "";
+  const renamed =
+    ruling.other.id === old.other.id ? "" : ` ${otherPhrase(old)} is now listed as ${otherPhrase(ruling)}.`;
+  return {
+    parts: [`${source}.${instead}${renamed} ${whatChanged(old, ruling)}.${stale}`],
+    broadcast: standsDown(turn),
+  };
+}
+
+/** The channel's last word must not be a page for a decision that is no longer needed. */
+const standsDown = ({ before, after }: Transition): boolean =>
+  (!!governingAssessment(before)?.notable && !governingAssessment(after)?.notable) ||
+  (!!before.escalation && !after.escalation);
+
+function seriesRetired({ event, after }: Transition<EventOf<"SeriesRetired">>): ThreadReply | undefined {
+  const last = after.approach?.warnings.find(({ id }) => id === event.warningId);
+  if (!last || !after.announced) return undefined;
+  const series = `The ${last.level} series (${seriesPhrase(last)})`;
+  return event.by
+    ? say(`${series} was set aside`, ...by(event.by), ". Its next message makes it live again.")
+    : say(
+        `${series} is no longer live: it has been silent since ${formatUtc(last.createdAt)}, while another was renewed.`,
+      );
+}
+
+function governingChanged(turn: Transition<EventOf<"GoverningChanged">>): ThreadReply | undefined {
+  const { event, before, after } = turn;
+  const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
+  if (!old || !ruling || !after.announced) return undefined;
+  if (after.approach?.retiredIds?.includes(old.id) && ruling.id !== old.id) {
+    const text = `${ruling.messageId} (${seriesPhrase(ruling)}) now governs. ${whatChanged(old, ruling)}.`;
+    return { parts: [text], broadcast: standsDown(turn) };
+  }
+  return event.stale && after.offer?.status !== "authorised"
+    ? say(
+        "The vehicle has burned since these messages, so they predate the burn. Any plan allows for that. Ask for a new screening.",
+      )
+    : undefined;
+}
+
+function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>): ThreadReply | undefined {
+  const { cover, failures } = planning;
+  const last = before.approach?.planning;
+  if (cover && cover.incidentId !== last?.cover?.incidentId)
+    return say(`The burn of ${cover.incidentId} clears this approach too: ${riskPhrase(cover.outcome)}.`);
+  if (failures === 1) return say("The planner failed, and will try again. The bot's log has the error.");
+  return last?.failures && !failures
+    ? say("The planner works again, and the options are up to date.")
+    : undefined;
+}
+
+export const CONJUNCTION_REPLIES = {
+  BasisChanged: silent,
+  OptionsViewed: silent,
+  Planned: planned,
+  WarningReceived: warningReceived,
+  GoverningChanged: governingChanged,
+  SeriesRetired: seriesRetired,
+  CommitPointReached: ({ after }) =>
+    governingAssessment(after)?.level === "yellow"
+      ? say("Commit point: Pc is still yellow, so no burn is proposed.")
+      : undefined,
+  OperatorReplied: ({ event }) =>
+    say(`${OPERATOR_REPLY[event.reply]}.`, ...(event.by ? [" Recorded", ...by(event.by), "."] : [])),
+  MissPredicted: ({ event, after }) =>
+    say(
+      { bold: "Miss distance checked (predicted)" },
+      `: ${riskPhrase(event.outcome, governingAssessment(after))}, from the burn as flown. ${event.page ? "That is still red. " : ""}Only new tracking can confirm it.`,
+    ),
+} satisfies Partial<ReplyTable>;

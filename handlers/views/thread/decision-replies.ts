@@ -1,0 +1,147 @@
+import type { KnownBlock } from "@slack/types";
+import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
+import { formatDuration, formatUtc } from "../../../policy/figures.ts";
+import type { EventOf } from "../../../policy/incident/events.ts";
+import { governingAssessment, type Incident, type Offer } from "../../../policy/incident/incident.ts";
+import {
+  actionPhrase,
+  approvalCaveats,
+  burnPhrase,
+  otherPhrase,
+  pcPhrase,
+  proposalPhrase,
+  riskPhrase,
+  tierPhrase,
+  topicOf,
+} from "../phrases.ts";
+import { capitalise, footnote, people } from "../text.ts";
+import { by, byOrOverHttp, type ReplyTable, say, type ThreadReply, type Transition } from "./reply.ts";
+
+/** A failed rule is marked by what it does to the proposal, since only the first kind is a fault in it. */
+function markOf({ rule, status }: RuleCheck): string {
+  if (status === "not_checked") return "Not checked";
+  if (rule.startsWith("R")) return "Refused by";
+  return rule.startsWith("S") ? "Caution" : "Gated by";
+}
+
+/** What did not pass comes first. What did is spelt out once in a thread, a line for each reason. */
+function checkList({ tier, checks }: Verdict, inFull: boolean): KnownBlock {
+  // The rules on acting alone say nothing about a proposal that nobody can approve.
+  const relevant = checks.filter(({ rule }) => tier !== "refused" || !rule.startsWith("A"));
+  const passed = relevant.filter(({ status }) => status === "passed");
+  const rulesOf = (some: RuleCheck[]) => some.map(({ rule }) => rule).join(", ");
+  const spelt = [...new Set(passed.map(({ reason }) => reason))].map(
+    (reason) => `✓ ${rulesOf(passed.filter((check) => check.reason === reason))}: ${reason}`,
+  );
+  const unmet = relevant
+    .filter(({ status }) => status !== "passed")
+    .map((check) => `${markOf(check)} ${check.rule}: ${check.reason}`);
+  return footnote([...unmet, ...(inFull ? spelt : [`✓ ${rulesOf(passed)}`])].join("\n"));
+}
+
+const statuses = (verdict: Verdict | undefined): string | undefined =>
+  verdict?.checks.map(({ status }) => status).join();
+
+function judged({ event, before }: Transition<EventOf<"Judged">>): ThreadReply | undefined {
+  const { proposal, verdict, at } = event;
+  const { plan } = proposal;
+  const same = before.offer?.number === event.number;
+  if ((!plan && verdict.tier !== "refused") || (same && before.offer?.verdict.tier === verdict.tier))
+    return undefined;
+  const changed = statuses(before.offer?.verdict) !== statuses(verdict);
+  const blocks = changed ? [checkList(verdict, !!plan && !before.offer?.proposal.plan)] : [];
+  if (!plan || verdict.tier === "refused") return { parts: [tierPhrase(verdict)], blocks };
+  const what = proposalPhrase(proposal, before, at);
+  const due = verdict.tier === "gated" ? ` Decide by ${formatUtc(plan.decideBy, at)}.` : "";
+  return {
+    parts: [event.by ? "Chosen" : "Proposed", ...by(event.by), `: ${what}.${due} Tier: ${verdict.tier}.`],
+    blocks,
+  };
+}
+
+/** What a page is about. It may be all that its reader sees, and a vehicle may have several incidents. */
+function about(incident: Incident): string {
+  const warning = governingAssessment(incident);
+  if (!warning) return `${capitalise(topicOf(incident))}.`;
+  const pc = warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning);
+  return `${pc}, ${otherPhrase(warning)}.`;
+}
+
+function wanted(
+  { proposal, verdict }: Offer,
+  { escalation, at }: EventOf<"Escalated">,
+  incident: Incident,
+): string {
+  const when = `${formatUtc(escalation.dueAt, at)} (${formatDuration(escalation.dueAt - at)})`;
+  const soon = escalation.dueAt > at ? ` before ${when}` : " now";
+  if (!proposal.plan || verdict.tier !== "gated")
+    return `Gonogo cannot act, so a person must take this over${incident.approach ? soon : ""}`;
+  const ask = [
+    `approve or reject ${actionPhrase(proposal)} by ${when}`,
+    ...approvalCaveats(incident, proposal),
+  ].join(". ");
+  const early = escalation.rung === "notice" && at < proposal.plan.commitAt;
+  return early ? `watching until ${formatUtc(proposal.plan.commitAt, at)}. If it stays so, ${ask}` : ask;
+}
+
+function escalated({ event, before, after }: Transition<EventOf<"Escalated">>): ThreadReply | undefined {
+  const { escalation, because } = event;
+  if (!before.announced || !after.offer) return undefined;
+  const why = because ?? (before.escalation && escalation.rung !== "due" ? "nobody has answered" : undefined);
+  const ask = wanted(after.offer, event, after);
+  return say(`${why ? `${why}. ${capitalise(ask)}` : ask}. ${about(after)}`);
+}
+
+function upheld({ event, before, after }: Transition<EventOf<"Upheld">>): ThreadReply | undefined {
+  const warning = governingAssessment(after);
+  const [was, now] = [before.sequence?.proposal.option?.outcome, event.option.outcome].map(
+    (outcome) => outcome && riskPhrase(outcome, warning),
+  );
+  const cleared = warning?.notable ? "" : " The risk has cleared without it, so you may abort.";
+  return was === now ? undefined : say(`The approval stands: the same burn now gives ${now}.${cleared}`);
+}
+
+export const DECISION_REPLIES = {
+  Judged: judged,
+  Escalated: escalated,
+  Approved: ({ event, after }) =>
+    event.page && after.offer?.proposal.plan
+      ? say(
+          `${actionPhrase(after.offer.proposal)} is approved`,
+          ...by(event.by),
+          `, and needs a second approver by ${formatUtc(after.offer.proposal.plan.decideBy, event.at)}. ${about(after)}`,
+        )
+      : undefined,
+  Authorised: ({ event, after: { sequence, offer } }) => {
+    if (!sequence || !offer) return undefined;
+    const { option } = sequence.proposal;
+    const what = option ? `burn ${burnPhrase(option.burn, event.at)}` : actionPhrase(sequence.proposal);
+    const who = sequence.approvedBy.length > 0 ? people(sequence.approvedBy) : ["standing authority"];
+    const why = sequence.approvedBy.length > 0 ? "" : ` ${tierPhrase(offer.verdict)}`;
+    return say(
+      { bold: "Authorised" },
+      " by ",
+      ...who,
+      ` at ${formatUtc(event.at, event.at)}: ${what}.${why}`,
+    );
+  },
+  Rejected: ({ event }) =>
+    say({ bold: event.resolved ? "Resolved" : "Rejected" }, ...byOrOverHttp(event.by), `: ${event.reason}`),
+  Expired: ({ event, before: { offer } }) =>
+    offer?.proposal.plan &&
+    say(
+      { bold: "Expired" },
+      `: ${actionPhrase(offer.proposal)} was not approved by ${formatUtc(offer.proposal.plan.decideBy, event.at)}. Nothing was sent.`,
+    ),
+  Upheld: upheld,
+  LastCall: ({ event, after }) =>
+    say(
+      `last call, as no burn is planned. ${about(after)} The last burn on offer must be chosen under Other options and approved by ${formatUtc(event.decideBy, event.at)}. Any later one would do less.`,
+    ),
+  HandedOver: ({ event, after }) =>
+    event.page
+      ? say(`you are now on call, and this is waiting for you. ${about(after)}`)
+      : say("Handed over at the shift change."),
+  Acknowledged: ({ event }) =>
+    say({ user: event.by }, ` is on it. Nobody else is paged before ${formatUtc(event.until, event.at)}.`),
+} satisfies Partial<ReplyTable>;

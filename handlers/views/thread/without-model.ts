@@ -1,0 +1,69 @@
+import { citeCheck } from "../../../policy/authority/judge.ts";
+import { formatUtc } from "../../../policy/figures.ts";
+import { isAdvice } from "../../../policy/fleet/actions.ts";
+import { preheatRemark } from "../../../policy/fleet/preheat.ts";
+import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
+import { judgeInContext } from "../../../policy/incident/offers.ts";
+import { describeStatus } from "../card/status.ts";
+import { actionPhrase, burnPhrase, KIND_NAME, otherPhrase, riskPhrase, tierPhrase } from "../phrases.ts";
+import { capitalise } from "../text.ts";
+
+// What code says in place of a model.
+
+function whatHappened({ incident, now }: IncidentContext): string {
+  const warning = governingAssessment(incident);
+  if (warning)
+    return `${otherPhrase(warning)} at ${formatUtc(warning.tca, now)}: ${riskPhrase(warning.risk, warning)}.`;
+  return `${capitalise(incident.fault?.finding?.title ?? "an alert came in that no detector confirms")}.`;
+}
+
+function optionLines(context: IncidentContext): string[] {
+  const { incident, now } = context;
+  const offer = openOffer(incident);
+  const all =
+    incident.closedAt === undefined
+      ? (incident.approach?.planning?.proposals ?? (offer ? [offer.proposal] : []))
+      : [];
+  return all.flatMap((proposal) => {
+    const { option, plan } = proposal;
+    if (!plan || now >= plan.decideBy || judgeInContext(context, proposal).tier === "refused") return [];
+    const what = option
+      ? `${KIND_NAME[option.kind]}: ${burnPhrase(option.burn, now)}`
+      : capitalise(actionPhrase(proposal));
+    return [`• ${what}; decide by ${formatUtc(plan.decideBy, now)}`];
+  });
+}
+
+/** What happened, why this vehicle differs, the options, and what happens if nobody answers. */
+export function computedBrief(context: IncidentContext): string {
+  const { incident, vehicle } = context;
+  const records = incident.fault?.finding?.records ?? [];
+  const differs = incident.approach
+    ? vehicle && preheatRemark(vehicle)
+    : records.length > 0 && `It traces to ${records.join(", ")}`;
+  const options = optionLines(context);
+  return [
+    `${whatHappened(context)}${differs ? ` ${differs}.` : ""}`,
+    ...(options.length > 0 ? options : ["Gonogo has no action to offer."]),
+    "If nobody answers, nothing is sent.",
+  ].join("\n");
+}
+
+/** The status on its first line, then the reasons for the tier and the options. */
+export function computedStatus(context: IncidentContext): string {
+  const { headline, decideBy } = describeStatus(context);
+  const { offer } = context.incident;
+  // Advice sends nothing, so its tier is of no interest.
+  const verdict = offer && !isAdvice(offer.proposal.action) ? offer.verdict : undefined;
+  const due = decideBy === undefined ? "" : ` Decide by ${formatUtc(decideBy, context.now)}.`;
+  const unmet = verdict?.checks.filter(({ status }) => status !== "passed") ?? [];
+  const tier =
+    verdict?.tier === "gated" ? `Gated: ${unmet.map(citeCheck).join("; ")}.` : verdict && tierPhrase(verdict);
+  return [
+    `Status: ${headline}.${due}`,
+    whatHappened(context),
+    ...(tier ? [tier] : []),
+    ...optionLines(context),
+  ].join("\n");
+}

@@ -1,0 +1,129 @@
+import type { Conjunction } from "../probability/conjunction.ts";
+import { pc2d } from "../probability/encounter-plane.ts";
+import { collisionProbability } from "../probability/risk.ts";
+import { type Burn, type BurnOutcome, outcomeOf } from "./burn.ts";
+import type { Aim, BurnLimits } from "./burn-limits.ts";
+import { missOf } from "./closest-approach.ts";
+import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./problem.ts";
+import {
+  ALONG_TRACK,
+  aimsAt,
+  type BurnSearch,
+  CROSS_TRACK,
+  EVERY_WAY,
+  fewOf,
+  findLatestBurn,
+  findLeastBurn,
+  findLeastBurnAlong,
+  smallest,
+} from "./search.ts";
+
+export { type BurnLimits, hasTimeToBurn };
+
+/** The kinds of burn, in the order in which they are listed. */
+export const KINDS = ["min_dv", "latest", "out_of_plane", "planned"] as const;
+
+export interface BurnOption {
+  kind: (typeof KINDS)[number];
+  burn: Burn;
+  outcome: BurnOutcome;
+  reachesTarget: boolean;
+}
+
+/** One and a half orders of magnitude under the usual red threshold. */
+export const DEFAULT_TARGET_PC = 3.2e-6;
+
+/** A burn that falls short of the target must still gain this share, in Pc or in miss distance. */
+const LEAST_GAIN = 0.01;
+
+export type BurnChoice = Pick<BurnOption, "kind" | "burn">;
+type Standing = Pick<BurnOutcome, "pc" | "missM">;
+
+/** Whether a burn is needed, and there is time for one. */
+export function needsBurn(conjunction: Conjunction, limits: BurnLimits): boolean {
+  const { pc, missM } = standingOf(conjunction);
+  return !(pc <= limits.targetPc && missM >= limits.leastMissM) && hasTimeToBurn(conjunction, limits);
+}
+
+/** A chosen burn, with what it achieves. */
+export const optionOf = (
+  { conjunction, target }: AvoidanceProblem,
+  { kind, burn }: BurnChoice,
+): BurnOption => ({
+  kind,
+  burn,
+  outcome: outcomeOf(conjunction, burn),
+  reachesTarget: target.verified(burn),
+});
+
+/** The burns that reach the problem's target, at most one of each kind. */
+export function chooseBurns(problem: AvoidanceProblem): BurnChoice[] {
+  const { planned, preferred, whole } = searchesFor(problem);
+  const atPlannedTime = findLeastBurnAlong(planned, ALONG_TRACK);
+  return [
+    ...((preferred && choicesIn(preferred, atPlannedTime)) ?? choicesIn(whole, atPlannedTime) ?? []),
+    ...choice("planned", atPlannedTime),
+  ];
+}
+
+/** The largest burns that improve on doing nothing, safest first. */
+export function findLastResorts(problem: AvoidanceProblem): BurnChoice[] {
+  const { conjunction, limits } = problem;
+  const order = saferFirst(limits.targetPc);
+  const now = standingOf(conjunction);
+  const toBeat = { pc: now.pc * (1 - LEAST_GAIN), missM: now.missM * (1 + LEAST_GAIN) };
+  return largestBurns(problem)
+    .map((each) => ({ ...each, outcome: outcomeOf(conjunction, each.burn) }))
+    .filter(({ outcome }) => order(outcome, toBeat) < 0)
+    .sort((a, b) => order(a.outcome, b.outcome));
+}
+
+const standingOf = (conjunction: Conjunction): Standing => ({
+  pc: collisionProbability(conjunction).pc,
+  missM: missOf(conjunction),
+});
+
+function choicesIn(search: BurnSearch, atPlannedTime: Burn | undefined): BurnChoice[] | undefined {
+  const [least, outOfPlane] = [findLeastBurn(search), findLeastBurnAlong(search, CROSS_TRACK)];
+  if (!least && !outOfPlane) return undefined;
+  const latest = findLatestBurn(search);
+  const rivals = [least, outOfPlane, latest, atPlannedTime].filter(
+    (burn) => burn && burn.startAt >= search.envelope.span.from,
+  );
+  return [
+    ...choice("min_dv", smallest(rivals)),
+    ...choice("latest", latest),
+    ...choice("out_of_plane", outOfPlane),
+  ];
+}
+
+const choice = (kind: BurnChoice["kind"], burn: Burn | undefined): BurnChoice[] =>
+  burn ? [{ kind, burn }] : [];
+
+/** The lower Pc first, and once both are under the target, the wider miss. */
+const saferFirst =
+  (targetPc: number) =>
+  (a: Standing, b: Standing): number =>
+    Math.max(a.pc, targetPc) - Math.max(b.pc, targetPc) || b.missM - a.missM;
+
+/** The largest burns worth verifying: the planned ones, and in each direction the one that looks safest. */
+function largestBurns(problem: AvoidanceProblem): BurnChoice[] {
+  const { planned, whole } = searchesFor(problem);
+  const largest = ({ envelope }: BurnSearch, aims: Aim[]) =>
+    aims.flatMap((aim) => envelope.nearest(aim, Infinity) ?? []);
+  const standing = (burn: Burn) => {
+    const after = problem.estimate.after(burn);
+    return { burn, pc: pc2d(after), missM: missOf(after) };
+  };
+  const safest = EVERY_WAY.flatMap((direction) => {
+    const starts = ALONG_TRACK.includes(direction) ? whole.starts : fewOf(whole.starts, 2);
+    return largest(whole, aimsAt(starts, [direction]))
+      .map(standing)
+      .sort(saferFirst(problem.limits.targetPc))
+      .slice(0, 1);
+  });
+  return [
+    ...largest(planned, aimsAt(planned.starts, ALONG_TRACK)).flatMap((burn) => choice("planned", burn)),
+    ...safest.flatMap(({ burn }) => choice("min_dv", burn)),
+  ];
+}

@@ -1,0 +1,154 @@
+import type { Instant } from "../../physics/time.ts";
+import type { NonconformanceDraft } from "../anomaly/finding.ts";
+import type { Verdict } from "../authority/judge.ts";
+import type { Proposal } from "../authority/proposal.ts";
+import type { Incident } from "../incident/incident.ts";
+
+// What a model has said about an incident. No rule reads any of it, so it cannot change a tier or a command.
+
+/** What one piece of work cost. `models` is empty if none answered. */
+export interface ModelUsage {
+  models: string[];
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
+/** Something in a text that cannot be trusted. `found` is the model's own, and never goes to Slack. */
+export interface TextFlaw {
+  kind: "record" | "figure" | "quote" | "authority" | "mention" | "form";
+  found: string;
+}
+
+/** Why a model gave nothing. `detail` may be the server's own, and never goes to Slack. */
+export interface ModelFailure {
+  cause: "no_model" | "unreachable" | "slow" | "busy" | "budget" | "refused" | "garbled";
+  detail?: string;
+}
+
+/** What came of asking a model for a text. */
+export type ModelText =
+  | { status: "checked"; text: string }
+  | { status: "withheld"; text: string; flaws: TextFlaw[] }
+  | ({ status: "unavailable" } & ModelFailure);
+
+/** A model's proposal, and what the policy made of it. */
+export interface ModelSuggestion {
+  proposal: Proposal;
+  verdict: Verdict;
+  /** Only one that is `offered` can be put on the card, and only by an approver. */
+  standing: "agrees" | "offered" | "advice" | "overridden";
+  /** The mission note that it rests on, word for word. */
+  note?: string;
+}
+
+/** A statement about the other object, with the words of the page that bear it out. */
+export interface WebClaim {
+  says: "can_manoeuvre" | "cannot_manoeuvre" | "operator";
+  operator?: string;
+  url: string;
+  quote: string;
+}
+
+export const SOLAR_ACTIVITY = ["quiet", "active", "storm"] as const;
+
+export interface SunReading {
+  saying: ModelText;
+  activity?: (typeof SOLAR_ACTIVITY)[number];
+  kp?: number;
+  /** The image reads worse than Kp, or reads disturbed while Kp is unknown. */
+  worse: boolean;
+  recheckAt?: Instant;
+}
+
+export interface Question {
+  /** The timestamp of its Slack message. */
+  id: string;
+  asker: string;
+  text: string;
+}
+
+/** The outcome of one piece of a model's work. `computed` is what stands in for a text that cannot be shown. */
+export type ModelResult = ModelUsage &
+  (
+    | {
+        type: "Investigated";
+        basis: string;
+        assessment: ModelText;
+        suggestion?: ModelSuggestion;
+        draft?: NonconformanceDraft;
+        /** The tools that it called, in order. */
+        steps: string[];
+        /** The card moved on while it worked. */
+        outdated?: boolean;
+      }
+    | { type: "Briefed"; basis: string; brief: ModelText; computed?: string; outdated?: boolean }
+    | { type: "OperatorMessageDrafted"; message: ModelText }
+    | { type: "QuestionAnswered"; questionId: string; answer: ModelText; computed: string }
+    | { type: "DossierCompiled"; claims: WebClaim[]; dropped: number; outage?: ModelFailure }
+    | ({ type: "SunRead" } & SunReading)
+  );
+
+export type AdviceEvent = ModelResult | { type: "QuestionAsked"; question: Question };
+
+export interface Advice {
+  investigations: number;
+  /** The latest investigation, and what of it may be shown. */
+  review?: { basis: string; assessment?: string; suggestion?: ModelSuggestion };
+  briefedOn?: string;
+  /** The thread has its one computed brief. */
+  computedBrief?: boolean;
+  messageDrafted?: boolean;
+  claims?: WebClaim[];
+  sun?: { recheckAt?: Instant };
+  unanswered: Question[];
+  /** The latest questions' ids, since Slack may deliver one again. */
+  askedIds: string[];
+}
+
+const KEPT_QUESTION_IDS = 100;
+
+export const adviceOf = ({ counsel }: Incident): Advice =>
+  counsel ?? { investigations: 0, unanswered: [], askedIds: [] };
+
+/** The verified claim, if any, that gives rule S2's advice where the message alone would not. */
+export const webSaysItMoves = (incident: Incident): WebClaim | undefined =>
+  incident.counsel?.claims?.find(({ says }) => says === "can_manoeuvre");
+
+function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> {
+  switch (event.type) {
+    case "Investigated": {
+      const { basis, assessment, suggestion, outdated } = event;
+      const shown = assessment.status === "checked" && !outdated;
+      return {
+        investigations: counsel.investigations + 1,
+        review: { basis, ...(shown && { assessment: assessment.text, suggestion }) },
+      };
+    }
+    case "Briefed":
+      return {
+        briefedOn: event.basis,
+        computedBrief: counsel.computedBrief || (event.computed !== undefined && !event.outdated),
+      };
+    case "OperatorMessageDrafted":
+      return { messageDrafted: true };
+    case "QuestionAsked":
+      return {
+        unanswered: [...counsel.unanswered, event.question],
+        askedIds: [...counsel.askedIds, event.question.id].slice(-KEPT_QUESTION_IDS),
+      };
+    case "QuestionAnswered":
+      return { unanswered: counsel.unanswered.filter(({ id }) => id !== event.questionId) };
+    case "DossierCompiled":
+      return { claims: event.claims };
+    case "SunRead":
+      return { sun: { recheckAt: event.recheckAt } };
+  }
+}
+
+/** What one of these events changes in its incident. */
+export function evolveAdvice(incident: Incident, event: AdviceEvent): Partial<Incident> {
+  const counsel = adviceOf(incident);
+  const draft = event.type === "Investigated" ? event.draft : undefined;
+  return { counsel: { ...counsel, ...changes(counsel, event) }, ...(draft && { nonconformance: { draft } }) };
+}

@@ -1,0 +1,85 @@
+import type { EventOf } from "../incident/events.ts";
+import { type Anomaly, type Incident, UNPAGED } from "../incident/incident.ts";
+import { severityOf } from "./severity.ts";
+
+type FaultEvent = EventOf<"AlertReceived" | "AlertResolved" | "AlertLost" | "Diagnosed" | "FindingCleared">;
+
+const NO_FAULT: Anomaly = { alerts: [], related: [], awaitsExamination: true };
+
+/** A flapping alert must not grow the state without end. The log keeps them all. */
+const KEPT_ALERTS = 10;
+
+/** What an alert or a detector's word changes in its incident. */
+export function evolveAnomaly(incident: Incident, event: FaultEvent): Partial<Incident> {
+  switch (event.type) {
+    case "AlertReceived":
+      return alerted(incident, event);
+    case "AlertResolved":
+      return { fault: resolved(incident.fault ?? NO_FAULT, event) };
+    case "AlertLost":
+      return { fault: lost(incident.fault ?? NO_FAULT, event) };
+    case "Diagnosed":
+      return { fault: diagnosed(incident, event) };
+    case "FindingCleared":
+      return { fault: cleared(incident.fault ?? NO_FAULT, event) };
+  }
+}
+
+function alerted(incident: Incident, event: EventOf<"AlertReceived">): Partial<Incident> {
+  const { alert, fault: name, related, worse, renewed, at } = event;
+  const fault = incident.fault ?? { ...NO_FAULT, name, related };
+  // An alert that was resolved before it woke anybody is as urgent on its return as a new one.
+  const unheard = fault.quietSince && (incident.escalation?.rung ?? "notice") === "notice";
+  const afresh = (worse || renewed) && !fault.finding;
+  return {
+    ...(afresh && UNPAGED),
+    fault: {
+      ...fault,
+      worstSeverity: Math.max(fault.worstSeverity ?? 0, severityOf(alert)),
+      alerts: [...fault.alerts.slice(0, 1), ...fault.alerts.slice(1).slice(2 - KEPT_ALERTS), alert],
+      firing: [
+        ...(fault.firing ?? []).filter(({ series }) => series !== alert.series),
+        { id: alert.id, series: alert.series },
+      ],
+      quietSince: undefined,
+      renewed: renewed ? { alert, at } : fault.renewed,
+      urgentSince: unheard || afresh ? at : fault.urgentSince,
+    },
+  };
+}
+
+function resolved(fault: Anomaly, { alert, at }: EventOf<"AlertResolved">): Anomaly {
+  const firing = fault.firing?.filter(({ id }) => id !== alert.id);
+  return { ...fault, firing, quietSince: firing?.length ? undefined : at };
+}
+
+const lost = (fault: Anomaly, { alert, reason }: EventOf<"AlertLost">): Anomaly => ({
+  ...fault,
+  firing: fault.firing?.map((one) => (one.id === alert.id ? { ...one, lost: reason } : one)),
+});
+
+const cleared = (fault: Anomaly, { at }: EventOf<"FindingCleared">): Anomaly => ({
+  ...fault,
+  clearSince: fault.clearSince ?? at,
+  blind: undefined,
+  awaitsExamination: false,
+});
+
+function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnosed">): Anomaly {
+  const { finding = fault.finding, blind, news, at } = event;
+  const returned = fault.clearSince !== undefined && event.finding !== undefined;
+  // Escalation paused when it first cleared, so it needs its time again unless somebody has taken it.
+  const resumed = returned && !fault.flapped && !onIt;
+  return {
+    ...fault,
+    name: finding?.fault ?? fault.name,
+    finding,
+    urgentSince: finding?.urgent && (!fault.finding?.urgent || resumed) ? at : fault.urgentSince,
+    blind,
+    clearSince: undefined,
+    flapped: fault.flapped || returned,
+    reminders: news === "continues" ? (fault.reminders ?? 0) + 1 : fault.reminders,
+    passedLimit: finding?.reading?.pastLimit ? true : fault.passedLimit,
+    awaitsExamination: false,
+  };
+}

@@ -1,0 +1,41 @@
+import type { IncidentContext } from "../incident/context.ts";
+import type { Anomaly, Incident } from "../incident/incident.ts";
+import type { Finding } from "./finding.ts";
+import { WARNING } from "./severity.ts";
+
+// What else is wrong with a vehicle, for rule A2 and for whoever is asked for a go.
+
+/** Only the built-in findings listed here leave an avoidance burn alone. Any other is taken to bear on it. */
+function bearsOnBurns({ subject, remedy, urgent }: Finding): boolean {
+  switch (subject) {
+    // Rule R6 checks the burn itself against the outages, at the widest angle known.
+    case "blinded-tracker":
+    case "blinded-tracker/table":
+      return false;
+    // It is about one activity, which can be shed.
+    case "weak-cells":
+      return !remedy;
+    case "weak-cells/capacity":
+      return urgent;
+    default:
+      return true;
+  }
+}
+
+function forbidsAutoBurn({
+  alerts,
+  quietSince,
+  worstSeverity = WARNING,
+  finding,
+  clearSince,
+}: Anomaly): boolean {
+  const alerting = alerts.length > 0 && quietSince === undefined && worstSeverity >= WARNING;
+  return alerting || (finding !== undefined && clearSince === undefined && bearsOnBurns(finding));
+}
+
+export const otherOpenIncidents = ({ state, incident }: IncidentContext): Incident[] =>
+  state.incidents.filter(({ id, closedAt }) => id !== incident.id && closedAt === undefined);
+
+/** The vehicle's open alerts and findings that a person must weigh before it burns. */
+export const faultsAgainstBurn = (context: IncidentContext): Incident[] =>
+  otherOpenIncidents(context).filter(({ fault }) => fault && forbidsAutoBurn(fault));

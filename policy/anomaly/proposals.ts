@@ -1,0 +1,189 @@
+import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
+import type { Proposal } from "../authority/proposal.ts";
+import { contextAfter, type IncidentContext, type InputResult, refuse } from "../incident/context.ts";
+import type { EventOf, NewEvent } from "../incident/events.ts";
+import { type Alert, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { makeOffer } from "../incident/offers.ts";
+import { isUnsent, type Sequence } from "../procedure/sequence.ts";
+import { stopSequence } from "../procedure/stopping.ts";
+import { onCallNow } from "../rota/cover.ts";
+import { fitToPasses } from "../schedule/contacts.ts";
+import type { Finding, Remedy } from "./finding.ts";
+import { draftNonconformance } from "./nonconformance.ts";
+import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
+import { planRemedy } from "./remedy-plan.ts";
+import { severityOf, WARNING } from "./severity.ts";
+
+// From alerts and the detectors' findings to the one proposal on the card.
+
+const ESCALATE: Proposal = { action: "escalate", source: "runbook" };
+
+/** How long a fault that goes on is left alone after a first no. Each further no doubles it, up to a week. */
+const REMIND_AFTER = { urgent: HOUR, slow: DAY, most: 7 * DAY };
+
+/**
+ * Whether an alert is a new occurrence, which the pages for the earlier ones do not cover. After a lull it is. In a
+ * steady stream, or beside a finding that somebody has weighed, one a day is.
+ */
+function isRenewal({ openedAt, escalation, declined, fault }: Incident, alert: Alert, now: Instant): boolean {
+  if (!fault || severityOf(alert) < Math.min(WARNING, fault.worstSeverity ?? WARNING)) return false;
+  const raisedAt = Math.max(openedAt, escalation?.at ?? 0, fault.renewed?.at ?? 0, declined?.at ?? 0);
+  if (fault.finding) return (fault.finding.urgent || !!declined) && now - raisedAt >= DAY;
+  const lull = now - (fault.alerts.at(-1)?.at ?? openedAt) >= QUIET;
+  return now - raisedAt >= (lull ? QUIET : DAY);
+}
+
+/** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
+export function recordAlert(
+  { incident, fleet, now }: IncidentContext,
+  { alert, fault, related }: InputOf<"alert">,
+): NewEvent[] {
+  const { alerts = [], worstSeverity, finding } = incident.fault ?? {};
+  if (alerts.some(({ id }) => id === alert.id)) return [];
+  const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
+  const renewed = isRenewal(incident, alert, now);
+  const page = (worse || renewed) && finding ? onCallNow(fleet, now) : undefined;
+  return [{ type: "AlertReceived", alert, fault, related, worse, renewed, page }];
+}
+
+export function proposeRemedy(
+  { vehicle, now }: IncidentContext,
+  remedy: Remedy | undefined,
+  passes: Span[] | undefined,
+): Proposal {
+  if (!remedy || !vehicle) return ESCALATE;
+  const bare: Proposal = { action: remedy.action, source: remedy.source ?? "runbook", remedy };
+  const direct = planRemedy(vehicle, remedy, now);
+  if (vehicle.stations.length > 0 && !passes) {
+    return {
+      ...bare,
+      obstacle: "the passes are unknown, because the catalogue has no fresh orbit for this vehicle",
+    };
+  }
+  const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
+  return plan && now < plan.decideBy
+    ? { ...bare, plan }
+    : { ...bare, obstacle: "the commands can no longer reach the vehicle in time" };
+}
+
+const turnsUrgent = ({ fault }: Incident, finding: Finding | undefined): boolean =>
+  finding?.urgent === true && !fault?.finding?.urgent;
+
+/** A remedy that is done has not dealt with a fault that has since grown. One that wavers back is no news. */
+const asksMore = (fresh: Remedy, done: Remedy | undefined): boolean =>
+  Object.entries(fresh.values).some(([name, value]) => Number(value) > Number(done?.values[name]));
+
+function supersedes(incident: Incident, proposal: Proposal, finding: Finding | undefined): boolean {
+  const { offer, sequence, declined } = incident;
+  const [old, fresh] = [offer?.proposal.remedy, proposal.remedy];
+  if (liveSequence(incident)) return false;
+  if (!offer || offer.status === "expired" || (fresh && !old) || turnsUrgent(incident, finding)) return true;
+  if (finding && old && old.action !== fresh?.action && openOffer(incident)) return true;
+  if (old && fresh && !fresh.asap && Math.abs(fresh.deadline - old.deadline) > SAME_MOMENT) return true;
+  if (openOffer(incident)) return !offer.proposal.plan && proposal.plan !== undefined;
+  if (declined || !sequence) return false;
+  return !!sequence.stopped || (!!fresh?.asap && asksMore(fresh, old));
+}
+
+/** An action on standing authority of which nothing has left. Its evidence must hold until something does. */
+function unbegunAlone(incident: Incident): Sequence | undefined {
+  const sequence = liveSequence(incident);
+  const waiting = sequence?.approvedBy.length === 0 && !sequence.stopped && sequence.commands.every(isUnsent);
+  return waiting ? sequence : undefined;
+}
+
+/** Most looks only repeat the last. One is recorded if it changes what the rules make of the evidence. */
+function isNews(incident: Incident, { finding, blind }: { finding?: Finding; blind?: string }): boolean {
+  const { fault } = incident;
+  if (!fault || fault.awaitsExamination) return true;
+  if (liveSequence(incident) && !unbegunAlone(incident)) return false;
+  if (!finding) return !!blind && !fault.blind;
+  const returned = fault.clearSince !== undefined;
+  return !fault.finding || !!fault.blind || returned || !finding.distrust !== !fault.finding.distrust;
+}
+
+/** When a fault that was turned down is raised again, if it goes on. A no to one activity's remedy is final. */
+export function reminderAt({ declined, fault }: Incident): Instant | undefined {
+  const finding = fault?.finding;
+  if (!declined || declined.resolved || !finding || finding.remedy?.asap === false) return undefined;
+  const wait = REMIND_AFTER[finding.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
+  return declined.at + Math.min(wait, REMIND_AFTER.most);
+}
+
+/** What the thread must hear of a finding that it already knows. */
+function newsOf(
+  { incident, now }: IncidentContext,
+  finding: Finding | undefined,
+): EventOf<"Diagnosed">["news"] {
+  const { fault } = incident;
+  if (!finding || !fault?.finding) return undefined;
+  if (finding.reading?.pastLimit && !fault.passedLimit) return "past_limit";
+  return !liveSequence(incident) && now >= (reminderAt(incident) ?? Number.POSITIVE_INFINITY)
+    ? "continues"
+    : undefined;
+}
+
+/** A card follows its reading closely at first and then hourly, so that a long excursion does not fill the log. */
+function hasNewReading({ fault, openedAt }: Incident, finding: Finding | undefined): boolean {
+  const [shown, fresh] = [fault?.finding?.reading, finding?.reading];
+  if (!shown || !fresh) return !!fresh;
+  return fresh.says !== shown.says && fresh.at - shown.at >= Math.min(HOUR, (fresh.at - openedAt) / 10);
+}
+
+function diagnosed(
+  context: IncidentContext,
+  diagnosis: { finding?: Finding; blind?: string },
+  passes?: Span[],
+): NewEvent[] {
+  const { incident, fleet, now } = context;
+  const { finding } = diagnosis;
+  const news = newsOf(context, finding);
+  const fact: NewEvent = { type: "Diagnosed", ...diagnosis, news };
+  const proposal = proposeRemedy(context, finding?.remedy, passes);
+  const underWay = liveSequence(incident);
+  if ((news && incident.declined && !underWay) || supersedes(incident, proposal, finding))
+    return [fact, makeOffer(contextAfter(context, fact), proposal)];
+  if (news) return [{ ...fact, page: underWay ? undefined : onCallNow(fleet, now) }];
+  return isNews(incident, diagnosis) || hasNewReading(incident, finding) ? [fact] : [];
+}
+
+/** What one look at the telemetry means for one incident. A fault that cannot be seen has not cleared. */
+export function applyDetectorResult(context: IncidentContext, look: InputOf<"examined">): NewEvent[] {
+  const { findings, blind, passes } = look;
+  const { incident } = context;
+  const finding = findings.find(({ subject }) => subject === incident.subject);
+  if (finding) return diagnosed(context, { finding }, passes);
+  const { fault } = incident;
+  if (!fault) return [];
+  const unseen = blind.find((one) => one.fault === fault.name)?.reason;
+  const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(context, look, unseen);
+  if (unwatched)
+    return [
+      ...draftNonconformance(context),
+      { type: "Closed", note: `${unwatched}. That is not a recovery` },
+    ];
+  const needless = unseen ? undefined : unbegunAlone(incident);
+  if (needless)
+    return [
+      stopSequence(context, needless, { cause: "lapsed", reason: "the detector no longer finds the fault" }),
+    ];
+  if (fault.finding && !unseen && !liveSequence(incident) && !isHarmUnderWay(context))
+    return noLongerFound(context, fault, look);
+  return isNews(incident, { blind: unseen }) ? diagnosed(context, { blind: unseen }) : [];
+}
+
+/**
+ * A person's word closes an alert. An approach or a finding is only set aside: it is still watched, and comes
+ * back if it grows worse.
+ */
+export function resolveIncident(context: IncidentContext, { by, note }: InputOf<"resolve">): InputResult {
+  const { incident } = context;
+  if (incident.closedAt !== undefined) return refuse("already", "This is already closed.");
+  if (liveSequence(incident))
+    return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
+  if (incident.declined?.resolved) return refuse("already", "This is already resolved.");
+  if (incident.approach || incident.fault?.finding)
+    return [...draftNonconformance(context), { type: "Rejected", by, reason: note, resolved: true }];
+  return [{ type: "Closed", by, note }];
+}

@@ -1,0 +1,103 @@
+import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
+import { procedureFor } from "../fleet/actions.ts";
+import { due, type IncidentContext, type Timer } from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import { type Anomaly, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
+import type { Remedy } from "./finding.ts";
+import { draftNonconformance } from "./nonconformance.ts";
+
+// What follows when a monitor or a detector says that a fault is over.
+
+/** An alert or a finding that returns within this time is flapping, and finds its incident still open. */
+export const QUIET = HOUR;
+
+/** Estimates wander with the noise. A remedy whose deadline has moved by more than this is about another moment. */
+export const SAME_MOMENT = 5 * MINUTE;
+
+export function recordAlertResolved(
+  { incident }: IncidentContext,
+  { alert, lost }: InputOf<"alertResolved">,
+): NewEvent[] {
+  const firing = incident.fault?.firing?.find(({ id }) => id === alert.id);
+  if (!firing) return [];
+  if (!lost) return [{ type: "AlertResolved", alert }];
+  // A monitor that can no longer see an alert resolves it too. It counts as firing until it is seen to be over.
+  return firing.lost ? [] : [{ type: "AlertLost", alert, reason: lost }];
+}
+
+/** When an incident closes if no alert returns. A monitor's word never ends what a detector found or an action began. */
+export function quietUntil(incident: Incident): Instant | undefined {
+  const { fault } = incident;
+  const held = fault?.finding || liveSequence(incident) || openOffer(incident)?.proposal.plan;
+  return fault?.quietSince === undefined || held ? undefined : fault.quietSince + QUIET;
+}
+
+/** It seems to be over, so nobody more is woken. A finding that has come back once gets no second such pause. */
+export const seemsOver = (incident: Incident): boolean =>
+  quietUntil(incident) !== undefined || (incident.fault?.clearSince !== undefined && !incident.fault.flapped);
+
+export const closeWhenRecovered: Timer = ({ incident }) => {
+  const at = incident.announced ? quietUntil(incident) : undefined;
+  return at === undefined ? undefined : due(at, { type: "Closed", cleared: true });
+};
+
+/** Why nothing looks for a finding any more, though its fault may still be there. */
+export function whyUnwatched(
+  { incident, vehicle, manualLink }: IncidentContext,
+  { retired }: DetectorResult,
+  unseen?: string,
+): string | undefined {
+  const name = incident.fault?.name ?? "";
+  if (vehicle && FAULT_NAMES.includes(name) && !detectorsFor(vehicle).some(({ fault }) => fault === name))
+    return `the vehicle's file no longer has what the ${name} detector needs`;
+  if (!unseen && (!vehicle || manualLink)) return "Gonogo no longer gets this vehicle's telemetry";
+  return retired?.find(({ ruleId }) => incident.fault?.finding?.records.includes(ruleId))?.reason;
+}
+
+/** A remedy that was still needed at its deadline, and was not carried out. Its detector then has nothing to propose. */
+export function missedRemedy({ fault, sequence }: Incident, now: Instant): Remedy | undefined {
+  const remedy = fault?.finding?.remedy;
+  if (!remedy || remedy.asap || (fault?.clearSince ?? now) < remedy.deadline) return undefined;
+  const done = sequence && !sequence.stopped ? sequence.proposal.remedy : undefined;
+  return done && Math.abs(done.deadline - remedy.deadline) <= SAME_MOMENT ? undefined : remedy;
+}
+
+/** The activity that a missed remedy would have changed is running. */
+export const isHarmUnderWay = ({ incident, now }: IncidentContext): boolean =>
+  now < (missedRemedy(incident, now)?.until ?? now);
+
+/** A finding can come and go with the noise. It must not come back as a new incident, and be acted on, after a no. */
+function holdsRefusal({ incident: { declined, offer }, vehicle, now }: IncidentContext): boolean {
+  const remedy = offer?.proposal.remedy;
+  if (!declined || !remedy || !vehicle) return false;
+  return now < remedy.deadline && !!procedureFor(vehicle.actions, remedy.action)?.standing;
+}
+
+/**
+ * Nor must it page each time, so one that has paged stays open a while after it clears. There is no need once its
+ * remedy is done or overtaken, nor for a flight rule, which has already waited out the noise.
+ */
+function mayReturn({ incident, now }: IncidentContext): boolean {
+  const { paged, declined, fault } = incident;
+  const remedy = fault?.finding?.remedy;
+  const overtaken = remedy && !remedy.asap && now >= remedy.deadline;
+  if (overtaken || remedy?.source === "rule" || !(openOffer(incident) || declined)) return false;
+  return paged.length > 0 && now < (fault?.clearSince ?? now) + QUIET;
+}
+
+/** What follows when a detector that can see no longer reports its finding. */
+export function noLongerFound(
+  context: IncidentContext,
+  fault: Anomaly,
+  { remedied }: DetectorResult,
+): NewEvent[] {
+  const { subject, declined } = context.incident;
+  const note = remedied?.find((one) => one.fault === subject)?.note;
+  // A monitor that will say when its alert is over has not said so.
+  const firing = !declined?.resolved && fault.firing?.some(({ series }) => series);
+  const stays = holdsRefusal(context) || (!note && (firing || mayReturn(context)));
+  if (!stays) return [...draftNonconformance(context), { type: "Closed", cleared: true, note }];
+  return fault.clearSince === undefined || fault.awaitsExamination ? [{ type: "FindingCleared" }] : [];
+}

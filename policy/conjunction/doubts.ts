@@ -1,0 +1,75 @@
+import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
+import { formatProbability } from "../figures.ts";
+import type { IncidentContext } from "../incident/context.ts";
+import { governingAssessment } from "../incident/incident.ts";
+import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
+import { burnsPhrase, type EarlierBurn, listEarlierBurns } from "./earlier-burns.ts";
+import { sharesState } from "./identity.ts";
+import { listOtherSeries, listWhatIfs } from "./series.ts";
+
+// Why a burn that answers the governing message may still be the wrong one. Each doubt is a clause.
+
+/** The earlier burns that an option was planned without. */
+export const listUncheckedBurns = (burns: EarlierBurn[], { checked }: ScreenedOption): EarlierBurn[] =>
+  burns.filter(({ name }) => !checked?.burns.includes(name));
+
+function doubtFromBurns(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  option: ScreenedOption,
+): string | undefined {
+  const burns = listEarlierBurns(context, warning);
+  const unchecked = listUncheckedBurns(burns, option);
+  if (unchecked.length > 0) return `this burn was not checked against ${burnsPhrase(unchecked)}`;
+  const possible = burns.filter(({ isAdded }) => !isAdded);
+  const pc = option.checked?.worst?.pc ?? 0;
+  return possible.length > 0 && pc > context.fleet.risk.targetPc
+    ? `the message may lack ${burnsPhrase(possible)}, and Pc after this burn could then be ${formatProbability(pc)}`
+    : undefined;
+}
+
+function doubtFromSeries({ incident, fleet }: IncidentContext, option: ScreenedOption): string | undefined {
+  for (const { id, messageId, originator } of incident.approach ? listOtherSeries(incident.approach) : []) {
+    const source = `${messageId} from ${originator}`;
+    const pc = option.checked?.series.find((one) => one.id === id)?.outcome.pc;
+    if (pc === undefined) return `this burn was not checked against ${source}`;
+    if (pc >= fleet.risk.red) return `by ${source}, Pc after this burn is red: ${formatProbability(pc)}`;
+  }
+  return undefined;
+}
+
+/** A what-if does not say which burn it holds, so a red one counts against them all, whatever object it is about. */
+function doubtFromWhatIfs({ state }: IncidentContext): string | undefined {
+  const red = state.incidents
+    .flatMap(({ approach, closedAt }) => (approach && closedAt === undefined ? listWhatIfs(approach) : []))
+    .find(({ whatIf, level }) => whatIf?.ours && level === "red");
+  return red && `a what-if of our trajectory is red against ${red.other.name}, in ${red.messageId}`;
+}
+
+/** Two ids that are kept as two events may yet be one object. */
+function doubtFromIdentity({ state, incident }: IncidentContext, warning: CdmAssessment): string | undefined {
+  const clears = (other: CdmAssessment) =>
+    isCalm(other) &&
+    mayLowerRisk(other) &&
+    !other.whatIf &&
+    issuedAt(other) > issuedAt(warning) &&
+    sharesState(other, warning);
+  const twin = state.incidents
+    .flatMap((other) => (other.id !== incident.id && governingAssessment(other)) || [])
+    .find(clears);
+  return twin && `${twin.other.name} may be the same object under a new id, and is ${twin.level}`;
+}
+
+export function findDoubt(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  option: ScreenedOption,
+): string | undefined {
+  if (!warning.notable) return "the risk has cleared, so no burn is needed";
+  return (
+    doubtFromBurns(context, warning, option) ??
+    doubtFromSeries(context, option) ??
+    doubtFromWhatIfs(context) ??
+    doubtFromIdentity(context, warning)
+  );
+}

@@ -1,0 +1,78 @@
+import { applyBurn, burnEnd } from "../../physics/avoidance/burn.ts";
+import type { PossibleBurn } from "../../physics/avoidance/worst-case.ts";
+import type { Conjunction } from "../../physics/probability/conjunction.ts";
+import { type Instant, SECOND } from "../../physics/time.ts";
+import { formatSpeed, formatUtc } from "../figures.ts";
+import type { IncidentContext } from "../incident/context.ts";
+import { type ConjunctionEvent, type Ledger, type LedgerBurn, listBurns } from "../incident/incident.ts";
+import { uncertainBurn } from "../procedure/sequence.ts";
+import { scheduledBurns } from "../schedule/schedule.ts";
+import { type CdmAssessment, issuedAt, trackedFrom, type WarningDates } from "./assessment.ts";
+
+// The burns of ours that come before a closest approach, and that a message about it may not allow for.
+
+export interface EarlierBurn extends PossibleBurn {
+  /** Such as "the burn of 0.02 m/s at …". It is the same for as long as the burn is, so it also identifies it. */
+  name: string;
+  /** The message is known to lack it and its direction is known, so it is added to the message's state. */
+  isAdded: boolean;
+  /** The incident that flew it. */
+  incidentId?: string;
+}
+
+function ofAnyDirection(name: string, from: Instant, to: Instant, sizeMps: number): EarlierBurn {
+  const burn = { startAt: from, durationS: (to - from) / SECOND, deltaVMps: { r: 0, t: sizeMps, n: 0 } };
+  return { name, burn, anyDirection: true, isAdded: false };
+}
+
+function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: WarningDates): EarlierBurn {
+  const name = `the burn of ${formatSpeed(deltaVMps)} at ${formatUtc(endedAt)}`;
+  if (!flown) return ofAnyDirection(name, endedAt, endedAt, deltaVMps);
+  const { burn, incidentId, authorisedAt } = flown;
+  // Tracking shows a burn only once it is flown, but our own ephemeris can hold it as soon as it is decided.
+  const isAdded = issuedAt(warning) <= (warning.ephemerides?.ours ? authorisedAt : burn.startAt);
+  return { name, burn, anyDirection: false, isAdded, incidentId };
+}
+
+/** The burns in the ledger that came after a message's tracking and before its closest approach. */
+export const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBurn[] =>
+  listBurns(ledger)
+    .filter(({ endedAt }) => endedAt > trackedFrom(warning))
+    .map((one) => fromLedger(one, warning))
+    .filter(({ burn }) => burn.startAt < warning.tca);
+
+export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
+  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? applyBurn(sofar, burn) : sofar), conjunction);
+
+/** Those flown, those that may have been, and those scheduled. */
+export function listEarlierBurns(
+  { state, incident, vehicle, now }: IncidentContext,
+  warning: CdmAssessment,
+): EarlierBurn[] {
+  const unseen = { from: trackedFrom(warning), to: warning.tca };
+  const unconfirmed = state.incidents.flatMap(({ id, sequence }): EarlierBurn[] => {
+    const burn = id === incident.id ? undefined : uncertainBurn(sequence, now);
+    const name = `the unconfirmed burn of ${id}`;
+    return burn && burnEnd(burn) > unseen.from ? [{ name, burn, anyDirection: false, isAdded: false }] : [];
+  });
+  const scheduled = (vehicle ? scheduledBurns(vehicle, unseen) : []).map(
+    ({ name, from, to, deltaVMps = 0 }) =>
+      ofAnyDirection(
+        `the scheduled ${name} of ${formatSpeed(deltaVMps)} at ${formatUtc(from)}`,
+        from,
+        to,
+        deltaVMps,
+      ),
+  );
+  return [...listFlownBurns(state.ledger, warning), ...unconfirmed, ...scheduled].filter(
+    ({ burn }) => burn.startAt < warning.tca,
+  );
+}
+
+/** "the burn of 0.02 m/s at … and 2 more" */
+export const burnsPhrase = ([first, ...more]: EarlierBurn[]): string =>
+  `${first?.name}${more.length > 0 ? ` and ${more.length} more` : ""}`;
+
+/** The approach's own burn is predicted to leave it red, so another is wanted before any new message comes. */
+export const fellShort = ({ fleet }: IncidentContext, { flown }: ConjunctionEvent): boolean =>
+  (flown?.predicted?.pc ?? 0) >= fleet.risk.red;

@@ -1,0 +1,141 @@
+import type { Instant } from "../../physics/time.ts";
+import { due, type IncidentContext, type InputResult, refuse, type Timer } from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import {
+  awaitsPlanning,
+  governingAssessment,
+  type Incident,
+  liveSequence,
+  type VehicleState,
+} from "../incident/incident.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { lastAvoidanceEndAt, mayMove } from "../incident/rule-inputs.ts";
+import { uncertainBurn } from "../procedure/sequence.ts";
+import { onCallNow } from "../rota/cover.ts";
+import {
+  type CdmAssessment,
+  chooseGoverning,
+  isCalm,
+  issuedAt,
+  mayLowerRisk,
+  reflectsBurn,
+  supersedes,
+} from "./assessment.ts";
+import { listEligible } from "./series.ts";
+
+// What is known about an approach, as its messages come and the vehicle moves.
+
+function predatesBurn({ state, now }: IncidentContext, warning: CdmAssessment): boolean {
+  const burnEndAt = lastAvoidanceEndAt(state, now);
+  return (
+    burnEndAt !== undefined && Math.min(burnEndAt, now) < warning.tca && !reflectsBurn(warning, burnEndAt)
+  );
+}
+
+/** Our own ephemeris holds a burn without waiting for tracking, so a danger that it shows afterwards is believed. */
+const mayHoldBurn = (warning: CdmAssessment, burnEndAt: Instant): boolean =>
+  !!warning.ephemerides?.ours && !isCalm(warning) && issuedAt(warning) >= burnEndAt;
+
+/** The message that governs, and whether even that one predates the last avoidance burn. */
+function standing(
+  context: IncidentContext,
+  received: CdmAssessment[],
+): { governingId: string; stale: boolean } {
+  const { approach, sequence } = context.incident;
+  const eligible = listEligible({ warnings: received, retiredIds: approach?.retiredIds });
+  // Until a real message comes a what-if stands in, which gets no card and no plan.
+  const warnings = eligible.length > 0 ? eligible : received;
+  const burned = approach?.flown ?? uncertainBurn(sequence, context.now);
+  const burnEndAt = lastAvoidanceEndAt(context.state, context.now) ?? 0;
+  const counts = (warning: CdmAssessment) =>
+    mayHoldBurn(warning, burnEndAt) ||
+    (burned ? reflectsBurn(warning, burnEndAt) : !predatesBurn(context, warning));
+  const counted = warnings.filter(counts);
+  // What a burn has left behind is no more cleared by a less trusted message than it was before.
+  const unproven = counted.every((one) => !mayLowerRisk(one) && isCalm(one));
+  const worst = chooseGoverning(warnings);
+  const fresh =
+    unproven && worst && !counts(worst) && mayLowerRisk(worst) ? undefined : chooseGoverning(counted);
+  // The prediction for a flown burn builds on the message it was flown against, so that one stays.
+  const warning = fresh ?? (burned && governingAssessment(context.incident)) ?? worst;
+  if (!warning) throw new Error("An approach has at least one warning");
+  return { governingId: warning.id, stale: !fresh };
+}
+
+/** A closed incident pages nobody, so news that closest approach is still ahead needs a new one. */
+export function needsNewIncident(
+  { closedAt, approach }: Incident,
+  warning: CdmAssessment,
+  now: Instant,
+): boolean {
+  const old = approach?.warnings.some((other) => other.id === warning.id || supersedes(other, warning));
+  return closedAt !== undefined && now < warning.tca && warning.notable && !old;
+}
+
+/** The approaches whose cards rest on element sets, and so on the next screen to say how they stand. */
+export function screenedApproaches({ incidents }: VehicleState): { id: number; tca: Instant }[] {
+  return incidents
+    .flatMap((incident) => (incident.closedAt === undefined && governingAssessment(incident)) || [])
+    .flatMap(({ risk, notable, other: { id }, tca }) =>
+      risk.assumed && notable && typeof id === "number" ? [{ id, tca }] : [],
+    );
+}
+
+export function receiveAssessment(context: IncidentContext, warning: CdmAssessment): NewEvent[] {
+  const known = context.incident.approach?.warnings ?? [];
+  if (known.some(({ id }) => id === warning.id)) return [];
+  const now = standing(context, [...known, warning]);
+  return [{ type: "WarningReceived", warning, predatesBurn: predatesBurn(context, warning), ...now }];
+}
+
+/** An avoidance burn, for this incident or another, leaves the messages before it behind. */
+export const updateGoverningMessage: Timer = (context) => {
+  const { approach } = context.incident;
+  if (!approach?.governingId) return undefined;
+  const now = standing(context, approach.warnings);
+  const same = now.governingId === approach.governingId && now.stale === approach.predatesBurn;
+  return same ? undefined : due(context.now, { type: "GoverningChanged", ...now });
+};
+
+export const reachCommitPoint: Timer = ({ incident }) => {
+  const { approach } = incident;
+  const warning = governingAssessment(incident);
+  if (!approach?.watching || !approach.planning || !warning) return undefined;
+  const unanswered = warning.notable && mayMove(warning.other) && !approach.operatorReply;
+  const silence: NewEvent[] = unanswered ? [{ type: "OperatorReplied", reply: "no_reply" }] : [];
+  return due(approach.planning.commitAt, { type: "CommitPointReached" }, ...silence);
+};
+
+export function recordOperatorReply(
+  { incident }: IncidentContext,
+  { by, reply }: InputOf<"recordReply">,
+): InputResult {
+  if (!incident.approach || incident.closedAt !== undefined)
+    return refuse("too_late", "This approach is over.");
+  if (incident.approach.operatorReply === reply) return refuse("already", "That reply is already recorded.");
+  return [{ type: "OperatorReplied", reply, by }];
+}
+
+export function recordPrediction(
+  { incident, fleet, now }: IncidentContext,
+  { outcome }: InputOf<"predicted">,
+): InputResult {
+  const flown = incident.approach?.flown;
+  if (!flown || flown.predicted) return [];
+  return [
+    {
+      type: "MissPredicted",
+      outcome,
+      page: outcome.pc >= fleet.risk.red ? onCallNow(fleet, now) : undefined,
+    },
+  ];
+}
+
+/** An incident outlives its closest approach only while something may still be armed. */
+export const closeAtClosestApproach: Timer = ({ incident, locks }) => {
+  // A clock that is in doubt cannot say that the danger is over.
+  if (locks?.some(({ cause }) => cause === "clock")) return undefined;
+  const tca = governingAssessment(incident)?.tca;
+  const busy = liveSequence(incident) || (awaitsPlanning(incident) && !incident.announced);
+  return tca === undefined || busy ? undefined : due(tca, { type: "Closed" });
+};

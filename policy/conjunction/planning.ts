@@ -1,0 +1,214 @@
+import type { BurnOption } from "../../physics/avoidance/planner.ts";
+import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
+import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
+import type { Proposal } from "../authority/proposal.ts";
+import { formatProbability } from "../figures.ts";
+import { BURN } from "../fleet/actions.ts";
+import {
+  contextAfter,
+  due,
+  type IncidentContext,
+  type InputResult,
+  type Timer,
+} from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import {
+  awaitsPlanning,
+  governingAssessment,
+  type Incident,
+  liveSequence,
+  openOffer,
+  type Planning,
+} from "../incident/incident.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { judgeInContext, makeOffer } from "../incident/offers.ts";
+import type { Sequence } from "../procedure/sequence.ts";
+import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
+import { fitToPasses } from "../schedule/contacts.ts";
+import { type CdmAssessment, isCalm } from "./assessment.ts";
+import { THINKING_MIN } from "./burn-limits.ts";
+import { planBurnCommands } from "./burn-plan.ts";
+import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
+import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
+
+// From the planner's options to the one proposal on the card.
+
+/** After this many proposals have expired, the latest burn is offered rather than one more in between. */
+const PATIENCE = 2;
+
+/** The wait before a failed planner is tried again. It doubles with each failure. */
+const RETRY_WAIT = { first: 2 * MINUTE, longest: HOUR };
+/** No approval is taken while the planner runs, so it is not retried this close to a deadline. */
+const NO_RETRY_BEFORE_DEADLINE = 5 * MINUTE;
+
+function byPreference(incident: Incident, proposals: Proposal[]): Proposal[] {
+  const order: BurnOption["kind"][] = ["planned", "min_dv", "out_of_plane", "latest"];
+  if (incident.expiries >= PATIENCE) order.unshift("latest");
+  const rank = ({ option }: Proposal) => (option ? order.indexOf(option.kind) : order.length);
+  return proposals.toSorted((a, b) => rank(a) - rank(b));
+}
+
+export function proposeBurn(
+  { vehicle, now }: IncidentContext,
+  option: ScreenedOption,
+  passes: Span[] | undefined,
+): Proposal {
+  const direct = vehicle && planBurnCommands(vehicle, option.burn);
+  const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
+  return {
+    action: BURN,
+    source: "runbook",
+    option,
+    plan,
+    obstacle: plan ? undefined : "no pass can carry its commands",
+  };
+}
+
+/** A proposal that could not be checked again. With a check left open, only a person can authorise it. */
+function markUnchecked({ option, ...proposal }: Proposal): Proposal {
+  const reason = "the planner failed, so this burn was checked against earlier data only";
+  return { ...proposal, option: option && { ...option, rescreen: { status: "not_screened", reason } } };
+}
+
+/** A burn flown for another approach can clear a message that came too late to be planned with it. */
+function coverByFlownBurn(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  { withBurns }: InputOf<"planned">,
+): Planning["cover"] {
+  if (!withBurns || withBurns.pc > context.fleet.risk.targetPc || warning.level === "unknown")
+    return undefined;
+  const incidentId = listEarlierBurns(context, warning).findLast(({ isAdded }) => isAdded)?.incidentId;
+  return incidentId && incidentId !== context.incident.id
+    ? { incidentId, warningId: warning.id, outcome: withBurns }
+    : undefined;
+}
+
+function planningFrom(context: IncidentContext, warning: CdmAssessment, input: InputOf<"planned">): Planning {
+  const { incident, vehicle, now } = context;
+  const proposed = (options: ScreenedOption[] = []) =>
+    options.map((option) => proposeBurn(context, option, input.passes));
+  const last = incident.approach?.planning;
+  const found =
+    input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
+  const proposals = byPreference(incident, found).filter(({ plan }) => !plan || now < plan.decideBy);
+  return {
+    request: input.request,
+    at: now,
+    basis: input.basis,
+    proposals,
+    dropped: proposed(input.dropped),
+    withBurns: input.withBurns,
+    cover: findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input),
+    obstacle: input.obstacle,
+    failures: input.failed && (last?.failures ?? 0) + 1,
+    commitAt: proposals[0]?.plan?.commitAt ?? warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR,
+  };
+}
+
+function proposalFor(
+  context: IncidentContext,
+  warning: CdmAssessment,
+  { proposals, dropped, cover, obstacle }: Planning,
+): Proposal {
+  const usable = proposals.filter((proposal) => judgeInContext(context, proposal).tier !== "refused");
+  const before = openOffer(context.incident)?.proposal;
+  const chosen =
+    before &&
+    before.source !== "runbook" &&
+    usable.find(({ option }) => option?.kind === before.option?.kind);
+  if (chosen) return { ...chosen, source: before.source };
+  if (!context.vehicle || warning.level === "unknown") return { action: "escalate", source: "runbook" };
+  if (warning.level !== "red" || cover || context.now >= warning.tca)
+    return { action: "monitor", source: "runbook" };
+  const noBurn = obstacle ?? "no burn can be flown in the time left, or none lowers the risk";
+  return usable[0] ?? proposals[0] ?? dropped[0] ?? { action: BURN, source: "runbook", obstacle: noBurn };
+}
+
+/** An approval survives new data while its exact burn still does what it was approved to do. */
+function rechecked(
+  context: IncidentContext,
+  sequence: Sequence,
+  { rechecked: option, obstacle }: InputOf<"planned">,
+): NewEvent {
+  const approved = sequence.proposal.option;
+  const limit = Math.max(
+    context.fleet.risk.targetPc,
+    approved && !approved.reachesTarget ? approved.outcome.pc : 0,
+  );
+  if (option && option.outcome.pc <= limit) return { type: "Upheld", option };
+  const reason = option
+    ? `with the new data this burn leaves Pc at ${formatProbability(option.outcome.pc)}, above ${formatProbability(limit)}`
+    : `the burn could not be checked against the new data (${obstacle})`;
+  return stopSequence(context, sequence, { cause: "lapsed", reason });
+}
+
+function wantsProposal(context: IncidentContext, warning: CdmAssessment): boolean {
+  const { incident } = context;
+  const { approach, declined, sequence } = incident;
+  // An open offer rests on the message before this one, so it is always replaced.
+  const flown =
+    approach?.flown &&
+    ((approach.predatesBurn && !fellShort(context, approach)) || isCalm(warning)) &&
+    !sequence?.stopped &&
+    !openOffer(incident);
+  const settled = declined && warning.level === "red" && warning.risk.pc < 10 * declined.pc && declined.red;
+  return !liveSequence(incident) && !flown && !settled;
+}
+
+export function receivePlannerResult(context: IncidentContext, input: InputOf<"planned">): InputResult {
+  const { incident } = context;
+  const warning = governingAssessment(incident);
+  if (!warning || !awaitsPlanning(incident) || input.request !== incident.approach?.planRequest) return [];
+
+  const planning = planningFrom(context, warning, input);
+  const fact: NewEvent = { type: "Planned", planning };
+  const after = contextAfter(context, fact);
+  const sequence = stoppableSequence(after);
+  if (sequence) return [fact, rechecked(after, sequence, input)];
+  return wantsProposal(context, warning)
+    ? [fact, makeOffer(after, proposalFor(after, warning, planning))]
+    : [fact];
+}
+
+export const viewOptions = ({ incident: { approach } }: IncidentContext): InputResult =>
+  approach?.planning && !approach.planning.viewed ? [{ type: "OptionsViewed" }] : [];
+
+/** When to try a failed planner again. */
+function retryAt(incident: Incident, { at, failures }: Planning): Instant | undefined {
+  // Planning holds commands back, so an authorised burn is left to run.
+  if (!failures || liveSequence(incident)) return undefined;
+  const nextAt = at + Math.min(RETRY_WAIT.first * 2 ** (failures - 1), RETRY_WAIT.longest);
+  const decideBy = openOffer(incident)?.proposal.plan?.decideBy ?? Infinity;
+  return nextAt < decideBy - NO_RETRY_BEFORE_DEADLINE ? nextAt : undefined;
+}
+
+/**
+ * When the first option runs out with no burn on the card, as after a Reject. A burn on the card is planned again
+ * when it expires.
+ */
+function firstLapseAt(incident: Incident, { proposals }: Planning): Instant | undefined {
+  if (liveSequence(incident) || openOffer(incident)?.proposal.plan) return undefined;
+  const deadlines = proposals.flatMap(({ plan }) => plan?.decideBy ?? []);
+  const [firstAt, lastAt] = [Math.min(...deadlines), Math.max(...deadlines)];
+  // A new plan leaves time to think, so one made just before the last chance would lose it.
+  return lastAt - firstAt > (THINKING_MIN + 1) * MINUTE ? firstAt : undefined;
+}
+
+/**
+ * Options go stale when the fleet, another approach or the tracker's outages change, when one of them runs out, and
+ * after a day, as the catalogue does.
+ */
+export const replanWhenStale: Timer = (context) => {
+  const { incident } = context;
+  const { approach } = incident;
+  const planning = approach?.planning;
+  if (!planning || planning.request !== approach.planRequest) return undefined;
+  if (planning.basis !== planningBasis(context)) return due(context.now, { type: "BasisChanged" });
+  const times = [
+    retryAt(incident, planning),
+    firstLapseAt(incident, planning),
+    planning.proposals.length > 0 ? planning.at + DAY : undefined,
+  ].filter((at) => at !== undefined);
+  return times.length > 0 ? due(Math.min(...times), { type: "BasisChanged" }) : undefined;
+};

@@ -1,0 +1,125 @@
+import type { Instant } from "../../physics/time.ts";
+import { citeCheck, judge, refusingChecks } from "../authority/judge.ts";
+import { formatUtc } from "../figures.ts";
+import { isApprover } from "../fleet/fleet.ts";
+import { due, earliest, type IncidentContext, type Timer } from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import { awaitsPlanning, liveSequence } from "../incident/incident.ts";
+import { gatherRuleInputs } from "../incident/rule-inputs.ts";
+import { onCallNow } from "../rota/cover.ts";
+import {
+  abortBy,
+  activeCommands,
+  type Command,
+  canStop,
+  isUnsent,
+  mayBeOnBoard,
+  type Sequence,
+  stepsOf,
+  uncertainBurn,
+} from "./sequence.ts";
+
+/** The engineer on call, and everyone with a hand in the sequence. */
+export function peopleInvolved(
+  { fleet, now }: IncidentContext,
+  { approvedBy, commands }: Sequence,
+): string[] {
+  const people = [
+    ...onCallNow(fleet, now),
+    ...approvedBy,
+    ...commands.flatMap(({ claimedBy }) => claimedBy ?? []),
+  ];
+  return [...new Set(people)].filter((id) => isApprover(fleet, id));
+}
+
+export const undoing = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
+  undo && {
+    ...undo,
+    id: `${id}.undo`,
+    action,
+    passes,
+    undoes: id,
+    sendAt: now,
+    status: "waiting",
+    since: now,
+  };
+
+/** Stops a sequence, and owes the undo of each step that may be on board, last step first. */
+export function stopSequence(
+  context: IncidentContext,
+  sequence: Sequence,
+  why: NonNullable<Sequence["stopped"]>,
+): NewEvent {
+  const steps = stepsOf(sequence);
+  const undos = steps
+    .filter(mayBeOnBoard)
+    .reverse()
+    .flatMap((step) => undoing(step, context.now) ?? []);
+  const midSend = steps.some(({ status, claimedBy }) => status === "intended" && claimedBy);
+  const urgent = why.cause === "failed" || midSend;
+  return { type: "Stopped", ...why, undos, page: urgent ? peopleInvolved(context, sequence) : undefined };
+}
+
+/** A sequence that is under way, can be stopped and is not yet thrusting. */
+export function stoppableSequence({ incident, now }: IncidentContext): Sequence | undefined {
+  const sequence = liveSequence(incident);
+  const underWay = sequence && activeCommands(sequence).length > 0;
+  return underWay && canStop(sequence) && !uncertainBurn(sequence, now) ? sequence : undefined;
+}
+
+function lostStanding(context: IncidentContext, { proposal, approvedBy }: Sequence): string | undefined {
+  if (!approvedBy.every((id) => isApprover(context.fleet, id)))
+    return "its approver is no longer an approver";
+  const { checks } = judge(proposal, gatherRuleInputs(context, proposal));
+  // That somebody has since come on call is no reason to drop an action. They have the Abort button.
+  const unmet = checks.filter(({ rule, status }) => status !== "passed" && rule !== "A4");
+  const [first] = approvedBy.length > 0 ? refusingChecks(checks) : unmet;
+  return first && citeCheck(first);
+}
+
+/** Runs before every input, so the checks and the approver's standing are fresh when each command is sent. */
+export const lapseIfRulesFail: Timer = (context) => {
+  const sequence = stoppableSequence(context);
+  const reason = sequence && !awaitsPlanning(context.incident) && lostStanding(context, sequence);
+  if (!reason) return undefined;
+  const fact = stopSequence(context, sequence, { cause: "lapsed", reason });
+  // Whoever was told that it would go ahead by itself must hear that it will not.
+  const alone = sequence.approvedBy.length === 0;
+  return due(context.now, alone ? { ...fact, page: peopleInvolved(context, sequence) } : fact);
+};
+
+/** A step that failed, or whose last time to send has passed, ends the sequence. */
+export const stopOnFailure: Timer = (context) => {
+  const sequence = liveSequence(context.incident);
+  if (!sequence || sequence.stopped) return undefined;
+  const fail = (at: Instant, reason: string) =>
+    due(at, stopSequence(context, sequence, { cause: "failed", reason }));
+  const active = activeCommands(sequence);
+  const broken = active.find(({ status }) => status === "not_sent" || status === "failed");
+  if (broken)
+    return fail(
+      context.now,
+      `the ${broken.name} step ${broken.status === "failed" ? "did not work" : "could not be sent"}`,
+    );
+  return earliest(
+    stepsOf(sequence).map((step) => {
+      if (!isUnsent(step) || step.notAfter === undefined) return undefined;
+      const missed = active.includes(step) ? "it was not sent" : `“${active[0]?.evidence.says}” was not seen`;
+      return fail(
+        step.notAfter + 1,
+        `the ${step.name} is held, because ${missed} by ${formatUtc(step.notAfter, context.now)}`,
+      );
+    }),
+  );
+};
+
+export const closeAbortWindow: Timer = ({ incident }) => {
+  const sequence = liveSequence(incident);
+  const closesAt = sequence && canStop(sequence) ? abortBy(sequence) : undefined;
+  return closesAt === undefined ? undefined : due(closesAt, { type: "AbortWindowClosed" });
+};
+
+export const endWhenSettled: Timer = ({ incident, now }) => {
+  const sequence = liveSequence(incident);
+  return sequence && activeCommands(sequence).length === 0 ? due(now, { type: "Ended" }) : undefined;
+};

@@ -1,0 +1,58 @@
+import { type Instant, SECOND, type Span } from "../../physics/time.ts";
+import type { Plan, Proposal } from "../authority/proposal.ts";
+
+// A vehicle with ground stations can be reached only during passes. Without `passes`, the link is constant.
+
+/** The times at which a command can leave and still arrive within its pass. */
+const windows = (passes: Span[], uplinkS: number): Span[] =>
+  passes.map(({ from, to }) => ({ from, to: to - uplinkS * SECOND })).filter(({ from, to }) => from <= to);
+
+/** The first moment from `at` on at which a command can be sent. Beyond the known passes, any moment is worth a try. */
+export function nextContact(
+  { passes = [], uplinkS }: Pick<Plan, "passes" | "uplinkS">,
+  at: Instant,
+): Instant {
+  return Math.max(at, windows(passes, uplinkS).find(({ to }) => at <= to)?.from ?? at);
+}
+
+/** When the vehicle is busy with a proposal that is authorised at `at`. One that goes on approval moves with it. */
+export function slotFrom({ slot, ...link }: Plan, remedy: Proposal["remedy"], at: Instant): Span {
+  const shift = remedy?.asap ? Math.max(0, nextContact(link, at) + link.uplinkS * SECOND - slot.from) : 0;
+  return { from: slot.from + shift, to: slot.to + shift };
+}
+
+/** The last moment at which a command can be sent to arrive by `at`. */
+export function lastContact({ passes, uplinkS }: Pick<Plan, "passes" | "uplinkS">, at: Instant): Instant {
+  const latest = at - uplinkS * SECOND;
+  if (!passes) return latest;
+  return Math.min(latest, windows(passes, uplinkS).findLast(({ from }) => from <= latest)?.to ?? 0);
+}
+
+/**
+ * A plan for a constant link, fitted to passes. Everything is loaded in one pass, and the decision is due before
+ * the last pass that can carry it. Undefined if there is none.
+ */
+export function fitToPasses(plan: Plan, passes: Span[], now: Instant): Plan | undefined {
+  const link = { passes, uplinkS: plan.uplinkS };
+  const [first] = plan.steps;
+  const notAfter = lastContact(link, first?.executeAt ?? plan.deadline);
+  const usable = windows(passes, plan.uplinkS).filter(({ from }) => now < from && from <= notAfter);
+  const inView = nextContact(link, now) === now;
+  const present = passes.find(({ from, to }) => inView && from <= now && plan.slot.to <= to);
+  // A vehicle that is in view throughout, as a geostationary one is, has a constant link.
+  if (present && plan.deadline <= present.to) return plan;
+  const decideBy = usable.at(-1)?.from ?? (present && notAfter);
+  if (decideBy === undefined) return undefined;
+
+  const asap = first !== undefined && first.sendAt <= now;
+  const commitAt = asap ? now : (usable.at(-2)?.from ?? now);
+  const steps = plan.steps.map((step) => ({
+    ...step,
+    sendAt: commitAt,
+    notAfter:
+      step.executeAt === undefined && step !== first
+        ? lastContact(link, step.notAfter + plan.uplinkS * SECOND)
+        : notAfter,
+  }));
+  return { ...plan, steps, passes, decideBy, commitAt };
+}

@@ -1,0 +1,181 @@
+import { Command } from "commander";
+import { type BurnLimits, DEFAULT_TARGET_PC, hasTimeToBurn } from "../../../physics/avoidance/planner.ts";
+import { type OtherTraffic, planScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
+import type { Cdm } from "../../../physics/formats/cdm/cdm.ts";
+import { predictPasses } from "../../../physics/orbit/passes.ts";
+import { type Conjunction, conjunctionOf } from "../../../physics/probability/conjunction.ts";
+import { type HardBodyRadius, hardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
+import { assessRisk, DEFAULT_THRESHOLDS, type Risk } from "../../../physics/probability/risk.ts";
+import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
+import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
+import { formatDistance, formatProbability, formatUtcSeconds } from "../../../policy/figures.ts";
+import { sky } from "../../../policy/fleet/fleet.ts";
+import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
+import { readFleet } from "../../fleet/read.ts";
+import { hbrOption, readCdmFile, time } from "../arguments.ts";
+import { asJson, asText, type PlanReport, type PlanVerdict } from "./report.ts";
+import { rescreenWith } from "./rescreen.ts";
+
+interface Flags {
+  hbr?: number;
+  at?: Instant;
+  catalog?: string[];
+  fleet?: string;
+  json?: boolean;
+}
+
+/** Which object is ours, and what it can do. */
+interface Setting {
+  index: 0 | 1;
+  radius: HardBodyRadius;
+  targetPc: number;
+  redPc: number;
+  limits: BurnLimits | { impossible: string };
+  catalogs: string[];
+  /** `hbrM` is the combined radius against a catalogue object. */
+  screening: { companions: number[]; hbrM: number; freshDays: number };
+}
+
+const UPLOAD = 30 * MINUTE;
+const CAP_MPS = 1;
+
+/** `gonogo plan`: the avoidance burns for one message. */
+export function planCommand(): Command {
+  return new Command("plan")
+    .description("plan avoidance burns for a conjunction data message")
+    .argument("<CDM>", "a file of KVN, XML or Space-Track JSON")
+    .addOption(hbrOption())
+    .option("--at <TIME>", "plan as of this time, UTC by default (default: the message's creation)", time)
+    .option("--catalog <FILE...>", "re-screen each burn against these element sets (default: the fleet's)")
+    .option("--fleet <DIR>", "use the vehicle's own limits (default: impulsive, 30 min to upload, 1 m/s cap)")
+    .option("--json", "print one JSON document")
+    .action(async (file: string, flags: Flags) => {
+      const plan = await planFor(file, flags);
+      console.log(flags.json ? JSON.stringify(asJson(plan), null, 2) : asText(plan));
+    });
+}
+
+async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promise<PlanReport> {
+  const [cdm, ...others] = await readCdmFile(file);
+  if (!cdm || others.length > 0) {
+    throw new Error(`${file}: holds ${others.length + 1} messages, and a plan is for one; save it by itself`);
+  }
+  const now = at ?? cdm.createdAt;
+  const setting =
+    fleet === undefined ? genericSetting(cdm, now, hbr) : await fleetSetting(fleet, cdm, now, hbr);
+  const conjunction = conjunctionOf(cdm, setting.index, setting.radius.hbrM);
+  const risk = assessRisk(conjunction);
+  const rescreen = await rescreenWith(catalog ?? setting.catalogs, {
+    ...setting.screening,
+    now,
+    ourId: cdm.objects[setting.index].id,
+    except: cdm.objects.flatMap(({ id }) => (typeof id === "number" ? [{ id, tca: cdm.tca }] : [])),
+  });
+  const company = { neighbours: [], redPc: setting.redPc, rescreen };
+  return { ...setting, cdm, now, risk, ...verdictOn(conjunction, risk, setting, company) };
+}
+
+function genericSetting(cdm: Cdm, now: Instant, explicitM: number | undefined): Setting {
+  const radius = hardBodyRadius(cdm, 0, { explicitM });
+  if (!radius) throw new Error(`Message ${cdm.messageId} gives no hard-body radius; pass one with --hbr`);
+  const limits = {
+    earliestStartAt: now + UPLOAD,
+    keepOut: [],
+    minDeltaVMps: 0,
+    maxDeltaVMps: CAP_MPS,
+    targetPc: DEFAULT_TARGET_PC,
+    leastMissM: 0,
+    lateS: 0,
+  };
+  const { catalogs, freshDays } = sky.parse({});
+  const screening = { companions: [], hbrM: radius.hbrM, freshDays };
+  return {
+    index: 0,
+    radius,
+    targetPc: limits.targetPc,
+    redPc: DEFAULT_THRESHOLDS.red,
+    limits,
+    catalogs,
+    screening,
+  };
+}
+
+async function fleetSetting(
+  folder: string,
+  cdm: Cdm,
+  now: Instant,
+  explicitM: number | undefined,
+): Promise<Setting> {
+  const fleet = await readFleet(folder);
+  const ours = findOurVehicle(fleet, cdm);
+  if (!ours) {
+    const [first, second] = cdm.objects.map(({ name, id }) => `${name} (${id})`);
+    throw new Error(`Neither ${first} nor ${second} is in the fleet at ${folder}`);
+  }
+  const { vehicle, index } = ours;
+  const { stations, companions } = vehicle;
+  const { targetPc, red } = fleet.risk;
+  const { tca } = cdm;
+  const orbit = { at: tca, state: cdm.objects[index].body };
+  const passes =
+    stations.length > 0 ? predictPasses(stations, orbit, { from: now, to: tca + DAY }) : undefined;
+  return {
+    index,
+    radius: radiusFor(fleet, vehicle, cdm, index, explicitM),
+    targetPc,
+    redPc: red,
+    limits: burnLimits(vehicle, { tca, now, spentMps: 0, targetPc, passes }),
+    catalogs: fleet.sky.catalogs,
+    screening: { companions, hbrM: screeningHbrM(fleet, vehicle), freshDays: fleet.sky.freshDays },
+  };
+}
+
+function verdictOn(
+  conjunction: Conjunction,
+  risk: Risk,
+  { limits, targetPc }: Setting,
+  company: OtherTraffic,
+): PlanVerdict {
+  const target = `the target of ${formatProbability(targetPc)}`;
+  const nothing = (status: PlanVerdict["status"], summary: string) => ({
+    status,
+    summary,
+    options: [],
+    dropped: [],
+  });
+  if (risk.pc <= targetPc) {
+    return risk.doubt
+      ? nothing("impossible", `No burn can be sized: Pc is under ${target}, but that figure is not reliable.`)
+      : nothing("not_needed", `No burn is needed: Pc is already under ${target}.`);
+  }
+  if ("impossible" in limits) return nothing("impossible", `No burn is possible: ${limits.impossible}.`);
+  if (!hasTimeToBurn(conjunction, limits)) {
+    const earliest = formatUtcSeconds(limits.notBeforeAt ?? limits.earliestStartAt);
+    return nothing(
+      "no_time",
+      `No time is left for a burn: none could start before ${earliest}, or fit in after it.`,
+    );
+  }
+
+  const { options, dropped } = planScreenedOptions(conjunction, limits, company);
+  const goal =
+    limits.leastMissM > 0 ? `${target} with a miss of ${formatDistance(limits.leastMissM)}` : target;
+  if (options.some(({ reachesTarget }) => reachesTarget)) {
+    return { status: "reaches_target", summary: `Each of these burns reaches ${goal}.`, options, dropped };
+  }
+  if (options.length === 0 && dropped.length > 0) {
+    return {
+      status: "ruled_out",
+      summary: "Every burn that was tried would meet another object.",
+      options,
+      dropped,
+    };
+  }
+  const best = options.length > 0 ? "This is the best there is." : "None improves on doing nothing.";
+  return {
+    status: "falls_short",
+    summary: `No burn within the limits reaches ${goal}. ${best}`,
+    options,
+    dropped,
+  };
+}

@@ -1,0 +1,148 @@
+import { burnMidpoint } from "../../../physics/avoidance/burn.ts";
+import { sizeOf } from "../../../physics/avoidance/burn-limits.ts";
+import type { BurnOption } from "../../../physics/avoidance/planner.ts";
+import type { ScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
+import { type ScreenedOption, worseApproach } from "../../../physics/avoidance/side-effects.ts";
+import type { Cdm } from "../../../physics/formats/cdm/cdm.ts";
+import type { HardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
+import type { Risk } from "../../../physics/probability/risk.ts";
+import type { ScreenedApproach } from "../../../physics/screening/rescreen.ts";
+import { DEFAULT_THRESHOLD_M } from "../../../physics/screening/screen.ts";
+import { type Instant, iso } from "../../../physics/time.ts";
+import {
+  formatDistance,
+  formatDuration,
+  formatProbability,
+  formatUtcSeconds,
+} from "../../../policy/figures.ts";
+import { table } from "../table.ts";
+
+export interface PlanVerdict extends ScreenedOptions {
+  status: "reaches_target" | "falls_short" | "ruled_out" | "not_needed" | "no_time" | "impossible";
+  summary: string;
+}
+
+/** What `gonogo plan` found. */
+export interface PlanReport extends PlanVerdict {
+  cdm: Cdm;
+  /** Which of the message's objects is ours. */
+  index: 0 | 1;
+  now: Instant;
+  radius: HardBodyRadius;
+  risk: Risk;
+  targetPc: number;
+  redPc: number;
+}
+
+/** The document that `--json` prints. */
+export function asJson(plan: PlanReport) {
+  const { cdm, index, now, radius, risk, targetPc, status, summary, options, dropped } = plan;
+  return {
+    messageId: cdm.messageId,
+    vehicle: cdm.objects[index].name,
+    at: iso(now),
+    tca: iso(cdm.tca),
+    hbrM: radius.hbrM,
+    hbrSource: radius.source,
+    missM: risk.missM,
+    pc: risk.pc,
+    pc2d: risk.pc2d,
+    diluted: risk.diluted,
+    doubt: risk.doubt,
+    targetPc,
+    status,
+    summary,
+    options: options.map(optionAsJson),
+    dropped: dropped.map((option) => ({ ...optionAsJson(option), reason: whyDropped(option, plan) })),
+  };
+}
+
+const optionAsJson = ({ kind, burn, outcome, reachesTarget, rescreen }: ScreenedOption) => ({
+  kind,
+  burnAt: iso(burnMidpoint(burn)),
+  startAt: iso(burn.startAt),
+  durationS: burn.durationS,
+  deltaVMps: burn.deltaVMps,
+  ...outcome,
+  reachesTarget,
+  rescreen:
+    rescreen.status === "screened"
+      ? {
+          ...rescreen,
+          approaches: rescreen.approaches.map(({ pc, ...one }) => ({
+            ...one,
+            tca: iso(one.tca),
+            assumedPc: pc,
+          })),
+        }
+      : rescreen,
+});
+
+/** The plan for a person to read. */
+export function asText(plan: PlanReport): string {
+  const { cdm, summary, options, dropped } = plan;
+  const headings = ["Kind", "Ignition", "Lead", "Lasts", "m/s", "R", "T", "N", "Miss", "Pc", "2D Pc"];
+  const rows = options.map((option) => row(option, cdm.tca));
+  const drops = dropped.map(
+    (option) =>
+      `Dropped: ${option.kind}, ${sizeOf(option.burn).toFixed(4)} m/s at ${formatUtcSeconds(option.burn.startAt)}, because ${whyDropped(option, plan)}.`,
+  );
+  return [heading(plan), [summary], rows.length > 0 ? [table(headings, rows)] : [], rescreens(options), drops]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function heading({ cdm, index, now, radius, risk }: PlanReport): string[] {
+  const [ours, other] = index === 0 ? cdm.objects : cdm.objects.toReversed();
+  const lines = [
+    `${ours?.name} and ${other?.name}, closest approach ${formatUtcSeconds(cdm.tca)}`,
+    `As of ${formatUtcSeconds(now)}: miss ${formatDistance(risk.missM)}, Pc ${formatProbability(risk.pc)}`,
+    `Radius ${Number(radius.hbrM.toPrecision(6))} m (${radius.source})`,
+  ];
+  if (risk.diluted)
+    lines.push(`Diluted: with better tracking, Pc could reach ${formatProbability(risk.maxPc)}`);
+  if (risk.doubt) lines.push(`Do not rely on these figures. ${risk.doubt}`);
+  return lines;
+}
+
+function row({ kind, burn, outcome }: BurnOption, tca: Instant): string[] {
+  const { r, t, n } = burn.deltaVMps;
+  return [
+    kind,
+    formatUtcSeconds(burn.startAt),
+    formatDuration(tca - burn.startAt),
+    burn.durationS > 0 ? `${Number(burn.durationS.toFixed(1))} s` : "impulse",
+    sizeOf(burn).toFixed(4),
+    ...[r, t, n].map((mps) => (mps === 0 ? "0" : `${mps > 0 ? "+" : ""}${mps.toFixed(4)}`)),
+    formatDistance(outcome.missM),
+    formatProbability(outcome.pc),
+    formatProbability(outcome.pc2d),
+  ];
+}
+
+/** The options are re-screened together, so one reason for leaving it out serves for all. */
+function rescreens(options: ScreenedOption[]): string[] {
+  const lines = options.map(({ kind, rescreen }) =>
+    rescreen.status === "screened"
+      ? `${kind}, re-screened for 7 days: ${findings(rescreen.approaches)}.`
+      : `These burns are not re-screened: ${rescreen.reason}.`,
+  );
+  return [...new Set(lines)];
+}
+
+function findings(approaches: ScreenedApproach[]): string {
+  const within = `within ${formatDistance(DEFAULT_THRESHOLD_M)}`;
+  const [worst] = approaches.toSorted((a, b) => b.pc - a.pc || a.missM - b.missM);
+  if (!worst) return `nothing ${within}`;
+  return `${approaches.length} ${within}; the worst is ${described(worst)}`;
+}
+
+function whyDropped(option: ScreenedOption, { risk, redPc }: PlanReport): string {
+  const worse = worseApproach(option, risk.pc, redPc);
+  if (!worse) throw new Error("With no other message, only the re-screen drops a burn");
+  return `it would pass ${described(worse)}`;
+}
+
+const described = ({ id, name, tca, missM, pc }: ScreenedApproach): string =>
+  `${formatDistance(missM)} from ${name} (${id}) at ${formatUtcSeconds(tca)}, assumed Pc ${formatProbability(pc)}`;

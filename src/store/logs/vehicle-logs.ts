@@ -1,0 +1,137 @@
+import pLimit from "p-limit";
+import type { VehicleLogs } from "../../../handlers/ports.ts";
+import type { Decision } from "../../../policy/incident/decide.ts";
+import { emptyState } from "../../../policy/incident/incident.ts";
+import { enqueue } from "../../queue/outbox.ts";
+import type { Database, Sql } from "../database.ts";
+import { locksIn } from "../tables/locks.ts";
+import { chainHash, EVENT_FORMAT, GENESIS } from "./hash-chain.ts";
+import { States } from "./states.ts";
+
+interface Tip {
+  id: string;
+  version: number;
+  head: string;
+}
+
+/** Routine input waits outside the store, so that a click or a red warning never queues behind a flood of it. */
+const ROUTINE_AT_ONCE = 2;
+
+/** Holds a log until the transaction ends, beginning it with an empty ledger if it is new. */
+export async function lockLog(sql: Sql, logId: string, emptyLedger: object): Promise<Tip> {
+  const [tip] = await sql.query<Tip>("select id, version, head from logs where id = $1 for update", [logId]);
+  if (tip) return tip;
+  const ledger = JSON.stringify(emptyLedger);
+  await sql.query("insert into logs values ($1, 0, $2, $3) on conflict do nothing", [logId, GENESIS, ledger]);
+  return lockLog(sql, logId, emptyLedger);
+}
+
+/** Chains events onto a locked log, and saves the ledger that they lead to. */
+export async function appendEvents(
+  sql: Sql,
+  tip: Tip,
+  events: { type: string; incidentId?: string }[],
+  ledger: object,
+): Promise<void> {
+  let { version, head } = tip;
+  for (const event of events) {
+    version += 1;
+    const body = JSON.stringify({ format: EVENT_FORMAT, log: tip.id, version, ...event });
+    head = chainHash(head, body);
+    await sql.query("insert into events values ($1, $2, $3, $4, $5)", [
+      tip.id,
+      version,
+      event.incidentId ?? null,
+      body,
+      head,
+    ]);
+  }
+  await sql.query("update logs set version = $2, head = $3, ledger = $4 where id = $1", [
+    tip.id,
+    version,
+    head,
+    JSON.stringify(ledger),
+  ]);
+}
+
+async function write(sql: Sql, tip: Tip, { events, state }: Decision): Promise<void> {
+  await appendEvents(sql, tip, events, state.ledger);
+  const version = tip.version + events.length;
+  for (const incident of state.incidents.filter(({ id }) =>
+    events.some((event) => event.incidentId === id),
+  )) {
+    await sql.query(
+      `insert into incidents (id, log_id, subject, open, state, version) values ($1, $2, $3, $4, $5, $6)
+       on conflict (id) do update set open = excluded.open, state = excluded.state, version = excluded.version`,
+      [
+        incident.id,
+        state.id,
+        incident.subject,
+        incident.closedAt === undefined,
+        JSON.stringify(incident),
+        version,
+      ],
+    );
+  }
+}
+
+async function appendWithin(
+  sql: Sql,
+  states: States,
+  ...[logId, scope, decide]: Parameters<VehicleLogs["append"]>
+): Promise<ReturnType<typeof decide>> {
+  const tip = await lockLog(sql, logId, emptyState(logId).ledger);
+  const decided = decide(await states.read(sql, logId, scope), await locksIn(sql));
+  if (decided.events.length > 0) await write(sql, tip, decided);
+  await enqueue(sql, decided.jobs);
+  return decided;
+}
+
+/** The vehicles' logs. Each append saves the state that it leads to, so nothing replays history to answer a click. */
+export function openLogs(database: Database, onEnqueued: () => void): VehicleLogs {
+  const states = new States();
+  const inTurn = pLimit(ROUTINE_AT_ONCE);
+  return {
+    async append(logId, scope, decide) {
+      const append = () => database.transaction((sql) => appendWithin(sql, states, logId, scope, decide));
+      const decision = await (scope.routine ? inTurn(append) : append());
+      if (decision.jobs.length > 0) onEnqueued();
+      return decision;
+    },
+
+    async find(incidentId) {
+      const [row] = await database.query<{ log_id: string }>("select log_id from incidents where id = $1", [
+        incidentId,
+      ]);
+      const state = row && (await states.read(database, row.log_id, { incidentId }));
+      const incident = state?.incidents.find(({ id }) => id === incidentId);
+      return state && incident && { state, incident };
+    },
+
+    state: (logId) => states.read(database, logId, {}),
+
+    async eventsOf(incidentId) {
+      const rows = await database.query<{ body: string; hash: string }>(
+        "select body, hash from events where incident_id = $1 order by version",
+        [incidentId],
+      );
+      return rows.map(({ body, hash }) => ({ ...JSON.parse(body), hash }));
+    },
+
+    async list({ before, limit }) {
+      const rows = await database.query<{ position: number; state: string }>(
+        "select position, state from incidents where $1::integer is null or position < $1 order by position desc limit $2",
+        [before ?? null, limit + 1],
+      );
+      const incidents = rows.slice(0, limit).map(({ state }) => JSON.parse(state));
+      return { incidents, next: rows.length > limit ? rows[limit - 1]?.position : undefined };
+    },
+
+    async busyLogIds() {
+      const rows = await database.query<{ log_id: string }>(
+        "select distinct log_id from incidents where open",
+      );
+      return rows.map((row) => row.log_id);
+    },
+  };
+}
