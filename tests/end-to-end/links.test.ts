@@ -190,7 +190,7 @@ test("stale telemetry that has paged somebody closes once the vehicle is on the 
   await room.at(370);
   expect(room.said()).toContain(`<@${ONCALL}>`);
   await room.restart({ linking: () => undefined });
-  expect(room.said()).not.toContain("Closed");
-  await room.at(450);
-  expect(room.said()).toContain("Closed");
+  expect(room.said()).toContain(
+    "Closed: Gonogo no longer gets this vehicle's telemetry. That is not a recovery.",
+  );
 });
