@@ -2,6 +2,7 @@ import type { Audit } from "../../../handlers/ports.ts";
 import { judge, RULES_VERSION } from "../../../policy/authority/judge.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Sql } from "../database.ts";
+import { parseEvent } from "./formats.ts";
 import { chainHash, GENESIS } from "./hash-chain.ts";
 
 interface Log {
@@ -43,7 +44,7 @@ function rejudge(audit: Audit, { proposal, situation, verdict }: EventOf<"Judged
 
 function flawIn(audit: Audit, row: Row, previousHash: string): string | undefined {
   if (chainHash(previousHash, row.body) !== row.hash) return "has been changed";
-  const event = JSON.parse(row.body);
+  const event = parseEvent(row.body);
   if ((event.incidentId ?? null) !== row.incidentId) return "has been moved to another incident";
   return event.type === "Judged" ? rejudge(audit, event) : undefined;
 }

@@ -1,8 +1,5 @@
 import { createHash } from "node:crypto";
 
-/** The format of a stored event. It goes up when old events would no longer be read as they were meant. */
-export const EVENT_FORMAT = 1;
-
 /** What the first event of a log is chained to. */
 export const GENESIS = "0".repeat(64);
 

@@ -19,9 +19,10 @@ export function openRuleSets(database: Database, onEnqueued: () => void): RuleSe
   return {
     async append(vehicle, decide) {
       const decision = await database.transaction(async (sql) => {
-        const tip = await lockLog(sql, logIdOf(vehicle), []);
+        const tip = await lockLog(sql, logIdOf(vehicle), "[]");
         const decided = decide(await bookOf(sql, vehicle));
-        if (decided.events.length > 0) await appendEvents(sql, tip, decided.events, decided.book.entries);
+        if (decided.events.length > 0)
+          await appendEvents(sql, tip, decided.events, JSON.stringify(decided.book.entries));
         await enqueue(sql, decided.jobs);
         return decided;
       });

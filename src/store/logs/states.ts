@@ -1,6 +1,7 @@
 import type { LoadScope } from "../../../handlers/ports.ts";
 import { emptyState, type Incident, type VehicleState } from "../../../policy/incident/incident.ts";
 import type { Sql } from "../database.ts";
+import { parseIncident, parseLedger } from "./formats.ts";
 
 /** A log's open incidents as they stood at one version, by position. */
 interface Remembered {
@@ -59,7 +60,7 @@ export class States {
 
     const byPosition = new Map(known.open);
     for (const { position, state } of rows)
-      if (position !== null) byPosition.set(position, JSON.parse(state));
+      if (position !== null) byPosition.set(position, parseIncident(state));
     const all = [...byPosition].sort(([a], [b]) => a - b);
     const open = all.filter(([, { closedAt }]) => closedAt === undefined);
     if (open.length >= WORTH_REMEMBERING) this.#remembered.set(logId, { version, head, open });
@@ -71,6 +72,6 @@ export class States {
         ({ id, subject, closedAt }) =>
           closedAt === undefined || id === scope.incidentId || subject === scope.subject,
       );
-    return { id: logId, ledger: JSON.parse(ledger), incidents, ...(skipped > 0 && { skipped }) };
+    return { id: logId, ledger: parseLedger(ledger), incidents, ...(skipped > 0 && { skipped }) };
   }
 }

@@ -1,11 +1,12 @@
 import pLimit from "p-limit";
-import type { VehicleLogs } from "../../../handlers/ports.ts";
+import type { StoredEvent, VehicleLogs } from "../../../handlers/ports.ts";
 import type { Decision } from "../../../policy/incident/decide.ts";
 import { emptyState } from "../../../policy/incident/incident.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";
 import { locksIn } from "../tables/locks.ts";
-import { chainHash, EVENT_FORMAT, GENESIS } from "./hash-chain.ts";
+import { parseEvent, parseIncident, serialise } from "./formats.ts";
+import { chainHash, GENESIS } from "./hash-chain.ts";
 import { States } from "./states.ts";
 
 interface Tip {
@@ -18,11 +19,14 @@ interface Tip {
 const ROUTINE_AT_ONCE = 2;
 
 /** Holds a log until the transaction ends, beginning it with an empty ledger if it is new. */
-export async function lockLog(sql: Sql, logId: string, emptyLedger: object): Promise<Tip> {
+export async function lockLog(sql: Sql, logId: string, emptyLedger: string): Promise<Tip> {
   const [tip] = await sql.query<Tip>("select id, version, head from logs where id = $1 for update", [logId]);
   if (tip) return tip;
-  const ledger = JSON.stringify(emptyLedger);
-  await sql.query("insert into logs values ($1, 0, $2, $3) on conflict do nothing", [logId, GENESIS, ledger]);
+  await sql.query("insert into logs values ($1, 0, $2, $3) on conflict do nothing", [
+    logId,
+    GENESIS,
+    emptyLedger,
+  ]);
   return lockLog(sql, logId, emptyLedger);
 }
 
@@ -31,12 +35,12 @@ export async function appendEvents(
   sql: Sql,
   tip: Tip,
   events: { type: string; incidentId?: string }[],
-  ledger: object,
+  ledger: string,
 ): Promise<void> {
   let { version, head } = tip;
   for (const event of events) {
     version += 1;
-    const body = JSON.stringify({ format: EVENT_FORMAT, log: tip.id, version, ...event });
+    const body = serialise({ log: tip.id, version, ...event });
     head = chainHash(head, body);
     await sql.query("insert into events values ($1, $2, $3, $4, $5)", [
       tip.id,
@@ -50,12 +54,12 @@ export async function appendEvents(
     tip.id,
     version,
     head,
-    JSON.stringify(ledger),
+    ledger,
   ]);
 }
 
 async function write(sql: Sql, tip: Tip, { events, state }: Decision): Promise<void> {
-  await appendEvents(sql, tip, events, state.ledger);
+  await appendEvents(sql, tip, events, serialise(state.ledger));
   const version = tip.version + events.length;
   for (const incident of state.incidents.filter(({ id }) =>
     events.some((event) => event.incidentId === id),
@@ -68,7 +72,7 @@ async function write(sql: Sql, tip: Tip, { events, state }: Decision): Promise<v
         state.id,
         incident.subject,
         incident.closedAt === undefined,
-        JSON.stringify(incident),
+        serialise(incident),
         version,
       ],
     );
@@ -80,7 +84,7 @@ async function appendWithin(
   states: States,
   ...[logId, scope, decide]: Parameters<VehicleLogs["append"]>
 ): Promise<ReturnType<typeof decide>> {
-  const tip = await lockLog(sql, logId, emptyState(logId).ledger);
+  const tip = await lockLog(sql, logId, serialise(emptyState(logId).ledger));
   const decided = decide(await states.read(sql, logId, scope), await locksIn(sql));
   if (decided.events.length > 0) await write(sql, tip, decided);
   await enqueue(sql, decided.jobs);
@@ -115,7 +119,7 @@ export function openLogs(database: Database, onEnqueued: () => void): VehicleLog
         "select body, hash from events where incident_id = $1 order by version",
         [incidentId],
       );
-      return rows.map(({ body, hash }) => ({ ...JSON.parse(body), hash }));
+      return rows.map(({ body, hash }) => ({ ...parseEvent(body), hash }) as StoredEvent);
     },
 
     async list({ before, limit }) {
@@ -123,7 +127,7 @@ export function openLogs(database: Database, onEnqueued: () => void): VehicleLog
         "select position, state from incidents where $1::integer is null or position < $1 order by position desc limit $2",
         [before ?? null, limit + 1],
       );
-      const incidents = rows.slice(0, limit).map(({ state }) => JSON.parse(state));
+      const incidents = rows.slice(0, limit).map(({ state }) => parseIncident(state));
       return { incidents, next: rows.length > limit ? rows[limit - 1]?.position : undefined };
     },
 

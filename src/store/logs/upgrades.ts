@@ -1,0 +1,14 @@
+// How what release 0.1.0 stored, in format 1, becomes what the code reads today.
+
+// biome-ignore lint/suspicious/noExplicitAny: the types of an old format are gone, and the released backups test these.
+export type Stored = any;
+
+/** One change of format. Each function alters a freshly parsed value in place. */
+export interface Upgrade {
+  event?(event: Stored): void;
+  incident?(incident: Stored): void;
+  ledger?(ledger: Stored): void;
+}
+
+/** Applied in order, so each sees the names that the earlier ones leave. */
+export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [];
