@@ -13,7 +13,7 @@ import { isRuleOf } from "../policy/flight-rules/rule-set.ts";
 import type { Recording } from "../policy/flight-rules/simulation.ts";
 import type { Incident } from "../policy/incident/incident.ts";
 import { type Job, job } from "./jobs/job.ts";
-import type { GroundLink, RuleSets, Services } from "./ports.ts";
+import type { RuleSets, Services, TelemetrySource } from "./ports.ts";
 
 /** The most telemetry that is taken from the link for one replay. */
 export const REPLAY_H = 6;
@@ -57,10 +57,14 @@ export function replaySpan(now: Instant, incident?: Incident): Span {
 }
 
 /** A stretch of a vehicle's real telemetry, to replay. */
-export async function recordingFrom(link: GroundLink, vehicle: Vehicle, span: Span): Promise<Recording> {
+export async function recordingFrom(
+  telemetry: TelemetrySource,
+  vehicle: Vehicle,
+  span: Span,
+): Promise<Recording> {
   const series: Record<string, Series> = {};
   for (const [name, { source }] of fieldsOf(vehicle)) {
-    series[name] = (await link.history(vehicle.name, source, span))
+    series[name] = (await telemetry.history(vehicle.name, source, span))
       .filter(({ value }) => Number.isFinite(value))
       .map(({ at, value }) => ({ at: at - span.from, value }))
       .sort((a, b) => a.at - b.at);

@@ -15,17 +15,18 @@ async function healthOf(services: Services, vehicle: Vehicle): Promise<Overview[
   const { name, propulsion } = vehicle;
   const { ledger } = await services.logs.state(name);
   const silence = setTimeout(LINK_PATIENCE, undefined, { ref: false });
-  const link = services.linkTo(vehicle);
+  const telemetry = services.telemetryOf(vehicle);
   // A link is asked only for readings that the vehicle is known to have.
   const fields = vehicle.actions[BURN]
     ? BURN_READINGS
     : telemetryNeeded(vehicle, services.now()).map(({ field }) => field);
   const frame =
-    link && (await Promise.race([link.latest(name, fields.slice(0, 1)).catch(() => undefined), silence]));
+    telemetry &&
+    (await Promise.race([telemetry.latest(name, fields.slice(0, 1)).catch(() => undefined), silence]));
   return {
     name,
     leftMps: propulsion && propulsion.budgetMps - ledger.spentMps,
-    link: link ? { heardAt: frame?.generatedAt } : "manual",
+    link: telemetry ? { heardAt: frame?.generatedAt } : "manual",
   };
 }
 

@@ -148,8 +148,8 @@ export interface OutgoingCommand extends Command {
   approvers: { id: string; name: string }[];
 }
 
-/** A way to the vehicle that needs no person. */
-export interface GroundLink {
+/** A way to command a vehicle that needs no person. */
+export interface CommandLink {
   /** Called at most once for a command, which must leave within 30 s or never. If it throws, the outcome is unknown. */
   send(vehicle: string, command: OutgoingCommand): Promise<Delivery>;
   /** What has become of a command. It is `not_sent` only if it can no longer be sent, so one that is still waiting is `unknown`. */
@@ -158,9 +158,13 @@ export interface GroundLink {
   acknowledges?: boolean;
   /** Takes back a command if the ground system still holds it, and says what has become of it. */
   withdraw?(vehicle: string, command: OutgoingCommand): Promise<Delivery>;
-  /** The newest good readings of these fields, dated by the oldest of them. */
-  latest(vehicle: string, fields: string[]): Promise<TelemetrySample | undefined>;
-  history(vehicle: string, field: string, span: Span): Promise<Series>;
+}
+
+/** Where a vehicle's telemetry is read. Each sample has the time at which it was generated on board. */
+export interface TelemetrySource {
+  /** The newest good readings of these channels, dated by the oldest of them. */
+  latest(vehicle: string, channels: string[]): Promise<TelemetrySample | undefined>;
+  history(vehicle: string, channel: string, span: Span): Promise<Series>;
   /** The alarms that stand now. */
   alarms?(): Promise<IncomingAlert[]>;
 }
@@ -232,7 +236,9 @@ export interface Services {
   clockIsWrong?(): boolean;
   fleet: Fleet;
   /** Undefined on the manual link, where people send the commands. */
-  linkTo(vehicle: Vehicle): GroundLink | undefined;
+  linkTo(vehicle: Vehicle): CommandLink | undefined;
+  /** Undefined if nothing brings this vehicle's telemetry. */
+  telemetryOf(vehicle: Vehicle): TelemetrySource | undefined;
   feeds?: Feeds;
   pager?: Pager;
   /** Tells an outside monitor that all is well. */

@@ -8,18 +8,25 @@ import {
 import { type Decision, decide, incidentContext } from "../policy/incident/decide.ts";
 import type { IncidentInput, Input } from "../policy/incident/inputs.ts";
 import { jobsAfter } from "./jobs/due.ts";
-import type { GroundLink, LoadScope, Services } from "./ports.ts";
+import type { CommandLink, LoadScope, Services, TelemetrySource } from "./ports.ts";
 
-/** A vehicle's ground link. One on the manual link has none, nor has one that is not in the fleet. */
-export function linkOf(services: Services, name: string): GroundLink | undefined {
+/** A vehicle's command link. One on the manual link has none, nor has one that is not in the fleet. */
+export function linkOf(services: Services, name: string): CommandLink | undefined {
   const vehicle = vehicleNamed(services.fleet, name);
   return vehicle && services.linkTo(vehicle);
+}
+
+/** A vehicle's telemetry source, if it is in the fleet and has one. */
+export function telemetryFor(services: Services, name: string): TelemetrySource | undefined {
+  const vehicle = vehicleNamed(services.fleet, name);
+  return vehicle && services.telemetryOf(vehicle);
 }
 
 const contextOf = (services: Services, logId: string): DecisionContext => ({
   now: services.now(),
   fleet: services.fleet,
   manualLink: !linkOf(services, logId),
+  hasTelemetry: !!telemetryFor(services, logId),
 });
 
 /** The one way into a log. When this resolves, the events and the jobs that they call for are on disk. */

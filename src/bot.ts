@@ -36,7 +36,16 @@ import { createWriteProbe } from "./store/write-probe.ts";
 interface BotOptions
   extends Pick<
     Services,
-    "now" | "clockIsWrong" | "fleet" | "linkTo" | "feeds" | "pager" | "heartbeat" | "physics" | "log"
+    | "now"
+    | "clockIsWrong"
+    | "fleet"
+    | "linkTo"
+    | "telemetryOf"
+    | "feeds"
+    | "pager"
+    | "heartbeat"
+    | "physics"
+    | "log"
   > {
   database: Database;
   slack: SlackSettings;

@@ -130,6 +130,7 @@ export async function serve(
       slack,
       fleet: live.fleet,
       linkTo,
+      telemetryOf: linkTo,
       feeds: feedsFor(fleet),
       paced: true,
       queueing: { redisUrl: settings.REDIS_URL },

@@ -85,7 +85,7 @@ export function chores(services: Services): Job[] {
     ...services.fleet.vehicles.map((one) => job("watch", logIdOf(one), now)),
     ...services.fleet.vehicles.map((one) => job("guard", logIdOf(one), now, true)),
     ...services.fleet.vehicles
-      .filter((one) => services.linkTo(one)?.alarms)
+      .filter((one) => services.telemetryOf(one)?.alarms)
       .map((one) => job("alarms", logIdOf(one), now)),
     job("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     job("heartbeat", "bot", now, true),

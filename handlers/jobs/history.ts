@@ -12,7 +12,7 @@ export async function readHistory(
 ): Promise<Series> {
   try {
     const known = vehicleNamed(services.fleet, vehicle);
-    return (known && (await services.linkTo(known)?.history(known.name, field, span))) ?? [];
+    return (known && (await services.telemetryOf(known)?.history(known.name, field, span))) ?? [];
   } catch (err) {
     services.log.warn({ err, vehicle, field }, "no telemetry history");
     return [];

@@ -13,8 +13,8 @@ import {
   undoOf,
 } from "../../policy/procedure/sequence.ts";
 import { undoing } from "../../policy/procedure/stopping.ts";
-import type { GroundLink, OutgoingCommand, Services } from "../ports.ts";
-import { linkOf, loadIncidentContext, submitToIncident } from "../submit.ts";
+import type { CommandLink, OutgoingCommand, Services } from "../ports.ts";
+import { linkOf, loadIncidentContext, submitToIncident, telemetryFor } from "../submit.ts";
 import { commandingAt } from "./due.ts";
 
 const LOOK_EVERY = 30 * SECOND;
@@ -51,7 +51,7 @@ function unanswered(services: Services, { id }: OutgoingCommand, error: unknown)
 }
 
 /** Only the caller whose intent is stored may send. */
-async function send(services: Services, link: GroundLink, waiting: OutgoingCommand): Promise<void> {
+async function send(services: Services, link: CommandLink, waiting: OutgoingCommand): Promise<void> {
   const { incidentId, id: commandId, vehicle } = waiting;
   const since = services.now();
   if (await submitToIncident(services, { type: "intend", incidentId, commandId })) return;
@@ -70,7 +70,7 @@ async function send(services: Services, link: GroundLink, waiting: OutgoingComma
 /** Finds out what became of a command, and takes back one that is no longer wanted and has not left. */
 async function follow(
   services: Services,
-  link: GroundLink,
+  link: CommandLink,
   one: OutgoingCommand & { unwanted: boolean },
 ): Promise<void> {
   const ask = (one.unwanted && link.withdraw) || link.lookUp;
@@ -80,17 +80,12 @@ async function follow(
   if (found.status !== "not_sent" || !mayYetArrive) await report(services, one, found);
 }
 
-async function observe(
-  services: Services,
-  link: GroundLink,
-  vehicle: string,
-  incidentId: string,
-): Promise<void> {
+async function observe(services: Services, vehicle: string, incidentId: string): Promise<void> {
   const fields = (await outgoing(services, incidentId)).filter(isInFlight).flatMap(readingsOf);
   if (fields.length === 0) return;
   // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
-  const frame = await link
-    .latest(vehicle, [...new Set(fields)])
+  const frame = await telemetryFor(services, vehicle)
+    ?.latest(vehicle, [...new Set(fields)])
     .catch((err) => void services.log.warn({ err }, "no telemetry"));
   if (frame) await submitToIncident(services, { type: "observed", incidentId, frame });
 }
@@ -129,7 +124,7 @@ export async function sendCommands(services: Services, incidentId: string): Prom
     if (one.status === "waiting") await send(services, link, one);
     else if (isInFlight(one) && !one.claimedBy) await follow(services, link, one);
   }
-  if (active.some(isInFlight)) await observe(services, link, incident.vehicle, incidentId);
+  if (active.some(isInFlight)) await observe(services, incident.vehicle, incidentId);
   const lookAt = services.now() + LOOK_EVERY;
   const nextAt = commandingAt(incident, services.now(), lookAt);
   return link.acknowledges && active.some(isInFlight) ? Math.min(lookAt, nextAt ?? lookAt) : nextAt;

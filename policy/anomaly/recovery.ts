@@ -45,14 +45,14 @@ export const closeWhenRecovered: Timer = ({ incident }) => {
 
 /** Why nothing looks for a finding any more, though its fault may still be there. */
 export function whyUnwatched(
-  { incident, vehicle, manualLink }: IncidentContext,
+  { incident, vehicle, manualLink, hasTelemetry = !manualLink }: IncidentContext,
   { retired }: DetectorResult,
   unseen?: string,
 ): string | undefined {
   const name = incident.fault?.name ?? "";
   if (vehicle && FAULT_NAMES.includes(name) && !detectorsFor(vehicle).some(({ fault }) => fault === name))
     return `the vehicle's file no longer has what the ${name} detector needs`;
-  if (!unseen && (!vehicle || manualLink)) return "Gonogo no longer gets this vehicle's telemetry";
+  if (!unseen && (!vehicle || !hasTelemetry)) return "Gonogo no longer gets this vehicle's telemetry";
   return retired?.find(({ ruleId }) => incident.fault?.finding?.records.includes(ruleId))?.reason;
 }
 

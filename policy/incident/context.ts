@@ -18,6 +18,8 @@ export interface DecisionContext {
   fleet: Fleet;
   /** People send this vehicle's commands. */
   manualLink: boolean;
+  /** By default, every link but the manual one brings telemetry. */
+  hasTelemetry?: boolean;
   locks?: Lock[];
 }
 

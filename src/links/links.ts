@@ -1,9 +1,8 @@
-import type { GroundLink } from "../../handlers/ports.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Clock } from "../clock/compare.ts";
-import type { RealLink } from "./real-link.ts";
+import type { GroundLink, RealLink } from "./real-link.ts";
 import { type Env, webhookSettings, yamcsSettings } from "./settings.ts";
 import { webhookLink } from "./webhook.ts";
 import { yamcsLink } from "./yamcs/link.ts";

@@ -1,4 +1,4 @@
-import type { GroundLink } from "../../handlers/ports.ts";
+import type { CommandLink, TelemetrySource } from "../../handlers/ports.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { TelemetrySample } from "../../policy/incident/inputs.ts";
@@ -6,6 +6,9 @@ import { type Clock, disagreement } from "../clock/compare.ts";
 import { MOST_SKEW } from "../clock/steady.ts";
 
 // What the links to real ground systems have in common.
+
+/** A ground system that both sends commands and brings telemetry. */
+export interface GroundLink extends CommandLink, TelemetrySource {}
 
 export interface LinkCheck {
   name: string;

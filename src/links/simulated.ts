@@ -1,4 +1,3 @@
-import type { GroundLink } from "../../handlers/ports.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
@@ -6,6 +5,7 @@ import { burnOf, type Command } from "../../policy/procedure/sequence.ts";
 import type { Uplinked } from "../sandbox/vehicle/on-board.ts";
 import { history, telemetry } from "../sandbox/vehicle/simulator.ts";
 import { type Departures, during, type Truth } from "../sandbox/vehicle/truth.ts";
+import type { GroundLink } from "./real-link.ts";
 
 interface Simulation {
   fleet: Fleet;

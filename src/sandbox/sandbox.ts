@@ -3,9 +3,10 @@ import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { receiveAlert } from "../../handlers/alerts.ts";
 import { receiveCdms } from "../../handlers/cdms.ts";
-import type { GroundLink, Services } from "../../handlers/ports.ts";
+import type { Services, TelemetrySource } from "../../handlers/ports.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Bot, startBot } from "../bot.ts";
+import type { GroundLink } from "../links/real-link.ts";
 import { simulatedLink } from "../links/simulated.ts";
 import type { Models } from "../models.ts";
 import { createServer } from "../server.ts";
@@ -35,8 +36,8 @@ interface Progress {
   uplinked: Uplinked[];
 }
 
-/** Chooses the ground link, given the simulated one. Undefined is the manual link. */
-export type Linking = (simulated: GroundLink) => GroundLink | undefined;
+/** Chooses the ground link, given the simulated one. A telemetry source alone, or nothing, is the manual link. */
+export type Linking = (simulated: GroundLink) => GroundLink | TelemetrySource | undefined;
 
 /** The unmodified bot in a world of our own: a stand-in for Slack, simulated vehicles, and a clock that we move. */
 export class Sandbox {
@@ -113,7 +114,8 @@ export class Sandbox {
       database: this.#database,
       slack: { botToken, appToken, apiUrl: `${this.server.listeningOrigin}/slack/api/` },
       // The link that a vehicle's file names is never opened here.
-      linkTo: () => link,
+      linkTo: () => (link && "send" in link ? link : undefined),
+      telemetryOf: () => link,
       fleet: scenario.fleet,
       feeds: scenario.kp === undefined ? undefined : steadyKp(scenario.kp),
       models: this.#consulting.modelsFor?.(scenario),

@@ -16,6 +16,7 @@ async function predictions(passes) {
       fleet,
       now: () => startsAt + minute * MINUTE,
       linkTo: () => undefined,
+      telemetryOf: () => undefined,
       log: createLog("silent"),
       logs: { state: async () => ({ ledger: { spentMps: 0 } }) },
       physics: { passes: async () => minutes.push(minute) && passes },

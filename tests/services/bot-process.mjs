@@ -41,6 +41,7 @@ const bot = await startBot({
   slack,
   fleet: read(fleetFile),
   linkTo: () => link,
+  telemetryOf: () => link,
   physics,
   log,
   now,

@@ -15,7 +15,7 @@ import { buildPlanningTask } from "../planning/plan.ts";
 export function buildToolContext(services: Services, context: IncidentContext): ToolContext {
   const { physics, log } = services;
   const { vehicle, now, incident } = context;
-  const link = vehicle && services.linkTo(vehicle);
+  const telemetry = vehicle && services.telemetryOf(vehicle);
   const warning = governingAssessment(incident);
   return {
     context,
@@ -43,6 +43,6 @@ export function buildToolContext(services: Services, context: IncidentContext): 
         return { options: [], obstacle: "the planner failed" };
       }
     },
-    examine: async (imagined) => (link ? (await examineVehicle(services, imagined)).findings : []),
+    examine: async (imagined) => (telemetry ? (await examineVehicle(services, imagined)).findings : []),
   };
 }

@@ -1,7 +1,7 @@
 import { HOUR, type Instant, SECOND } from "../../../physics/time.ts";
 import { receiveAlert } from "../../alerts.ts";
 import type { Services } from "../../ports.ts";
-import { linkOf } from "../../submit.ts";
+import { telemetryFor } from "../../submit.ts";
 import { NO_ALARMS } from "../../views/notice.ts";
 
 const LISTEN_EVERY = 10 * SECOND;
@@ -18,9 +18,9 @@ async function reportDeafness(services: Services, vehicle: string, error: Error)
 
 /** Takes a ground system's alarms as alerts. One that is seen again has the same id, and changes nothing. */
 export async function takeAlarms(services: Services, vehicle: string): Promise<Instant | undefined> {
-  const link = linkOf(services, vehicle);
-  if (!link?.alarms) return undefined;
-  const alerts = await link.alarms().catch((error: Error) => reportDeafness(services, vehicle, error));
+  const telemetry = telemetryFor(services, vehicle);
+  if (!telemetry?.alarms) return undefined;
+  const alerts = await telemetry.alarms().catch((error: Error) => reportDeafness(services, vehicle, error));
   for (const alert of alerts) await receiveAlert(services, alert);
   return services.now() + LISTEN_EVERY;
 }

@@ -52,10 +52,10 @@ const hasReading = ({ findings }: InputOf<"examined">): boolean => findings.some
 export async function watchVehicle(services: Services, logId: string): Promise<Instant | undefined> {
   const before = await services.logs.state(logId);
   const vehicle = scheduledVehicle(services.fleet, before);
-  const link = vehicle && services.linkTo(vehicle);
-  if (!vehicle || !link || telemetryNeeded(vehicle, services.now()).length === 0) {
+  const telemetry = vehicle && services.telemetryOf(vehicle);
+  if (!vehicle || !telemetry || telemetryNeeded(vehicle, services.now()).length === 0) {
     const look = resultWithoutDetectors(
-      link || !vehicle ? "no model covers this vehicle" : "the manual link brings no telemetry",
+      telemetry || !vehicle ? "no model covers this vehicle" : "the manual link brings no telemetry",
     );
     const input = await withRuleFindings(services, logId, { type: "examined", ...look });
     const { state } = await submit(services, logId, input);

@@ -9,7 +9,7 @@ import type { InputOf } from "../../../policy/incident/inputs.ts";
 import { submitRule, vehicleOfRule } from "../../flight-rules.ts";
 import type { Services } from "../../ports.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
-import { linkOf } from "../../submit.ts";
+import { telemetryFor } from "../../submit.ts";
 import { ruleCard, ruleReply } from "../../views/flight-rules/card.ts";
 import { readHistory } from "../history.ts";
 
@@ -17,7 +17,7 @@ import { readHistory } from "../history.ts";
 export async function checkFlightRules(services: Services, name: string): Promise<Instant | undefined> {
   const vehicle = vehicleNamed(services.fleet, name);
   const rules = inForce(await services.rules.book(name));
-  if (!vehicle || !services.linkTo(vehicle) || rules.length === 0) return undefined;
+  if (!vehicle || !services.telemetryOf(vehicle) || rules.length === 0) return undefined;
   const series: Record<string, Series> = {};
   for (const { id, checked } of rules)
     series[id] = await readHistory(services, name, checked.field.source, lookBack(vehicle, services.now()));
@@ -32,7 +32,7 @@ export async function withRuleFindings(
   examined: InputOf<"examined">,
 ): Promise<InputOf<"examined">> {
   const vehicle = vehicleNamed(services.fleet, name);
-  if (!vehicle || !services.linkTo(vehicle)) return examined;
+  if (!vehicle || !services.telemetryOf(vehicle)) return examined;
   const now = services.now();
   const book = await services.rules.book(name);
   const latest: Record<string, Series[number] | undefined> = {};
@@ -58,9 +58,13 @@ export async function postRuleCard(services: Services, ruleId: string, poster: P
   if (!entry) return;
 
   const key = `rule/${ruleId}`;
-  const card = await poster.show(key, ruleCard(entry, { vehicle, manualLink: !linkOf(services, vehicle) }), {
-    edit: true,
-  });
+  const card = await poster.show(
+    key,
+    ruleCard(entry, { vehicle, noTelemetry: !telemetryFor(services, vehicle) }),
+    {
+      edit: true,
+    },
+  );
   for (const event of events) {
     const reply = ruleReply(event);
     if (reply) await poster.reply(`${key}/${event.version}`, card, reply);

@@ -52,19 +52,19 @@ function anomalies(
   { incidentId }: RuleTarget,
 ): (FormChoice & { load(): Promise<Recording> })[] {
   const { fleet, logs } = services;
-  const link = services.linkTo(vehicle);
+  const telemetry = services.telemetryOf(vehicle);
   const kept = recordingsOf(fleet, vehicle, "anomaly").map((recording) => ({
     value: recording.name.slice(-150),
     label: recording.name,
     load: async () => recording,
   }));
-  if (!link) return kept;
+  if (!telemetry) return kept;
   const live = {
     value: "link",
     label: incidentId ? `The telemetry of ${incidentId}` : `The last ${REPLAY_H} hours of telemetry`,
     async load() {
       const found = incidentId === undefined ? undefined : await logs.find(incidentId);
-      return recordingFrom(link, vehicle, replaySpan(services.now(), found?.incident));
+      return recordingFrom(telemetry, vehicle, replaySpan(services.now(), found?.incident));
     },
   };
   return incidentId ? [live, ...kept] : [...kept, live];

@@ -76,11 +76,11 @@ function buttonsFor({ id, state }: RuleEntry, vehicle: string): Button[] {
 
 function standing(
   { state, firing, blind, rejected, simulated }: RuleEntry,
-  manualLink: boolean,
+  noTelemetry: boolean,
 ): string | undefined {
   if (rejected) return rejected.reason === simulated?.reason ? undefined : `Rejected: ${rejected.reason}`;
   if (state === "retired") return undefined;
-  if (manualLink) return "⚠ The manual link brings no telemetry, so this rule cannot watch anything.";
+  if (noTelemetry) return "⚠ The manual link brings no telemetry, so this rule cannot watch anything.";
   if (state !== "published") return undefined;
   if (blind) return `⚠ It cannot see: ${blind}.`;
   return firing && `🟠 It fired at ${formatUtc(firing.at)}, and that excursion is not over.`;
@@ -102,7 +102,7 @@ function signatures({ origin, approvedBy, published, rejected }: RuleEntry): Tex
 /** A rule's card as it should look now. */
 export function ruleCard(
   entry: RuleEntry,
-  { vehicle, manualLink }: { vehicle: string; manualLink: boolean },
+  { vehicle, noTelemetry }: { vehicle: string; noTelemetry: boolean },
 ): Message {
   const { id, state, checked, simulated, published, trial, origin } = entry;
   const headline = `${vehicle}: flight rule ${HEADLINE[state] ?? state}`;
@@ -114,7 +114,7 @@ export function ruleCard(
       (simulated.allowedMin === undefined
         ? `❌ It failed on ${trial.anomaly}. ${simulated.reason}`
         : `✅ It passed on ${trial.anomaly}, and stays quiet on healthy telemetry. ${simulated.reason}`),
-    standing(entry, manualLink),
+    standing(entry, noTelemetry),
   ];
   return {
     text: toMarkup([`${headline}. ${name}: ${words}`]),
