@@ -1,10 +1,13 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import { type IncomingAlert, incidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
-import type { Services } from "./ports.ts";
-import { submitToIncident } from "./submit.ts";
+import { incidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
+import type { IncomingAlert } from "./ports/ground.ts";
+import type { Services } from "./ports/services.ts";
+import { type DecisionServices, submitToIncident } from "./submit.ts";
 import { UNSEEN_ALERT } from "./views/notice.ts";
+
+type Needs = DecisionServices & Pick<Services, "notices" | "receipts">;
 
 // Alertmanager's webhook, and Grafana's, which extends it.
 
@@ -112,17 +115,17 @@ function cutFrom(fleet: Fleet, group: Labels, count: number, sent: Report[]): Re
  * An alert keeps its start time if it was resolved only because its source fell silent. Each return therefore
  * gets an id of its own. `earlier` is the incident of the last one that was resolved.
  */
-async function episodeOf(services: Services, first: string): Promise<{ id: string; earlier?: string }> {
+async function episodeOf(services: Needs, first: string): Promise<{ id: string; earlier?: string }> {
   let episode: { id: string; earlier?: string } = { id: first };
   for (let count = 2; ; count++) {
-    const earlier = await services.documents.find(`resolved:${episode.id}`);
+    const earlier = await services.receipts.find(`resolved:${episode.id}`);
     if (earlier === undefined) return episode;
     episode = { id: `${first}-${count}`, earlier };
   }
 }
 
 /** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
-async function firingInSeries(services: Services, logId: string, { series, at }: IncomingAlert) {
+async function firingInSeries(services: Needs, logId: string, { series, at }: IncomingAlert) {
   const { incidents } = await services.logs.state(logId);
   for (const { id: incidentId, fault } of incidents) {
     const id = fault?.firing?.find((one) => one.series === series)?.id;
@@ -132,7 +135,7 @@ async function firingInSeries(services: Services, logId: string, { series, at }:
   return undefined;
 }
 
-async function take(services: Services, { resolved, lost, alert }: Report): Promise<string | undefined> {
+async function take(services: Needs, { resolved, lost, alert }: Report): Promise<string | undefined> {
   const episode = await episodeOf(services, alert.id);
   if (!resolved) return receiveAlert(services, { ...alert, id: episode.id });
 
@@ -143,7 +146,7 @@ async function take(services: Services, { resolved, lost, alert }: Report): Prom
   const firing = known ? { incidentId: known, id: episode.id } : await firingInSeries(services, logId, alert);
   if (!firing) {
     await services.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, services.now());
-    await services.documents.keep(`resolved:${episode.id}`, "");
+    await services.receipts.save(`resolved:${episode.id}`, "");
     return undefined;
   }
   const { incidentId, id } = firing;
@@ -155,7 +158,7 @@ async function take(services: Services, { resolved, lost, alert }: Report): Prom
   });
   if (!lost)
     for (const over of new Set([id, episode.id]))
-      await services.documents.keep(`resolved:${over}`, incidentId);
+      await services.receipts.save(`resolved:${over}`, incidentId);
   return incidentId;
 }
 
@@ -164,7 +167,7 @@ async function take(services: Services, { resolved, lost, alert }: Report): Prom
  * again changes nothing.
  */
 export async function receiveBatch(
-  services: Services,
+  services: Needs,
   batch: z.infer<typeof batchSchema>,
 ): Promise<{ incidentIds: string[]; refusal?: string }> {
   const entries = batch.alerts.filter((entry) => isShallow(entry));

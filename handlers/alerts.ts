@@ -4,8 +4,11 @@ import { FAULT_NAMES } from "../policy/anomaly/detectors/run-detectors.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Services } from "./ports.ts";
-import { submit } from "./submit.ts";
+import type { IncomingAlert } from "./ports/ground.ts";
+import type { Services } from "./ports/services.ts";
+import { type DecisionServices, submit } from "./submit.ts";
+
+type Needs = DecisionServices & Pick<Services, "receipts">;
 
 const text = (most: number) => z.string().trim().min(1).max(most);
 
@@ -21,8 +24,6 @@ export const alertSchema = z.object({
   at: instant.nullish(),
 });
 
-export type IncomingAlert = z.infer<typeof alertSchema> & { series?: string };
-
 const spelling = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. An old name still counts. */
@@ -35,7 +36,7 @@ function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined 
 }
 
 /** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
-export function logOfAlerts({ fleet }: Services, name: string): string {
+export function logOfAlerts({ fleet }: Pick<Services, "fleet">, name: string): string {
   const vehicle = vehicleCalled(fleet, name);
   return vehicle ? logIdOf(vehicle) : `unknown:${spelling(name)}`;
 }
@@ -45,20 +46,20 @@ const receiptOf = (logId: string, alertId: string): string =>
 
 /** The incident that has taken an alert in. Two vehicles may use the same id. */
 export async function incidentOfAlert(
-  services: Services,
+  services: Needs,
   logId: string,
   alertId: string,
 ): Promise<string | undefined> {
-  const incidentId = await services.documents.find(receiptOf(logId, alertId));
+  const incidentId = await services.receipts.find(receiptOf(logId, alertId));
   if (incidentId) return incidentId;
   // The receipts that 0.1.0 stored name no vehicle.
-  const released = await services.documents.find(`alert:${keyOf(alertId)}`);
+  const released = await services.receipts.find(`alert:${keyOf(alertId)}`);
   return released && (await services.logs.find(released))?.state.id === logId ? released : undefined;
 }
 
 /** Takes in an alert, and gives its incident. Alerts about one fault share an incident for as long as it is open. */
 export async function receiveAlert(
-  services: Services,
+  services: Needs,
   { id, summary, severity, at, series, ...given }: IncomingAlert,
 ): Promise<string> {
   const logId = logOfAlerts(services, given.vehicle);
@@ -77,6 +78,6 @@ export async function receiveAlert(
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });
   if (!incidentId) throw new Error("An alert always belongs to an incident");
-  await services.documents.keep(receiptOf(logId, id), incidentId);
+  await services.receipts.save(receiptOf(logId, id), incidentId);
   return incidentId;
 }

@@ -7,17 +7,22 @@ import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { conjunctionIn } from "./cdms.ts";
 import type { Surroundings } from "./physics.ts";
-import type { Services } from "./ports.ts";
+import type { Services } from "./ports/services.ts";
+
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "cdms"
+>;
 
 // What is known of the sky around a vehicle, gathered for the physics.
 
-export const catalogsOf = ({ fleet, feeds }: Services): string[] => [
+export const catalogsOf = ({ fleet, feeds }: Needs): string[] => [
   ...fleet.sky.catalogs,
   ...(feeds?.catalogFiles() ?? []),
 ];
 
 export async function surroundingsOf(
-  services: Services,
+  services: Needs,
   context: IncidentContext,
   vehicle: Vehicle,
   own: CdmAssessment,
@@ -47,7 +52,7 @@ export async function surroundingsOf(
 
 /** A vehicle's passes, from a message's orbit if there is one and else the catalogue's. Undefined on a constant link. */
 export async function passesOf(
-  services: Services,
+  services: Needs,
   vehicle: Vehicle,
   span: Span,
   conjunction?: Conjunction,

@@ -10,8 +10,10 @@ import { addKnownBurns, listFlownBurns } from "../policy/conjunction/earlier-bur
 import { formatUtc } from "../policy/figures.ts";
 import { findOurVehicle, radiusFor } from "../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Services } from "./ports.ts";
-import { submit } from "./submit.ts";
+import type { Services } from "./ports/services.ts";
+import { type DecisionServices, submit } from "./submit.ts";
+
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
 
 const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
@@ -36,7 +38,10 @@ export interface Received {
 type Unassessed = Omit<CdmAssessment, "risk" | "level" | "notable" | "receivedAt">;
 
 /** The other object as its source has it, filled in from the satellite catalogue. */
-function described({ feeds }: Services, other: CdmAssessment["other"]): CdmAssessment["other"] {
+function described(
+  { feeds }: Pick<Services, "feeds">,
+  other: CdmAssessment["other"],
+): CdmAssessment["other"] {
   if (typeof other.id !== "number") return { ...other, type: objectType(other, undefined) };
   return {
     ...other,
@@ -46,7 +51,7 @@ function described({ feeds }: Services, other: CdmAssessment["other"]): CdmAsses
 }
 
 async function warn(
-  services: Services,
+  services: Needs,
   ours: { id: number | string; name: string; inFleet: boolean },
   given: Unassessed,
   risk: CdmAssessment["risk"],
@@ -68,7 +73,7 @@ async function warn(
     notable: deservesCard && !given.whatIf,
     receivedAt: services.now(),
   };
-  await services.documents.keep(warning.id, source);
+  await services.cdms.save(warning.id, source);
 
   const subject = [ours.id, warning.other.id].sort().join(":");
   const logId = ours.inFleet ? ours.name : `unknown:${subject}`;
@@ -84,7 +89,7 @@ async function warn(
 
 /** The risk with the avoidance burns that a message predates, if they make it red: they were planned without it. */
 async function assessWithBurns(
-  services: Services,
+  services: Needs,
   vehicle: Vehicle,
   given: Unassessed,
   conjunction: Conjunction,
@@ -96,7 +101,7 @@ async function assessWithBurns(
   return levelOf(risk, services.fleet.risk) === "red" ? risk : undefined;
 }
 
-async function receiveCdm(services: Services, cdm: Cdm, distrust: string | undefined): Promise<Received> {
+async function receiveCdm(services: Needs, cdm: Cdm, distrust: string | undefined): Promise<Received> {
   const ours = findOurVehicle(services.fleet, cdm);
   const index = ours?.index ?? (cdm.messageFor === cdm.objects[1].name ? 1 : 0);
   const own = cdm.objects[index];
@@ -140,7 +145,7 @@ async function receiveCdm(services: Services, cdm: Cdm, distrust: string | undef
  * Takes in every message of a text. If one is damaged this throws `CdmError`, and none is taken.
  * `distrust` says why, if the sender was not authenticated.
  */
-export async function receiveCdms(services: Services, text: string, distrust?: string): Promise<Received[]> {
+export async function receiveCdms(services: Needs, text: string, distrust?: string): Promise<Received[]> {
   const received = [];
   for (const cdm of readCdms(text)) received.push(await receiveCdm(services, cdm, distrust));
   return received;
@@ -148,7 +153,7 @@ export async function receiveCdms(services: Services, text: string, distrust?: s
 
 /** Takes in an approach that the scheduled screen found. */
 export async function receiveHit(
-  services: Services,
+  services: Needs,
   vehicle: Vehicle,
   { other, conjunction, elementsEpoch, ourEpoch }: ScreeningHit,
 ): Promise<Received> {
@@ -177,8 +182,8 @@ export async function receiveHit(
 }
 
 /** The geometry that a warning was assessed on. */
-export async function conjunctionIn(services: Services, warning: CdmAssessment): Promise<Conjunction> {
-  const source = await services.documents.find(warning.id);
+export async function conjunctionIn(services: Needs, warning: CdmAssessment): Promise<Conjunction> {
+  const source = await services.cdms.find(warning.id);
   if (source && warning.risk.assumed) return JSON.parse(source);
   const [cdm] = source ? readCdms(source) : [];
   if (!cdm) throw new Error(`The message ${warning.id} is not in the store`);

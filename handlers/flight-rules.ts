@@ -13,7 +13,11 @@ import { isRuleOf } from "../policy/flight-rules/rule-set.ts";
 import type { Recording } from "../policy/flight-rules/simulation.ts";
 import type { Incident } from "../policy/incident/incident.ts";
 import { type Job, job } from "./jobs/job.ts";
-import type { RuleSets, Services, TelemetrySource } from "./ports.ts";
+import type { TelemetrySource } from "./ports/ground.ts";
+import type { RuleSets } from "./ports/logs.ts";
+import type { Services } from "./ports/services.ts";
+
+type Needs = Pick<Services, "now" | "fleet" | "rules">;
 
 /** The most telemetry that is taken from the link for one replay. */
 export const REPLAY_H = 6;
@@ -29,7 +33,7 @@ function jobsAfter({ events, book }: RuleDecision): Job[] {
 }
 
 /** The one way into a vehicle's book of rules. */
-export function submitRule(services: Services, vehicle: string, input: RuleInput): Promise<RuleDecision> {
+export function submitRule(services: Needs, vehicle: string, input: RuleInput): Promise<RuleDecision> {
   return services.rules.append(vehicle, (book) => {
     const decision = decideRule(book, input, { fleet: services.fleet, now: services.now() });
     return { ...decision, jobs: jobsAfter(decision) };
@@ -37,17 +41,13 @@ export function submitRule(services: Services, vehicle: string, input: RuleInput
 }
 
 /** Logs what it cost to have a model fill in the form. */
-export async function recordSuggestion(
-  services: Services,
-  vehicle: string,
-  spent: ModelUsage,
-): Promise<void> {
+export async function recordSuggestion(services: Needs, vehicle: string, spent: ModelUsage): Promise<void> {
   if (spent.models.length === 0) return;
   const event: RuleEvent = { type: "RuleSuggested", ruleId: "", at: services.now(), ...spent };
   await services.rules.append(vehicle, (book) => ({ book, events: [event], jobs: [] }));
 }
 
-export const vehicleOfRule = ({ fleet }: Services, ruleId: string): Vehicle | undefined =>
+export const vehicleOfRule = ({ fleet }: Pick<Services, "fleet">, ruleId: string): Vehicle | undefined =>
   fleet.vehicles.find((vehicle) => isRuleOf(logIdOf(vehicle), ruleId));
 
 /** From an hour before an incident opened until it closed, or else the last few hours. */

@@ -4,14 +4,16 @@ import { telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
 import { BURN } from "../policy/fleet/actions.ts";
 import { BURN_READINGS } from "../policy/fleet/link.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import type { Services } from "./ports.ts";
-import { loadOpenIncidents } from "./submit.ts";
+import type { Services } from "./ports/services.ts";
+import { type DecisionServices, loadOpenIncidents } from "./submit.ts";
 import type { Overview } from "./views/home/overview.ts";
+
+type Needs = DecisionServices & Pick<Services, "feeds">;
 
 /** A dead link must not hold up the page that says so. */
 const LINK_PATIENCE = 2 * SECOND;
 
-async function healthOf(services: Services, vehicle: Vehicle): Promise<Overview["vehicles"][number]> {
+async function healthOf(services: Needs, vehicle: Vehicle): Promise<Overview["vehicles"][number]> {
   const { name, propulsion } = vehicle;
   const { ledger } = await services.logs.state(name);
   const silence = setTimeout(LINK_PATIENCE, undefined, { ref: false });
@@ -30,7 +32,7 @@ async function healthOf(services: Services, vehicle: Vehicle): Promise<Overview[
   };
 }
 
-export async function loadOverview(services: Services): Promise<Overview> {
+export async function loadOverview(services: Needs): Promise<Overview> {
   const contexts = await Promise.all(
     (await services.logs.busyLogIds()).map((logId) => loadOpenIncidents(services, logId)),
   );

@@ -8,21 +8,26 @@ import {
 import { type Decision, decide, incidentContext } from "../policy/incident/decide.ts";
 import type { IncidentInput, Input } from "../policy/incident/inputs.ts";
 import { jobsAfter } from "./jobs/due.ts";
-import type { CommandLink, LoadScope, Services, TelemetrySource } from "./ports.ts";
+import type { CommandLink, TelemetrySource } from "./ports/ground.ts";
+import type { LoadScope } from "./ports/logs.ts";
+import type { Services } from "./ports/services.ts";
+
+/** What it takes to read a log and to decide on an input. */
+export type DecisionServices = Pick<Services, "now" | "fleet" | "linkTo" | "telemetryOf" | "logs">;
 
 /** A vehicle's command link. One on the manual link has none, nor has one that is not in the fleet. */
-export function linkOf(services: Services, name: string): CommandLink | undefined {
+export function linkOf(services: DecisionServices, name: string): CommandLink | undefined {
   const vehicle = vehicleNamed(services.fleet, name);
   return vehicle && services.linkTo(vehicle);
 }
 
 /** A vehicle's telemetry source, if it is in the fleet and has one. */
-export function telemetryFor(services: Services, name: string): TelemetrySource | undefined {
+export function telemetryFor(services: DecisionServices, name: string): TelemetrySource | undefined {
   const vehicle = vehicleNamed(services.fleet, name);
   return vehicle && services.telemetryOf(vehicle);
 }
 
-const contextOf = (services: Services, logId: string): DecisionContext => ({
+const contextOf = (services: DecisionServices, logId: string): DecisionContext => ({
   now: services.now(),
   fleet: services.fleet,
   manualLink: !linkOf(services, logId),
@@ -31,7 +36,7 @@ const contextOf = (services: Services, logId: string): DecisionContext => ({
 
 /** The one way into a log. When this resolves, the events and the jobs that they call for are on disk. */
 export function submit(
-  services: Services,
+  services: DecisionServices,
   logId: string,
   input: Input,
   scope: LoadScope = {},
@@ -46,7 +51,7 @@ export function submit(
 
 /** An incident as it stands now. */
 export async function loadIncidentContext(
-  services: Services,
+  services: DecisionServices,
   incidentId: string,
 ): Promise<IncidentContext | undefined> {
   const found = await services.logs.find(incidentId);
@@ -54,14 +59,17 @@ export async function loadIncidentContext(
 }
 
 /** A log's open incidents as they stand now. */
-export async function loadOpenIncidents(services: Services, logId: string): Promise<IncidentContext[]> {
+export async function loadOpenIncidents(
+  services: DecisionServices,
+  logId: string,
+): Promise<IncidentContext[]> {
   const state = await services.logs.state(logId);
   return state.incidents.map((incident) => incidentContext(state, incident, contextOf(services, logId)));
 }
 
 /** Submits an input to the incident that it names. Resolves to the reason if it changed nothing. */
 export async function submitToIncident(
-  services: Services,
+  services: DecisionServices,
   input: IncidentInput,
 ): Promise<Refusal | undefined> {
   const found = await services.logs.find(input.incidentId);

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { withDailyBudget } from "../agent/model/budget.ts";
-import { saveFleet } from "../handlers/archive.ts";
 import { chores } from "../handlers/jobs/due.ts";
 import { type Job, job, type QueueName } from "../handlers/jobs/job.ts";
 import { runJob } from "../handlers/jobs/run.ts";
-import type { Feeds, Services } from "../handlers/ports.ts";
+import type { Feeds, Services } from "../handlers/ports/services.ts";
 import { type Listening, listen, type SlackSettings, slackClient } from "../handlers/slack/app.ts";
 import { Poster } from "../handlers/slack/posting/poster.ts";
 import { SlackRateLimit } from "../handlers/slack/posting/rate-limit.ts";
@@ -23,7 +22,7 @@ import { openRuleSets } from "./store/logs/rule-sets.ts";
 import { openLogs } from "./store/logs/vehicle-logs.ts";
 import { logsByName, registerFleet, ruleSetsByName } from "./store/logs/vehicle-names.ts";
 import { openBacklog } from "./store/tables/digests.ts";
-import { openDocuments } from "./store/tables/documents.ts";
+import { openDocumentStores } from "./store/tables/documents.ts";
 import { enqueueLockNotice, openLocks } from "./store/tables/locks.ts";
 import { openNotices } from "./store/tables/notices.ts";
 import { openPosts } from "./store/tables/posts.ts";
@@ -94,7 +93,7 @@ export async function startBot({
 
   /** Takes up the fleet and the rota as they now stand, and has every open incident looked at again. */
   async function refresh(): Promise<void> {
-    await saveFleet(services, fleet);
+    await services.fleets.save(fleet.version, fleet);
     const takeovers = await takeoversAfter(database, now() - TAKEOVER_MEMORY);
     services.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
     await enqueue(
@@ -123,7 +122,7 @@ export async function startBot({
     locks: openLocks(database, nudge),
     notices: openNotices(database, nudge),
     audit: (head) => auditStore(database, head),
-    documents: openDocuments(database),
+    ...openDocumentStores(database),
     posts: openPosts(database),
     backlog: paced ? openBacklog(database) : undefined,
     vitals: () => vitalsOf(database, now()),

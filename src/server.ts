@@ -1,6 +1,6 @@
 import { type FastifyBaseLogger, type FastifyInstance, fastify } from "fastify";
 import { addApi } from "../handlers/http/api.ts";
-import type { Services } from "../handlers/ports.ts";
+import type { Services } from "../handlers/ports/services.ts";
 import { MINUTE } from "../physics/time.ts";
 
 /** An HTTP server with the API on it, not yet listening. */

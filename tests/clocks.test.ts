@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import type { Locks } from "../handlers/ports.ts";
+import type { Locks } from "../handlers/ports/logs.ts";
 import { HOUR, type Instant, MINUTE, SECOND } from "../physics/time.ts";
 import { checkClocks, databaseClock, disagreement, noticeStep } from "../src/clock/compare.ts";
 import { SteadyClock } from "../src/clock/steady.ts";

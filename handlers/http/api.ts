@@ -7,7 +7,7 @@ import { batchSchema, receiveBatch } from "../alertmanager.ts";
 import { alertSchema, receiveAlert } from "../alerts.ts";
 import { receiveCdms } from "../cdms.ts";
 import { exportRules } from "../flight-rules.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { submitToIncident } from "../submit.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { incidentJson, withIsoTimes } from "../views/record/incident-json.ts";

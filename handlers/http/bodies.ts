@@ -2,7 +2,7 @@ import type { FastifyError } from "fastify";
 import { z } from "zod";
 import { CdmError } from "../../physics/formats/cdm/cdm.ts";
 import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { httpError } from "./problem.ts";
 
 const MAX_PROBLEMS = 5;
@@ -35,7 +35,11 @@ function causeOf(error: FastifyError): string | undefined {
 }
 
 /** The options of a route whose refused bodies hold warnings that nobody has seen, so that the channel is told. */
-export const reportingRefusals = (ready: () => Services, topic: string, bodyLimit: number) => ({
+export const reportingRefusals = (
+  ready: () => Pick<Services, "now" | "notices">,
+  topic: string,
+  bodyLimit: number,
+) => ({
   bodyLimit,
   async errorHandler(error: FastifyError): Promise<never> {
     const tooLarge = error.statusCode === 413 && `It is larger than the limit of ${bodyLimit / 1e6} MB.`;

@@ -1,10 +1,13 @@
 import type { FastifyInstance } from "fastify";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { SECOND } from "../../physics/time.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 
 /** `/metrics` needs no token, so it gives counts and times, and never a name. Add it before the routes that it times. */
-export function addMetrics(app: FastifyInstance, services: () => Services | undefined): void {
+export function addMetrics(
+  app: FastifyInstance,
+  services: () => Pick<Services, "vitals" | "health"> | undefined,
+): void {
   const register = new Registry();
   const registers = [register];
   const gauge = (name: string, help: string, ...labelNames: string[]) =>

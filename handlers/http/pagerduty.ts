@@ -1,14 +1,17 @@
 import type { FastifyPluginAsync } from "fastify";
-import type { Acknowledgement, Services } from "../ports.ts";
-import { submitToIncident } from "../submit.ts";
+import type { Acknowledgement } from "../ports/pager.ts";
+import type { Services } from "../ports/services.ts";
+import { type DecisionServices, submitToIncident } from "../submit.ts";
 import { UNKNOWN_RESPONDER } from "../views/notice.ts";
 import { incidentOfPage } from "../views/pages.ts";
 import { sendProblem } from "./problem.ts";
 
+type Needs = DecisionServices & Pick<Services, "pager" | "notices">;
+
 const MAX_BYTES = 500_000;
 
 /** Acknowledging a page counts as "I'm on it", for an approver whom the fleet knows by their id in the pager. */
-async function acknowledged(services: Services, { key, title, user }: Acknowledgement): Promise<void> {
+async function acknowledged(services: Needs, { key, title, user }: Acknowledgement): Promise<void> {
   const incidentId = incidentOfPage(key, title);
   if (!incidentId || !(await services.logs.find(incidentId))) return;
   const person = services.fleet.people.find(
@@ -23,7 +26,7 @@ async function acknowledged(services: Services, { key, title, user }: Acknowledg
 
 /** PagerDuty's webhook. It stands outside `/v1` because it is signed, and PagerDuty need never hold the API token. */
 export const pagerDutyRoute =
-  (services: () => Services | undefined): FastifyPluginAsync =>
+  (services: () => Needs | undefined): FastifyPluginAsync =>
   async (app) => {
     app.removeAllContentTypeParsers();
     app.addContentTypeParser("*", { parseAs: "buffer" }, async (_: unknown, body: Buffer) => body);

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { DAY, type Instant } from "../../physics/time.ts";
 import { instant } from "../../policy/fleet/fields.ts";
 import { type Archive, buildReport, loadRecord } from "../archive.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS } from "../views/record/export.ts";
 import { withIsoTimes } from "../views/record/incident-json.ts";
 import { DEFINITIONS, measuresOf, reportCsv } from "../views/record/report.ts";

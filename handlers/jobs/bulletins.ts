@@ -4,11 +4,26 @@ import { gapsDuring } from "../../policy/rota/cover.ts";
 import { shiftsDuring } from "../../policy/rota/rota.ts";
 import { buildReport } from "../archive.ts";
 import { loadOverview } from "../overview.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { handoverMessage } from "../views/home/overview.ts";
 import { ROTA_GAP } from "../views/notice.ts";
 import { reportCsv, reportMessage } from "../views/record/report.ts";
+
+type Needs = Pick<
+  Services,
+  | "now"
+  | "fleet"
+  | "linkTo"
+  | "telemetryOf"
+  | "feeds"
+  | "logs"
+  | "rules"
+  | "notices"
+  | "pictures"
+  | "fleets"
+  | "receipts"
+>;
 
 // What is posted by the clock.
 
@@ -17,11 +32,7 @@ const FIRST_MONDAY = 4 * DAY;
 const REPORT_HOUR = 8 * HOUR;
 
 /** Posts the handover when the person on call changes. One that is over an hour late is of no use. */
-export async function postHandover(
-  services: Services,
-  _: string,
-  poster: Poster,
-): Promise<Instant | undefined> {
+export async function postHandover(services: Needs, _: string, poster: Poster): Promise<Instant | undefined> {
   const { rota } = services.fleet;
   if (!rota) return undefined;
   const now = services.now();
@@ -37,7 +48,7 @@ export async function postHandover(
 
 /** Posts the report on the week before, each Monday morning. */
 export async function postWeeklyReport(
-  services: Services,
+  services: Needs,
   _: string,
   poster: Poster,
 ): Promise<Instant | undefined> {
@@ -54,17 +65,17 @@ export async function postWeeklyReport(
 }
 
 /** Once a day, tells the channel of gaps that begin two days ahead, which leaves time to fill them. */
-export async function warnOfGaps(services: Services): Promise<Instant> {
+export async function warnOfGaps(services: Needs): Promise<Instant> {
   const now = services.now();
   const today = Math.floor(now / DAY) * DAY;
   const day = { from: today + 2 * DAY, to: today + 3 * DAY };
   const receipt = `gaps:${day.from}`;
   const { rota } = services.fleet;
-  const gaps = rota && !(await services.documents.find(receipt)) ? gapsDuring(rota, day) : [];
+  const gaps = rota && !(await services.receipts.find(receipt)) ? gapsDuring(rota, day) : [];
   if (gaps.length > 0) {
     const line = gaps.map(({ from, to }) => `${formatUtc(from)} to ${formatUtc(to)}`).join("; ");
     await services.notices.add(ROTA_GAP, line, now);
-    await services.documents.keep(receipt, line);
+    await services.receipts.save(receipt, line);
   }
   return today + DAY;
 }

@@ -11,7 +11,7 @@ import {
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/procedure/sequence.ts";
 import { nextContact } from "../../policy/schedule/contacts.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { type Job, type JobKind, job } from "./job.ts";
 
 const LOOK_AT_LEAST = 10 * MINUTE;
@@ -78,7 +78,7 @@ export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Jo
 }
 
 /** The jobs that recur. Each names its own next time. */
-export function chores(services: Services): Job[] {
+export function chores(services: Pick<Services, "now" | "fleet" | "telemetryOf">): Job[] {
   const now = services.now();
 
   return [

@@ -1,6 +1,8 @@
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import type { QueueName } from "./job.ts";
+
+type Needs = Pick<Services, "now" | "heartbeat" | "vitals" | "health" | "log">;
 
 const EVERY = MINUTE;
 
@@ -14,7 +16,7 @@ export const STUCK_AFTER = 5 * MINUTE;
 export const VITAL_QUEUES: QueueName[] = ["commands", "pager", "slack", "physics"];
 
 /** The heartbeat is a job like any other, so it goes out only if the store can be written and the queue delivers. */
-export async function sendHeartbeat(services: Services): Promise<Instant | undefined> {
+export async function sendHeartbeat(services: Needs): Promise<Instant | undefined> {
   if (!services.heartbeat) return undefined;
   // Each problem has been logged where it was found.
   if ((await services.health()).problems.length > 0) return services.now() + WHILE_UNWELL;

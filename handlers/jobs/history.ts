@@ -1,11 +1,11 @@
 import type { Series } from "../../physics/telemetry/series.ts";
 import type { Span } from "../../physics/time.ts";
 import { vehicleNamed } from "../../policy/fleet/fleet.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 
 /** A field's readings. A history that cannot be had is empty, and whatever reads it then says that it is blind. */
 export async function readHistory(
-  services: Services,
+  services: Pick<Services, "fleet" | "telemetryOf" | "log">,
   vehicle: string,
   field: string,
   span: Span,

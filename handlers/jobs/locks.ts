@@ -1,8 +1,10 @@
 import type { Lock } from "../../policy/incident/context.ts";
-import type { Services } from "../ports.ts";
-import { submit } from "../submit.ts";
+import type { Services } from "../ports/services.ts";
+import { type DecisionServices, submit } from "../submit.ts";
 import { LOCKED, UNLOCKED } from "../views/notice.ts";
 import { capitalise } from "../views/text.ts";
+
+type Needs = DecisionServices & Pick<Services, "locks" | "notices">;
 
 const HOW_IT_ENDS: Record<Lock["cause"], string> = {
   restored: "An approver must run /gonogo reconcile.",
@@ -11,12 +13,12 @@ const HOW_IT_ENDS: Record<Lock["cause"], string> = {
 };
 
 /** Has every open incident meet the locks as they stand. */
-export async function applyLocksToIncidents(services: Services): Promise<void> {
+export async function applyLocksToIncidents(services: Needs): Promise<void> {
   for (const logId of await services.logs.busyLogIds()) await submit(services, logId, { type: "tick" });
 }
 
 /** Follows each change of the locks, and each start with one in force. */
-export async function announceLocks(services: Services): Promise<undefined> {
+export async function announceLocks(services: Needs): Promise<undefined> {
   await applyLocksToIncidents(services);
   const locks = await services.locks.all();
   const lines = locks.map(({ cause, reason }) => `${capitalise(reason)}. ${HOW_IT_ENDS[cause]}`);

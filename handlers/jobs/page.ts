@@ -2,21 +2,42 @@ import { WebAPIPlatformError } from "@slack/web-api";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import type { InputOf } from "../../policy/incident/inputs.ts";
 import { onCallNow } from "../../policy/rota/cover.ts";
-import type { Pager, PagerAlert, Services } from "../ports.ts";
+import type { Pager, PagerAlert } from "../ports/pager.ts";
+import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
-import { loadIncidentContext, submitToIncident } from "../submit.ts";
+import { type DecisionServices, loadIncidentContext, submitToIncident } from "../submit.ts";
 import { noticeMessage, PAGER_REFUSED, wakesForNotice } from "../views/notice.ts";
 import { type Page, pageKey, pagesOf, TITLE_LENGTH, toPagerAlert, withoutMarkup } from "../views/pages.ts";
 import { defuseText } from "../views/text.ts";
 import { renderReplies, replayTransitions } from "../views/thread/thread.ts";
 import { postCardAndThread } from "./posting/card-and-thread.ts";
 
+type Needs = DecisionServices &
+  Pick<
+    Services,
+    | "feeds"
+    | "pager"
+    | "agent"
+    | "enqueue"
+    | "rules"
+    | "posts"
+    | "backlog"
+    | "notices"
+    | "physics"
+    | "log"
+    | "cdms"
+    | "pictures"
+    | "receipts"
+    | "threads"
+    | "dossiers"
+  >;
+
 /** One dropped request must not wake the whole team, so an outage counts once retries have failed for this long. */
 const PATIENCE = 15 * SECOND;
 
-const hasWaited = (services: Services, { at }: Page): boolean => services.now() >= at + PATIENCE;
+const hasWaited = (services: Needs, { at }: Page): boolean => services.now() >= at + PATIENCE;
 
-const reportUndelivered = (services: Services, page: Page, via: InputOf<"undelivered">["via"]) =>
+const reportUndelivered = (services: Needs, page: Page, via: InputOf<"undelivered">["via"]) =>
   submitToIncident(services, {
     type: "undelivered",
     incidentId: page.turn.after.id,
@@ -26,26 +47,26 @@ const reportUndelivered = (services: Services, page: Page, via: InputOf<"undeliv
   });
 
 /** Rings once. The attempt is recorded first: a page whose reply was lost may be ringing, and must be resolved too. */
-async function ringOnce(services: Services, pager: Pager, ring: PagerAlert): Promise<"rung" | "refused"> {
+async function ringOnce(services: Needs, pager: Pager, ring: PagerAlert): Promise<"rung" | "refused"> {
   const receipt = `${ring.key}:ringing`;
-  if (await services.documents.find(receipt)) return "rung";
-  await services.documents.keep(`${ring.key}:tried`, ring.summary);
+  if (await services.receipts.find(receipt)) return "rung";
+  await services.receipts.save(`${ring.key}:tried`, ring.summary);
   const { refused } = await pager.page(ring);
   if (refused) await services.notices.add(PAGER_REFUSED, refused, services.now());
-  else await services.documents.keep(receipt, ring.summary);
+  else await services.receipts.save(receipt, ring.summary);
   return refused ? "refused" : "rung";
 }
 
-async function silence(services: Services, pager: Pager, page: Page, state: "acknowledged" | "resolved") {
+async function silence(services: Needs, pager: Pager, page: Page, state: "acknowledged" | "resolved") {
   const key = pageKey(page);
-  if (!(await services.documents.find(`${key}:tried`)) || (await services.documents.find(`${key}:${state}`)))
+  if (!(await services.receipts.find(`${key}:tried`)) || (await services.receipts.find(`${key}:${state}`)))
     return;
   await pager.mark(state, { key, people: page.people });
-  await services.documents.keep(`${key}:${state}`, state);
+  await services.receipts.save(`${key}:${state}`, state);
 }
 
 /** Brings the pager into line with an incident's log. One page that fails holds up no other. */
-export async function syncPager(services: Services, incidentId: string): Promise<undefined> {
+export async function syncPager(services: Needs, incidentId: string): Promise<undefined> {
   const { pager } = services;
   if (!pager) return;
   const turns = replayTransitions(await services.logs.eventsOf(incidentId));
@@ -69,7 +90,7 @@ export async function syncPager(services: Services, incidentId: string): Promise
 }
 
 /** A notice has no thread to answer in, so its page is resolved in the pager. */
-export async function pageForNotice(services: Services, id: string): Promise<undefined> {
+export async function pageForNotice(services: Needs, id: string): Promise<undefined> {
   const { pager, fleet } = services;
   const found = pager && (await services.notices.read(id));
   if (!pager || !found || !wakesForNotice(found.topic)) return;
@@ -84,7 +105,7 @@ export async function pageForNotice(services: Services, id: string): Promise<und
   });
 }
 
-async function isInSlack(services: Services, { turn, version }: Page): Promise<boolean> {
+async function isInSlack(services: Needs, { turn, version }: Page): Promise<boolean> {
   const { id } = turn.after;
   const inThread = turn.before.announced && renderReplies([turn]).length > 0;
   return !!(await services.posts.get(inThread ? `${id}/${version}` : id))?.ts;
@@ -92,7 +113,7 @@ async function isInSlack(services: Services, { turn, version }: Page): Promise<b
 
 /** Draws an incident, and escalates any page that a failure of Slack keeps from its people. */
 export async function postOrEscalate(
-  services: Services,
+  services: Needs,
   incidentId: string,
   poster: Poster,
 ): Promise<Instant | undefined> {

@@ -1,5 +1,5 @@
 import type { Instant } from "../../physics/time.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { submit } from "../submit.ts";
 import { CONSULTATIONS } from "./advice/consult.ts";

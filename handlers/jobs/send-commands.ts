@@ -13,9 +13,18 @@ import {
   undoOf,
 } from "../../policy/procedure/sequence.ts";
 import { undoing } from "../../policy/procedure/stopping.ts";
-import type { CommandLink, OutgoingCommand, Services } from "../ports.ts";
-import { linkOf, loadIncidentContext, submitToIncident, telemetryFor } from "../submit.ts";
+import type { CommandLink, OutgoingCommand } from "../ports/ground.ts";
+import type { Services } from "../ports/services.ts";
+import {
+  type DecisionServices,
+  linkOf,
+  loadIncidentContext,
+  submitToIncident,
+  telemetryFor,
+} from "../submit.ts";
 import { commandingAt } from "./due.ts";
+
+type Needs = DecisionServices & Pick<Services, "clockIsWrong" | "log">;
 
 const LOOK_EVERY = 30 * SECOND;
 /** A process that was held up for longer than this after storing its intent no longer sends. */
@@ -24,7 +33,7 @@ const SEND_WITHIN = 15 * SECOND;
 const IN_TRANSIT = 60 * SECOND;
 
 /** An incident's active commands as they stand now, or those that `select` picks. */
-async function outgoing(services: Services, incidentId: string, select = activeCommands) {
+async function outgoing(services: Needs, incidentId: string, select = activeCommands) {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
   const sequence = incident && liveSequence(incident);
   if (!sequence || sequence.manual) return [];
@@ -42,16 +51,16 @@ async function outgoing(services: Services, incidentId: string, select = activeC
   }));
 }
 
-const report = (services: Services, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
+const report = (services: Needs, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
   submitToIncident(services, { type: "delivered", incidentId, commandId: id, ...delivery });
 
-function unanswered(services: Services, { id }: OutgoingCommand, error: unknown): Delivery {
+function unanswered(services: Needs, { id }: OutgoingCommand, error: unknown): Delivery {
   services.log.error({ err: error, commandId: id }, "the ground link gave no answer");
   return { status: "unknown", reason: "the ground link gave no answer" };
 }
 
 /** Only the caller whose intent is stored may send. */
-async function send(services: Services, link: CommandLink, waiting: OutgoingCommand): Promise<void> {
+async function send(services: Needs, link: CommandLink, waiting: OutgoingCommand): Promise<void> {
   const { incidentId, id: commandId, vehicle } = waiting;
   const since = services.now();
   if (await submitToIncident(services, { type: "intend", incidentId, commandId })) return;
@@ -69,7 +78,7 @@ async function send(services: Services, link: CommandLink, waiting: OutgoingComm
 
 /** Finds out what became of a command, and takes back one that is no longer wanted and has not left. */
 async function follow(
-  services: Services,
+  services: Needs,
   link: CommandLink,
   one: OutgoingCommand & { unwanted: boolean },
 ): Promise<void> {
@@ -80,7 +89,7 @@ async function follow(
   if (found.status !== "not_sent" || !mayYetArrive) await report(services, one, found);
 }
 
-async function observe(services: Services, vehicle: string, incidentId: string): Promise<void> {
+async function observe(services: Needs, vehicle: string, incidentId: string): Promise<void> {
   const fields = (await outgoing(services, incidentId)).filter(isInFlight).flatMap(readingsOf);
   if (fields.length === 0) return;
   // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
@@ -98,7 +107,7 @@ const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
 
 /** Names a command that the ground system has, although the store holds no intent to send it. */
 export async function findUnrecordedCommand(
-  services: Services,
+  services: Needs,
   incidentId: string,
 ): Promise<string | undefined> {
   const unrequested = () =>
@@ -114,7 +123,7 @@ export async function findUnrecordedCommand(
 }
 
 /** Moves an incident's sequence on, as far as the time, the ground system and the telemetry allow. */
-export async function sendCommands(services: Services, incidentId: string): Promise<Instant | undefined> {
+export async function sendCommands(services: Needs, incidentId: string): Promise<Instant | undefined> {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
   const link = incident && linkOf(services, incident.vehicle);
   if (!link) return undefined;

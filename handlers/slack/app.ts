@@ -1,7 +1,7 @@
 import { App, type Logger as BoltLogger, LogLevel } from "@slack/bolt";
 import { WebClient } from "@slack/web-api";
 import type { Logger } from "pino";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { listenToButtons } from "./buttons.ts";
 import { listenToSlash } from "./commands/slash.ts";
 import { listenToHome } from "./commands/team.ts";

@@ -3,8 +3,8 @@ import type { WebClient } from "@slack/web-api";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
-import type { Services } from "../ports.ts";
-import { loadIncidentContext, submitToIncident } from "../submit.ts";
+import type { Services } from "../ports/services.ts";
+import { type DecisionServices, loadIncidentContext, submitToIncident } from "../submit.ts";
 import { type ButtonId, type ButtonTarget, readTarget } from "../views/card/buttons.ts";
 import { renderCard } from "../views/card/card.ts";
 import {
@@ -18,8 +18,10 @@ import { stepMessage } from "../views/card/step.ts";
 import { messageOf } from "../views/text.ts";
 import { type Asker, refusalMessage, replyPrivately, submitRequest } from "./private-replies.ts";
 
+type Needs = DecisionServices & Pick<Services, "log">;
+
 interface Click extends Asker {
-  services: Services;
+  services: Needs;
   client: WebClient;
   target: ButtonTarget;
   triggerId: string;
@@ -87,7 +89,7 @@ const LISTENERS: Record<ButtonId, Listener> = {
   adopt,
 };
 
-export function listenToButtons(app: App, services: Services): void {
+export function listenToButtons(app: App, services: Needs): void {
   for (const [actionId, listener] of Object.entries(LISTENERS)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, action, body, client }) => {
       await ack();

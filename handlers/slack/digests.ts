@@ -2,12 +2,14 @@ import type { App, BlockButtonAction } from "@slack/bolt";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import { postCardsOfDigest } from "../jobs/posting/digest.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { SHOW_CARDS } from "../views/digest.ts";
 import { messageOf } from "../views/text.ts";
 import { refusalMessage, replyPrivately } from "./private-replies.ts";
 
-export function listenToDigests(app: App, services: Services): void {
+type Needs = Pick<Services, "now" | "fleet" | "enqueue" | "posts" | "backlog" | "receipts">;
+
+export function listenToDigests(app: App, services: Needs): void {
   app.action<BlockButtonAction>(SHOW_CARDS, async ({ ack, action, body, client }) => {
     await ack();
     const asker = { user: body.user.id, channel: body.channel?.id ?? services.fleet.channel };

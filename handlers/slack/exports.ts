@@ -1,12 +1,14 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import { isListed } from "../../policy/fleet/fleet.ts";
 import { loadRecord } from "../archive.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { readTarget } from "../views/card/buttons.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS, type IncidentRecord } from "../views/record/export.ts";
 import { messageOf } from "../views/text.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
+
+type Needs = Pick<Services, "fleet" | "logs" | "rules" | "posts" | "pictures" | "fleets">;
 
 /** What the checks withheld of a model's words stays out of Slack, in a file as in a message. */
 function forSlack(record: IncidentRecord): IncidentRecord {
@@ -20,7 +22,7 @@ function forSlack(record: IncidentRecord): IncidentRecord {
 }
 
 /** The summary's Export button puts the record in the thread. It decides nothing, so anybody in the fleet may press it. */
-export function listenToExports(app: App, services: Services, poster: Poster): void {
+export function listenToExports(app: App, services: Needs, poster: Poster): void {
   app.action<BlockButtonAction>("export", async ({ ack, action, body, client }) => {
     await ack();
     const { incidentId } = readTarget(action.value);

@@ -1,10 +1,12 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import type { ButtonTarget } from "../views/card/buttons.ts";
 import { FIELD, type FormId, readPlace } from "../views/card/modals.ts";
 import { readFormField, submitRequest } from "./private-replies.ts";
+
+type Needs = Pick<Services, "now" | "fleet" | "linkTo" | "telemetryOf" | "logs" | "log">;
 
 /** Each form has one field. Its schema turns what was entered into a request, or says what is wrong with it. */
 type Form = (by: string, target: ButtonTarget) => z.ZodType<PersonRequest>;
@@ -34,7 +36,7 @@ const FORMS: Record<FormId, Form> = {
       .transform((deliveredMps) => ({ type: "confirm", by, commandId, worked: true, deliveredMps })),
 };
 
-export function listenToForms(app: App, services: Services): void {
+export function listenToForms(app: App, services: Needs): void {
   for (const [callbackId, form] of Object.entries(FORMS)) {
     app.view(callbackId, async ({ ack, view, body, client }) => {
       const { channel, target } = readPlace(view.private_metadata);

@@ -1,17 +1,23 @@
 import type { App } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { isListed } from "../../policy/fleet/fleet.ts";
-import { threadKey } from "../jobs/advice/consult.ts";
-import type { Services } from "../ports.ts";
-import { submitToIncident } from "../submit.ts";
+import type { Services } from "../ports/services.ts";
+import { type DecisionServices, submitToIncident } from "../submit.ts";
 import { type Message, messageOf } from "../views/text.ts";
 import { refusalMessage, replyPrivately, unescapeSlackText } from "./private-replies.ts";
+
+type Needs = DecisionServices & Pick<Services, "posts" | "log" | "receipts" | "threads">;
 
 const LONGEST_QUESTION = 1000;
 const THREAD_MESSAGES = 15;
 
 /** The end of a thread, as context. A question is still worth answering without it. */
-async function threadOf({ log }: Services, client: WebClient, channel: string, ts: string): Promise<string> {
+async function threadOf(
+  { log }: Pick<Services, "log">,
+  client: WebClient,
+  channel: string,
+  ts: string,
+): Promise<string> {
   try {
     const { messages = [] } = await client.conversations.replies({ channel, ts, limit: 200 });
     return messages
@@ -25,7 +31,7 @@ async function threadOf({ log }: Services, client: WebClient, channel: string, t
 }
 
 /** A mention in an incident's thread is a question. It is stored, and the model's queue answers it. */
-export function listenToMentions(app: App, services: Services): void {
+export function listenToMentions(app: App, services: Needs): void {
   app.event("app_mention", async ({ event, client, body }) => {
     const { user, channel, ts, thread_ts: threadTs } = event;
     if (!user || event.bot_id) return;
@@ -38,7 +44,7 @@ export function listenToMentions(app: App, services: Services): void {
         return messageOf(["In a shared channel, only the people listed in the fleet can ask."]);
       if (text.length > LONGEST_QUESTION)
         return messageOf([`Ask in at most ${LONGEST_QUESTION} characters.`]);
-      await services.documents.keep(threadKey(ts), await threadOf(services, client, channel, threadTs));
+      await services.threads.save(ts, await threadOf(services, client, channel, threadTs));
       const refusal = await submitToIncident(services, {
         type: "question",
         incidentId,
@@ -49,9 +55,9 @@ export function listenToMentions(app: App, services: Services): void {
 
     // Slack delivers an event again if its ack is lost. The log tells repeats of a question, and this of a refusal.
     const receipt = `mention:${channel}:${ts}`;
-    if (await services.documents.find(receipt)) return;
+    if (await services.receipts.find(receipt)) return;
     const problem = await put();
-    await services.documents.keep(receipt, user);
+    await services.receipts.save(receipt, user);
     if (problem) await replyPrivately(client, { user, channel, threadTs }, problem);
   });
 }

@@ -2,8 +2,8 @@ import type { ViewOutput } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import type { Refusal } from "../../policy/incident/context.ts";
 import type { IncidentInput } from "../../policy/incident/inputs.ts";
-import type { Services } from "../ports.ts";
-import { submitToIncident } from "../submit.ts";
+import type { Services } from "../ports/services.ts";
+import { type DecisionServices, submitToIncident } from "../submit.ts";
 import { type Message, messageOf, people } from "../views/text.ts";
 
 /** Who asked, and where they are looking. */
@@ -32,7 +32,7 @@ export function refusalMessage({ reason, by }: Refusal): Message {
 
 /** Puts a person's request to the log. The card confirms one that counts; any other gets a private answer. */
 export async function submitRequest(
-  services: Services,
+  services: DecisionServices & Pick<Services, "log">,
   client: WebClient,
   asker: Asker,
   input: IncidentInput,

@@ -5,11 +5,16 @@ import { SECOND } from "../../physics/time.ts";
 import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { receiveCdms } from "../cdms.ts";
-import type { Services } from "../ports.ts";
+import type { Services } from "../ports/services.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
+
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "log" | "cdms"
+>;
 
 interface Upload {
   id: string;
@@ -45,7 +50,7 @@ async function download(client: WebClient, { size = 0, url_private_download: url
 
 /** In a Slack Connect channel, the event gives only a file's id. Undefined if Slack will not give the rest. */
 async function describeUpload(
-  { log }: Services,
+  { log }: Pick<Services, "log">,
   client: WebClient,
   file: Upload,
 ): Promise<Upload | undefined> {
@@ -60,7 +65,7 @@ async function describeUpload(
 }
 
 /** What to say of a shared file. Nothing, if it never claimed to be a CDM. */
-async function assessed(services: Services, client: WebClient, file: Upload): Promise<string | undefined> {
+async function assessed(services: Needs, client: WebClient, file: Upload): Promise<string | undefined> {
   try {
     const text = await download(client, file);
     if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
@@ -80,7 +85,7 @@ async function assessed(services: Services, client: WebClient, file: Upload): Pr
 }
 
 /** A CDM that an approver shares in the channel is assessed in its thread. */
-export function listenToUploads(app: App, services: Services, poster: Poster): void {
+export function listenToUploads(app: App, services: Needs, poster: Poster): void {
   app.event("message", async ({ event, client }) => {
     if (event.subtype !== "file_share" || event.channel !== services.fleet.channel) return;
     const shared = await Promise.all(

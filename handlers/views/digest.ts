@@ -1,6 +1,6 @@
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
-import type { DigestEntry } from "../ports.ts";
+import type { DigestEntry } from "../ports/posting.ts";
 import { riskPhrase } from "./phrases.ts";
 import { defuseText, type Message, messageOf, paragraph, people, plain } from "./text.ts";
 

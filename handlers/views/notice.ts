@@ -1,7 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { onCallNow } from "../../policy/rota/cover.ts";
-import type { Notice } from "../ports.ts";
+import type { Notice } from "../ports/posting.ts";
 import { type Message, messageOf, people } from "./text.ts";
 
 // The topics of notices.

@@ -6,13 +6,13 @@ import { auditStore } from "../store/logs/audit.ts";
 import { openRuleSets } from "../store/logs/rule-sets.ts";
 import { openLogs } from "../store/logs/vehicle-logs.ts";
 import { storeOrBot } from "../store/store-or-bot.ts";
-import { openDocuments } from "../store/tables/documents.ts";
+import { openDocumentStores } from "../store/tables/documents.ts";
 
 /** Answers a route of the record from a store that no bot holds, through the same code and with no socket. */
 async function answer(database: Database, path: string): Promise<string> {
   const records = {
     logs: openLogs(database, () => {}),
-    documents: openDocuments(database),
+    ...openDocumentStores(database),
     rules: openRuleSets(database, () => {}),
     audit: (head?: string) => auditStore(database, head),
     now: Date.now,

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Command, Option } from "commander";
-import type { Audit } from "../../handlers/ports.ts";
+import type { Audit } from "../../handlers/ports/logs.ts";
 import { iso } from "../../physics/time.ts";
 import { time } from "./arguments.ts";
 import { table } from "./table.ts";

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
-import type { Locks } from "../../handlers/ports.ts";
+import type { Locks } from "../../handlers/ports/logs.ts";
 import type { SlackSettings } from "../../handlers/slack/app.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { formatDuration } from "../../policy/figures.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Pager } from "../../handlers/ports.ts";
+import type { Pager } from "../../handlers/ports/pager.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { onCallNow } from "../../policy/rota/cover.ts";
 import { pagerSettings, readPaging } from "../pager/settings.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Logger } from "pino";
-import type { Feeds } from "../../handlers/ports.ts";
+import type { Feeds } from "../../handlers/ports/services.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { celestrakGp, celestrakSatcat } from "./celestrak.ts";

@@ -1,4 +1,4 @@
-import type { Feeds } from "../../handlers/ports.ts";
+import type { Feeds } from "../../handlers/ports/services.ts";
 import type { Peers } from "../store/database.ts";
 import { type FeedSettings, openFeeds } from "./feeds.ts";
 

@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebAPIPlatformError, type WebClient } from "@slack/web-api";
 import { z } from "zod";
-import type { Services } from "../../handlers/ports.ts";
+import type { Services } from "../../handlers/ports/services.ts";
 import {
   FLEET_EDITED,
   FLEET_INVALID,

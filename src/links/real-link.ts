@@ -1,4 +1,4 @@
-import type { CommandLink, TelemetrySource } from "../../handlers/ports.ts";
+import type { CommandLink, TelemetrySource } from "../../handlers/ports/ground.ts";
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { TelemetrySample } from "../../policy/incident/inputs.ts";

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { z } from "zod";
-import type { OutgoingCommand } from "../../handlers/ports.ts";
+import type { OutgoingCommand } from "../../handlers/ports/ground.ts";
 import { type Instant, iso, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";

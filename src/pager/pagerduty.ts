@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
-import type { Pager, PagerAlert } from "../../handlers/ports.ts";
+import type { Pager, PagerAlert } from "../../handlers/ports/pager.ts";
 import { parseJsonAs } from "../feeds/json.ts";
 import { request } from "../request.ts";
 

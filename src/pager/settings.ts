@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Services } from "../../handlers/ports.ts";
+import type { Services } from "../../handlers/ports/services.ts";
 import { request } from "../request.ts";
 import { privateUrl, readSettings } from "../settings.ts";
 import { pagerDuty } from "./pagerduty.ts";

@@ -130,10 +130,10 @@ export class SandboxConsole implements Controls {
 
   takeOffer(incidentId: string): Promise<void> {
     return this.#act(async () => {
-      const { logs, documents: messages } = this.#sandbox.services;
+      const { logs, cdms } = this.#sandbox.services;
       const warnings =
         (await logs.find(incidentId))?.incident.approach?.warnings.filter(({ risk }) => !risk.assumed) ?? [];
-      const texts = await Promise.all(warnings.map(async ({ id }) => (await messages.find(id)) ?? ""));
+      const texts = await Promise.all(warnings.map(async ({ id }) => (await cdms.find(id)) ?? ""));
       await this.#begin(
         replayOf(texts, warnings[0]?.ourIndex ?? 0, this.#options.fleet, this.#options.model),
       );

@@ -1,4 +1,4 @@
-import type { Feeds } from "../../handlers/ports.ts";
+import type { Feeds } from "../../handlers/ports/services.ts";
 
 /** Feeds that fetch nothing, and know only one Kp. */
 export const steadyKp = (kp: number): Feeds => ({

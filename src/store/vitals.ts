@@ -1,5 +1,5 @@
 import { QUEUES, type QueueName } from "../../handlers/jobs/job.ts";
-import type { Vitals } from "../../handlers/ports.ts";
+import type { Vitals } from "../../handlers/ports/services.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Sql } from "./database.ts";
 

@@ -73,7 +73,7 @@ describe("an alert's id", () => {
   test("is still a repeat if 0.1.0 took it in, for that vehicle alone", async () => {
     await room.begin();
     const first = await alert();
-    await room.sandbox.services.documents.keep("alert:old", first);
+    await room.sandbox.services.receipts.save("alert:old", first);
     expect(await alert({ id: "old", summary: "Wheel speed high" })).toBe(first);
     expect(await alert({ id: "old", vehicle: "KESTREL-9" })).not.toBe(first);
   });

@@ -11,7 +11,7 @@ const services = {
       { name: "SAT-2", catalogId: 3 },
     ],
   },
-  messages: { find: async () => undefined, keep: async () => {} },
+  receipts: { find: async () => undefined, save: async () => {} },
   logs: { append: async (logId) => ({ incidentId: logId }) },
 };
 

@@ -14,7 +14,7 @@ import { restore } from "../../src/store/backup/restore.ts";
 import { connect } from "../../src/store/database.ts";
 import { auditStore } from "../../src/store/logs/audit.ts";
 import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
-import { openDocuments } from "../../src/store/tables/documents.ts";
+import { openDocumentStores } from "../../src/store/tables/documents.ts";
 
 // Each file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
 const FOLDER = join(import.meta.dirname, "released");
@@ -28,7 +28,7 @@ it.each(readdirSync(FOLDER))(
   async (name) => {
     await database.query("drop schema public cascade; create schema public");
     await restore(database, join(FOLDER, name), log);
-    const archive = { logs: openLogs(database, () => {}), messages: openDocuments(database) };
+    const archive = { logs: openLogs(database, () => {}), ...openDocumentStores(database) };
     const decisions = await database.query("select from events where body::json->>'type' = 'Judged'");
     expect(decisions).not.toEqual([]);
     expect(await auditStore(database)).toMatchObject({
@@ -49,7 +49,7 @@ it.each(readdirSync(FOLDER))(
         expect(statuses(judge(proposal, situation))).toEqual(statuses(verdict));
 
       const { fleetVersion } = record.events.find(({ type }) => type === "Judged").situation;
-      const fleet = JSON.parse(await archive.documents.find(`fleet:${fleetVersion}`));
+      const fleet = await archive.fleets.find(fleetVersion);
       const context = { fleet, now: record.events.at(-1).at, manualLink: false };
       const { state } = await archive.logs.find(saved.id);
       expect(renderCard(incidentContext(state, saved, context)).text).toContain(saved.vehicle);

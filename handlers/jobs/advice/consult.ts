@@ -21,25 +21,25 @@ import {
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { governingAssessment } from "../../../policy/incident/incident.ts";
-import type { Services } from "../../ports.ts";
-import { loadIncidentContext, submitToIncident } from "../../submit.ts";
+import type { Services } from "../../ports/services.ts";
+import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { computedBrief, computedStatus } from "../../views/thread/without-model.ts";
 import { type Job, job } from "../job.ts";
 import { buildToolContext } from "./tool-context.ts";
 
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "agent" | "rules" | "physics" | "log" | "cdms" | "threads" | "dossiers">;
+
 // The model's jobs. Each is enqueued once the card is up, and ends in one event.
 
 /** The work that a context calls for, not yet begun, or undefined if it calls for none. */
-type Task = (services: Services, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
+type Task = (services: Needs, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
 
 const NO_MODEL: ModelText = { status: "unavailable", cause: "no_model" };
 
 /** Kp comes every three hours. */
 const RECHECK_AFTER = 3 * HOUR;
 const DOSSIER_KEEPS = 7 * DAY;
-
-/** Where the listener keeps the thread as it stood when a question was asked. */
-export const threadKey = (questionId: string): string => `thread:${questionId}`;
 
 function liveWarning({ incident, vehicle }: IncidentContext): CdmAssessment | undefined {
   const warning = governingAssessment(incident);
@@ -81,7 +81,7 @@ const answering: Task = (services, context) => {
   if (!question) return undefined;
   return async () => {
     const conversation = services.agent && new Conversation(services.agent);
-    const thread = (await services.documents.find(threadKey(question.id))) ?? "";
+    const thread = (await services.threads.find(question.id)) ?? "";
     const said = conversation
       ? await answer(conversation, buildToolContext(services, context), question.text, thread)
       : NO_MODEL;
@@ -108,22 +108,21 @@ const drafting: Task = (services, context) => {
   };
 };
 
-const researching: Task = ({ agent, documents: messages }, context) => {
+const researching: Task = ({ agent, dossiers }, context) => {
   const other = liveWarning(context)?.other;
   const search = agent?.search;
   if (!search || !other || other.type === "debris" || adviceOf(context.incident).claims) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const key = `dossier:${other.id}:${Math.floor(context.now / DOSSIER_KEEPS)}`;
+    const key = `${other.id}:${Math.floor(context.now / DOSSIER_KEEPS)}`;
     const compile = async () => {
       const dossier = await compileDossier(conversation, search, other);
-      await messages.keep(key, JSON.stringify(dossier));
+      await dossiers.save(key, dossier);
       return dossier;
     };
-    const kept = await messages.find(key);
-    const dossier = kept
-      ? JSON.parse(kept)
-      : await catchOutage<object>(compile, (outage) => ({ claims: [], dropped: 0, outage }));
+    const dossier =
+      (await dossiers.find(key)) ??
+      (await catchOutage(compile, (outage) => ({ claims: [], dropped: 0, outage })));
     return { type: "DossierCompiled", ...dossier, ...conversation.spent };
   };
 };
@@ -163,14 +162,14 @@ const dueAt = (kind: TaskKind, { incident, now }: IncidentContext): Instant =>
   (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
 
 /** The model's jobs for a context. A person who has asked something goes first. */
-export const consultationJobs = (services: Services, context: IncidentContext): Job[] =>
+export const consultationJobs = (services: Needs, context: IncidentContext): Job[] =>
   KINDS.filter((kind) => TASKS[kind](services, context)).map((kind) =>
     job(kind, context.incident.id, dueAt(kind, context), kind === "answer"),
   );
 
 const jobFor =
   (kind: TaskKind) =>
-  async (services: Services, incidentId: string): Promise<Instant | undefined> => {
+  async (services: Needs, incidentId: string): Promise<Instant | undefined> => {
     const context = await loadIncidentContext(services, incidentId);
     const begin = context && TASKS[kind](services, context);
     if (!context || !begin) return undefined;

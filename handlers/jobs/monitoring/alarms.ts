@@ -1,23 +1,25 @@
 import { HOUR, type Instant, SECOND } from "../../../physics/time.ts";
 import { receiveAlert } from "../../alerts.ts";
-import type { Services } from "../../ports.ts";
-import { telemetryFor } from "../../submit.ts";
+import type { Services } from "../../ports/services.ts";
+import { type DecisionServices, telemetryFor } from "../../submit.ts";
 import { NO_ALARMS } from "../../views/notice.ts";
+
+type Needs = DecisionServices & Pick<Services, "notices" | "log" | "receipts">;
 
 const LISTEN_EVERY = 10 * SECOND;
 
 /** Silence from a ground system that cannot be asked must not pass for calm. The channel hears once an hour. */
-async function reportDeafness(services: Services, vehicle: string, error: Error): Promise<never[]> {
+async function reportDeafness(services: Needs, vehicle: string, error: Error): Promise<never[]> {
   const receipt = `deaf:${vehicle}:${Math.floor(services.now() / HOUR)}`;
-  if (await services.documents.find(receipt)) return [];
+  if (await services.receipts.find(receipt)) return [];
   services.log.warn({ err: error, vehicle }, "alarms cannot be read");
   await services.notices.add(NO_ALARMS, `${vehicle}: ${error.message}.`, services.now());
-  await services.documents.keep(receipt, error.message);
+  await services.receipts.save(receipt, error.message);
   return [];
 }
 
 /** Takes a ground system's alarms as alerts. One that is seen again has the same id, and changes nothing. */
-export async function takeAlarms(services: Services, vehicle: string): Promise<Instant | undefined> {
+export async function takeAlarms(services: Needs, vehicle: string): Promise<Instant | undefined> {
   const telemetry = telemetryFor(services, vehicle);
   if (!telemetry?.alarms) return undefined;
   const alerts = await telemetry.alarms().catch((error: Error) => reportDeafness(services, vehicle, error));

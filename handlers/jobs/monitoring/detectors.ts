@@ -10,10 +10,12 @@ import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
 import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
 import { passesOf } from "../../catalog.ts";
-import type { Services } from "../../ports.ts";
-import { submit } from "../../submit.ts";
+import type { Services } from "../../ports/services.ts";
+import { type DecisionServices, submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
 import { withRuleFindings } from "./flight-rules.ts";
+
+type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "physics" | "log" | "cdms">;
 
 const WATCH_EVERY = 10 * MINUTE;
 /** While a card shows a reading. */
@@ -24,7 +26,7 @@ const PASSES_KEEP = 2 * HOUR;
 const predicted = new WeakMap<Vehicle["stations"], { at: Instant; passes: Span[] }>();
 
 /** From a day back to a week ahead. They are kept for a while, or until the vehicle's file is read again. */
-async function passesAround(services: Services, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
+async function passesAround(services: Needs, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
   const kept = predicted.get(vehicle.stations);
   if (kept && kept.at <= now && now < kept.at + PASSES_KEEP) return kept.passes;
   const passes = await passesOf(services, vehicle, { from: now - DAY, to: now + 7 * DAY });
@@ -32,7 +34,7 @@ async function passesAround(services: Services, vehicle: Vehicle, now: Instant):
   return passes;
 }
 
-export async function examineVehicle(services: Services, vehicle: Vehicle): Promise<InputOf<"examined">> {
+export async function examineVehicle(services: Needs, vehicle: Vehicle): Promise<InputOf<"examined">> {
   const now = services.now();
   const telemetry: Record<string, Series> = {};
   for (const { field, span } of telemetryNeeded(vehicle, now))
@@ -49,7 +51,7 @@ export async function examineVehicle(services: Services, vehicle: Vehicle): Prom
 const hasReading = ({ findings }: InputOf<"examined">): boolean => findings.some(({ reading }) => reading);
 
 /** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
-export async function watchVehicle(services: Services, logId: string): Promise<Instant | undefined> {
+export async function watchVehicle(services: Needs, logId: string): Promise<Instant | undefined> {
   const before = await services.logs.state(logId);
   const vehicle = scheduledVehicle(services.fleet, before);
   const telemetry = vehicle && services.telemetryOf(vehicle);

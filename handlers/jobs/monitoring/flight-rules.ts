@@ -7,14 +7,16 @@ import { inForce } from "../../../policy/flight-rules/rule-set.ts";
 import { LOOK_EVERY_MIN } from "../../../policy/flight-rules/simulation.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
 import { submitRule, vehicleOfRule } from "../../flight-rules.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
-import { telemetryFor } from "../../submit.ts";
+import { type DecisionServices, telemetryFor } from "../../submit.ts";
 import { ruleCard, ruleReply } from "../../views/flight-rules/card.ts";
 import { readHistory } from "../history.ts";
 
+type Needs = DecisionServices & Pick<Services, "rules" | "physics" | "log">;
+
 /** Shows the published rules their telemetry. It is cheap, so it runs far more often than the detectors. */
-export async function checkFlightRules(services: Services, name: string): Promise<Instant | undefined> {
+export async function checkFlightRules(services: Needs, name: string): Promise<Instant | undefined> {
   const vehicle = vehicleNamed(services.fleet, name);
   const rules = inForce(await services.rules.book(name));
   if (!vehicle || !services.telemetryOf(vehicle) || rules.length === 0) return undefined;
@@ -27,7 +29,7 @@ export async function checkFlightRules(services: Services, name: string): Promis
 
 /** Adds what the vehicle's rules have found to what its detectors have. */
 export async function withRuleFindings(
-  services: Services,
+  services: Needs,
   name: string,
   examined: InputOf<"examined">,
 ): Promise<InputOf<"examined">> {
@@ -50,7 +52,7 @@ export async function withRuleFindings(
 }
 
 /** Brings a rule's card up to date, and posts what its thread lacks. */
-export async function postRuleCard(services: Services, ruleId: string, poster: Poster): Promise<undefined> {
+export async function postRuleCard(services: Needs, ruleId: string, poster: Poster): Promise<undefined> {
   const vehicle = vehicleOfRule(services, ruleId)?.name;
   if (!vehicle) return;
   const events = (await services.rules.events(vehicle)).filter((event) => event.ruleId === ruleId);

@@ -4,11 +4,16 @@ import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
 import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { catalogsOf } from "../../catalog.ts";
 import { receiveCdms, receiveHit } from "../../cdms.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
 
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "notices" | "physics" | "cdms"
+>;
+
 /** Screens the fleet against the catalogue, and opens incidents for what it finds. */
-export async function screenFleetForConjunctions(services: Services): Promise<Instant | undefined> {
+export async function screenFleetForConjunctions(services: Needs): Promise<Instant | undefined> {
   const { vehicles, sky } = services.fleet;
   if (sky.screenEveryH === undefined) return undefined;
   const now = services.now();
@@ -41,7 +46,7 @@ export async function screenFleetForConjunctions(services: Services): Promise<In
 }
 
 /** Fetches from the feeds that are due, and tells the channel of any that have gone stale. */
-export async function fetchFeeds(services: Services): Promise<Instant | undefined> {
+export async function fetchFeeds(services: Needs): Promise<Instant | undefined> {
   const fetched = await services.feeds?.refresh(async (text) => {
     try {
       await receiveCdms(services, text);

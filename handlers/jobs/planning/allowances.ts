@@ -11,7 +11,12 @@ import { listOtherSeries } from "../../../policy/conjunction/series.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
+
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "cdms"
+>;
 
 // Planning for what the governing message leaves out: our earlier burns, and the approach's other series.
 
@@ -30,7 +35,7 @@ export interface Allowances {
 }
 
 export async function gatherAllowances(
-  services: Services,
+  services: Needs,
   context: IncidentContext,
   warning: CdmAssessment,
 ): Promise<Allowances> {
@@ -48,7 +53,7 @@ export async function gatherAllowances(
 
 /** Adds to each option how it fares by the other series, and if the burns in doubt turn out as badly as they can. */
 export async function checkOptions(
-  { physics }: Services,
+  { physics }: Pick<Services, "physics">,
   { conjunction, burns, series }: Allowances,
   options: ScreenedOption[],
 ): Promise<ScreenedOption[]> {
@@ -79,7 +84,7 @@ export async function checkOptions(
  * such burn, one that answers the governing message is still offered, and a person weighs the doubt.
  */
 export async function planAllowing(
-  services: Services,
+  services: Needs,
   allowances: Allowances,
   limits: BurnLimits,
   alone: Surroundings,

@@ -19,9 +19,11 @@ import { outagesAt } from "../../../policy/schedule/outages.ts";
 import { passesOf, surroundingsOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
-import type { Services } from "../../ports.ts";
-import { loadIncidentContext, submitToIncident } from "../../submit.ts";
+import type { Services } from "../../ports/services.ts";
+import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
+
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms">;
 
 const PLANNER_FAILED = "the planner failed on this message";
 
@@ -33,7 +35,7 @@ export interface PlanningTask extends Allowances {
 }
 
 export async function buildPlanningTask(
-  services: Services,
+  services: Needs,
   context: IncidentContext,
   vehicle: Vehicle,
   warning: CdmAssessment,
@@ -64,7 +66,7 @@ export async function buildPlanningTask(
 
 /** An authorised burn against new data. As when it was planned, its Pc must also hold if it starts late. It must hold too whichever way a burn turns out that was not known of then. */
 async function recheck(
-  services: Services,
+  services: Needs,
   problem: PlanningTask,
   vehicle: Vehicle,
   option: ScreenedOption,
@@ -83,7 +85,7 @@ async function recheck(
 
 /** The last plan's burns that do as well with the newest data as they did then, or still reach the target. */
 async function recheckOptions(
-  services: Services,
+  services: Needs,
   { incident, fleet }: IncidentContext,
   problem: PlanningTask,
   vehicle: Vehicle,
@@ -97,7 +99,7 @@ async function recheckOptions(
 }
 
 async function optionsFor(
-  services: Services,
+  services: Needs,
   context: IncidentContext,
   warning: CdmAssessment,
 ): Promise<PlannerResult> {
@@ -125,7 +127,7 @@ async function optionsFor(
   }
 }
 
-export async function planAvoidance(services: Services, incidentId: string): Promise<undefined> {
+export async function planAvoidance(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
   const warning = context && governingAssessment(context.incident);
   if (!context?.incident.approach || !warning || !awaitsPlanning(context.incident)) return;
@@ -145,7 +147,7 @@ export async function planAvoidance(services: Services, incidentId: string): Pro
 }
 
 /** The miss distance to expect from the burn as it was really flown. */
-export async function predictMiss(services: Services, incidentId: string): Promise<undefined> {
+export async function predictMiss(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
   const approach = context?.incident.approach;
   const flown = approach?.flown;

@@ -12,19 +12,24 @@ import { shiftsFrom } from "../../../policy/rota/cover.ts";
 import { savePicture } from "../../archive.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Chart } from "../../physics.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
 import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "log" | "cdms" | "pictures"
+>;
+
 // Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
 
-type Maker = (services: Services, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
+type Maker = (services: Needs, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
 
 const charted =
   (
-    chartOf: (services: Services, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
+    chartOf: (services: Needs, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
   ): Maker =>
   async (services, context, enclosure) => {
     const chart = await chartOf(services, context);
@@ -33,7 +38,7 @@ const charted =
     return contents ? [{ ending: "png", title: enclosure.title, contents }] : [];
   };
 
-async function encounter(services: Services, { incident }: IncidentContext): Promise<Chart | undefined> {
+async function encounter(services: Needs, { incident }: IncidentContext): Promise<Chart | undefined> {
   const warning = governingAssessment(incident);
   const burn = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burn;
   const names = warning && {
@@ -70,12 +75,12 @@ function timingOf(
   };
 }
 
-function timing(_: Services, context: IncidentContext): Chart | undefined {
+function timing(_: Needs, context: IncidentContext): Chart | undefined {
   const proposal = context.incident.offer?.proposal;
   return proposal?.plan && timingOf(context, proposal, proposal.plan);
 }
 
-function history(_: Services, { incident, fleet }: IncidentContext): Chart {
+function history(_: Needs, { incident, fleet }: IncidentContext): Chart {
   const warnings = incident.approach?.warnings ?? [];
   const messages = warnings.map((warning) => ({
     createdAt: warning.createdAt,
@@ -90,7 +95,7 @@ function history(_: Services, { incident, fleet }: IncidentContext): Chart {
 
 const isAlongTrack = ({ deltaVMps: { r, t, n } }: Burn): boolean => Math.hypot(r, n) < Math.abs(t) / 10;
 
-async function trade(services: Services, context: IncidentContext): Promise<Chart | undefined> {
+async function trade(services: Needs, context: IncidentContext): Promise<Chart | undefined> {
   const { incident, vehicle } = context;
   const warning = governingAssessment(incident);
   const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
@@ -161,7 +166,7 @@ const MAKERS: Record<Attachment["kind"], Maker> = {
 };
 
 export function buildFiles(
-  services: Services,
+  services: Needs,
   latest: IncidentContext,
   enclosure: Attachment,
 ): Promise<FileToShare[]> {

@@ -1,8 +1,8 @@
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { awaitsPlanning } from "../../../policy/incident/incident.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
-import { loadIncidentContext } from "../../submit.ts";
+import { type DecisionServices, loadIncidentContext } from "../../submit.ts";
 import { renderCard } from "../../views/card/card.ts";
 import { noticeMessage } from "../../views/notice.ts";
 import { withoutPaging } from "../../views/text.ts";
@@ -14,6 +14,25 @@ import { job } from "../job.ts";
 import { buildFiles } from "./attachments.ts";
 import { addToDigestIfBusy } from "./digest.ts";
 
+type Needs = DecisionServices &
+  Pick<
+    Services,
+    | "feeds"
+    | "agent"
+    | "enqueue"
+    | "rules"
+    | "posts"
+    | "backlog"
+    | "notices"
+    | "physics"
+    | "log"
+    | "cdms"
+    | "pictures"
+    | "receipts"
+    | "threads"
+    | "dossiers"
+  >;
+
 /** When to try again an edit that Slack's rate limit had no room for. */
 const EDIT_AFTER = { urgent: 2 * SECOND, routine: 20 * SECOND };
 
@@ -21,7 +40,7 @@ const keyOf = ({ incident, kind, version }: Attachment): string => `${incident.i
 
 /** Brings an incident's card up to date, and posts the replies that its thread lacks. */
 export async function postCardAndThread(
-  services: Services,
+  services: Needs,
   incidentId: string,
   poster: Poster,
 ): Promise<Instant | undefined> {
@@ -64,7 +83,7 @@ export async function postCardAndThread(
 
 /** Shares the files that a thread lacks. They have a queue of their own, so that none holds up a word. */
 export async function postAttachments(
-  services: Services,
+  services: Needs,
   incidentId: string,
   poster: Poster,
 ): Promise<undefined> {
@@ -82,7 +101,7 @@ export async function postAttachments(
   }
 }
 
-export async function postNotice(services: Services, id: string, poster: Poster): Promise<undefined> {
+export async function postNotice(services: Needs, id: string, poster: Poster): Promise<undefined> {
   const found = await services.notices.read(id);
   if (found)
     await poster.show(`notice/${id}`, noticeMessage(found, services.fleet, services.now()), { edit: true });

@@ -1,10 +1,12 @@
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
 import { digestMessage, entryOf } from "../../views/digest.ts";
 import { isUrgent } from "../due.ts";
 import { job } from "../job.ts";
+
+type Needs = Pick<Services, "now" | "enqueue" | "posts" | "backlog" | "receipts">;
 
 // Slack takes one post a second. When far more is due, what can wait is listed, many incidents to a message.
 
@@ -12,7 +14,7 @@ const askedFor = (incidentId: string): string => `card:${incidentId}`;
 
 /** Lists an incident in a digest instead of giving it a card, if that is called for. Its next event asks again. */
 export async function addToDigestIfBusy(
-  { backlog, posts, documents: messages }: Services,
+  { backlog, posts, receipts }: Needs,
   context: IncidentContext,
 ): Promise<boolean> {
   const { incident, now } = context;
@@ -21,20 +23,20 @@ export async function addToDigestIfBusy(
     openOffer(incident)?.proposal.plan ||
     governingAssessment(incident)?.level === "unknown";
   if (!backlog || mustBeSeen || !(await backlog.isLong(now))) return false;
-  if ((await posts.get(incident.id)) || (await messages.find(askedFor(incident.id)))) return false;
+  if ((await posts.get(incident.id)) || (await receipts.find(askedFor(incident.id)))) return false;
   await backlog.list(entryOf(context), now);
   return true;
 }
 
-export async function postDigest(services: Services, id: string, poster: Poster): Promise<undefined> {
+export async function postDigest(services: Needs, id: string, poster: Poster): Promise<undefined> {
   const entries = (await services.backlog?.digest(id)) ?? [];
   if (entries.length > 0) await poster.show(`digest/${id}`, digestMessage(id, entries), { edit: true });
 }
 
 /** Gives each incident of a digest its card, however long the backlog. Resolves to how many there are. */
-export async function postCardsOfDigest(services: Services, id: string): Promise<number> {
+export async function postCardsOfDigest(services: Needs, id: string): Promise<number> {
   const incidentIds = ((await services.backlog?.digest(id)) ?? []).map(({ incidentId }) => incidentId);
-  for (const incidentId of incidentIds) await services.documents.keep(askedFor(incidentId), id);
+  for (const incidentId of incidentIds) await services.receipts.save(askedFor(incidentId), id);
   await services.enqueue(incidentIds.map((incidentId) => job("draw", incidentId, services.now())));
   return incidentIds.length;
 }

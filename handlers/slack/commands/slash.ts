@@ -5,7 +5,7 @@ import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { NOT_APPROVER } from "../../../policy/incident/decide.ts";
 import { shiftFor } from "../../../policy/rota/cover.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import { rotaMessage, vehicleMessage } from "../../views/home/team.ts";
 import { TAKEOVER } from "../../views/notice.ts";
 import { type Message, messageOf } from "../../views/text.ts";

@@ -1,4 +1,4 @@
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import type { Message } from "../../views/text.ts";
 import type { Poster } from "../posting/poster.ts";
 

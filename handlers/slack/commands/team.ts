@@ -3,8 +3,8 @@ import { DAY } from "../../../physics/time.ts";
 import { isListed } from "../../../policy/fleet/fleet.ts";
 import { buildReport } from "../../archive.ts";
 import { loadOverview } from "../../overview.ts";
-import type { Services } from "../../ports.ts";
-import { submitToIncident } from "../../submit.ts";
+import type { Services } from "../../ports/services.ts";
+import { type DecisionServices, submitToIncident } from "../../submit.ts";
 import { MAX_NOTE } from "../../views/forms.ts";
 import {
   handoverMessage,
@@ -20,6 +20,8 @@ import { type Message, messageOf } from "../../views/text.ts";
 import type { Poster } from "../posting/poster.ts";
 import { refusalMessage } from "../private-replies.ts";
 import type { SlashCall, Subcommand } from "./subcommand.ts";
+
+type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "posts" | "pictures" | "fleets">;
 
 // The fleet at a glance, for the team and the manager.
 
@@ -43,7 +45,7 @@ async function resolve({ services, user, text }: SlashCall): Promise<Message> {
 }
 
 /** The overview, with a link to each card that it lists. */
-async function linkedOverview(services: Services, poster: Poster): Promise<Overview> {
+async function linkedOverview(services: Needs, poster: Poster): Promise<Overview> {
   const overview = await loadOverview(services);
   const urls = mostPressing(overview.contexts).map(async ({ incident: { id } }) => {
     const { channel, ts } = (await services.posts.get(id)) ?? {};
@@ -70,7 +72,7 @@ export const TEAM_SUBCOMMANDS: Record<string, Subcommand> = {
 };
 
 /** Anybody in the workspace can open the Home tab, including people who are not in a private channel. */
-export function listenToHome(app: App, services: Services, poster: Poster): void {
+export function listenToHome(app: App, services: Needs, poster: Poster): void {
   app.event("app_home_opened", async ({ event: { user, tab }, client }) => {
     if (tab !== "home") return;
     await client.views.publish({

@@ -8,7 +8,7 @@ import type { RuleInput } from "../../../policy/flight-rules/decide.ts";
 import { checkSchema } from "../../../policy/flight-rules/rule.ts";
 import type { Recording } from "../../../policy/flight-rules/simulation.ts";
 import { REPLAY_H, recordingFrom, replaySpan, submitRule } from "../../flight-rules.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import { type RuleButtonId, type RuleTarget, readRuleTarget } from "../../views/flight-rules/card.ts";
 import {
   draftForm,
@@ -22,9 +22,11 @@ import {
 import { messageOf } from "../../views/text.ts";
 import { readFormField, refusalMessage, replyPrivately } from "../private-replies.ts";
 
+type Needs = Pick<Services, "now" | "fleet" | "telemetryOf" | "logs" | "rules" | "log" | "ruleSuggestions">;
+
 /** Somebody's click or form, and what it is about. */
 interface Call {
-  services: Services;
+  services: Needs;
   client: WebClient;
   user: string;
   target: RuleTarget;
@@ -47,7 +49,7 @@ async function put(
 
 /** What a draft can be tried on, the likeliest first. */
 function anomalies(
-  services: Services,
+  services: Needs,
   vehicle: Vehicle,
   { incidentId }: RuleTarget,
 ): (FormChoice & { load(): Promise<Recording> })[] {
@@ -71,11 +73,10 @@ function anomalies(
 }
 
 async function startOf(
-  services: Services,
+  services: Needs,
   { vehicle, ruleId, suggestionId }: RuleTarget,
 ): Promise<RuleSuggestion> {
-  if (suggestionId)
-    return suggestion.parse(JSON.parse((await services.documents.find(suggestionId)) ?? "{}"));
+  if (suggestionId) return suggestion.parse((await services.ruleSuggestions.find(suggestionId)) ?? {});
   return (await services.rules.book(vehicle)).entries.find(({ id }) => id === ruleId)?.checked?.rule ?? {};
 }
 
@@ -146,7 +147,7 @@ const FORMS: Record<RuleFormId, Form> = {
 };
 
 /** The buttons on a rule's card, and the forms that they open. */
-export function listenToRules(app: App, services: Services): void {
+export function listenToRules(app: App, services: Needs): void {
   for (const [actionId, listener] of Object.entries(BUTTONS)) {
     app.action<BlockButtonAction>(actionId, async ({ ack, action, body, client }) => {
       await ack();

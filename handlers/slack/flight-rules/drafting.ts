@@ -7,13 +7,18 @@ import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { MAX_RATIONALE } from "../../../policy/flight-rules/rule.ts";
 import { recordSuggestion } from "../../flight-rules.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
 import { buttonRow } from "../../views/card/buttons.ts";
 import { ruleButton, ruleSetMessage } from "../../views/flight-rules/card.ts";
 import type { RuleSuggestion } from "../../views/flight-rules/form.ts";
 import { type Message, messageOf } from "../../views/text.ts";
 import { OUTAGE } from "../../views/thread/advice-replies.ts";
 import { replyPrivately, unescapeSlackText } from "../private-replies.ts";
+
+type Needs = Pick<
+  Services,
+  "now" | "fleet" | "agent" | "logs" | "rules" | "posts" | "receipts" | "ruleSuggestions"
+>;
 
 const IN_A_THREAD = /^(?:flight )?rule(?::|\s*$)(.*)/is;
 
@@ -24,7 +29,7 @@ interface Beginning {
   model?: string;
 }
 
-async function beginningOf(services: Services, vehicle: Vehicle, words: string): Promise<Beginning> {
+async function beginningOf(services: Needs, vehicle: Vehicle, words: string): Promise<Beginning> {
   const { agent } = services;
   const byHand = {
     start: { rationale: words },
@@ -46,7 +51,7 @@ async function beginningOf(services: Services, vehicle: Vehicle, words: string):
 
 /** The private answer to somebody who wants a rule. Nothing is drafted until they submit the form. */
 export async function beginRule(
-  services: Services,
+  services: Needs,
   vehicle: Vehicle,
   words: string,
   incidentId?: string,
@@ -58,7 +63,7 @@ export async function beginRule(
 
   const { start, says, model } = await beginningOf(services, vehicle, words);
   const suggestionId = `rule-suggestion:${randomUUID()}`;
-  await services.documents.keep(suggestionId, JSON.stringify(start));
+  await services.ruleSuggestions.save(suggestionId, start);
   return messageOf(
     [says],
     ...buttonRow(
@@ -68,7 +73,7 @@ export async function beginRule(
 }
 
 /** Slack allows no slash command in a thread, so there a rule begins with a reply of "rule: …". */
-export function listenToRuleDescriptions(app: App, services: Services): void {
+export function listenToRuleDescriptions(app: App, services: Needs): void {
   app.event("message", async ({ event, client }) => {
     if (event.subtype !== undefined || event.bot_id || !event.thread_ts) return;
     const { user, channel, ts, thread_ts: threadTs, text = "" } = event;
@@ -78,8 +83,8 @@ export function listenToRuleDescriptions(app: App, services: Services): void {
     const vehicle = found && vehicleNamed(services.fleet, found.state.id);
     // Slack delivers an event again if its ack is lost.
     const receipt = `rule-words:${channel}:${ts}`;
-    if (!vehicle || (await services.documents.find(receipt))) return;
-    await services.documents.keep(receipt, user);
+    if (!vehicle || (await services.receipts.find(receipt))) return;
+    await services.receipts.save(receipt, user);
     await replyPrivately(
       client,
       { user, channel, threadTs },

@@ -2,7 +2,9 @@ import type { App } from "@slack/bolt";
 import type { MessageEvent } from "@slack/types";
 import { isUrgent } from "../../jobs/due.ts";
 import { job } from "../../jobs/job.ts";
-import type { Services } from "../../ports.ts";
+import type { Services } from "../../ports/services.ts";
+
+type Needs = Pick<Services, "now" | "enqueue" | "logs" | "posts">;
 
 /** The `ts` of the message that an event says was deleted. One with replies is changed into a placeholder instead. */
 function findDeleted(event: MessageEvent): string | undefined {
@@ -12,7 +14,7 @@ function findDeleted(event: MessageEvent): string | undefined {
 }
 
 /** The card of an open incident is posted again as soon as somebody deletes it. */
-export function listenToDeletions(app: App, services: Services): void {
+export function listenToDeletions(app: App, services: Needs): void {
   app.event("message", async ({ event }) => {
     const ts = findDeleted(event);
     const incidentId = ts && (await services.posts.cardAt(event.channel, ts));

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { WebAPIPlatformError, WebAPIRequestError, type WebClient } from "@slack/web-api";
 import { SECOND } from "../../../physics/time.ts";
-import type { Posts } from "../../ports.ts";
+import type { Posts } from "../../ports/posting.ts";
 import { defuseText, type Message } from "../../views/text.ts";
 import type { SlackMethod, SlackRateLimit } from "./rate-limit.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { WebAPIRateLimitedError } from "@slack/web-api";
 import { MINUTE, SECOND } from "../../../physics/time.ts";
-import type { RateLimiter } from "../../ports.ts";
+import type { RateLimiter } from "../../ports/posting.ts";
 
 /** Slack's limits, as the time between calls: a post a second in a channel, and tier 3's 50 calls a minute. */
 const EVERY_MS = { post: SECOND, edit: MINUTE / 50, search: MINUTE / 50, upload: MINUTE / 25 };

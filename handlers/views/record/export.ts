@@ -1,7 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import { type Instant, iso } from "../../../physics/time.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
-import type { StoredEvent } from "../../ports.ts";
+import type { StoredEvent } from "../../ports/logs.ts";
 import { topicOf } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
 import type { Transition } from "../thread/reply.ts";

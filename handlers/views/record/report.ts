@@ -4,7 +4,7 @@ import type { Tier } from "../../../policy/authority/judge.ts";
 import { formatSpeed, formatTenths, formatUtc } from "../../../policy/figures.ts";
 import { preheatOf } from "../../../policy/fleet/preheat.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
-import type { StoredEvent } from "../../ports.ts";
+import type { StoredEvent } from "../../ports/logs.ts";
 import { topicOf } from "../phrases.ts";
 import { footnote, type Message, messageOf, type TextPart } from "../text.ts";
 import { flownMps, modelCostUsd } from "./summary.ts";

@@ -4,7 +4,7 @@ import type { Proposal } from "../../../policy/authority/proposal.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { governingAssessment, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/procedure/sequence.ts";
-import type { StoredEvent } from "../../ports.ts";
+import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
 import {
   actionPhrase,

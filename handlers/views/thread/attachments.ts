@@ -1,6 +1,6 @@
 import type { Instant } from "../../../physics/time.ts";
 import { governingAssessment, type Incident } from "../../../policy/incident/incident.ts";
-import type { StoredEvent } from "../../ports.ts";
+import type { StoredEvent } from "../../ports/logs.ts";
 import { riskPhrase } from "../phrases.ts";
 import type { Transition } from "./reply.ts";
 

@@ -1,7 +1,7 @@
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { evolveIncident, openIncident } from "../../../policy/incident/evolve.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
-import type { StoredEvent } from "../../ports.ts";
+import type { StoredEvent } from "../../ports/logs.ts";
 import { buttonRow, buttonWith } from "../card/buttons.ts";
 import { summaryOf, summaryParts } from "../record/summary.ts";
 import { footnote, type Message, messageOf, richText, type TextPart } from "../text.ts";

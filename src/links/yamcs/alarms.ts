@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { IncomingAlert } from "../../../handlers/alerts.ts";
+import type { IncomingAlert } from "../../../handlers/ports/ground.ts";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
 import { oneLine } from "../exchange.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import type { OutgoingCommand } from "../../../handlers/ports.ts";
+import type { OutgoingCommand } from "../../../handlers/ports/ground.ts";
 import { HOUR, iso } from "../../../physics/time.ts";
 import type { Delivery } from "../../../policy/incident/inputs.ts";
 import { RequestError } from "../../request.ts";

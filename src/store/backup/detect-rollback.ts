@@ -1,7 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { job } from "../../../handlers/jobs/job.ts";
 import { findUnrecordedCommand } from "../../../handlers/jobs/send-commands.ts";
-import type { Services } from "../../../handlers/ports.ts";
+import type { Services } from "../../../handlers/ports/services.ts";
 import { readOwnPosts } from "../../../handlers/slack/posting/history.ts";
 import { SECOND } from "../../../physics/time.ts";
 import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
@@ -10,6 +10,11 @@ import { enqueueLockNotice } from "../tables/locks.ts";
 import { quarantine } from "./quarantine.ts";
 import { isUsed } from "./restore.ts";
 
+type Needs = Pick<
+  Services,
+  "now" | "clockIsWrong" | "fleet" | "linkTo" | "telemetryOf" | "enqueue" | "logs" | "locks" | "posts" | "log"
+>;
+
 // A disk snapshot that is put back leaves no mark on the store. But every post and every command is stored before
 // it leaves, so one that Slack or a ground system has, and the store has not, proves that history was lost.
 
@@ -17,7 +22,7 @@ import { isUsed } from "./restore.ts";
 const MOST_THREADS = 20;
 
 interface CrossCheck {
-  services: Services;
+  services: Needs;
   database: Database;
   slack: WebClient;
 }
@@ -95,7 +100,7 @@ const hasPlan = (incident: Incident): boolean =>
   !!(liveSequence(incident) ?? openOffer(incident)?.proposal.plan);
 
 /** Those with the most to lose come first. */
-async function listOpenIncidents({ logs }: Services): Promise<Incident[]> {
+async function listOpenIncidents({ logs }: Pick<Services, "logs">): Promise<Incident[]> {
   const states = await Promise.all((await logs.busyLogIds()).map((id) => logs.state(id)));
   const stake = (one: Incident) => [liveSequence(one), hasPlan(one), one.approach].filter(Boolean).length;
   return states.flatMap(({ incidents }) => incidents).sort((a, b) => stake(b) - stake(a));

@@ -1,4 +1,4 @@
-import type { Audit } from "../../../handlers/ports.ts";
+import type { Audit } from "../../../handlers/ports/logs.ts";
 import { judge, RULES_VERSION } from "../../../policy/authority/judge.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Sql } from "../database.ts";

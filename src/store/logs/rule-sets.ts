@@ -1,4 +1,4 @@
-import type { RuleSets } from "../../../handlers/ports.ts";
+import type { RuleSets } from "../../../handlers/ports/logs.ts";
 import type { RuleEvent } from "../../../policy/flight-rules/events.ts";
 import type { RuleSet } from "../../../policy/flight-rules/rule-set.ts";
 import { enqueue } from "../../queue/outbox.ts";

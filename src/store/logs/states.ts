@@ -1,4 +1,4 @@
-import type { LoadScope } from "../../../handlers/ports.ts";
+import type { LoadScope } from "../../../handlers/ports/logs.ts";
 import { emptyState, type Incident, type VehicleState } from "../../../policy/incident/incident.ts";
 import type { Sql } from "../database.ts";
 import { parseIncident, parseLedger } from "./formats.ts";

@@ -1,5 +1,5 @@
 import pLimit from "p-limit";
-import type { StoredEvent, VehicleLogs } from "../../../handlers/ports.ts";
+import type { StoredEvent, VehicleLogs } from "../../../handlers/ports/logs.ts";
 import type { Decision } from "../../../policy/incident/decide.ts";
 import { emptyState } from "../../../policy/incident/incident.ts";
 import { enqueue } from "../../queue/outbox.ts";

@@ -1,4 +1,4 @@
-import type { RuleSets, VehicleLogs } from "../../../handlers/ports.ts";
+import type { RuleSets, VehicleLogs } from "../../../handlers/ports/logs.ts";
 import { type Fleet, logIdFor } from "../../../policy/fleet/fleet.ts";
 import {
   type FleetMatch,

@@ -1,5 +1,5 @@
 import { job } from "../../../handlers/jobs/job.ts";
-import type { Backlog, DigestEntry } from "../../../handlers/ports.ts";
+import type { Backlog, DigestEntry } from "../../../handlers/ports/posting.ts";
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { backlogExceeds, enqueue } from "../../queue/outbox.ts";
 import { takeAdvisoryLock } from "../advisory-lock.ts";

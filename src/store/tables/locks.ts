@@ -1,5 +1,5 @@
 import { job } from "../../../handlers/jobs/job.ts";
-import type { Locks } from "../../../handlers/ports.ts";
+import type { Locks } from "../../../handlers/ports/logs.ts";
 import type { Lock } from "../../../policy/incident/context.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";

@@ -1,5 +1,5 @@
 import { type JobKind, job } from "../../../handlers/jobs/job.ts";
-import type { Notices } from "../../../handlers/ports.ts";
+import type { Notices } from "../../../handlers/ports/posting.ts";
 import { wakesForNotice } from "../../../handlers/views/notice.ts";
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { enqueue } from "../../queue/outbox.ts";

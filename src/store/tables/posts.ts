@@ -1,4 +1,4 @@
-import type { Post, Posts } from "../../../handlers/ports.ts";
+import type { Post, Posts } from "../../../handlers/ports/posting.ts";
 import type { Sql } from "../database.ts";
 
 export function openPosts(sql: Sql): Posts {

@@ -1,4 +1,4 @@
-import type { RateLimiter } from "../../../handlers/ports.ts";
+import type { RateLimiter } from "../../../handlers/ports/posting.ts";
 import type { Sql } from "../database.ts";
 
 const MS = "interval '1 ms'";

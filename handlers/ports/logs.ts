@@ -1,0 +1,64 @@
+import type { Span } from "../../physics/time.ts";
+import type { RuleDecision } from "../../policy/flight-rules/decide.ts";
+import type { RuleEvent } from "../../policy/flight-rules/events.ts";
+import type { RuleSet } from "../../policy/flight-rules/rule-set.ts";
+import type { Lock } from "../../policy/incident/context.ts";
+import type { Decision } from "../../policy/incident/decide.ts";
+import type { IncidentEvent } from "../../policy/incident/events.ts";
+import type { Incident, VehicleState } from "../../policy/incident/incident.ts";
+import type { Job } from "../jobs/job.ts";
+
+/** Closed incidents to load beside the open ones. */
+export interface LoadScope {
+  incidentId?: string;
+  subject?: string;
+  /** The input comes in floods, and gives way to all that does not. */
+  routine?: boolean;
+}
+
+export type StoredEvent = IncidentEvent & { version: number; hash: string };
+
+export interface VehicleLogs {
+  /** Locks a log, decides on its state, and stores the events with the jobs that they call for, all or nothing. */
+  append(
+    logId: string,
+    scope: LoadScope,
+    decide: (state: VehicleState, locks: Lock[]) => Decision & { jobs: Job[] },
+  ): Promise<Decision>;
+  /** An incident, and the state of its log. */
+  find(incidentId: string): Promise<{ state: VehicleState; incident: Incident } | undefined>;
+  state(logId: string): Promise<VehicleState>;
+  eventsOf(incidentId: string): Promise<StoredEvent[]>;
+  /** Newest first. `next` continues the list. */
+  list(page: { before?: number; limit: number }): Promise<{ incidents: Incident[]; next?: number }>;
+  /** The logs that have open incidents. */
+  busyLogIds(): Promise<string[]>;
+}
+
+/** Each vehicle's flight rules, in a log of their own. */
+export interface RuleSets {
+  /** As `Logs.append`. */
+  append(vehicle: string, decide: (book: RuleSet) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
+  book(vehicle: string): Promise<RuleSet>;
+  events(vehicle: string): Promise<(RuleEvent & { version: number })[]>;
+  /** What models were paid in a period to draft rules, for any vehicle. */
+  draftingUsd(period: Span): Promise<number>;
+}
+
+/** The reasons, if any, for which commanding is locked across the fleet. */
+export interface Locks {
+  all(): Promise<Lock[]>;
+  /** Renews a lock that is in force, which keeps its first reason. */
+  impose(lock: Lock): Promise<void>;
+  /** Does nothing if the lock has been renewed since it was read. */
+  lift(lock: Lock): Promise<void>;
+}
+
+export interface Audit {
+  logs: number;
+  events: number;
+  /** Decisions whose tier was computed again from their stored inputs. */
+  recomputed: number;
+  underOtherRules: number;
+  problems: string[];
+}
