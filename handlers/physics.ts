@@ -1,4 +1,4 @@
-import type { Burn, BurnOutcome } from "../physics/avoidance/burn.ts";
+import type { Burn, BurnOutcome, Manoeuvre } from "../physics/avoidance/burn.ts";
 import type { BurnLimits, BurnOption } from "../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../physics/avoidance/side-effects.ts";
 import type { PossibleBurn } from "../physics/avoidance/worst-case.ts";
@@ -27,7 +27,7 @@ export type Chart =
   | {
       kind: "encounter";
       conjunction: Conjunction;
-      burn?: Burn;
+      burns?: Burn[];
       ourName: string;
       otherName: string;
       caveat?: string;
@@ -46,17 +46,17 @@ export interface Physics {
     limits: BurnLimits;
     surroundings: Surroundings;
   }): Promise<{ options: ScreenedOption[]; dropped: ScreenedOption[] }>;
-  /** One given burn against new data. */
+  /** One given option against new data. */
   review(task: {
     conjunction: Conjunction;
     option: BurnOption;
     surroundings: Surroundings;
   }): Promise<ScreenedOption>;
-  outcome(task: { conjunction: Conjunction; burn: Burn }): Promise<BurnOutcome>;
-  /** For each planned burn, the outcome if the possible ones turn out as badly as they can. */
+  outcome(task: { conjunction: Conjunction; burns: Burn[] }): Promise<BurnOutcome>;
+  /** For each planned manoeuvre, the outcome if the possible ones turn out as badly as they can. */
   worstOutcomes(task: {
     conjunction: Conjunction;
-    planned: Burn[];
+    planned: Manoeuvre[];
     possible: PossibleBurn[];
   }): Promise<BurnOutcome[]>;
   /** Undefined if the orbit is to come from the catalogue, and that has no fresh one. */

@@ -67,7 +67,7 @@ function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
 
 function movedBurn(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
   const { incident, now } = toolContext.context;
-  const burn = incident.offer?.proposal.option?.burn;
+  const burn = incident.offer?.proposal.option?.burns[0];
   const tca = governingAssessment(incident)?.tca;
   if (!burn || tca === undefined) return [];
   const imagine = defineTool(

@@ -1,4 +1,4 @@
-import type { Burn } from "../../physics/avoidance/burn.ts";
+import { type Burn, totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Level } from "../../physics/probability/risk.ts";
@@ -104,7 +104,7 @@ export const leadingAlert = (fault: Anomaly | undefined): Alert | undefined =>
 /** What a proposal would do, to follow "approve". */
 export function actionPhrase({ option, remedy, action }: Proposal): string {
   return option
-    ? `a ${formatSpeed(magnitude(option.burn.deltaVMps))} burn`
+    ? `a ${formatSpeed(totalDeltaVMps(option.burns))} burn`
     : (remedy?.summary ?? action.replaceAll("_", " "));
 }
 
@@ -116,7 +116,7 @@ export const headlinePhrase = (proposal: Proposal): string =>
 export function proposalPhrase(proposal: Proposal, incident: Incident, now: Instant): string {
   const { option } = proposal;
   return option
-    ? `burn ${burnPhrase(option.burn, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
+    ? `burn ${burnPhrase(option.burns[0], now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
     : actionPhrase(proposal);
 }
 
@@ -136,7 +136,7 @@ export function approvalCaveats(incident: Incident, { option }: Proposal): strin
 /** A burn as flown, with what was commanded if the two read differently. */
 export function flownPhrase({ sequence }: Incident, flown: Burn, now: Instant): string {
   // A stopped sequence may be a later one than that of this burn.
-  const planned = sequence?.stopped ? undefined : sequence?.proposal.option?.burn;
+  const planned = sequence?.stopped ? undefined : sequence?.proposal.option?.burns[0];
   const [asFlown, commanded] = [flown, planned ?? flown].map(({ deltaVMps }) =>
     formatSpeed(magnitude(deltaVMps)),
   );

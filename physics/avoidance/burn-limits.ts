@@ -2,7 +2,7 @@ import { secondsPerRadian } from "../orbit/propagate.ts";
 import { magnitude, norm, type Rtn, subtract } from "../orbit/vector.ts";
 import type { Body, Conjunction } from "../probability/conjunction.ts";
 import { DAY, type Instant, SECOND, type Span, without } from "../time.ts";
-import { type Burn, burnEnd } from "./burn.ts";
+import { type Burn, burnEnd, type Manoeuvre } from "./burn.ts";
 import { missOf } from "./closest-approach.ts";
 
 /** What the vehicle can fly, and what a burn has to achieve. */
@@ -41,8 +41,8 @@ export interface FlyableBurns {
   span: Span;
   /** The whole seconds at which a window for thrust opens, or has just room for the least burn. */
   edges: Instant[];
-  /** The commandable burn nearest to this size that can be flown, if any can. */
-  nearest(aim: Aim, sizeMps: number): Burn | undefined;
+  /** The commandable manoeuvre nearest to this size that can be flown, if any can. */
+  nearest(aim: Aim, sizeMps: number): Manoeuvre | undefined;
 }
 
 const STEPS_PER_MPS = 10_000;
@@ -70,7 +70,7 @@ export function findFlyableBurns(
   const windows = limits.keepOut.reduce<Span[]>(without, [span]);
   const leastMs = ((leastMps + DELTA_V_STEP_MPS) / accelerationMps2) * SECOND;
 
-  function nearest(aim: Aim, sizeMps: number): Burn | undefined {
+  function nearest(aim: Aim, sizeMps: number): Manoeuvre | undefined {
     const window = windows.find(({ from, to }) => from <= aim.startAt && aim.startAt < to);
     if (!window) return undefined;
     const roomS = Math.min(maxDurationS, (window.to - aim.startAt) / SECOND);
@@ -79,7 +79,12 @@ export function findFlyableBurns(
     // Rounding can carry a size across a limit, and then one of its neighbours is inside.
     for (const steps of [0, -1, 1]) {
       const burn = commanded(aim, wantedMps + steps * DELTA_V_STEP_MPS, accelerationMps2);
-      if (sizeOf(burn) >= leastMps && sizeOf(burn) <= mostMps && burnEnd(burn) <= window.to) return burn;
+      if (
+        magnitude(burn.deltaVMps) >= leastMps &&
+        magnitude(burn.deltaVMps) <= mostMps &&
+        burnEnd(burn) <= window.to
+      )
+        return [burn];
     }
     return undefined;
   }
@@ -90,9 +95,6 @@ export function findFlyableBurns(
     .filter((startAt) => nearest({ startAt, direction: { r: 0, t: 1, n: 0 } }, 0));
   return { span, edges, nearest };
 }
-
-/** A burn's delta-v, whatever its direction. */
-export const sizeOf = (burn: Burn): number => magnitude(burn.deltaVMps);
 
 function commanded({ startAt, direction }: Aim, sizeMps: number, accelerationMps2: number): Burn {
   // Adding zero turns a negative zero, which JSON would not preserve, into a plain one.

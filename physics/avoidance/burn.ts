@@ -1,10 +1,10 @@
 import type { State } from "../orbit/frames.ts";
 import { fromRtn, movedBy, propagate } from "../orbit/propagate.ts";
-import { add, type Rtn } from "../orbit/vector.ts";
+import { add, magnitude, type Rtn } from "../orbit/vector.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { type Instant, SECOND } from "../time.ts";
+import { type Instant, SECOND, type Span } from "../time.ts";
 import { findNewClosestApproach, missOf } from "./closest-approach.ts";
 
 /** Constant thrust, fixed in the vehicle's rotating RTN axes. A duration of zero is an impulse. */
@@ -13,6 +13,9 @@ export interface Burn {
   durationS: number;
   deltaVMps: Rtn;
 }
+
+/** The burns that one approval covers, in order. They do not overlap. */
+export type Manoeuvre = [Burn, ...Burn[]];
 
 export interface BurnOutcome {
   missM: number;
@@ -28,30 +31,98 @@ export const burnMidpoint = (burn: Burn): Instant => burn.startAt + Math.round((
 /** When the thrust stops. */
 export const burnEnd = (burn: Burn): Instant => burn.startAt + Math.round(burn.durationS * SECOND);
 
-/**
- * The conjunction as it would be after a burn. The vehicle is flown with and without the burn, and only the
- * difference is added to the message's state, so the forces that this model lacks cancel.
- * Thrust after the stated closest approach comes too late, and is left out.
- */
-export function applyBurn(conjunction: Conjunction, burn: Burn): Conjunction {
-  const leadS = (conjunction.tca - burn.startAt) / SECOND;
-  if (leadS <= 0) return conjunction;
-  const thrustS = Math.min(burn.durationS, leadS);
-  const atIgnition = propagate(conjunction.ours, -leadS);
-  const coasted = propagate(atIgnition, leadS);
-  const burned = propagate(thrusting(atIgnition, burn, thrustS), leadS - thrustS);
-  return findNewClosestApproach(conjunction, movedBy(conjunction.ours, coasted, burned), leadS - thrustS / 2);
+/** From the first ignition to the last end of thrust. */
+export const manoeuvreSpan = (burns: Manoeuvre): Span => ({
+  from: burns[0].startAt,
+  to: Math.max(...burns.map(burnEnd)),
+});
+
+/** What the burns cost, whatever their directions. */
+export const totalDeltaVMps = (burns: Burn[]): number =>
+  burns.reduce((sum, { deltaVMps }) => sum + magnitude(deltaVMps), 0);
+
+/** The sum of the burns along each axis. */
+export function netDeltaVMps(burns: Burn[]): Rtn {
+  // Rounding takes out the noise of adding decimal fractions.
+  const along = (axis: keyof Rtn) =>
+    +burns.reduce((sum, { deltaVMps }) => sum + deltaVMps[axis], 0).toFixed(12);
+  return { r: along("r"), t: along("t"), n: along("n") };
 }
 
-/** The miss distance and both probabilities after a burn. */
-export function outcomeOf(conjunction: Conjunction, burn: Burn): BurnOutcome {
-  const after = applyBurn(conjunction, burn);
+/** The time at which one impulse would have nearly the same effect along the track as all the burns. */
+export function manoeuvreMidpoint(burns: Manoeuvre): Instant {
+  const firstAt = burnMidpoint(burns[0]);
+  const moment = burns.reduce(
+    (sum, burn) => sum + (burnMidpoint(burn) - firstAt) * magnitude(burn.deltaVMps),
+    0,
+  );
+  return firstAt + (moment && Math.round(moment / totalDeltaVMps(burns)));
+}
+
+/** The same manoeuvre with each burn changed. */
+export const mapBurns = ([first, ...rest]: Manoeuvre, change: (burn: Burn) => Burn): Manoeuvre => [
+  change(first),
+  ...rest.map(change),
+];
+
+/** The same manoeuvre with every ignition later by this much. */
+export const delayBurns = (burns: Manoeuvre, delayMs: number): Manoeuvre =>
+  mapBurns(burns, (burn) => ({ ...burn, startAt: burn.startAt + delayMs }));
+
+/** The same manoeuvre with this share of its thrust. */
+export const scaleBurns = (burns: Manoeuvre, share: number): Manoeuvre =>
+  mapBurns(burns, ({ deltaVMps: { r, t, n }, ...burn }) => ({
+    ...burn,
+    deltaVMps: { r: r * share, t: t * share, n: n * share },
+  }));
+
+/**
+ * The conjunction as it would be after some burns, given in order. The vehicle is flown with and without them, and
+ * only the difference is added to the message's state, so the forces that this model lacks cancel.
+ * Thrust after the stated closest approach comes too late, and is left out.
+ */
+export function applyBurns(conjunction: Conjunction, burns: Burn[]): Conjunction {
+  const { tca, ours } = conjunction;
+  const [first] = burns;
+  if (!first || first.startAt >= tca) return conjunction;
+  const leadS = (tca - first.startAt) / SECOND;
+  const atIgnition = propagate(ours, -leadS);
+  const coasted = propagate(atIgnition, leadS);
+  const burned = flyBurns(atIgnition, burns, 0, leadS);
+  return findNewClosestApproach(conjunction, movedBy(ours, coasted, burned), secondsSinceThrust(burns, tca));
+}
+
+/** The time from the middle of the last thrust before `at`. */
+export function secondsSinceThrust(burns: Burn[], at: Instant): number {
+  const last = burns.findLast(({ startAt }) => startAt < at);
+  const leadS = last ? (at - last.startAt) / SECOND : Infinity;
+  return leadS - Math.min(last?.durationS ?? 0, leadS) / 2;
+}
+
+/** The miss distance and both probabilities after some burns. */
+export function outcomeOf(conjunction: Conjunction, burns: Burn[]): BurnOutcome {
+  const after = applyBurns(conjunction, burns);
   const { pc, doubt } = collisionProbability(after);
   return { missM: missOf(after), pc, pc2d: pc2d(after), ...(doubt && { doubt }) };
 }
 
-function thrusting(state: State, { deltaVMps, durationS }: Burn, thrustS: number): State {
-  if (durationS === 0) return { ...state, velocityMps: add(state.velocityMps, fromRtn(deltaVMps, state)) };
-  const { r, t, n } = deltaVMps;
-  return propagate(state, thrustS, { r: r / durationS, t: t / durationS, n: n / durationS });
+/**
+ * A state flown forward through whatever thrust falls between two times. They count in seconds from the first
+ * ignition, because an instant is too coarse for differences of millimetres.
+ */
+export function flyBurns(start: State, burns: Burn[], fromS: number, toS: number): State {
+  let [state, nowS] = [start, fromS];
+  for (const { startAt, durationS, deltaVMps } of burns) {
+    const ignitionS = (startAt - (burns[0]?.startAt ?? startAt)) / SECOND;
+    if (ignitionS >= toS || ignitionS + durationS < fromS) continue;
+    const [onS, offS] = [Math.max(ignitionS, fromS), Math.min(ignitionS + durationS, toS)];
+    const { r, t, n } = deltaVMps;
+    state = propagate(state, onS - nowS);
+    state =
+      durationS === 0
+        ? { ...state, velocityMps: add(state.velocityMps, fromRtn(deltaVMps, state)) }
+        : propagate(state, offS - onS, { r: r / durationS, t: t / durationS, n: n / durationS });
+    nowS = offS;
+  }
+  return propagate(state, toS - nowS);
 }

@@ -4,7 +4,7 @@ import type { Conjunction } from "../probability/conjunction.ts";
 import { discProbability } from "../probability/disc.ts";
 import { encounterPlane, pc2d } from "../probability/encounter-plane.ts";
 import type { Instant } from "../time.ts";
-import type { Burn } from "./burn.ts";
+import { delayBurns, type Manoeuvre } from "./burn.ts";
 import type { LinearModel } from "./linear-model.ts";
 
 // Whoever checks a burn, such as the other operator, may use simpler methods. A covariance can be a thousand times
@@ -24,22 +24,22 @@ export function crosscheck(
   conjunction: Conjunction,
   estimate: LinearModel,
   mostPc: number,
-): (burn: Burn) => boolean {
+): (burns: Manoeuvre) => boolean {
   const { ours, other, hbrM } = conjunction;
   if (norm(relativeState(other, ours).velocityMps) < STRAIGHT_MPS) return () => true;
   const plane = encounterPlane(conjunction);
 
-  function passes(burn: Burn): boolean {
-    const moved = estimate.stateAfter(burn);
+  function passes(burns: Manoeuvre): boolean {
+    const moved = estimate.stateAfter(burns);
     const { positionM } = relativeState(other, moved);
     const missM = [dot(positionM, plane.axes[0]), dot(positionM, plane.axes[1])] as const;
     const inOldPlane = discProbability({ ...plane, missM }, hbrM);
     const atOldTime = pc2d({ ...conjunction, ours: { ...ours, ...moved } });
-    return Math.max(inOldPlane, atOldTime) <= mostPc && pc2d(estimate.after(burn)) <= mostPc;
+    return Math.max(inOldPlane, atOldTime) <= mostPc && pc2d(estimate.after(burns)) <= mostPc;
   }
 
-  return (burn) =>
+  return (burns) =>
     [-1, 1, 0].every((sign) =>
-      passes({ ...burn, startAt: burn.startAt + sign * timingErrorMs(conjunction, burn.startAt) }),
+      passes(delayBurns(burns, sign * timingErrorMs(conjunction, burns[0].startAt))),
     );
 }

@@ -3,7 +3,7 @@ import { axesOf, fromRtn, gravity, propagate, secondsPerRadian } from "../orbit/
 import { add, dot, scale, subtract, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { type Instant, SECOND } from "../time.ts";
-import type { Burn } from "./burn.ts";
+import { type Burn, secondsSinceThrust } from "./burn.ts";
 import { findNewClosestApproach } from "./closest-approach.ts";
 
 /** How finely an orbit is sampled, and the fewest samples of a lead that is shorter than one. */
@@ -18,8 +18,8 @@ export interface LinearModel {
   /** The sampled times, earliest first. They crowd together at perigee, where timing matters most. */
   times: Instant[];
   /** Ours, at the stated closest approach. */
-  stateAfter(burn: Burn): State;
-  after(burn: Burn): Conjunction;
+  stateAfter(burns: Burn[]): State;
+  after(burns: Burn[]): Conjunction;
 }
 
 interface Sample {
@@ -39,18 +39,26 @@ export function buildLinearModel(conjunction: Conjunction, fromAt: Instant): Lin
   const leadOf = (at: Instant) => (conjunction.tca - at) / SECOND;
   const samples = traceBack(conjunction.ours, leadOf(fromAt));
 
-  function stateAfter({ startAt, durationS, deltaVMps: { r, t, n } }: Burn): State {
-    const [startS, spanS] = [leadOf(startAt), Math.max(durationS, 0.01)];
-    if (startS <= 0) return conjunction.ours;
-    const [atStart, atEnd] = [sumsAt(samples, startS), sumsAt(samples, Math.max(0, startS - spanS))];
-    const effects = atStart.map((sum, nudge) => dot(subtract(sum, atEnd[nudge] ?? ZERO), [r, t, n]) / spanS);
-    return withEffects(conjunction.ours, effects);
+  function stateAfter(burns: Burn[]): State {
+    let effects: number[] = [];
+    for (const {
+      startAt,
+      durationS,
+      deltaVMps: { r, t, n },
+    } of burns) {
+      const [startS, spanS] = [leadOf(startAt), Math.max(durationS, 0.01)];
+      if (startS <= 0) continue;
+      const [atStart, atEnd] = [sumsAt(samples, startS), sumsAt(samples, Math.max(0, startS - spanS))];
+      effects = atStart.map(
+        (sum, nudge) => (effects[nudge] ?? 0) + dot(subtract(sum, atEnd[nudge] ?? ZERO), [r, t, n]) / spanS,
+      );
+    }
+    return effects.length > 0 ? withEffects(conjunction.ours, effects) : conjunction.ours;
   }
 
-  function after(burn: Burn): Conjunction {
-    const leadS = leadOf(burn.startAt);
-    if (leadS <= 0) return conjunction;
-    return findNewClosestApproach(conjunction, stateAfter(burn), leadS - Math.min(burn.durationS, leadS) / 2);
+  function after(burns: Burn[]): Conjunction {
+    if (burns.every(({ startAt }) => startAt >= conjunction.tca)) return conjunction;
+    return findNewClosestApproach(conjunction, stateAfter(burns), secondsSinceThrust(burns, conjunction.tca));
   }
 
   return { times: samples.map(({ leadS }) => conjunction.tca - leadS * SECOND).reverse(), stateAfter, after };

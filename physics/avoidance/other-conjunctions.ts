@@ -1,7 +1,7 @@
 import type { Conjunction } from "../probability/conjunction.ts";
 import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { type Burn, type BurnOutcome, outcomeOf } from "./burn.ts";
+import { type BurnOutcome, type Manoeuvre, outcomeOf } from "./burn.ts";
 import { findFlyableBurns, MAX_LEAD } from "./burn-limits.ts";
 import { type BurnChoice, chooseBurns } from "./planner.ts";
 import { type AvoidanceProblem, hasTimeToBurn } from "./problem.ts";
@@ -21,7 +21,7 @@ export interface OtherConjunction {
   id: string;
   conjunction: Conjunction;
   before: Pick<BurnOutcome, "pc" | "pc2d">;
-  after(burn: Burn): BurnOutcome;
+  after(burns: Manoeuvre): BurnOutcome;
 }
 
 /** Burns that reach the target and suit the neighbours. */
@@ -57,14 +57,14 @@ export const neighboursOf = (
       id,
       conjunction,
       before: { pc: collisionProbability(conjunction).pc, pc2d: pc2d(conjunction) },
-      after: memoiseByBurn((burn) => outcomeOf(conjunction, burn)),
+      after: memoiseByBurn((burns) => outcomeOf(conjunction, burns)),
     }));
 
 /** What a burn does to the neighbours that come after its ignition. */
-export const knockOnsOf = (neighbours: OtherConjunction[], burn: Burn): SideEffect[] =>
+export const knockOnsOf = (neighbours: OtherConjunction[], burns: Manoeuvre): SideEffect[] =>
   neighbours
-    .filter(({ conjunction }) => conjunction.tca > burn.startAt)
-    .map(({ id, before, after }) => ({ id, pcBefore: before.pc, outcome: after(burn) }));
+    .filter(({ conjunction }) => conjunction.tca > burns[0].startAt)
+    .map(({ id, before, after }) => ({ id, pcBefore: before.pc, outcome: after(burns) }));
 
 /**
  * The burns that do most for the neighbours. At best they come before the red ones and clear them too. Failing that
@@ -110,9 +110,9 @@ function inTimeFor(neighbours: OtherConjunction[], problem: AvoidanceProblem): A
 /** Most neighbours never matter, so one joins the search only when a burn that was found without it fails it. */
 function meet(problem: AvoidanceProblem, choices: BurnChoice[], demands: Demand[]): Settlement | undefined {
   if (choices.length === 0) return undefined;
-  const inTheWay = demands.filter(({ isMetBy }) => choices.some(({ burn }) => !isMetBy(burn)));
+  const inTheWay = demands.filter(({ isMetBy }) => choices.some(({ burns }) => !isMetBy(burns)));
   if (inTheWay.length === 0) {
-    return { choices, problem, suitsAll: (burn) => demands.every(({ isMetBy }) => isMetBy(burn)) };
+    return { choices, problem, suitsAll: (burns) => demands.every(({ isMetBy }) => isMetBy(burns)) };
   }
   const harder = including(inTheWay, problem);
   const rest = demands.filter((demand) => !inTheWay.includes(demand));
@@ -136,7 +136,8 @@ function demandOf(
   };
   const isRemote = ({ pc, pc2d, doubt }: BurnOutcome) => Math.max(pc, pc2d) < REMOTE_PC && !doubt;
   return {
-    isMetBy: (burn) => burn.startAt >= conjunction.tca || isRemote(after(burn)) || target().verified(burn),
+    isMetBy: (burns) =>
+      burns[0].startAt >= conjunction.tca || isRemote(after(burns)) || target().verified(burns),
     target,
   };
 }

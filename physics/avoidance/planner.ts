@@ -1,7 +1,7 @@
 import type { Conjunction } from "../probability/conjunction.ts";
 import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { type Burn, type BurnOutcome, outcomeOf } from "./burn.ts";
+import { type BurnOutcome, type Manoeuvre, outcomeOf } from "./burn.ts";
 import type { Aim, BurnLimits } from "./burn-limits.ts";
 import { missOf } from "./closest-approach.ts";
 import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./problem.ts";
@@ -25,7 +25,7 @@ export const KINDS = ["min_dv", "latest", "out_of_plane", "planned"] as const;
 
 export interface BurnOption {
   kind: (typeof KINDS)[number];
-  burn: Burn;
+  burns: Manoeuvre;
   outcome: BurnOutcome;
   reachesTarget: boolean;
 }
@@ -36,7 +36,7 @@ export const DEFAULT_TARGET_PC = 3.2e-6;
 /** A burn that falls short of the target must still gain this share, in Pc or in miss distance. */
 const LEAST_GAIN = 0.01;
 
-export type BurnChoice = Pick<BurnOption, "kind" | "burn">;
+export type BurnChoice = Pick<BurnOption, "kind" | "burns">;
 type Standing = Pick<BurnOutcome, "pc" | "missM">;
 
 /** Whether a burn is needed, and there is time for one. */
@@ -48,12 +48,12 @@ export function needsBurn(conjunction: Conjunction, limits: BurnLimits): boolean
 /** A chosen burn, with what it achieves. */
 export const optionOf = (
   { conjunction, target }: AvoidanceProblem,
-  { kind, burn }: BurnChoice,
+  { kind, burns }: BurnChoice,
 ): BurnOption => ({
   kind,
-  burn,
-  outcome: outcomeOf(conjunction, burn),
-  reachesTarget: target.verified(burn),
+  burns,
+  outcome: outcomeOf(conjunction, burns),
+  reachesTarget: target.verified(burns),
 });
 
 /** The burns that reach the problem's target, at most one of each kind. */
@@ -73,7 +73,7 @@ export function findLastResorts(problem: AvoidanceProblem): BurnChoice[] {
   const now = standingOf(conjunction);
   const toBeat = { pc: now.pc * (1 - LEAST_GAIN), missM: now.missM * (1 + LEAST_GAIN) };
   return largestBurns(problem)
-    .map((each) => ({ ...each, outcome: outcomeOf(conjunction, each.burn) }))
+    .map((each) => ({ ...each, outcome: outcomeOf(conjunction, each.burns) }))
     .filter(({ outcome }) => order(outcome, toBeat) < 0)
     .sort((a, b) => order(a.outcome, b.outcome));
 }
@@ -83,12 +83,12 @@ const standingOf = (conjunction: Conjunction): Standing => ({
   missM: missOf(conjunction),
 });
 
-function choicesIn(search: BurnSearch, atPlannedTime: Burn | undefined): BurnChoice[] | undefined {
+function choicesIn(search: BurnSearch, atPlannedTime: Manoeuvre | undefined): BurnChoice[] | undefined {
   const [least, outOfPlane] = [findLeastBurn(search), findLeastBurnAlong(search, CROSS_TRACK)];
   if (!least && !outOfPlane) return undefined;
   const latest = findLatestBurn(search);
   const rivals = [least, outOfPlane, latest, atPlannedTime].filter(
-    (burn) => burn && burn.startAt >= search.envelope.span.from,
+    (burns) => burns && burns[0].startAt >= search.envelope.span.from,
   );
   return [
     ...choice("min_dv", smallest(rivals)),
@@ -97,8 +97,8 @@ function choicesIn(search: BurnSearch, atPlannedTime: Burn | undefined): BurnCho
   ];
 }
 
-const choice = (kind: BurnChoice["kind"], burn: Burn | undefined): BurnChoice[] =>
-  burn ? [{ kind, burn }] : [];
+const choice = (kind: BurnChoice["kind"], burns: Manoeuvre | undefined): BurnChoice[] =>
+  burns ? [{ kind, burns }] : [];
 
 /** The lower Pc first, and once both are under the target, the wider miss. */
 const saferFirst =
@@ -110,10 +110,10 @@ const saferFirst =
 function largestBurns(problem: AvoidanceProblem): BurnChoice[] {
   const { planned, whole } = searchesFor(problem);
   const largest = ({ envelope }: BurnSearch, aims: Aim[]) =>
-    aims.flatMap((aim) => envelope.nearest(aim, Infinity) ?? []);
-  const standing = (burn: Burn) => {
-    const after = problem.estimate.after(burn);
-    return { burn, pc: pc2d(after), missM: missOf(after) };
+    aims.map((aim) => envelope.nearest(aim, Infinity)).filter((burns) => burns !== undefined);
+  const standing = (burns: Manoeuvre) => {
+    const after = problem.estimate.after(burns);
+    return { burns, pc: pc2d(after), missM: missOf(after) };
   };
   const safest = EVERY_WAY.flatMap((direction) => {
     const starts = ALONG_TRACK.includes(direction) ? whole.starts : fewOf(whole.starts, 2);
@@ -123,7 +123,7 @@ function largestBurns(problem: AvoidanceProblem): BurnChoice[] {
       .slice(0, 1);
   });
   return [
-    ...largest(planned, aimsAt(planned.starts, ALONG_TRACK)).flatMap((burn) => choice("planned", burn)),
-    ...safest.flatMap(({ burn }) => choice("min_dv", burn)),
+    ...largest(planned, aimsAt(planned.starts, ALONG_TRACK)).flatMap((burns) => choice("planned", burns)),
+    ...safest.flatMap(({ burns }) => choice("min_dv", burns)),
   ];
 }

@@ -1,8 +1,7 @@
 import type { Conjunction } from "../probability/conjunction.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import type { Rescreen } from "../screening/rescreen.ts";
-import { type Burn, outcomeOf } from "./burn.ts";
-import { sizeOf } from "./burn-limits.ts";
+import { type Manoeuvre, outcomeOf, totalDeltaVMps } from "./burn.ts";
 import {
   knockOnsOf,
   neighboursOf,
@@ -29,7 +28,7 @@ export interface OtherTraffic {
   /** The vehicle's other open approaches. */
   neighbours: { id: string; conjunction: Conjunction }[];
   redPc: number;
-  rescreen(burns: Burn[]): Rescreen;
+  rescreen(manoeuvres: Manoeuvre[]): Rescreen;
 }
 
 export interface ScreenedOptions {
@@ -57,9 +56,9 @@ export function reviewBurn(
   option: BurnOption,
   company: OtherTraffic,
 ): ScreenedOption {
-  const flown = { ...option, outcome: outcomeOf(conjunction, option.burn) };
+  const flown = { ...option, outcome: outcomeOf(conjunction, option.burns) };
   const [reviewed] = screened([flown], neighboursOf(conjunction, company.neighbours), company);
-  if (!reviewed) throw new Error("Each burn has a review");
+  if (!reviewed) throw new Error("Each option has a review");
   return reviewed;
 }
 
@@ -115,12 +114,14 @@ function screened(
   { rescreen }: OtherTraffic,
 ): ScreenedOption[] {
   if (options.length === 0) return [];
-  const found = rescreen(options.map(({ burn }) => burn));
+  const found = rescreen(options.map(({ burns }) => burns));
   return options.map((option, index) => ({
     ...option,
     rescreen:
-      found.status === "screened" ? { status: "screened", approaches: found.byBurn[index] ?? [] } : found,
-    knockOns: knockOnsOf(neighbours, option.burn),
+      found.status === "screened"
+        ? { status: "screened", approaches: found.byManoeuvre[index] ?? [] }
+        : found,
+    knockOns: knockOnsOf(neighbours, option.burns),
   }));
 }
 
@@ -129,14 +130,17 @@ function solutions({ choices, problem, suitsAll }: Settlement): Candidates {
   function inPlaceOf(lost: BurnChoice, options: BurnChoice[], departure: Departure): BurnChoice[] {
     const { kind } = lost;
     const rivals = options
-      .map(({ burn }) => burn)
-      .filter(({ startAt }) => startAt >= problem.limits.earliestStartAt);
+      .map(({ burns }) => burns)
+      .filter(([{ startAt }]) => startAt >= problem.limits.earliestStartAt);
     return [
       ...substitutesFor(problem, lost, departure).filter(suitsAll),
       ...(kind === "min_dv" ? rivals : []),
     ]
-      .sort((a, b) => (kind === "latest" ? b.startAt - a.startAt : 0) || sizeOf(a) - sizeOf(b))
-      .map((burn) => ({ kind, burn }));
+      .sort(
+        (a, b) =>
+          (kind === "latest" ? b[0].startAt - a[0].startAt : 0) || totalDeltaVMps(a) - totalDeltaVMps(b),
+      )
+      .map((burns) => ({ kind, burns }));
   }
   return {
     first: choices,

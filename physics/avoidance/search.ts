@@ -1,7 +1,7 @@
 import { magnitude, type Rtn } from "../orbit/vector.ts";
 import { type Instant, SECOND } from "../time.ts";
-import type { Burn } from "./burn.ts";
-import { type Aim, DELTA_V_STEP_MPS, type FlyableBurns, sizeOf } from "./burn-limits.ts";
+import { type Manoeuvre, totalDeltaVMps } from "./burn.ts";
+import { type Aim, DELTA_V_STEP_MPS, type FlyableBurns } from "./burn-limits.ts";
 import { SAMPLES_PER_ORBIT } from "./linear-model.ts";
 import type { BurnTarget, BurnTest } from "./target.ts";
 
@@ -65,92 +65,107 @@ export const fewOf = (starts: Instant[], stride: number): Instant[] =>
   );
 
 /** The least verified burn in any direction. */
-export function findLeastBurn(search: BurnSearch): Burn | undefined {
+export function findLeastBurn(search: BurnSearch): Manoeuvre | undefined {
   const alongTrack = findLeastBurnAlong(search, ALONG_TRACK);
-  const ceilingMps = alongTrack ? sizeOf(alongTrack) * (1 - WORTH_TURNING) : Infinity;
+  const ceilingMps = alongTrack ? totalDeltaVMps(alongTrack) * (1 - WORTH_TURNING) : Infinity;
   const { envelope, promising, verified } = search;
   const seed = leastOf(envelope, aimsAt(fewOf(search.starts, 4), EVERY_WAY), promising);
-  const turned = [seed, alongTrack].flatMap((burn) =>
-    burn ? aimOf(refined(search, burn, promising, true)) : [],
+  const turned = [seed, alongTrack].flatMap((burns) =>
+    burns ? aimOf(refined(search, burns, promising, true)) : [],
   );
   const best = smallest(turned.map((aim) => sized(envelope, aim, promising, ceilingMps)));
   return (best && growUntilVerified(envelope, best, verified, ceilingMps)) ?? alongTrack;
 }
 
 /** The least verified burn in one of these directions. */
-export function findLeastBurnAlong(search: BurnSearch, directions: Rtn[]): Burn | undefined {
+export function findLeastBurnAlong(search: BurnSearch, directions: Rtn[]): Manoeuvre | undefined {
   const { envelope, starts, promising, likely, verified } = search;
   const lowest = aimsAt(starts.slice(0, 1), directions).map((aim) => climbed(envelope, aim, promising));
   const seed = leastOf(envelope, aimsAt(starts, directions), promising, smallest(lowest));
   if (!seed) return undefined;
   const guess = refined(search, seed, promising, false);
-  const burn = growUntilVerified(envelope, guess, likely, Infinity);
-  const isNear = burn && sizeOf(burn) <= sizeOf(guess) * (1 + MISLED) + DELTA_V_STEP_MPS;
-  const best = isNear ? burn : retimed(search, directions, likely, burn);
+  const burns = growUntilVerified(envelope, guess, likely, Infinity);
+  const isNear = burns && totalDeltaVMps(burns) <= totalDeltaVMps(guess) * (1 + MISLED) + DELTA_V_STEP_MPS;
+  const best = isNear ? burns : retimed(search, directions, likely, burns);
   return (
     best && (growUntilVerified(envelope, best, verified, Infinity) ?? retimed(search, directions, verified))
   );
 }
 
 /** The verified burn in the orbit's plane that can start last. */
-export function findLatestBurn(search: BurnSearch): Burn | undefined {
+export function findLatestBurn(search: BurnSearch): Manoeuvre | undefined {
   const { envelope, promising, likely, verified } = search;
-  const heldTo = (test: BurnTest, burn: Burn | undefined) =>
-    !burn || test(burn) ? burn : latestPassing({ ...search, starts: thinned(search, burn) }, test);
+  const heldTo = (test: BurnTest, burns: Manoeuvre | undefined) =>
+    !burns || test(burns) ? burns : latestPassing({ ...search, starts: thinned(search, burns) }, test);
   const full = heldTo(verified, heldTo(likely, latestPassing(search, promising)));
   // When time runs out before delta-v does, a smaller burn may do.
-  const smaller = full && leastOf(envelope, aimsAt([full.startAt], IN_PLANE), promising, full);
-  return smaller && smallest([full, growUntilVerified(envelope, smaller, verified, sizeOf(full))]);
+  const smaller = full && leastOf(envelope, aimsAt([full[0].startAt], IN_PLANE), promising, full);
+  return smaller && smallest([full, growUntilVerified(envelope, smaller, verified, totalDeltaVMps(full))]);
 }
 
 /** The one with the least delta-v, and the first among equals. */
-export const smallest = (burns: (Burn | undefined)[]): Burn | undefined =>
-  burns.filter((burn) => burn !== undefined).sort((a, b) => sizeOf(a) - sizeOf(b))[0];
+export const smallest = (rivals: (Manoeuvre | undefined)[]): Manoeuvre | undefined =>
+  rivals.filter((burns) => burns !== undefined).sort((a, b) => totalDeltaVMps(a) - totalDeltaVMps(b))[0];
 
 /** The starts before a burn, ever further apart, for a test that is too slow to try on them all. */
-function thinned({ starts }: BurnSearch, burn: Burn): Instant[] {
-  const earlier = starts.filter((startAt) => startAt <= burn.startAt);
+function thinned({ starts }: BurnSearch, burns: Manoeuvre): Instant[] {
+  const earlier = starts.filter((startAt) => startAt <= burns[0].startAt);
   const kept = new Set([0]);
   for (let back = 1; back < earlier.length; back = Math.ceil(back * 1.3)) kept.add(earlier.length - back);
   return earlier.filter((_, index) => kept.has(index));
 }
 
 /** A coarser search, for a slow test. */
-function retimed(search: BurnSearch, directions: Rtn[], test: BurnTest, toBeat?: Burn): Burn | undefined {
+function retimed(
+  search: BurnSearch,
+  directions: Rtn[],
+  test: BurnTest,
+  toBeat?: Manoeuvre,
+): Manoeuvre | undefined {
   const seed = leastOf(search.envelope, aimsAt(fewOf(search.starts, 8), directions), test, toBeat);
   return seed && refined(search, seed, test, false);
 }
 
 /** The last of the starts at which a full burn passes, moved towards the next start by bisection. */
-function latestPassing({ envelope, starts }: BurnSearch, test: BurnTest): Burn | undefined {
+function latestPassing({ envelope, starts }: BurnSearch, test: BurnTest): Manoeuvre | undefined {
   const fullBurnAt = (startAt: Instant) =>
     aimsAt([startAt], IN_PLANE)
-      .flatMap((aim) => envelope.nearest(aim, Infinity) ?? [])
-      .find(test);
+      .map((aim) => envelope.nearest(aim, Infinity))
+      .find((burns) => burns && test(burns));
   let tooLateAt = envelope.span.to;
   for (const startAt of starts.toReversed()) {
-    let burn = fullBurnAt(startAt);
-    for (let gapS = Math.ceil((tooLateAt - startAt) / SECOND); burn && gapS > 1; ) {
+    let burns = fullBurnAt(startAt);
+    for (let gapS = Math.ceil((tooLateAt - startAt) / SECOND); burns && gapS > 1; ) {
       gapS = Math.ceil(gapS / 2);
-      burn = fullBurnAt(burn.startAt + gapS * SECOND) ?? burn;
+      burns = fullBurnAt(burns[0].startAt + gapS * SECOND) ?? burns;
     }
-    if (burn) return burn;
+    if (burns) return burns;
     tooLateAt = startAt;
   }
   return undefined;
 }
 
 /** Each aim is tried once, just under the best size so far, and is sized only if that passes. */
-function leastOf(envelope: FlyableBurns, aims: Aim[], test: BurnTest, toBeat?: Burn): Burn | undefined {
+function leastOf(
+  envelope: FlyableBurns,
+  aims: Aim[],
+  test: BurnTest,
+  toBeat?: Manoeuvre,
+): Manoeuvre | undefined {
   let best = toBeat;
   for (const aim of aims) best = sized(envelope, aim, test, best ? justUnder(best) : Infinity) ?? best;
   return best;
 }
 
 /** A pattern search around a burn, in ever smaller moves of its time and, if it may turn, its direction. */
-function refined({ envelope, starts }: BurnSearch, burn: Burn, test: BurnTest, mayTurn: boolean): Burn {
-  const gapMs = Math.min(...starts.map((at) => Math.abs(at - burn.startAt)).filter((ms) => ms > 0));
-  let best = burn;
+function refined(
+  { envelope, starts }: BurnSearch,
+  burns: Manoeuvre,
+  test: BurnTest,
+  mayTurn: boolean,
+): Manoeuvre {
+  const gapMs = Math.min(...starts.map((at) => Math.abs(at - burns[0].startAt)).filter((ms) => ms > 0));
+  let best = burns;
   for (const reach of [4, 2, 1, 0.5]) {
     for (let move = 0; move < MOST_MOVES; move++) {
       const { startAt, direction } = aimOf(best);
@@ -166,51 +181,62 @@ function refined({ envelope, starts }: BurnSearch, burn: Burn, test: BurnTest, m
 }
 
 /** The least passing burn with this aim, if the largest one up to `ceilingMps` passes. */
-function sized(envelope: FlyableBurns, aim: Aim, test: BurnTest, ceilingMps: number): Burn | undefined {
+function sized(envelope: FlyableBurns, aim: Aim, test: BurnTest, ceilingMps: number): Manoeuvre | undefined {
   const [least, most] = [envelope.nearest(aim, 0), largestUpTo(envelope, aim, ceilingMps)];
   if (!least || !most || !test(most)) return undefined;
   // A rival seldom wins by much, and verifying is slow, so look near the ceiling first.
-  const near = envelope.nearest(aim, sizeOf(most) * (1 - MISLED));
+  const near = envelope.nearest(aim, totalDeltaVMps(most) * (1 - MISLED));
   if (near && !test(near)) return narrowed(envelope, aim, test, near, most);
   return test(least) ? least : narrowed(envelope, aim, test, least, near ?? most);
 }
 
 /** The first passing burn on the way up. With a second approach in view, a larger one may fail again. */
-function climbed(envelope: FlyableBurns, aim: Aim, test: BurnTest): Burn | undefined {
+function climbed(envelope: FlyableBurns, aim: Aim, test: BurnTest): Manoeuvre | undefined {
   const least = envelope.nearest(aim, 0);
   return least && growUntilVerified(envelope, least, test, Infinity, () => RUNG - 1);
 }
 
 /** Rounding to a commandable size can go up, and then the next size down is the one. */
-const largestUpTo = (envelope: FlyableBurns, aim: Aim, ceilingMps: number): Burn | undefined =>
+const largestUpTo = (envelope: FlyableBurns, aim: Aim, ceilingMps: number): Manoeuvre | undefined =>
   [ceilingMps, ceilingMps - DELTA_V_STEP_MPS]
     .map((sizeMps) => envelope.nearest(aim, sizeMps))
-    .find((burn) => burn && sizeOf(burn) <= ceilingMps + DELTA_V_STEP_MPS / 100);
+    .find((burns) => burns && totalDeltaVMps(burns) <= ceilingMps + DELTA_V_STEP_MPS / 100);
 
 /** The burn itself if it passes, or else the next larger one that does, looked for in widening steps. */
 export function growUntilVerified(
   envelope: FlyableBurns,
-  burn: Burn,
+  burns: Manoeuvre,
   test: BurnTest,
   ceilingMps: number,
   growthAt = (step: number) => 0.02 * 4 ** step,
-): Burn | undefined {
-  if (test(burn)) return burn;
-  const aim = aimOf(burn);
-  for (let [failing, step] = [burn, 0]; ; step++) {
-    const wantedMps = Math.min(sizeOf(failing) * (1 + growthAt(step)) + DELTA_V_STEP_MPS, ceilingMps);
+): Manoeuvre | undefined {
+  if (test(burns)) return burns;
+  const aim = aimOf(burns);
+  for (let [failing, step] = [burns, 0]; ; step++) {
+    const wantedMps = Math.min(totalDeltaVMps(failing) * (1 + growthAt(step)) + DELTA_V_STEP_MPS, ceilingMps);
     const larger = envelope.nearest(aim, wantedMps);
-    if (!larger || sizeOf(larger) <= sizeOf(failing)) return undefined;
+    if (!larger || totalDeltaVMps(larger) <= totalDeltaVMps(failing)) return undefined;
     if (test(larger)) return narrowed(envelope, aim, test, failing, larger);
     failing = larger;
   }
 }
 
 /** Bisection. Pc may rise before it falls, so this relies only on always holding a burn that passes. */
-function narrowed(envelope: FlyableBurns, aim: Aim, test: BurnTest, failing: Burn, passing: Burn): Burn {
-  const [lowMps, highMps] = [sizeOf(failing), sizeOf(passing)];
+function narrowed(
+  envelope: FlyableBurns,
+  aim: Aim,
+  test: BurnTest,
+  failing: Manoeuvre,
+  passing: Manoeuvre,
+): Manoeuvre {
+  const [lowMps, highMps] = [totalDeltaVMps(failing), totalDeltaVMps(passing)];
   const middle = envelope.nearest(aim, Math.sqrt(lowMps * highMps));
-  if (!middle || lowMps >= justUnder(passing) || sizeOf(middle) <= lowMps || sizeOf(middle) >= highMps) {
+  if (
+    !middle ||
+    lowMps >= justUnder(passing) ||
+    totalDeltaVMps(middle) <= lowMps ||
+    totalDeltaVMps(middle) >= highMps
+  ) {
     return passing;
   }
   return test(middle)
@@ -218,11 +244,14 @@ function narrowed(envelope: FlyableBurns, aim: Aim, test: BurnTest, failing: Bur
     : narrowed(envelope, aim, test, middle, passing);
 }
 
-const justUnder = (burn: Burn): number =>
-  sizeOf(burn) - Math.max(sizeOf(burn) * SIZE_TOLERANCE, DELTA_V_STEP_MPS);
+const justUnder = (burns: Manoeuvre): number =>
+  totalDeltaVMps(burns) - Math.max(totalDeltaVMps(burns) * SIZE_TOLERANCE, DELTA_V_STEP_MPS);
 
-/** The time and direction of a burn. */
-export const aimOf = ({ startAt, deltaVMps }: Burn): Aim => ({ startAt, direction: unitRtn(deltaVMps) });
+/** The time and direction of the first burn. */
+export const aimOf = ([{ startAt, deltaVMps }]: Manoeuvre): Aim => ({
+  startAt,
+  direction: unitRtn(deltaVMps),
+});
 
 const turnedBy = ({ r, t, n }: Rtn, way: Rtn, angle: number): Rtn =>
   unitRtn({ r: r + angle * way.r, t: t + angle * way.t, n: n + angle * way.n });

@@ -32,12 +32,13 @@ const NEAR = 48 * HOUR;
 
 /** The approach that rules a burn out: red, worse than the one avoided, and too soon to be dealt with by itself. */
 export function worseApproach(
-  { burn, rescreen }: ScreenedOption,
+  { burns, rescreen }: ScreenedOption,
   avoidedPc: number,
   redPc: number,
 ): ScreenedApproach | undefined {
   const approaches = rescreen.status === "screened" ? rescreen.approaches : [];
-  return approaches.find(({ tca, pc }) => tca <= burn.startAt + NEAR && pc >= redPc && pc > avoidedPc);
+  const lastIgnitionAt = Math.max(...burns.map(({ startAt }) => startAt));
+  return approaches.find(({ tca, pc }) => tca <= lastIgnitionAt + NEAR && pc >= redPc && pc > avoidedPc);
 }
 
 /** Another open approach that the burn would turn red, or make worse while it is red. */

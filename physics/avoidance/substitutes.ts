@@ -1,7 +1,6 @@
 import { secondsPerRadian } from "../orbit/propagate.ts";
 import { SECOND } from "../time.ts";
-import type { Burn } from "./burn.ts";
-import { sizeOf } from "./burn-limits.ts";
+import { type Manoeuvre, totalDeltaVMps } from "./burn.ts";
 import type { BurnChoice } from "./planner.ts";
 import { type AvoidanceProblem, searchesFor } from "./problem.ts";
 import {
@@ -31,7 +30,7 @@ export const DEPARTURES: Departure[] = [
   { sizes: [3, 5], turnedSize: 2, shiftRad: 2 },
 ];
 
-const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Burn | undefined> = {
+const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Manoeuvre | undefined> = {
   min_dv: (search) => findLeastBurnAlong(search, ALONG_TRACK),
   latest: findLatestBurn,
   out_of_plane: (search) => findLeastBurnAlong(search, CROSS_TRACK),
@@ -44,9 +43,9 @@ const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Burn | undefin
  */
 export function substitutesFor(
   problem: AvoidanceProblem,
-  { kind, burn }: BurnChoice,
+  { kind, burns }: BurnChoice,
   departure: Departure,
-): Burn[] {
+): Manoeuvre[] {
   const { planned, preferred, whole } = searchesFor(problem);
   const widest = kind === "planned" ? planned : whole;
   const find = (test: BurnTest) => {
@@ -54,21 +53,25 @@ export function substitutesFor(
     return (widest === whole && preferred && within(preferred)) || within(widest);
   };
   const shiftMs = departure.shiftRad * secondsPerRadian(problem.conjunction.ours) * SECOND;
-  const turned = find((other) => pointsAway(other, burn));
+  const turned = find((other) => pointsAway(other, burns));
   return [
-    ...departure.sizes.map((times) => enlarged(widest, burn, times)),
+    ...departure.sizes.map((times) => enlarged(widest, burns, times)),
     turned && enlarged(widest, turned, departure.turnedSize),
-    find(({ startAt }) => Math.abs(startAt - burn.startAt) >= shiftMs),
+    find(([{ startAt }]) => Math.abs(startAt - burns[0].startAt) >= shiftMs),
   ].filter((each) => each !== undefined);
 }
 
-function enlarged({ envelope, verified }: BurnSearch, burn: Burn, times: number): Burn | undefined {
-  if (times === 1) return burn;
-  const larger = envelope.nearest(aimOf(burn), sizeOf(burn) * times);
-  return larger && sizeOf(larger) > sizeOf(burn)
+function enlarged(
+  { envelope, verified }: BurnSearch,
+  burns: Manoeuvre,
+  times: number,
+): Manoeuvre | undefined {
+  if (times === 1) return burns;
+  const larger = envelope.nearest(aimOf(burns), totalDeltaVMps(burns) * times);
+  return larger && totalDeltaVMps(larger) > totalDeltaVMps(burns)
     ? growUntilVerified(envelope, larger, verified, Infinity)
     : undefined;
 }
 
-const pointsAway = ({ deltaVMps: a }: Burn, { deltaVMps: b }: Burn): boolean =>
+const pointsAway = ([{ deltaVMps: a }]: Manoeuvre, [{ deltaVMps: b }]: Manoeuvre): boolean =>
   a.r * b.r + a.t * b.t + a.n * b.n <= 0;

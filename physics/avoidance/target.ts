@@ -2,13 +2,13 @@ import type { Conjunction } from "../probability/conjunction.ts";
 import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import { type Instant, SECOND } from "../time.ts";
-import { applyBurn, type Burn, type BurnOutcome } from "./burn.ts";
+import { applyBurns, type BurnOutcome, delayBurns, type Manoeuvre, scaleBurns } from "./burn.ts";
 import type { BurnLimits } from "./burn-limits.ts";
 import { missOf } from "./closest-approach.ts";
 import { crosscheck, timingErrorMs } from "./crosscheck.ts";
 import { buildLinearModel, type LinearModel } from "./linear-model.ts";
 
-export type BurnTest = (burn: Burn) => boolean;
+export type BurnTest = (burns: Manoeuvre) => boolean;
 
 /** Three tests of whether a burn reaches the target, each stricter and slower than the one before. */
 export interface BurnTarget {
@@ -59,11 +59,8 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearM
     Math.max(targetPc * VERIFIED_MARGIN.pc, tolerated.pc2d),
   );
   const [late, partlyLate] = lateS > 0 ? [LATE, PARTLY_LATE] : [[], []];
-  const flown = ({ startAt, durationS, deltaVMps: { r, t, n } }: Burn, { thrust, slip }: Flight): Burn => ({
-    startAt: startAt + slip * lateS * SECOND,
-    durationS,
-    deltaVMps: { r: r * thrust, t: t * thrust, n: n * thrust },
-  });
+  const flown = (burns: Manoeuvre, { thrust, slip }: Flight) =>
+    delayBurns(scaleBurns(burns, thrust), slip * lateS * SECOND);
 
   function looksSafe(after: Conjunction): boolean {
     return pc2d(after) <= Math.max(targetPc * SEARCH_MARGIN.pc, tolerated.pc2d);
@@ -77,22 +74,23 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearM
     return pc <= Math.max(mostPc, tolerated.pc) && (doubt === undefined || doubt === doubtBefore);
   }
 
-  function promising(burn: Burn): boolean {
-    const looksSafeIf = (flight: Flight) => looksSafe(estimate.after(flown(burn, flight)));
+  function promising(burns: Manoeuvre): boolean {
+    const looksSafeIf = (flight: Flight) => looksSafe(estimate.after(flown(burns, flight)));
     if (!looksSafeIf(WEAK)) return false;
-    const exact = estimate.after(burn);
+    const exact = estimate.after(burns);
     if (!(missOf(exact) >= leastMissM * SEARCH_MARGIN.miss && looksSafe(exact))) return false;
-    return [...late, STRONG, ...partlyLate].every(looksSafeIf) && passesCrosscheck(burn);
+    return [...late, STRONG, ...partlyLate].every(looksSafeIf) && passesCrosscheck(burns);
   }
 
-  const isSafeIf = (burn: Burn, flight: Flight) => isSurelySafe(applyBurn(conjunction, flown(burn, flight)));
-  const likely = memoiseByBurn((burn: Burn) => promising(burn) && isSafeIf(burn, WEAK));
+  const isSafeIf = (burns: Manoeuvre, flight: Flight) =>
+    isSurelySafe(applyBurns(conjunction, flown(burns, flight)));
+  const likely = memoiseByBurn((burns: Manoeuvre) => promising(burns) && isSafeIf(burns, WEAK));
 
-  function verified(burn: Burn): boolean {
-    if (!likely(burn)) return false;
-    const exact = applyBurn(conjunction, burn);
+  function verified(burns: Manoeuvre): boolean {
+    if (!likely(burns)) return false;
+    const exact = applyBurns(conjunction, burns);
     if (!(missOf(exact) >= leastMissM * VERIFIED_MARGIN.miss && isSurelySafe(exact))) return false;
-    return [...late, STRONG].every((flight) => isSafeIf(burn, flight));
+    return [...late, STRONG].every((flight) => isSafeIf(burns, flight));
   }
 
   return { promising, likely, verified: memoiseByBurn(verified) };
@@ -100,9 +98,9 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearM
 
 /** The burns that meet all of these targets. The slow tests wait until every quick one has passed. */
 export function allOf(targets: BurnTarget[]): BurnTarget {
-  const promising: BurnTest = (burn) => targets.every((target) => target.promising(burn));
-  const likely: BurnTest = (burn) => promising(burn) && targets.every((target) => target.likely(burn));
-  const verified: BurnTest = (burn) => likely(burn) && targets.every((target) => target.verified(burn));
+  const promising: BurnTest = (burns) => targets.every((target) => target.promising(burns));
+  const likely: BurnTest = (burns) => promising(burns) && targets.every((target) => target.likely(burns));
+  const verified: BurnTest = (burns) => likely(burns) && targets.every((target) => target.verified(burns));
   return { promising, likely, verified };
 }
 
@@ -110,11 +108,11 @@ export function allOf(targets: BurnTarget[]): BurnTarget {
 export const only = (test: BurnTest): BurnTarget => ({ promising: test, likely: test, verified: test });
 
 /** Works each burn out once, because searches come back to the same ones. */
-export function memoiseByBurn<Result>(workOut: (burn: Burn) => Result): (burn: Burn) => Result {
+export function memoiseByBurn<Result>(workOut: (burns: Manoeuvre) => Result): (burns: Manoeuvre) => Result {
   const known = new Map<string, Result>();
-  return (burn) => {
-    const key = JSON.stringify(burn);
-    const result = known.get(key) ?? workOut(burn);
+  return (burns) => {
+    const key = JSON.stringify(burns);
+    const result = known.get(key) ?? workOut(burns);
     known.set(key, result);
     return result;
   };

@@ -6,8 +6,8 @@ import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import { periodS, uncertainOrbit } from "../probability/uncertain-orbit.ts";
 import { type Instant, MINUTE, SECOND } from "../time.ts";
-import { applyBurn } from "./burn.ts";
-import { type BurnLimits, DELTA_V_STEP_MPS, findFlyableBurns, sizeOf } from "./burn-limits.ts";
+import { applyBurns, totalDeltaVMps } from "./burn.ts";
+import { type BurnLimits, DELTA_V_STEP_MPS, findFlyableBurns } from "./burn-limits.ts";
 import { buildLinearModel } from "./linear-model.ts";
 
 export interface TradeSample {
@@ -47,10 +47,10 @@ export function tradeSpace(
     const same = known.find((one) => one.startAt === startAt && one.deltaVMps === deltaVMps);
     if (same || deltaVMps === 0) return [{ startAt, deltaVMps, pc: same?.pc ?? pc }];
     const sizeMps = Math.abs(deltaVMps);
-    const burn = envelope.nearest({ startAt, direction: { r: 0, t: Math.sign(deltaVMps), n: 0 } }, sizeMps);
-    if (!burn || Math.abs(sizeOf(burn) - sizeMps) > 1.5 * DELTA_V_STEP_MPS) return [];
+    const burns = envelope.nearest({ startAt, direction: { r: 0, t: Math.sign(deltaVMps), n: 0 } }, sizeMps);
+    if (!burns || Math.abs(totalDeltaVMps(burns) - sizeMps) > 1.5 * DELTA_V_STEP_MPS) return [];
     const after =
-      conjunction.tca - startAt < LAST_MINUTES ? applyBurn(conjunction, burn) : estimate.after(burn);
+      conjunction.tca - startAt < LAST_MINUTES ? applyBurns(conjunction, burns) : estimate.after(burns);
     return [{ startAt, deltaVMps, pc: quickPc(after) }];
   };
   const times = new Set([...evenTimes(firstAt, lastAt), ...known.map(({ startAt }) => startAt)]);

@@ -2,7 +2,7 @@ import { add, magnitude, type Rtn, scale } from "../orbit/vector.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { type EncounterPlane, encounterPlane, pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { applyBurn, type Burn, type BurnOutcome } from "./burn.ts";
+import { applyBurns, type Burn, type BurnOutcome, type Manoeuvre } from "./burn.ts";
 
 /** A burn that a message's state may lack, in whole or in part. */
 export interface PossibleBurn {
@@ -32,17 +32,17 @@ const DIRECTIONS = 7200;
 const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1];
 
 /**
- * For each planned burn, the outcome if the possible burns turn out as badly as they can. Their effects add
+ * For each planned manoeuvre, the outcome if the possible burns turn out as badly as they can. Their effects add
  * linearly, so the misses that they allow form a convex set, and the worst is the fewest sigmas from a hit.
  */
 export function worstOutcomes(
   conjunction: Conjunction,
-  planned: Burn[],
+  planned: Manoeuvre[],
   possible: PossibleBurn[],
 ): BurnOutcome[] {
   const reaches = possible.map((one) => reachOf(conjunction, one));
-  return planned.map((burn) => {
-    const after = applyBurn(conjunction, burn);
+  return planned.map((burns) => {
+    const after = applyBurns(conjunction, burns);
     const plane = encounterPlane(after);
     const [x, y] = findWorstMiss(plane, after.hbrM, reaches);
     const shiftM = add(scale(plane.axes[0], plane.missM[0] - x), scale(plane.axes[1], plane.missM[1] - y));
@@ -56,7 +56,7 @@ function reachOf(conjunction: Conjunction, { burn, anyDirection }: PossibleBurn)
   const sizeMps = magnitude(burn.deltaVMps);
   const missAfter = ({ r, t, n }: Rtn, factor: number): Point => {
     const deltaVMps = { r: r * factor, t: t * factor, n: n * factor };
-    return encounterPlane(applyBurn(conjunction, { ...burn, deltaVMps })).missM;
+    return encounterPlane(applyBurns(conjunction, [{ ...burn, deltaVMps }])).missM;
   };
   const [x0, y0] = missAfter(burn.deltaVMps, 0);
   const displacement = (direction: Rtn): Point => {

@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../avoidance/burn.ts";
+import { type Burn, burnEnd, type Manoeuvre } from "../avoidance/burn.ts";
 import type { State } from "../orbit/frames.ts";
 import { propagate } from "../orbit/propagate.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
@@ -6,11 +6,11 @@ import { HOUR, type Instant, iso, SECOND } from "../time.ts";
 
 // What the two Orbit Data Messages (CCSDS 502.0-B-2), OPM and OEM, have in common.
 
-/** Our vehicle, and the burn that it is to fly. */
+/** Our vehicle, and the burns that it is to fly. */
 export interface PlannedFlight {
   /** As the message gives it, without the burn. */
   conjunction: Conjunction;
-  burn: Burn;
+  burns: Manoeuvre;
   name: string;
   catalogId: number;
   massKg: number;
@@ -53,9 +53,9 @@ export const metadata = ({ name, catalogId }: PlannedFlight): string[] => [
   field("TIME_SYSTEM", "UTC"),
 ];
 
-/** Where both messages start: an hour before ignition, in the conjunction's inertial axes. */
-export function startOf({ conjunction, burn }: PlannedFlight): { at: Instant; state: State } {
-  const at = burn.startAt - LEAD;
+/** Where both messages start: an hour before the first ignition, in the conjunction's inertial axes. */
+export function startOf({ conjunction, burns }: PlannedFlight): { at: Instant; state: State } {
+  const at = burns[0].startAt - LEAD;
   return { at, state: propagate(conjunction.ours, (at - conjunction.tca) / SECOND) };
 }
 

@@ -21,7 +21,7 @@ const STEP = MINUTE;
 const DEGREE = 7;
 const AFTER_APPROACH = 2 * DAY;
 
-/** Our trajectory with a burn, from before it to two days after closest approach, as a CCSDS OEM in KVN. */
+/** Our trajectory with a manoeuvre, from before it to two days after closest approach, as a CCSDS OEM in KVN. */
 export function writeOem(flight: PlannedFlight): string {
   const inEme2000 = fromInertial("EME2000", flight.conjunction.tca);
   const row = ({ at, state }: Point) => {
@@ -46,13 +46,22 @@ export function writeOem(flight: PlannedFlight): string {
 
 /** The thrust's start and end are breaks, because a polynomial cannot follow a jump in acceleration or speed. */
 function segmentsOf(flight: PlannedFlight): Segment[] {
-  const { conjunction, burn } = flight;
-  const before = flown("Before the burn", startOf(flight), burn.startAt);
-  const during = thrustS(burn) > 0 && flown("During the burn", before.last, burnEnd(burn), thrustOf(burn));
-  const cutOff = during ? during.last : kicked(before.last, burn.deltaVMps);
-  const coastMs = Math.max(conjunction.tca - cutOff.at, 0) + AFTER_APPROACH;
-  const after = flown("After the burn", cutOff, cutOff.at + Math.ceil(coastMs / STEP) * STEP);
-  return during ? [before, during, after] : [before, after];
+  const { conjunction, burns } = flight;
+  const nameOf = (index: number) => (burns.length > 1 ? `burn ${index + 1}` : "the burn");
+  const segments: Segment[] = [];
+  let last: Point = startOf(flight);
+  for (const [index, burn] of burns.entries()) {
+    const before = flown(`Before ${nameOf(index)}`, last, burn.startAt);
+    const during =
+      thrustS(burn) > 0 && flown(`During ${nameOf(index)}`, before.last, burnEnd(burn), thrustOf(burn));
+    segments.push(before, ...(during ? [during] : []));
+    last = during ? during.last : kicked(before.last, burn.deltaVMps);
+  }
+  const coastMs = Math.max(conjunction.tca - last.at, 0) + AFTER_APPROACH;
+  return [
+    ...segments,
+    flown(`After ${nameOf(burns.length - 1)}`, last, last.at + Math.ceil(coastMs / STEP) * STEP),
+  ];
 }
 
 function flown(title: string, first: Point, endAt: Instant, thrustMps2?: Rtn): Segment {

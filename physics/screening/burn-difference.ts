@@ -1,7 +1,7 @@
-import { type Burn, burnMidpoint } from "../avoidance/burn.ts";
+import { flyBurns, type Manoeuvre, manoeuvreMidpoint, manoeuvreSpan } from "../avoidance/burn.ts";
 import { EARTH_MU_M3_PER_S2, relativeState, type State } from "../orbit/frames.ts";
-import { axesOf, fromRtn, gravity, propagate } from "../orbit/propagate.ts";
-import { type Axes, add, cross, dot, norm, toAxes, ZERO } from "../orbit/vector.ts";
+import { axesOf, gravity, propagate } from "../orbit/propagate.ts";
+import { type Axes, cross, dot, norm, toAxes } from "../orbit/vector.ts";
 import { type Instant, SECOND, type Span } from "../time.ts";
 
 /** Samples are taken each time the vehicle can have turned this far. */
@@ -48,21 +48,23 @@ export function coastFrom(start: State, startAt: Instant): Coast {
 
 const sampleOf = (state: State) => ({ state, axes: axesOf(state) });
 
-/** The difference that a burn makes to a coast, from ignition until `until`. */
-export function differenceOf(coast: Coast, burn: Burn, until: Instant): Difference {
-  const ignition = propagate(coast.sample(0).state, (burn.startAt - coast.startAt) / SECOND);
-  const kick = burn.durationS === 0 ? fromRtn(burn.deltaVMps, ignition) : ZERO;
-  let burned: State = { ...ignition, velocityMps: add(ignition.velocityMps, kick) };
-  const slip = (energyOf(fly(burned, burn, 0, burn.durationS)) / energyOf(ignition)) ** 1.5 - 1;
-  const slipMsAt = (at: Instant) => slip * (at - burnMidpoint(burn));
+/** The difference that a manoeuvre makes to a coast, from its first ignition until `until`. */
+export function differenceOf(coast: Coast, burns: Manoeuvre, until: Instant): Difference {
+  const { from, to } = manoeuvreSpan(burns);
+  const ignition = propagate(coast.sample(0).state, (from - coast.startAt) / SECOND);
+  // The extra second takes in an impulse at the very end.
+  const cutOff = flyBurns(ignition, burns, 0, (to - from) / SECOND + 1);
+  const slip = (energyOf(cutOff) / energyOf(ignition)) ** 1.5 - 1;
+  const midpoint = manoeuvreMidpoint(burns);
+  const slipMsAt = (at: Instant) => slip * (at - midpoint);
 
   // Each offset is taken when the slipped time falls on one of the coast's samples.
   const stepsAt = (at: Instant) => (at - coast.startAt + slipMsAt(at)) / coast.stepMs;
   const stepS = coast.stepMs / SECOND / (1 + slip);
-  const first = Math.floor(stepsAt(burn.startAt));
-  let sinceS = (first - stepsAt(burn.startAt)) * stepS;
+  const first = Math.floor(stepsAt(from));
+  let sinceS = (first - stepsAt(from)) * stepS;
   // The first sample falls before ignition, so that the cubic never has to reach beyond its samples.
-  burned = propagate(burned, sinceS);
+  let burned = propagate(ignition, sinceS);
   const offsets: number[] = [];
   const sizesM: number[] = [];
   for (let index = first; index < stepsAt(until) + 4; index++, sinceS += stepS) {
@@ -70,28 +72,14 @@ export function differenceOf(coast: Coast, burn: Burn, until: Instant): Differen
     const { positionM, velocityMps } = relativeState(burned, state);
     offsets.push(...toAxes(positionM, axes), ...toAxes(velocityMps, axes));
     sizesM.push(norm(positionM));
-    burned = fly(burned, burn, sinceS, stepS);
+    burned = flyBurns(burned, burns, sinceS, sinceS + stepS);
   }
   return {
     pace: 1 + slip,
     slipMsAt,
     offsetAt: (at) => interpolated(offsets, stepsAt(at) - first),
-    largestOffsetM: ({ from, to }) => largestM(sizesM, stepsAt(from) - first, stepsAt(to) - first),
+    largestOffsetM: (span) => largestM(sizesM, stepsAt(span.from) - first, stepsAt(span.to) - first),
   };
-}
-
-/** The state after `seconds` more, from `sinceS` after ignition. */
-function fly(
-  state: State,
-  { deltaVMps: { r, t, n }, durationS }: Burn,
-  sinceS: number,
-  seconds: number,
-): State {
-  const waitS = Math.max(0, -sinceS);
-  const thrustS = Math.min(seconds, durationS - sinceS) - waitS;
-  if (thrustS <= 0) return propagate(state, seconds);
-  const thrustMps2 = { r: r / durationS, t: t / durationS, n: n / durationS };
-  return propagate(propagate(propagate(state, waitS), thrustS, thrustMps2), seconds - waitS - thrustS);
 }
 
 /** Per kilogram, with the Earth's oblateness: a potential that falls as r⁻³ is a third of its r·g. */

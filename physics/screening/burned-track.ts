@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../avoidance/burn.ts";
+import { burnEnd, type Manoeuvre, manoeuvreSpan } from "../avoidance/burn.ts";
 import { axesOf } from "../orbit/propagate.ts";
 import { add, fromAxes } from "../orbit/vector.ts";
 import { MINUTE, type Span } from "../time.ts";
@@ -9,20 +9,24 @@ import { SGP4_RADIUS_M } from "./shell.ts";
 import { arcOver, coastingTrack, type Track } from "./track.ts";
 
 /**
- * A vehicle's track for each burn, from ignition until `afterMs` past its end. It is flown numerically with and
- * without the burn, and only the difference is added to its element set. Undefined if that set does not last so long.
+ * A vehicle's track for each manoeuvre, from ignition until `afterMs` past its end. It is flown numerically with and
+ * without the burns, and only the difference is added to its element set. Undefined if that set does not last so long.
  */
-export function burnedTracks(orbiter: Orbiter, burns: Burn[], afterMs: number): Track[] | undefined {
-  if (burns.length === 0) return [];
-  const from = Math.min(...burns.map(({ startAt }) => startAt));
-  const to = Math.max(...burns.map(burnEnd)) + afterMs;
+export function burnedTracks(
+  orbiter: Orbiter,
+  manoeuvres: Manoeuvre[],
+  afterMs: number,
+): Track[] | undefined {
+  if (manoeuvres.length === 0) return [];
+  const from = Math.min(...manoeuvres.map(([{ startAt }]) => startAt));
+  const to = Math.max(...manoeuvres.flat().map(burnEnd)) + afterMs;
   const unburned = coastingTrack(orbiter, { from, to });
   const start = unburned?.span.to === to && unburned.stateAt(from);
   if (!start) return undefined;
   const coast = coastFrom(start, from);
-  return burns.map((burn) => {
-    const span = { from: burn.startAt, to: burnEnd(burn) + afterMs };
-    return trackWith(orbiter, differenceOf(coast, burn, span.to), span);
+  return manoeuvres.map((burns) => {
+    const span = { from: burns[0].startAt, to: manoeuvreSpan(burns).to + afterMs };
+    return trackWith(orbiter, differenceOf(coast, burns, span.to), span);
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Burn } from "../avoidance/burn.ts";
+import type { Manoeuvre } from "../avoidance/burn.ts";
 import { DAY, type Instant } from "../time.ts";
 import { assumedPc } from "./assumed-covariance.ts";
 import { burnedTracks } from "./burned-track.ts";
@@ -36,11 +36,11 @@ export interface ScreenedApproach {
 export type Rescreen =
   /** `reason` is a phrase that can follow "not re-screened: ". */
   | { status: "not_screened"; reason: string }
-  /** In the order of the burns, each in time order. */
-  | { status: "screened"; byBurn: ScreenedApproach[][] };
+  /** In the order of the manoeuvres, each in time order. */
+  | { status: "screened"; byManoeuvre: ScreenedApproach[][] };
 
-/** For each burn, every approach within 5 km from its start until 7 days after its end. */
-export function rescreen(catalog: Catalog, request: RescreenRequest, burns: Burn[]): Rescreen {
+/** For each manoeuvre, every approach within 5 km from its start until 7 days after its end. */
+export function rescreen(catalog: Catalog, request: RescreenRequest, manoeuvres: Manoeuvre[]): Rescreen {
   const { ourId, companions, except } = request;
   const ours = catalog.get(ourId);
   if (!ours) return notScreened(`our vehicle (${ourId}) is not in the catalogue`);
@@ -48,16 +48,16 @@ export function rescreen(catalog: Catalog, request: RescreenRequest, burns: Burn
   const stale = staleness(ours, others, request);
   if (stale) return notScreened(stale);
 
-  const tracks = burnedTracks(ours, burns, HORIZON_MS);
+  const tracks = burnedTracks(ours, manoeuvres, HORIZON_MS);
   if (!tracks) return notScreened("our element set decays within 7 days of the burn");
 
   const isCovered = ({ other, tca }: ClosePass) =>
     except.some((known) => known.id === other.id && Math.abs(known.tca - tca) < SAME_APPROACH);
   const passes = screen(tracks, others, DEFAULT_THRESHOLD_M).filter((pass) => !isCovered(pass));
-  const byBurn = tracks.map((track) =>
+  const byManoeuvre = tracks.map((track) =>
     passes.filter((pass) => pass.track === track).map((pass) => approachOf(pass, request)),
   );
-  return { status: "screened", byBurn };
+  return { status: "screened", byManoeuvre };
 }
 
 const notScreened = (reason: string): Rescreen => ({ status: "not_screened", reason });

@@ -1,4 +1,4 @@
-import { magnitude } from "../../physics/orbit/vector.ts";
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import type { Proposal } from "./proposal.ts";
@@ -20,7 +20,7 @@ function insideEnvelope({ action, option, source }: Proposal, situation: RuleInp
   if (action !== BURN) return passed("the grant sets no envelope for this action");
   const grant = vehicle?.actions[BURN]?.standing;
   if (!grant || !option || !vehicle.propulsion) return failed("there is no envelope for this burn");
-  const costMps = magnitude(option.burn.deltaVMps);
+  const costMps = totalDeltaVMps(option.burns);
   if (!option.reachesTarget) return failed("the burn falls short of its target");
   if (option.knockOns.some(({ outcome }) => outcome.pc >= (conjunction?.redPc ?? 0)))
     return failed("it leaves another approach red");

@@ -1,5 +1,5 @@
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { harmedApproach, worseApproach } from "../../physics/avoidance/side-effects.ts";
-import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
 import { planBurnCommands } from "../conjunction/burn-plan.ts";
@@ -25,7 +25,7 @@ function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: RuleInp
   const problem = remedy && findArgumentProblem(vehicle, remedy);
   if (problem) return failed(problem);
   const longestS = (vehicle.propulsion?.maxBurnMin ?? Number.POSITIVE_INFINITY) * 60;
-  if (option && option.burn.durationS > longestS)
+  if (option?.burns.some(({ durationS }) => durationS > longestS))
     return failed("the burn is longer than the thruster allows");
   return passed(`${vehicle.name} has commands for this action`);
 }
@@ -71,7 +71,7 @@ function inTime(
   }
   if (!plan && obstacle && (option || action !== BURN) && vehicle?.actions[action]) return failed(obstacle);
   if (!vehicle || !plan) return notChecked("there is no plan to time");
-  if (option && ordersOf(planBurnCommands(vehicle, option.burn)) !== ordersOf(plan)) {
+  if (option && ordersOf(planBurnCommands(vehicle, option.burns[0])) !== ordersOf(plan)) {
     return failed("the vehicle's file now gives other commands or lead times");
   }
   if (!authorised && now >= plan.decideBy)
@@ -82,7 +82,7 @@ function inTime(
 function affordable({ action, option }: Proposal, { vehicle, spentMps }: RuleInputs): RuleResult {
   if (action !== BURN) return NO_BURN;
   if (!option || !vehicle?.propulsion) return notChecked("there is no burn to cost");
-  const costMps = magnitude(option.burn.deltaVMps);
+  const costMps = totalDeltaVMps(option.burns);
   const { capMps, budgetMps } = vehicle.propulsion;
   const leftMps = budgetMps - spentMps;
   if (costMps > capMps) return failed(`${formatSpeed(costMps)} is over the cap of ${formatSpeed(capMps)}`);
@@ -159,7 +159,7 @@ function noClash({ action, plan, option, remedy }: Proposal, situation: RuleInpu
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
   const hindrance = option
-    ? thrustHindrance({ from: option.burn.startAt, to: slot.to }, vehicle, situation)
+    ? thrustHindrance({ from: option.burns[0].startAt, to: slot.to }, vehicle, situation)
     : changeHindrance(vehicle, situation);
   return hindrance ?? passed("no blackout and no other action is in the way");
 }

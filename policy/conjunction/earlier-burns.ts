@@ -1,4 +1,4 @@
-import { applyBurn, burnEnd } from "../../physics/avoidance/burn.ts";
+import { applyBurns, burnEnd } from "../../physics/avoidance/burn.ts";
 import type { PossibleBurn } from "../../physics/avoidance/worst-case.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
@@ -42,7 +42,7 @@ export const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBu
     .filter(({ burn }) => burn.startAt < warning.tca);
 
 export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
-  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? applyBurn(sofar, burn) : sofar), conjunction);
+  burns.reduce((sofar, { burn, isAdded }) => (isAdded ? applyBurns(sofar, [burn]) : sofar), conjunction);
 
 /** Those flown, those that may have been, and those scheduled. */
 export function listEarlierBurns(

@@ -35,7 +35,7 @@ export function otherConjunctions({
 const AS_PLANNED = 0.1;
 
 function moving({ sequence, approach }: Incident): boolean {
-  const planned = sequence?.proposal.option?.burn;
+  const planned = sequence?.proposal.option?.burns[0];
   if (!planned || sequence.stopped) return false;
   if (!sequence.ended) return true;
   const flown = approach?.flown?.burn;

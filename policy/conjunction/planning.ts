@@ -53,7 +53,7 @@ export function proposeBurn(
   option: ScreenedOption,
   passes: Span[] | undefined,
 ): Proposal {
-  const direct = vehicle && planBurnCommands(vehicle, option.burn);
+  const direct = vehicle && planBurnCommands(vehicle, option.burns[0]);
   const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
   return {
     action: BURN,

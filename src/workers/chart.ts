@@ -7,7 +7,7 @@ import { historyChart } from "../../handlers/views/charts/history.ts";
 import { renderPng } from "../../handlers/views/charts/png.ts";
 import { timingChart } from "../../handlers/views/charts/timing.ts";
 import { tradeChart } from "../../handlers/views/charts/trade.ts";
-import { applyBurn } from "../../physics/avoidance/burn.ts";
+import { applyBurns } from "../../physics/avoidance/burn.ts";
 import { tradeSpace } from "../../physics/avoidance/trade-space.ts";
 
 // resvg frees a picture's pixels, about 8 MB, only when its handle is collected. V8 does not know of them, and
@@ -18,8 +18,14 @@ const collectGarbage: () => void = runInNewContext("gc");
 function svgOf(chart: Chart): string | undefined {
   switch (chart.kind) {
     case "encounter": {
-      const { conjunction: before, burn, ourName, otherName, caveat } = chart;
-      return encounterChart({ before, after: burn && applyBurn(before, burn), ourName, otherName, caveat });
+      const { conjunction: before, burns, ourName, otherName, caveat } = chart;
+      return encounterChart({
+        before,
+        after: burns && applyBurns(before, burns),
+        ourName,
+        otherName,
+        caveat,
+      });
     }
     case "timing":
       return timingChart(chart);

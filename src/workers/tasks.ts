@@ -42,10 +42,10 @@ export async function companyOf({
   return {
     neighbours: neighbours.map((one) => ({ ...one, conjunction: unbox(one.conjunction) })),
     redPc,
-    rescreen: (burns) =>
+    rescreen: (manoeuvres) =>
       typeof catalog === "string"
         ? { status: "not_screened", reason: catalog }
-        : rescreen(catalog, screening, burns),
+        : rescreen(catalog, screening, manoeuvres),
   };
 }
 
@@ -60,8 +60,8 @@ export const plan: Physics["plan"] = async ({ conjunction, limits, surroundings 
 export const review: Physics["review"] = async ({ conjunction, option, surroundings }) =>
   reviewBurn(unbox(conjunction), option, await companyOf(surroundings));
 
-export const outcome: Physics["outcome"] = async ({ conjunction, burn }) =>
-  outcomeOf(unbox(conjunction), burn);
+export const outcome: Physics["outcome"] = async ({ conjunction, burns }) =>
+  outcomeOf(unbox(conjunction), burns);
 
 export const worstOutcomes: Physics["worstOutcomes"] = async ({ conjunction, planned, possible }) =>
   findWorstOutcomes(conjunction, planned, possible);

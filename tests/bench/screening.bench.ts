@@ -101,8 +101,12 @@ it("re-screens 20 burns", async () => {
 
   const request = { ourId: STARLINK, except: [], companions: [], hbrM: 6, now: from, freshDays: 3 };
   const { ratio, approaches } = await compare("20 burns of that Starlink, 7 days, with Pc", 50, job, () => {
-    const result = rescreen(catalog, request, burns);
-    return result.status === "screened" ? result.byBurn.flat().length : 0;
+    const result = rescreen(
+      catalog,
+      request,
+      burns.map((burn) => [burn]),
+    );
+    return result.status === "screened" ? result.byManoeuvre.flat().length : 0;
   });
   expect(approaches).toBeGreaterThan(0);
   expect(ratio).toBeGreaterThan(50);

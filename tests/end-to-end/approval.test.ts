@@ -48,7 +48,7 @@ describe("a decision", () => {
     await room.begin({ watched: true, truth });
     const { events } = await room.incident(await room.warn());
     const { proposal, verdict } = events.find(({ type }) => type === "Judged");
-    expect(new Date(proposal.option.burn.startAt).getTime()).toBeGreaterThan(T(83));
+    expect(new Date(proposal.option.burns[0].startAt).getTime()).toBeGreaterThan(T(83));
     expect(verdict.checks).toContainEqual(expect.objectContaining({ rule: "R6", status: "passed" }));
   });
 

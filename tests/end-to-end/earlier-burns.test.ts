@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { applyBurn } from "../../physics/avoidance/burn.ts";
+import { applyBurns } from "../../physics/avoidance/burn.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { add, norm, scale, subtract } from "../../physics/orbit/vector.ts";
 import { conjunctionOf } from "../../physics/probability/conjunction.ts";
@@ -105,7 +105,7 @@ describe("an avoidance burn", () => {
     const burn = (await room.sandbox.services.logs.eventsOf("KESTREL-1-0001")).find(
       ({ type }) => type === "BurnFlown",
     ).burn;
-    const { axes, missM: left } = encounterPlane(applyBurn(before, burn));
+    const { axes, missM: left } = encounterPlane(applyBurns(before, [burn]));
     const shiftM = add(scale(axes[0], left[0]), scale(axes[1], left[1]));
     for (const [index, axis] of ["X", "Y", "Z"].entries()) {
       const shifted = (_, head, km) => `${head} ${Number(km) - shiftM[index] / 1000} `;

@@ -147,13 +147,15 @@ describe("a mission note that rules out the proposed burn", () => {
     await room.tap("adopt", { on: assessment });
     const [, chosen] = await events(id, "Judged");
     expect(chosen).toMatchObject({ by: ONCALL, proposal: { source: "model" }, verdict: { tier: "gated" } });
-    expect(Date.parse(chosen.proposal.option.burn.startAt)).toBeGreaterThan(T(85));
+    expect(Date.parse(chosen.proposal.option.burns[0].startAt)).toBeGreaterThan(T(85));
     expect(room.sent()).toEqual([]);
 
     await room.tap("approve", { on: room.privateTo(ONCALL).at(-1) });
     await room.at(119);
     expect(room.sent()).toEqual(["preheat", "burn"]);
-    expect((await events(id, "BurnFlown"))[0].burn.startAt >= chosen.proposal.option.burn.startAt).toBe(true);
+    expect((await events(id, "BurnFlown"))[0].burn.startAt >= chosen.proposal.option.burns[0].startAt).toBe(
+      true,
+    );
   });
 
   test("must be quoted word for word", async () => {

@@ -99,7 +99,7 @@ test("an avoidance burn keeps clear of a burn that was deferred into its slot", 
   await room.at(10);
   const { events } = await room.incident(await room.warn({ tca: T(180) }));
   const { proposals } = events.find(({ type }) => type === "Planned").planning;
-  const starts = proposals.map(({ option }) => Date.parse(option.burn.startAt));
+  const starts = proposals.map(({ option }) => Date.parse(option.burns[0].startAt));
   expect(starts).not.toEqual([]);
   expect(starts.filter((at) => T(135) <= at && at < T(137))).toEqual([]);
 });

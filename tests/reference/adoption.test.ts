@@ -112,7 +112,7 @@ it("keeps a verified burn when a message comes for an approach 219 days later", 
   await opened.controls.dropCdm(textOf("000032060_conj_000044396"));
 
   const [later, first] = await incidents();
-  expect(first.offer.proposal.option.burn).toEqual(offer.proposal.option.burn);
+  expect(first.offer.proposal.option.burns[0]).toEqual(offer.proposal.option.burns[0]);
   expect(later.offer.proposal.option.reachesTarget).toBe(true);
   for (const card of cards()) expect(buttonsOf(card)).toContain("approve");
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
-import { applyBurn, type Burn } from "../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn } from "../../physics/avoidance/burn.ts";
 import { setUpProblem } from "../../physics/avoidance/problem.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { magnitude, type Rtn } from "../../physics/orbit/vector.ts";
@@ -45,7 +45,7 @@ async function offered(file: string) {
 }
 
 function reachesTarget(conjunction: Conjunction, burn: Burn): boolean {
-  const after = applyBurn(conjunction, burn);
+  const after = applyBurns(conjunction, [burn]);
   return pc2d(after) <= TARGET_PC && collisionProbability(after).pc <= TARGET_PC;
 }
 
@@ -89,7 +89,11 @@ describe.each(red)("$name", ({ file, conjunction, earliestStartAt }) => {
       lateS: 120,
     });
     expect(options.length).toBeGreaterThan(1);
-    for (const { burn, outcome, reachesTarget } of options) {
+    for (const {
+      burns: [burn],
+      outcome,
+      reachesTarget,
+    } of options) {
       const onTime = secondOpinion(conjunction, burn);
       const late = secondOpinion(conjunction, { ...burn, startAt: burn.startAt + 120 * SECOND });
       expect(reachesTarget).toBe(true);
@@ -100,7 +104,7 @@ describe.each(red)("$name", ({ file, conjunction, earliestStartAt }) => {
 
   it.each([
     { share: 0.95, margins: "with", passes: setUpProblem(conjunction, limits).target.verified },
-    { share: 0.75, margins: "without", passes: (burn: Burn) => reachesTarget(conjunction, burn) },
+    { share: 0.75, margins: "without", passes: ([burn]: Burn[]) => reachesTarget(conjunction, burn) },
   ])(
     "has no burn along the track of $share times min_dv that works $margins the margins",
     async ({ share, passes }) => {
@@ -109,7 +113,7 @@ describe.each(red)("$name", ({ file, conjunction, earliestStartAt }) => {
       const better: Burn[] = [];
       for (let startAt = earliestStartAt; startAt < conjunction.tca; ) {
         const burns = [mps, -mps].map((t) => ({ startAt, durationS: 0, deltaVMps: { r: 0, t, n: 0 } }));
-        better.push(...burns.filter(passes));
+        better.push(...burns.filter((burn) => passes([burn])));
         startAt +=
           Math.min(startAt - earliestStartAt, conjunction.tca - startAt) < 4 * HOUR
             ? 3 * MINUTE

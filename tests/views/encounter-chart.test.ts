@@ -2,13 +2,18 @@ import { DOMParser } from "linkedom";
 import { expect, it } from "vitest";
 import { type EncounterChart, encounterChart } from "../../handlers/views/charts/encounter.ts";
 import { renderPng } from "../../handlers/views/charts/png.ts";
-import { applyBurn } from "../../physics/avoidance/burn.ts";
+import { applyBurns } from "../../physics/avoidance/burn.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { kestrel, UNUSUAL } from "../physics/conjunction/burn-cases.ts";
 
 const before = kestrel();
 const burn = { startAt: before.tca - 45 * MINUTE, durationS: 4.8, deltaVMps: { r: 0, t: 0.16, n: 0 } };
-const SCENARIO = { before, after: applyBurn(before, burn), ourName: "KESTREL-1", otherName: "DEBRIS 58321" };
+const SCENARIO = {
+  before,
+  after: applyBurns(before, [burn]),
+  ourName: "KESTREL-1",
+  otherName: "DEBRIS 58321",
+};
 
 const drawn = (changes: Partial<EncounterChart> = {}) =>
   new DOMParser().parseFromString(encounterChart({ ...SCENARIO, ...changes }), "image/svg+xml");
@@ -74,7 +79,7 @@ it("keeps outside names as text", () => {
 it.each(Object.entries({ ...UNUSUAL, "a dead-centre hit": kestrel({ missM: 0 }) }))(
   "draws %s with finite coordinates",
   (_, conjunction) => {
-    const after = applyBurn(conjunction, { ...burn, startAt: conjunction.tca - 900 * MINUTE });
+    const after = applyBurns(conjunction, [{ ...burn, startAt: conjunction.tca - 900 * MINUTE }]);
     expect(encounterChart({ ...SCENARIO, before: conjunction, after })).not.toMatch(/NaN|Infinity/);
   },
 );

@@ -58,13 +58,13 @@ export async function checkOptions(
   options: ScreenedOption[],
 ): Promise<ScreenedOption[]> {
   const possible = burns.filter(({ isAdded }) => !isAdded);
-  const planned = options.map(({ burn }) => burn);
+  const planned = options.map(({ burns }) => burns);
   const worst = possible.length > 0 ? await physics.worstOutcomes({ conjunction, planned, possible }) : [];
   const check = async (option: ScreenedOption, index: number): Promise<ScreenedOption> => {
-    const { burn, knockOns } = option;
+    const { knockOns } = option;
     const outcomes = series.map(async ({ id, conjunction }) => ({
       id,
-      outcome: await physics.outcome({ conjunction, burn }),
+      outcome: await physics.outcome({ conjunction, burns: option.burns }),
     }));
     return {
       ...option,

@@ -1,3 +1,4 @@
+import { delayBurns } from "../../../physics/avoidance/burn.ts";
 import { MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
 import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
@@ -76,8 +77,8 @@ async function recheck(
   const [reviewed = unchecked] = await checkOptions(services, problem, [unchecked]);
   const worst = listUncheckedBurns(burns, option).length > 0 ? reviewed.checked?.worst : undefined;
   if (worst && worst.pc > services.fleet.risk.targetPc) return { ...reviewed, outcome: worst };
-  const burn = { ...option.burn, startAt: option.burn.startAt + ignitionSlipS(vehicle) * SECOND };
-  const late = await services.physics.outcome({ conjunction, burn });
+  const delayed = delayBurns(option.burns, ignitionSlipS(vehicle) * SECOND);
+  const late = await services.physics.outcome({ conjunction, burns: delayed });
   const spoiled =
     option.reachesTarget && late.pc > Math.max(reviewed.outcome.pc, services.fleet.risk.targetPc);
   return spoiled ? { ...reviewed, outcome: late } : reviewed;
@@ -156,7 +157,7 @@ export async function predictMiss(services: Needs, incidentId: string): Promise<
   const earlier = listEarlierBurns(context, warning).filter(({ burn }) => burn.startAt < flown.burn.startAt);
   const outcome = await services.physics.outcome({
     conjunction: addKnownBurns(await conjunctionIn(services, warning), earlier),
-    burn: flown.burn,
+    burns: [flown.burn],
   });
   await submitToIncident(services, { type: "predicted", incidentId, outcome });
 }

@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
+import { type Burn, manoeuvreSpan, netDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
 import { MINUTE } from "../../../physics/time.ts";
@@ -40,7 +40,8 @@ const charted =
 
 async function encounter(services: Needs, { incident }: IncidentContext): Promise<Chart | undefined> {
   const warning = governingAssessment(incident);
-  const burn = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burn;
+  const burns =
+    incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burns;
   const names = warning && {
     ourName: incident.vehicle,
     otherName: warning.other.name,
@@ -48,7 +49,7 @@ async function encounter(services: Needs, { incident }: IncidentContext): Promis
   };
   return (
     warning &&
-    names && { kind: "encounter", conjunction: await conjunctionIn(services, warning), burn, ...names }
+    names && { kind: "encounter", conjunction: await conjunctionIn(services, warning), burns, ...names }
   );
 }
 
@@ -58,7 +59,7 @@ function timingOf(
   plan: Plan,
 ): Chart {
   const specMin = option && vehicle?.heater ? preheatOf(vehicle, "spec") : undefined;
-  const span = option ? { from: option.burn.startAt, to: burnEnd(option.burn) } : plan.slot;
+  const span = option ? manoeuvreSpan(option.burns) : plan.slot;
   const tca = governingAssessment(incident)?.tca;
   const until = Math.max(tca ?? 0, plan.slot.to);
   return {
@@ -101,12 +102,12 @@ async function trade(services: Needs, context: IncidentContext): Promise<Chart |
   const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
   if (!problem || "impossible" in problem.limits) return undefined;
   const options = (incident.approach?.planning?.proposals ?? []).flatMap(({ option }) =>
-    option && isAlongTrack(option.burn)
+    option?.burns.every(isAlongTrack)
       ? [
           {
             label: KIND_NAME[option.kind],
-            startAt: option.burn.startAt,
-            deltaVMps: option.burn.deltaVMps.t,
+            startAt: option.burns[0].startAt,
+            deltaVMps: netDeltaVMps(option.burns).t,
             pc: option.outcome.pc,
           },
         ]
@@ -117,12 +118,12 @@ async function trade(services: Needs, context: IncidentContext): Promise<Chart |
 
 const ephemerides: Maker = async (services, { incident, vehicle, now }) => {
   const warning = governingAssessment(incident);
-  const burn = incident.sequence?.proposal.option?.burn;
-  if (!warning || !burn || !vehicle) return [];
+  const burns = incident.sequence?.proposal.option?.burns;
+  if (!warning || !burns || !vehicle) return [];
   const { name, catalogId, massKg } = vehicle;
   const flight = {
     conjunction: await conjunctionIn(services, warning),
-    burn,
+    burns,
     name,
     catalogId,
     massKg,

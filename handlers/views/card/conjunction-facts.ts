@@ -80,7 +80,7 @@ function burnLine(
   option: ScreenedOption | undefined,
 ): string[] {
   const { state, incident, vehicle, now } = context;
-  const burn = option?.burn ?? flown?.burn;
+  const burn = option?.burns[0] ?? flown?.burn;
   if (!burn) return [];
   const costMps = option ? magnitude(burn.deltaVMps) : 0;
   const left =
@@ -162,7 +162,7 @@ function burnCautions(
       `After the burn, ${met.name} passes at ${formatDistance(met.missM)} on ${formatUtc(met.tca)}, assumed Pc ${formatProbability(met.pc)}`,
     left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
     vehicle.stations.length > 0 &&
-      now < option.burn.startAt &&
+      now < option.burns[0].startAt &&
       `The burn is time-tagged. Onboard inhibit: ${vehicle.propulsion?.inhibit ?? "none"}`,
   ];
 }

@@ -63,7 +63,7 @@ export function optionsModal(context: IncidentContext, channel: string): ModalVi
         ? `Refused: ${refused.map(citeCheck).join("; ")}`
         : `Decide by ${formatUtc(plan.decideBy, now)}`;
     const shown = openOffer(incident)?.proposal.option?.kind === option.kind ? " (on the card)" : "";
-    const lines = `${shown}: ${burnPhrase(option.burn, now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
+    const lines = `${shown}: ${burnPhrase(option.burns[0], now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
     return richText([{ bold: KIND_NAME[option.kind] }, lines]);
   });
   const choices = options

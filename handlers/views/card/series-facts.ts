@@ -39,7 +39,7 @@ function findTestedOption(
 
 function whatIfRemark({ now }: IncidentContext, approach: ConjunctionEvent, whatIf: CdmAssessment): string {
   const option = findTestedOption(approach, whatIf);
-  const tested = option ? `, nearest to the burn ${burnPhrase(option.burn, now)}` : "";
+  const tested = option ? `, nearest to the burn ${burnPhrase(option.burns[0], now)}` : "";
   return `${LEVEL_ICON[whatIf.level]} What-if of ${whatIf.whatIf?.ours ? "our" : "their"} trajectory${tested}: ${figuresOf(whatIf)}`;
 }
 

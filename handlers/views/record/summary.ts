@@ -62,7 +62,9 @@ function authorised(incident: Incident): TextPart[] | undefined {
   const { offer, sequence } = incident;
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
-  const action = proposal.option ? `a burn of ${burnPhrase(proposal.option.burn)}` : actionPhrase(proposal);
+  const action = proposal.option
+    ? `a burn of ${burnPhrase(proposal.option.burns[0])}`
+    : actionPhrase(proposal);
   const reasons = `\n${grounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0
     ? [...people(approvedBy), ` authorised ${action}.${reasons}`]

@@ -115,7 +115,7 @@ export const DECISION_REPLIES = {
   Authorised: ({ event, after: { sequence, offer } }) => {
     if (!sequence || !offer) return undefined;
     const { option } = sequence.proposal;
-    const what = option ? `burn ${burnPhrase(option.burn, event.at)}` : actionPhrase(sequence.proposal);
+    const what = option ? `burn ${burnPhrase(option.burns[0], event.at)}` : actionPhrase(sequence.proposal);
     const who = sequence.approvedBy.length > 0 ? people(sequence.approvedBy) : ["standing authority"];
     const why = sequence.approvedBy.length > 0 ? "" : ` ${tierPhrase(offer.verdict)}`;
     return say(

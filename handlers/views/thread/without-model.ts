@@ -29,7 +29,7 @@ function optionLines(context: IncidentContext): string[] {
     const { option, plan } = proposal;
     if (!plan || now >= plan.decideBy || judgeInContext(context, proposal).tier === "refused") return [];
     const what = option
-      ? `${KIND_NAME[option.kind]}: ${burnPhrase(option.burn, now)}`
+      ? `${KIND_NAME[option.kind]}: ${burnPhrase(option.burns[0], now)}`
       : capitalise(actionPhrase(proposal));
     return [`• ${what}; decide by ${formatUtc(plan.decideBy, now)}`];
   });

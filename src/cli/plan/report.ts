@@ -1,5 +1,9 @@
-import { burnMidpoint } from "../../../physics/avoidance/burn.ts";
-import { sizeOf } from "../../../physics/avoidance/burn-limits.ts";
+import {
+  type Burn,
+  manoeuvreMidpoint,
+  netDeltaVMps,
+  totalDeltaVMps,
+} from "../../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../../physics/avoidance/planner.ts";
 import type { ScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
 import { type ScreenedOption, worseApproach } from "../../../physics/avoidance/side-effects.ts";
@@ -57,12 +61,15 @@ export function asJson(plan: PlanReport) {
   };
 }
 
-const optionAsJson = ({ kind, burn, outcome, reachesTarget, rescreen }: ScreenedOption) => ({
+const burnAsJson = (burn: Burn) => ({ ...burn, startAt: iso(burn.startAt) });
+
+const optionAsJson = ({ kind, burns, outcome, reachesTarget, rescreen }: ScreenedOption) => ({
   kind,
-  burnAt: iso(burnMidpoint(burn)),
-  startAt: iso(burn.startAt),
-  durationS: burn.durationS,
-  deltaVMps: burn.deltaVMps,
+  burnAt: iso(manoeuvreMidpoint(burns)),
+  startAt: iso(burns[0].startAt),
+  durationS: +burns.reduce((sum, { durationS }) => sum + durationS, 0).toFixed(3),
+  deltaVMps: netDeltaVMps(burns),
+  burns: burns.map(burnAsJson),
   ...outcome,
   reachesTarget,
   rescreen:
@@ -85,7 +92,7 @@ export function asText(plan: PlanReport): string {
   const rows = options.map((option) => row(option, cdm.tca));
   const drops = dropped.map(
     (option) =>
-      `Dropped: ${option.kind}, ${sizeOf(option.burn).toFixed(4)} m/s at ${formatUtcSeconds(option.burn.startAt)}, because ${whyDropped(option, plan)}.`,
+      `Dropped: ${option.kind}, ${totalDeltaVMps(option.burns).toFixed(4)} m/s at ${formatUtcSeconds(option.burns[0].startAt)}, because ${whyDropped(option, plan)}.`,
   );
   return [heading(plan), [summary], rows.length > 0 ? [table(headings, rows)] : [], rescreens(options), drops]
     .filter((lines) => lines.length > 0)
@@ -106,14 +113,14 @@ function heading({ cdm, index, now, radius, risk }: PlanReport): string[] {
   return lines;
 }
 
-function row({ kind, burn, outcome }: BurnOption, tca: Instant): string[] {
+function row({ kind, burns: [burn], outcome }: BurnOption, tca: Instant): string[] {
   const { r, t, n } = burn.deltaVMps;
   return [
     kind,
     formatUtcSeconds(burn.startAt),
     formatDuration(tca - burn.startAt),
     burn.durationS > 0 ? `${Number(burn.durationS.toFixed(1))} s` : "impulse",
-    sizeOf(burn).toFixed(4),
+    totalDeltaVMps([burn]).toFixed(4),
     ...[r, t, n].map((mps) => (mps === 0 ? "0" : `${mps > 0 ? "+" : ""}${mps.toFixed(4)}`)),
     formatDistance(outcome.missM),
     formatProbability(outcome.pc),

@@ -10,5 +10,17 @@ export interface Upgrade {
   ledger?(ledger: Stored): void;
 }
 
+/** An option had one burn, and now has a list. Options stand in offers, sequences and plans, always under this key. */
+function listBurnsOfOptions(value: Stored): void {
+  if (typeof value !== "object" || value === null) return;
+  if (value.option?.burn) {
+    const { burn, ...option } = value.option;
+    value.option = { ...option, burns: [burn] };
+  }
+  for (const inner of Object.values(value)) listBurnsOfOptions(inner);
+}
+
 /** Applied in order, so each sees the names that the earlier ones leave. */
-export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [];
+export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [
+  { event: listBurnsOfOptions, incident: listBurnsOfOptions },
+];

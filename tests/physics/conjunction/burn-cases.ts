@@ -1,4 +1,4 @@
-import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { BurnLimits, BurnOption } from "../../../physics/avoidance/planner.ts";
 import { planScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
 import { readCdms } from "../../../physics/formats/cdm/cdm.ts";
@@ -32,7 +32,7 @@ export const withThrust = ({ deltaVMps: { r, t, n }, ...burn }: Burn, share: num
 /** Another approach of the same vehicle: an object passes `aboveM` over where it would be, after a burn if one is given. */
 export function laterApproach(first: Conjunction, tca: Instant, aboveM: number, burn?: Burn): Conjunction {
   const stateAt = (from: Conjunction) => propagate(from.ours, (tca - from.tca) / SECOND);
-  const { positionM, velocityMps } = crossing(stateAt(burn ? applyBurn(first, burn) : first));
+  const { positionM, velocityMps } = crossing(stateAt(burn ? applyBurns(first, [burn]) : first));
   return {
     ...first,
     tca,

@@ -1,4 +1,4 @@
-import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import { propagate } from "../../../physics/orbit/propagate.ts";
 import { add, subtract } from "../../../physics/orbit/vector.ts";
@@ -15,7 +15,7 @@ export const pairOf = ({ ours, other, tca }: Conjunction): [ElementSet, ElementS
 /** An object that crosses the place where a burn puts the vehicle at a given time. */
 export function inTheWayOf(conjunction: Conjunction, burn: Burn, at: Instant, id = 70001): ElementSet {
   const flown = ({ ours, tca }: Conjunction) => propagate(ours, (at - tca) / SECOND);
-  const [burned, coasted] = [flown(applyBurn(conjunction, burn)), flown(conjunction)];
+  const [burned, coasted] = [flown(applyBurns(conjunction, [burn])), flown(conjunction)];
   const unmoved = catalogWith(...pairOf(conjunction)).stateAt(99001, at);
   if (!unmoved) throw new Error("The vehicle is in its own catalogue");
   const positionM = add(unmoved.positionM, subtract(burned.positionM, coasted.positionM));

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import type { Burn } from "../../../physics/avoidance/burn.ts";
+import type { Burn, Manoeuvre } from "../../../physics/avoidance/burn.ts";
 import type { BurnLimits, BurnOption } from "../../../physics/avoidance/planner.ts";
 import {
   type OtherTraffic,
@@ -42,7 +42,7 @@ function ofKind<Option extends BurnOption>(kind: BurnOption["kind"], options: Op
 }
 
 const kinds = (options: BurnOption[]) => options.map(({ kind }) => kind);
-const burns = (options: BurnOption[]) => options.map(({ burn }) => burn);
+const burns = (options: BurnOption[]) => options.flatMap(({ burns }) => burns);
 const companyOf = (...conjunctions: Conjunction[]): OtherTraffic => ({
   neighbours: conjunctions.map((conjunction, index) => ({ id: `${index}`, conjunction })),
   redPc: RED_PC,
@@ -88,7 +88,7 @@ describe("with other open approaches", () => {
   });
 
   it.each(["min_dv", "planned"] as const)("resizes the %s burn that would turn a green one red", (kind) => {
-    const { burn } = ofKind(kind, ALONE);
+    const [burn] = ofKind(kind, ALONE).burns;
     const green = laterApproach(scenario, tca + 20 * HOUR, 0, burn);
     expect([pc2d(green) < 1e-7, secondOpinion(green, burn).pc2d > RED_PC]).toEqual([true, true]);
     const { options } = planScreenedOptions(scenario, LIMITS, companyOf(green));
@@ -124,7 +124,7 @@ describe("with other open approaches", () => {
 
   it("drops a burn that turns one red when the limits leave no other", () => {
     const limits = { ...LIMITS, ...NARROW };
-    const { burn } = ofKind("planned", planBurns(scenario, limits));
+    const [burn] = ofKind("planned", planBurns(scenario, limits)).burns;
     const victim = laterApproach(scenario, tca + 20 * HOUR, 0, burn);
     const { options, dropped } = planScreenedOptions(scenario, limits, companyOf(victim));
     expect(burns(dropped)).toEqual([burn]);
@@ -135,10 +135,13 @@ describe("with other open approaches", () => {
     const option = ofKind("planned", ALONE);
     const [past, victim] = [
       laterApproach(scenario, tca - HOUR, 40),
-      laterApproach(scenario, tca + 9 * HOUR, 0, option.burn),
+      laterApproach(scenario, tca + 9 * HOUR, 0, option.burns[0]),
     ];
-    const { burn, knockOns } = reviewBurn(scenario, option, companyOf(past, victim));
-    expect([burn, knockOns.map(({ id }) => id)]).toEqual([option.burn, ["1"]]);
+    const {
+      burns: [burn],
+      knockOns,
+    } = reviewBurn(scenario, option, companyOf(past, victim));
+    expect([burn, knockOns.map(({ id }) => id)]).toEqual([option.burns[0], ["1"]]);
     expect((knockOns[0]?.outcome.pc2d ?? 0) / secondOpinion(victim, burn).pc2d).toBeCloseTo(1, 1);
   });
 });
@@ -154,7 +157,7 @@ describe("with a catalogue", () => {
       now: tca - 3 * HOUR,
       freshDays: 3,
     };
-    const screen = vi.fn((some: Burn[]) => rescreen(catalog, request, some));
+    const screen = vi.fn((some: Manoeuvre[]) => rescreen(catalog, request, some));
     const plan = planScreenedOptions(scenario, limits, { ...companyOf(...neighbours), rescreen: screen });
     return { ...plan, screens: screen.mock.calls.length };
   }
@@ -163,7 +166,7 @@ describe("with a catalogue", () => {
   const hostile = (isBad: (burn: Burn) => boolean) =>
     vi.fn<OtherTraffic["rescreen"]>((some) => ({
       status: "screened",
-      byBurn: some.map((burn) =>
+      byManoeuvre: some.map(([burn]) =>
         isBad(burn) ? [{ id: 1, name: "X", tca: burn.startAt + HOUR, missM: 5, pc: 0.01 }] : [],
       ),
     }));
@@ -175,10 +178,10 @@ describe("with a catalogue", () => {
   });
 
   it.each(kinds(ALONE))("offers another %s when the first meets a third object", (kind) => {
-    const { burn } = ofKind(kind, ALONE);
+    const [burn] = ofKind(kind, ALONE).burns;
     const at = tca + 10 * HOUR;
     const { options, dropped, screens } = planAmong([inTheWayOf(scenario, burn, at)]);
-    expect(ofKind(kind, dropped)).toMatchObject({ burn });
+    expect(ofKind(kind, dropped)).toMatchObject({ burns: [burn] });
     expect(ofKind(kind, dropped).rescreen).toMatchObject({
       approaches: expect.arrayContaining([
         expect.objectContaining({ id: 70001, tca: expect.closeTo(at, -3) }),
@@ -187,23 +190,23 @@ describe("with a catalogue", () => {
     expect([kinds(options), screens]).toEqual([kinds(ALONE), 2]);
     expectToClear(options, scenario);
     expect(
-      secondOpinion(laterApproach(scenario, at, 0, burn), ofKind(kind, options).burn).missM,
+      secondOpinion(laterApproach(scenario, at, 0, burn), ofKind(kind, options).burns[0]).missM,
     ).toBeGreaterThan(1000);
   });
 
   it("keeps a burn whose third object comes after 48 hours", () => {
-    const { burn } = ofKind("min_dv", ALONE);
+    const [burn] = ofKind("min_dv", ALONE).burns;
     const { options, dropped } = planAmong([inTheWayOf(scenario, burn, tca + 50 * HOUR)]);
     expect([burns(options), dropped]).toEqual([burns(ALONE), []]);
   });
 
   it("offers no substitute that meets an open approach instead", () => {
-    const third = inTheWayOf(scenario, ofKind("planned", ALONE).burn, tca + 10 * HOUR);
+    const third = inTheWayOf(scenario, ofKind("planned", ALONE).burns[0], tca + 10 * HOUR);
     const victim = laterApproach(
       scenario,
       tca + 30 * HOUR,
       0,
-      ofKind("planned", planAmong([third]).options).burn,
+      ofKind("planned", planAmong([third]).options).burns[0],
     );
     const { options } = planAmong([third], LIMITS, victim);
     expect(kinds(options)).toContain("planned");
@@ -211,13 +214,13 @@ describe("with a catalogue", () => {
   });
 
   it("turns round when every burn one way is ruled out", () => {
-    const way = Math.sign(ofKind("planned", ALONE).burn.deltaVMps.t);
+    const way = Math.sign(ofKind("planned", ALONE).burns[0].deltaVMps.t);
     const rescreen = hostile(({ deltaVMps }) => deltaVMps.t * way > 0);
     const { options } = planScreenedOptions(scenario, LIMITS, { ...companyOf(), rescreen });
-    expect(Math.sign(ofKind("planned", options).burn.deltaVMps.t)).toBe(-way);
+    expect(Math.sign(ofKind("planned", options).burns[0].deltaVMps.t)).toBe(-way);
     expectToClear(options, scenario);
     const sizes = burns(options).map(({ deltaVMps }) => magnitude(deltaVMps));
-    expect(magnitude(ofKind("min_dv", options).burn.deltaVMps)).toBe(Math.min(...sizes));
+    expect(magnitude(ofKind("min_dv", options).burns[0].deltaVMps)).toBe(Math.min(...sizes));
   });
 
   it("gives up after three re-screens", () => {

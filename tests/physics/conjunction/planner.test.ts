@@ -32,12 +32,16 @@ const size = (burn: Burn) => magnitude(burn.deltaVMps);
 function burnOf(kind: BurnOption["kind"], options: BurnOption[]): Burn {
   const option = options.find((each) => each.kind === kind);
   if (!option) throw new Error(`No ${kind} among ${kinds(options)}`);
-  return option.burn;
+  return option.burns[0];
 }
 
 function expectAllSafe(options: BurnOption[], conjunction: Conjunction = scenario): void {
   expect(options).not.toEqual([]);
-  for (const { burn, outcome, reachesTarget } of options) {
+  for (const {
+    burns: [burn],
+    outcome,
+    reachesTarget,
+  } of options) {
     expect(reachesTarget).toBe(true);
     const checks = [0.97, 1, 1.03].map((share) => secondOpinion(conjunction, withThrust(burn, share)).pc2d);
     expect(Math.max(outcome.pc, ...checks)).toBeLessThan(TARGET_PC);
@@ -142,13 +146,18 @@ describe("time", () => {
     const options = plan({ keepOut, plannedStartAt: before(45 * MINUTE), accelerationMps2: 0.03 });
     expect(kinds(options)).toEqual(["min_dv", "latest"]);
     expectAllSafe(options);
-    for (const { burn } of options) expect(burn.startAt >= gap.from && burnEnd(burn) <= gap.to).toBe(true);
+    for (const {
+      burns: [burn],
+    } of options)
+      expect(burn.startAt >= gap.from && burnEnd(burn) <= gap.to).toBe(true);
   });
 
   it("reaches the target even when ignition slips and the thrust is weak", () => {
     const options = plan({ lateS: 300, plannedStartAt: before(20 * MINUTE) });
     expect(kinds(options)).toEqual(expect.arrayContaining(["latest", "planned"]));
-    for (const { burn } of options) {
+    for (const {
+      burns: [burn],
+    } of options) {
       expect(
         secondOpinion(scenario, { ...withThrust(burn, 0.97), startAt: burn.startAt + 300 * SECOND }).pc2d,
       ).toBeLessThan(TARGET_PC);
@@ -185,7 +194,9 @@ describe("size", () => {
   it("spreads an electric burn over hours", () => {
     const options = plan({ earliestStartAt: before(10 * HOUR), accelerationMps2: 1e-5, leastMissM: 5000 });
     expectAllSafe(options);
-    for (const { burn } of options) {
+    for (const {
+      burns: [burn],
+    } of options) {
       expect(burn.durationS).toBeGreaterThan(3600);
       expect(secondOpinion(scenario, burn).missM).toBeGreaterThan(5000);
     }
@@ -234,7 +245,10 @@ it("keeps every burn commandable and inside any limits", () => {
     lateS: fc.constantFrom(0, 120),
   });
   const property = fc.property(anyLimits, (limits) => {
-    for (const { burn, reachesTarget } of plan(limits)) {
+    for (const {
+      burns: [burn],
+      reachesTarget,
+    } of plan(limits)) {
       expect(burn.startAt % SECOND).toBe(0);
       for (const mps of Object.values(burn.deltaVMps)) expect(String(mps)).toMatch(/^-?\d(\.\d{1,4})?$/);
       expect(burn.startAt >= limits.earliestStartAt && burnEnd(burn) < scenario.tca).toBe(true);

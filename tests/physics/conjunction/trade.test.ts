@@ -22,7 +22,7 @@ const burnsUnder = (limits: Partial<BurnLimits>) =>
 
 it("agrees with numerical propagation and the full Pc wherever Pc matters", () => {
   const errors = tradeSpace(conjunction, LIMITS).flatMap(({ startAt, deltaVMps, pc }) => {
-    const full = outcomeOf(conjunction, { startAt, durationS: 0, deltaVMps: { r: 0, t: deltaVMps, n: 0 } });
+    const full = outcomeOf(conjunction, [{ startAt, durationS: 0, deltaVMps: { r: 0, t: deltaVMps, n: 0 } }]);
     return Math.max(pc, full.pc) > 1e-8 ? Math.abs(pc / full.pc - 1) : [];
   });
   expect(errors.length).toBeGreaterThan(50);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyBurn, outcomeOf } from "../../../physics/avoidance/burn.ts";
+import { applyBurns, outcomeOf } from "../../../physics/avoidance/burn.ts";
 import { worstOutcomes } from "../../../physics/avoidance/worst-case.ts";
 import { readCdms } from "../../../physics/formats/cdm/cdm.ts";
 import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
@@ -14,8 +14,9 @@ const burnAt = (leadMin, r, t, n = 0) => ({
   deltaVMps: { r, t, n },
 });
 const planned = burnAt(45, 0, 0.16);
-const pcWith = (earlier) => pc2d(applyBurn(applyBurn(conjunction, earlier), planned));
-const worstWith = (burn, anyDirection) => worstOutcomes(conjunction, [planned], [{ burn, anyDirection }])[0];
+const pcWith = (earlier) => pc2d(applyBurns(applyBurns(conjunction, [earlier]), [planned]));
+const worstWith = (burn, anyDirection) =>
+  worstOutcomes(conjunction, [[planned]], [{ burn, anyDirection }])[0];
 
 test.each([
   [118, 0.02],
@@ -36,7 +37,7 @@ test.each([
 );
 
 test("a known burn that may be in the message counts only if it makes things worse", () => {
-  const alone = outcomeOf(conjunction, planned).pc2d;
+  const alone = outcomeOf(conjunction, [planned]).pc2d;
   for (const earlier of [burnAt(118, 0, 0.02), burnAt(118, 0, -0.02)])
     expect(worstWith(earlier, false).pc2d / Math.max(alone, pcWith(earlier))).toBeCloseTo(1, 1);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { PlannedFlight } from "../../../physics/formats/odm.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
@@ -15,7 +15,7 @@ const BURN: Burn = { startAt: tca - 45 * MINUTE, durationS: 4.8, deltaVMps: { r:
 
 const flight = (burn: Partial<Burn> = {}, name = "KESTREL-1"): PlannedFlight => ({
   conjunction,
-  burn: { ...BURN, ...burn },
+  burns: [{ ...BURN, ...burn }],
   name,
   catalogId: 99001,
   massKg: 150,
@@ -64,7 +64,7 @@ describe("an OEM", () => {
     ["hours of thrust, days ahead", { startAt: tca - 3 * DAY, durationS: 7200.5 }, 3],
   ])("is where the planner says at the new closest approach, after %s", (_, changes, count) => {
     const planned = flight(changes);
-    const [oem, after] = [writeOem(planned), applyBurn(conjunction, planned.burn)];
+    const [oem, after] = [writeOem(planned), applyBurns(conjunction, [planned.burns[0]])];
     const written = toInertial({ positionM: positionM(oem, after.tca), velocityMps: ZERO }, "EME2000", tca);
     // The new closest approach is rounded to the millisecond, and half of one is 3.8 m of flight.
     expect(norm(subtract(written.positionM, after.ours.positionM))).toBeLessThan(4.5);

@@ -70,7 +70,11 @@ it.each(["round", "eccentric", "geostationary"] as const)(
       deltaVMps: { r: draw(-3, 3), t: draw(-3, 3), n: draw(-3, 3) },
     }));
     const [orbiter] = catalogWith(drawSet(kind, 1, draw)).objects;
-    const faults = burnedTracks(orbiter, burns, 2 * DAY)?.map((track) =>
+    const faults = burnedTracks(
+      orbiter,
+      burns.map((burn) => [burn]),
+      2 * DAY,
+    )?.map((track) =>
       Array.from({ length: 200 }, (_, index) => {
         const [at, halfMs] = [draw(track.span.from, track.span.to), index % 2 ? 4 * HOUR : MINUTE];
         const middle = at + draw(-halfMs, halfMs);

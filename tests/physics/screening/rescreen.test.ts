@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { applyBurn, type Burn } from "../../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { fromRtn } from "../../../physics/orbit/propagate.ts";
@@ -32,8 +32,12 @@ function refitted({ startAt, deltaVMps }: Burn, at: Instant, set = OURS): State 
 }
 
 function approaches(sets: ElementSet[], burns: Burn[], changes: Partial<RescreenRequest> = {}) {
-  const result = rescreen(catalogWith(OURS, BYSTANDER, ...sets), { ...REQUEST, ...changes }, burns);
-  return result.status === "screened" ? result.byBurn : expect.unreachable(result.reason);
+  const result = rescreen(
+    catalogWith(OURS, BYSTANDER, ...sets),
+    { ...REQUEST, ...changes },
+    burns.map((burn) => [burn]),
+  );
+  return result.status === "screened" ? result.byManoeuvre : expect.unreachable(result.reason);
 }
 
 const thirdObject = (burn: Burn, at: Instant, id = 2) =>
@@ -79,7 +83,7 @@ it.each([
   ["eccentric", { ...OURS, revolutionsPerDay: 11, eccentricity: 0.15, inclinationDeg: 40 }],
 ])("agrees with a refitted element set for a week in a %s orbit, to a part in 500", (_, set) => {
   const burn = { ...burnOf(0), deltaVMps: { r: 0.2, t: 0.4, n: -0.3 } };
-  const [track] = burnedTracks(catalogWith(set).objects[0], [burnOf(0), burn], 7 * DAY)?.slice(1) ?? [];
+  const [track] = burnedTracks(catalogWith(set).objects[0], [[burnOf(0)], [burn]], 7 * DAY)?.slice(1) ?? [];
   for (const at of [0.1, 1, 3.3, 7].map((days) => burn.startAt + days * DAY)) {
     const expected = refitted(burn, at, set).positionM;
     const errorM = norm(subtract(track.stateAt(at)?.positionM ?? [0, 0, 0], expected));
@@ -89,10 +93,10 @@ it.each([
 
 it("agrees with the planner during and after a long burn", () => {
   const burn = burnOf(0.3, 9000);
-  const [track] = burnedTracks(catalogWith(OURS).objects[0], [burn], DAY) ?? [];
+  const [track] = burnedTracks(catalogWith(OURS).objects[0], [[burn]], DAY) ?? [];
   for (const tca of [burn.startAt + HOUR, burn.startAt + 5 * HOUR]) {
     const ours = { ...stateOf(OURS, tca), covarianceRtn: [] };
-    const after = applyBurn({ tca, ours, other: { ...ours, ...crossing(ours) }, hbrM: 1 }, burn);
+    const after = applyBurns({ tca, ours, other: { ...ours, ...crossing(ours) }, hbrM: 1 }, [burn]);
     expect(
       norm(subtract(track.stateAt(after.tca)?.positionM ?? [0, 0, 0], after.ours.positionM)),
     ).toBeLessThan(20);
@@ -113,7 +117,7 @@ it.each([
     {},
   ],
 ])("does not screen when %s", (reason, sets, changes) => {
-  const result = rescreen(catalogWith(...sets), { ...REQUEST, ...changes }, [burnOf(0.1)]);
+  const result = rescreen(catalogWith(...sets), { ...REQUEST, ...changes }, [[burnOf(0.1)]]);
   expect(result).toEqual({ status: "not_screened", reason });
 });
 
@@ -121,8 +125,14 @@ it("clears burns either way against the sample catalogue", async () => {
   const catalog = await readCatalog([assetPath("fixtures/scenarios/conjunction/catalog.tle")]);
   const except = [{ id: 58321, tca: START + 2 * HOUR }];
   const burns = [-0.16, 0.05, 0.16].map((t) => ({ ...burnOf(t, 5), startAt: START + 75 * MINUTE }));
-  expect(rescreen(catalog, { ...REQUEST, ourId: 99001, except }, burns)).toEqual({
+  expect(
+    rescreen(
+      catalog,
+      { ...REQUEST, ourId: 99001, except },
+      burns.map((burn) => [burn]),
+    ),
+  ).toEqual({
     status: "screened",
-    byBurn: [[], [], []],
+    byManoeuvre: [[], [], []],
   });
 });

@@ -18,7 +18,9 @@ function plan(now: number, circumstances: object, avoidance = vehicle.avoidance)
 it("keeps every burn out of a star-tracker outage, by two minutes more than the rule asks", () => {
   const options = plan(T(2), { outages: { status: "each_orbit", keepOut: span(-49, -12), orbitMin: 95 } });
   expect(options.map(({ kind }) => kind)).toEqual(["min_dv", "latest"]);
-  for (const { burn } of options)
+  for (const {
+    burns: [burn],
+  } of options)
     expect(overlaps({ from: burn.startAt, to: burnEnd(burn) }, span(44, 85))).toBe(false);
 });
 
@@ -30,7 +32,7 @@ it("keeps the planned burn when it clears an outage by less than those two minut
 it("leaves a person hours to decide on an approach 21 h away, and still has a true least burn for the asking", () => {
   const now = conjunction.tca - 21 * HOUR;
   const least = (unhurried: boolean) =>
-    plan(now, { unhurried }, { preferredLeadH: 24, leastMissM: 1200 })[0].burn;
+    plan(now, { unhurried }, { preferredLeadH: 24, leastMissM: 1200 })[0].burns[0];
   const [hurried, unhurried] = [least(false), least(true)];
   expect(hurried.startAt).toBeLessThan(now + 150 * MINUTE);
   expect(unhurried.startAt).toBeGreaterThanOrEqual(now + 7 * HOUR);

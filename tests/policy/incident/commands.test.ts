@@ -152,7 +152,7 @@ describe("the manual link", () => {
 
   it("undoes nothing when a long burn is confirmed while it is still thrusting", () => {
     const long = option("planned", T(75));
-    long.burn.durationS = 1200;
+    long.burns[0].durationS = 1200;
     const timeline = givenManualLink()
       .warn()
       .plan([long])

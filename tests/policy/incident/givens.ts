@@ -109,7 +109,7 @@ export function option(
 ): ScreenedOption {
   return {
     kind,
-    burn: { startAt, durationS: 5, deltaVMps: { r: 0, t: deltaVMps, n: 0 } },
+    burns: [{ startAt, durationS: 5, deltaVMps: { r: 0, t: deltaVMps, n: 0 } }],
     outcome: { missM: 1200, pc: 3e-7, pc2d: 3e-7 },
     reachesTarget: true,
     rescreen: { status: "screened", approaches: [] },

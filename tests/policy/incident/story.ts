@@ -337,7 +337,7 @@ export class Story extends Timeline {
       option("planned", tca - 45 * MINUTE, 0.16, { knockOns, checked }),
       option("min_dv", tca - 140 * MINUTE, 0.1, { knockOns, checked }),
       option("latest", tca - 10 * MINUTE, 0.4, { knockOns, checked }),
-    ].filter(({ burn }) => risk.pc > 3.2e-6 && burn.startAt >= limits.notBeforeAt);
+    ].filter(({ burns: [burn] }) => risk.pc > 3.2e-6 && burn.startAt >= limits.notBeforeAt);
     this.plan(options, { passes, rechecked });
   }
 
