@@ -26,9 +26,9 @@ const CHANGE_FINDINGS: RuleEvent["type"][] = ["RuleFired", "RuleCleared", "RuleS
 
 function jobsAfter({ events, book }: RuleDecision): Job[] {
   return events.flatMap(({ type, ruleId, at }) => [
-    job("rule", ruleId, at),
-    ...(type === "RulePublished" ? [job("guard", book.vehicle, at, true)] : []),
-    ...(CHANGE_FINDINGS.includes(type) ? [job("watch", book.vehicle, at, true)] : []),
+    job("postRuleCard", ruleId, at),
+    ...(type === "RulePublished" ? [job("checkFlightRules", book.vehicle, at, true)] : []),
+    ...(CHANGE_FINDINGS.includes(type) ? [job("runDetectors", book.vehicle, at, true)] : []),
   ]);
 }
 

@@ -98,7 +98,7 @@ export async function startBot({
     services.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
     await enqueue(
       database,
-      (await services.logs.busyLogIds()).map((logId) => job("wake", logId, now(), true)),
+      (await services.logs.busyLogIds()).map((logId) => job("runTimers", logId, now(), true)),
     );
     nudge();
   }

@@ -51,8 +51,8 @@ export const isUrgent = (incident: Incident): boolean =>
 function jobsFor(incident: Incident, now: Instant): Job[] {
   const flown = incident.approach?.flown;
   const dues: [JobKind, Instant | undefined][] = [
-    ["draw", incident.announced ? now : undefined],
-    ["ring", incident.paged.length > 0 ? now : undefined],
+    ["postCard", incident.announced ? now : undefined],
+    ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted ? now : undefined],
     ["command", commandingAt(incident, now)],
@@ -65,15 +65,15 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
 /** Jobs follow from the state and not from the input, so no path through `decide` can forget any. */
 export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
-  const wake = events.length > 0 && wakeAt !== undefined ? [job("wake", state.id, wakeAt, true)] : [];
+  const wake = events.length > 0 && wakeAt !== undefined ? [job("runTimers", state.id, wakeAt, true)] : [];
   const watch = changed.some((one) => one.fault && awaitsPlanning(one))
-    ? [job("watch", state.id, now, true)]
+    ? [job("runDetectors", state.id, now, true)]
     : [];
   // A card that asks for a go names the vehicle's other open incidents.
   const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
     : [];
-  const redraw = outdated.map((one) => job("draw", one.id, now, isUrgent(one)));
+  const redraw = outdated.map((one) => job("postCard", one.id, now, isUrgent(one)));
   return [...changed.flatMap((incident) => jobsFor(incident, now)), ...redraw, ...wake, ...watch];
 }
 
@@ -82,12 +82,12 @@ export function chores(services: Pick<Services, "now" | "fleet" | "telemetryOf">
   const now = services.now();
 
   return [
-    ...services.fleet.vehicles.map((one) => job("watch", logIdOf(one), now)),
-    ...services.fleet.vehicles.map((one) => job("guard", logIdOf(one), now, true)),
+    ...services.fleet.vehicles.map((one) => job("runDetectors", logIdOf(one), now)),
+    ...services.fleet.vehicles.map((one) => job("checkFlightRules", logIdOf(one), now, true)),
     ...services.fleet.vehicles
       .filter((one) => services.telemetryOf(one)?.alarms)
       .map((one) => job("alarms", logIdOf(one), now)),
-    job("gaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
+    job("warnOfRotaGaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     job("heartbeat", "bot", now, true),
     job("feeds", "sky", now, true),
     job("screen", "sky", now),

@@ -20,9 +20,10 @@ import { sendCommands } from "./send-commands.ts";
 /** A job reads what it needs from the store, may run twice, and may name a time to run again. */
 type JobHandler = (services: Services, subject: string, poster: Poster) => Promise<Instant | undefined>;
 
-const wake: JobHandler = async (services, logId) => (await submit(services, logId, { type: "tick" })).wakeAt;
+const runTimers: JobHandler = async (services, logId) =>
+  (await submit(services, logId, { type: "tick" })).wakeAt;
 
-/** As `wake`, for one incident, which may be closed. */
+/** As `runTimers`, for one incident, which may be closed. */
 const review: JobHandler = async (services, incidentId) => {
   const found = await services.logs.find(incidentId);
   if (found) await submit(services, found.state.id, { type: "tick" }, { incidentId });
@@ -30,27 +31,27 @@ const review: JobHandler = async (services, incidentId) => {
 };
 
 const JOBS: Record<JobKind, JobHandler> = {
-  wake,
+  runTimers,
   review,
   command: sendCommands,
   locks: announceLocks,
   checkStore: (services, lastTs) => services.checkStore(lastTs).then(() => undefined),
-  ring: syncPager,
-  ringForNotice: pageForNotice,
+  syncPager,
+  pageForNotice,
   heartbeat: sendHeartbeat,
-  draw: postOrEscalate,
+  postCard: postOrEscalate,
   notice: postNotice,
   digest: postDigest,
-  enclose: postAttachments,
+  postAttachments,
   plan: planAvoidance,
   predict: predictMiss,
-  watch: watchVehicle,
-  guard: checkFlightRules,
-  rule: postRuleCard,
+  runDetectors: watchVehicle,
+  checkFlightRules,
+  postRuleCard,
   alarms: takeAlarms,
   screen: screenFleetForConjunctions,
   feeds: fetchFeeds,
-  gaps: warnOfGaps,
+  warnOfRotaGaps: warnOfGaps,
   ...CONSULTATIONS,
   handover: postHandover,
   report: postWeeklyReport,

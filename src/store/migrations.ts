@@ -97,4 +97,16 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
         add column handed_urgent boolean, add column handed_at double precision;
     `,
   },
+  {
+    name: "name jobs for what they do",
+    sql: `
+      update work set kind = renamed, key = overlay(key placing renamed from 3 for length(kind))
+      from (values
+        ('wake', 'runTimers'), ('watch', 'runDetectors'), ('guard', 'checkFlightRules'),
+        ('draw', 'postCard'), ('enclose', 'postAttachments'), ('rule', 'postRuleCard'),
+        ('ring', 'syncPager'), ('ringForNotice', 'pageForNotice'), ('gaps', 'warnOfRotaGaps')
+      ) as names (released, renamed)
+      where kind = released;
+    `,
+  },
 ];

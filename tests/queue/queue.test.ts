@@ -43,7 +43,7 @@ async function start(perform: (job: Job) => unknown = () => {}) {
 }
 
 const enqueued = (subject: string, changes: Partial<Job> = {}) =>
-  enqueue(database, [{ queue: "slack", kind: "draw", subject, dueAt: START, urgent: false, ...changes }]);
+  enqueue(database, [{ queue: "slack", kind: "postCard", subject, dueAt: START, urgent: false, ...changes }]);
 
 const inOutbox = async () =>
   (await database.query<Job>("select subject from work order by subject")).map((row) => row.subject);
@@ -188,7 +188,12 @@ test("a failed job waits as long as it was told, and holds up neither its queue 
   expect(
     await database.query("select name, data, state, delay_ms::integer from bullmq.job order by seq"),
   ).toEqual(
-    ["a", "b"].map((subject) => ({ name: "draw", data: { subject }, state: "delayed", delay_ms: 60_000 })),
+    ["a", "b"].map((subject) => ({
+      name: "postCard",
+      data: { subject },
+      state: "delayed",
+      delay_ms: 60_000,
+    })),
   );
 
   await enqueued("b", { urgent: true });
@@ -240,6 +245,9 @@ test("jobs that version 0.1.0 left running or waiting for a retry are done after
       ('["command","a"]', 'commands', 'command', 'a', 0, true, 0, null, 'old', true, now()),
       ('["draw","b"]', 'slack', 'draw', 'b', 0, false, 3, now() + interval '1 h', null, false, null)`);
   await migrate(released, "simulated", MIGRATIONS);
+  expect(await released.query("select key, kind from work where subject = 'b'")).toEqual([
+    { key: '["postCard","b"]', kind: "postCard" },
+  ]);
   const run = async ({ subject }: Job) => void ran.push(subject);
   dispatcher = await startDispatcher({ database: released, now: () => now, run, log });
   await dispatcher.settle();

@@ -77,7 +77,7 @@ export async function postCardAndThread(
 
   const urgent = isUrgent(context.incident);
   if (fileKeys.some((key) => unposted.has(key)))
-    await services.enqueue([job("enclose", incidentId, services.now(), urgent)]);
+    await services.enqueue([job("postAttachments", incidentId, services.now(), urgent)]);
   return current ? undefined : services.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
 }
 

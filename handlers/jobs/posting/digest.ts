@@ -37,6 +37,6 @@ export async function postDigest(services: Needs, id: string, poster: Poster): P
 export async function postCardsOfDigest(services: Needs, id: string): Promise<number> {
   const incidentIds = ((await services.backlog?.digest(id)) ?? []).map(({ incidentId }) => incidentId);
   for (const incidentId of incidentIds) await services.receipts.save(askedFor(incidentId), id);
-  await services.enqueue(incidentIds.map((incidentId) => job("draw", incidentId, services.now())));
+  await services.enqueue(incidentIds.map((incidentId) => job("postCard", incidentId, services.now())));
   return incidentIds.length;
 }

@@ -22,6 +22,6 @@ export function listenToDeletions(app: App, services: Needs): void {
     await services.posts.forget(incidentId, ts);
     const incident = (await services.logs.find(incidentId))?.incident;
     if (incident && incident.closedAt === undefined)
-      await services.enqueue([job("draw", incidentId, services.now(), isUrgent(incident))]);
+      await services.enqueue([job("postCard", incidentId, services.now(), isUrgent(incident))]);
   });
 }

@@ -22,7 +22,7 @@ export async function quarantine(sql: Sql, since: Instant, now: Instant, cause: 
   );
   await enqueue(
     sql,
-    shown.map(({ key }) => job("draw", key, now, true)),
+    shown.map(({ key }) => job("postCard", key, now, true)),
   );
 }
 
@@ -41,6 +41,6 @@ async function doubtPosts(sql: Sql): Promise<void> {
     insert into doubted_posts
     select id from incidents where open
     union select case when kind in ('notice', 'digest') then kind || '/' || subject else subject end
-    from work where kind in ('notice', 'digest', 'draw', 'enclose')
+    from work where kind in ('notice', 'digest', 'postCard', 'postAttachments')
     on conflict do nothing`);
 }

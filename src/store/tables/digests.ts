@@ -28,7 +28,7 @@ async function gathering(sql: Sql, now: Instant): Promise<Row> {
 
 export function openBacklog(database: Database): Backlog {
   return {
-    isLong: (now) => backlogExceeds(database, "draw", now, LONG),
+    isLong: (now) => backlogExceeds(database, "postCard", now, LONG),
 
     list: (entry, now) =>
       database.transaction(async (sql) => {

@@ -35,7 +35,7 @@ async function begin(sql: Sql, topic: string, line: string, dueAt: Instant): Pro
     "insert into notices (topic, due_at, count, lines) values ($1, $2, 1, $3) returning id",
     [topic, dueAt, JSON.stringify([line])],
   );
-  const kinds: JobKind[] = wakesForNotice(topic) ? ["notice", "ringForNotice"] : ["notice"];
+  const kinds: JobKind[] = wakesForNotice(topic) ? ["notice", "pageForNotice"] : ["notice"];
   await enqueue(
     sql,
     rows.flatMap(({ id }) => kinds.map((kind) => job(kind, String(id), dueAt))),

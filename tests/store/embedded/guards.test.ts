@@ -15,7 +15,13 @@ import { openDatabase } from "../../../src/store/database.ts";
 // Creating a store is slow, so the first test creates one and the rest take turns with it.
 const dir = fs.mkdtempSync(join(tmpdir(), "gonogo-store-"));
 const log = pino({ level: "silent" });
-const job = (subject: string): Job => ({ queue: "slack", kind: "draw", subject, dueAt: 1, urgent: false });
+const job = (subject: string): Job => ({
+  queue: "slack",
+  kind: "postCard",
+  subject,
+  dueAt: 1,
+  urgent: false,
+});
 
 afterAll(() => fs.rmSync(dir, { recursive: true }));
 afterEach(() => {
