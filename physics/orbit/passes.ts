@@ -1,6 +1,7 @@
 import { DAY, type Instant, SECOND, type Span } from "../time.ts";
 import { EARTH_RADIUS_M, fromInertial, type State } from "./frames.ts";
 import { propagate, secondsPerRadian } from "./propagate.ts";
+import type { StateAt } from "./sunlight.ts";
 import { dot, norm, subtract, type Vector } from "./vector.ts";
 
 /** A ground station, in WGS 84 coordinates. */
@@ -19,6 +20,8 @@ export type StationPass = Span & { station: string };
 interface Orbit {
   at: Instant;
   state: State;
+  /** Where it is at other times. Without this, the state is flown. */
+  stateAt?: StateAt;
 }
 
 interface Fix extends Orbit {
@@ -42,9 +45,11 @@ const MAX_REACH = 30 * DAY;
 
 /**
  * The passes within a span, in order, each from its first whole second above the mask to its last.
- * The orbit is flown with J2 and no drag. More than 30 days from its state, no pass is promised.
+ * An orbit given as one state is flown with J2 and no drag. More than 30 days from that state, no pass is promised.
  */
-export function predictPasses(stations: Station[], orbit: Orbit, span: Span): StationPass[] {
+export function predictPasses(stations: Station[], given: Orbit | StateAt, span: Span): StationPass[] {
+  const orbit =
+    typeof given === "function" ? { at: span.from, state: given(span.from), stateAt: given } : given;
   const from = Math.ceil(Math.max(span.from, orbit.at - MAX_REACH) / SECOND) * SECOND;
   const to = Math.floor(Math.min(span.to, orbit.at + MAX_REACH) / SECOND) * SECOND;
   if (stations.length === 0 || !(from < to)) return [];
@@ -57,8 +62,8 @@ export function predictPasses(stations: Station[], orbit: Orbit, span: Span): St
 }
 
 function fixAt(orbit: Orbit, at: Instant): Fix {
-  const state = propagate(orbit.state, (at - orbit.at) / SECOND);
-  return { at, state, earthFixed: fromInertial("ITRF", at)(state) };
+  const state = orbit.stateAt?.(at) ?? propagate(orbit.state, (at - orbit.at) / SECOND);
+  return { at, state, stateAt: orbit.stateAt, earthFixed: fromInertial("ITRF", at)(state) };
 }
 
 function trackOver(orbit: Orbit, { from, to }: Span): Fix[] {

@@ -30,7 +30,7 @@ export function assumedConjunction(pass: ClosePass, hbrM: number, kp?: number): 
   const { tca, track, other, ours, theirs } = pass;
   return {
     tca,
-    ours: assumedBody(ours, Math.abs(tca - track.orbiter.epoch) / DAY, kp),
+    ours: assumedBody(ours, Math.abs(tca - track.epoch) / DAY, kp),
     other: assumedBody(theirs, Math.abs(tca - other.epoch) / DAY, kp),
     hbrM,
   };

@@ -34,6 +34,7 @@ function trackWith(orbiter: Orbiter, difference: Difference, span: Span): Track 
   const { pace, slipMsAt, offsetAt, largestOffsetM } = difference;
   return {
     orbiter,
+    epoch: orbiter.epoch,
     span,
     stateAt(at) {
       const place = stateAfterEpoch(orbiter, minutesAt(orbiter, at) + slipMsAt(at) / MINUTE);

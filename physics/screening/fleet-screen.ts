@@ -1,7 +1,9 @@
+import { type Ephemeris, findUncovered } from "../ephemeris/ephemeris.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import type { Instant, Span } from "../time.ts";
 import { assumedConjunction } from "./assumed-covariance.ts";
 import type { Catalog } from "./catalog.ts";
+import { buildEphemerisTracks } from "./ephemeris-track.ts";
 import { type ClosePass, DEFAULT_THRESHOLD_M, SAME_APPROACH, screen } from "./screen.ts";
 import { coastingTrack, type Track } from "./track.ts";
 
@@ -11,6 +13,8 @@ interface Watched {
   companions: number[];
   /** The combined radius for any approach. */
   hbrM: number;
+  /** It holds wherever it reaches, and the element set serves for the rest of the span. */
+  ephemeris?: Ephemeris;
   /** Approaches that an earlier screen found. They are reported however wide they have become, or they would never clear. */
   followed?: { id: number; tca: Instant }[];
 }
@@ -34,7 +38,7 @@ export interface ScreeningHit {
 export interface FleetScreen {
   /** In time order. Two of our own vehicles that meet give one hit each. */
   hits: ScreeningHit[];
-  /** Vehicles that are not in the catalogue, or that SGP4 cannot follow through the whole span. */
+  /** Vehicles that neither an ephemeris nor an element set follows through the whole span. */
   missing: number[];
 }
 
@@ -64,11 +68,9 @@ function widened<T extends Track & { vehicle: Watched }>(
 
 /** Every approach within 5 km of any vehicle of a fleet, and those that it follows. */
 export function screenFleet(catalog: Catalog, { vehicles, span, kp }: FleetRequest): FleetScreen {
-  const tracks = vehicles.flatMap((vehicle) => {
-    const orbiter = catalog.get(vehicle.id);
-    const track = orbiter && coastingTrack(orbiter, span);
-    return track ? { ...track, vehicle } : [];
-  });
+  const tracks = vehicles.flatMap((vehicle) =>
+    buildTracks(catalog, vehicle, span).map((track) => ({ ...track, vehicle })),
+  );
   const near = screen(tracks, catalog.objects, DEFAULT_THRESHOLD_M);
   const hits = [...near, ...tracks.flatMap((track) => widened(catalog, track, near))]
     .sort((a, b) => a.tca - b.tca)
@@ -76,10 +78,24 @@ export function screenFleet(catalog: Catalog, { vehicles, span, kp }: FleetReque
     .map((pass) => ({
       primary: pass.track.vehicle.id,
       other: { id: pass.other.id, name: pass.other.name },
-      elementsEpoch: Math.round(Math.max(pass.track.orbiter.epoch, pass.other.epoch)),
-      ourEpoch: Math.round(pass.track.orbiter.epoch),
+      elementsEpoch: Math.round(Math.max(pass.track.epoch, pass.other.epoch)),
+      ourEpoch: Math.round(pass.track.epoch),
       conjunction: assumedConjunction(pass, pass.track.vehicle.hbrM, kp),
     }));
-  const covered = tracks.filter((track) => track.span.to === span.to).map(({ vehicle }) => vehicle.id);
-  return { hits, missing: vehicles.map(({ id }) => id).filter((id) => !covered.includes(id)) };
+  const isMissing = (vehicle: Watched) =>
+    findUncovered(
+      tracks.flatMap((track) => (track.vehicle === vehicle ? track.span : [])),
+      span,
+    ).length > 0;
+  return { hits, missing: vehicles.filter(isMissing).map(({ id }) => id) };
+}
+
+function buildTracks(catalog: Catalog, { id, ephemeris }: Watched, span: Span): Track[] {
+  const orbiter = catalog.get(id);
+  const own = ephemeris ? buildEphemerisTracks(ephemeris, span, orbiter) : [];
+  const rest = findUncovered(
+    own.map((track) => track.span),
+    span,
+  );
+  return [...own, ...rest.flatMap((part) => (orbiter && coastingTrack(orbiter, part)) ?? [])];
 }

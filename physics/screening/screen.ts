@@ -56,7 +56,9 @@ export function screen<T extends Track>(
   for (const other of others) {
     const heights = shellOver(other, span) ?? ANY_HEIGHT;
     const near = fleet.filter(
-      (ours) => shareHeights(ours, heights, reach) && !haveSameElements(ours.track.orbiter, other),
+      (ours) =>
+        shareHeights(ours, heights, reach) &&
+        !(ours.track.orbiter && haveSameElements(ours.track.orbiter, other)),
     );
     const life = near.length > 0 && lifetimeIn(other, span);
     if (!life) continue;

@@ -5,9 +5,12 @@ import { lifetimeIn } from "./lifetime.ts";
 import { halfMinutesOf, middleOf, minutesAt, type Orbiter, stateAfterEpoch } from "./orbiter.ts";
 import { type Shell, shellOf } from "./shell.ts";
 
-/** Where one of our vehicles flies: on its element set, or off it after a burn. */
+/** Where one of our vehicles flies: on its element set or its own ephemeris, or off either after a burn. */
 export interface Track {
-  orbiter: Orbiter;
+  /** The vehicle in the catalogue. One with an ephemeris need not be there. */
+  orbiter: Orbiter | undefined;
+  /** When the orbit was last determined. */
+  epoch: Instant;
   span: Span;
   stateAt(at: Instant): State | undefined;
   /** Undefined if the track cannot be bounded then. */
@@ -20,6 +23,7 @@ export function coastingTrack(orbiter: Orbiter, span: Span): Track | undefined {
   if (!life || life.from > span.from) return undefined;
   return {
     orbiter,
+    epoch: orbiter.epoch,
     span: { from: span.from, to: life.to },
     stateAt: (at) => stateAfterEpoch(orbiter, minutesAt(orbiter, at)),
     arcOver: (segment) => arcOver(orbiter, segment),

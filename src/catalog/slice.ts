@@ -1,7 +1,7 @@
 import { norm, subtract } from "../../physics/orbit/vector.ts";
 import type { Orbiter } from "../../physics/screening/orbiter.ts";
 import { screen } from "../../physics/screening/screen.ts";
-import { coastingTrack } from "../../physics/screening/track.ts";
+import { coastingTrack, type Track } from "../../physics/screening/track.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 
 export interface SliceSearch {
@@ -25,9 +25,21 @@ export function screenSlice({
   thresholdM,
   others,
 }: SliceSearch & { others: Orbiter[] }): SliceRow[] {
-  const tracks = primaries.flatMap((primary) => coastingTrack(primary, span) ?? []);
+  const tracks = primaries.flatMap((primary) => {
+    const track = coastingTrack(primary, span);
+    return track ? { ...track, id: primary.id } : [];
+  });
+  return screenTracks(tracks, others, thresholdM);
+}
+
+/** The rows for tracks that each know their vehicle's catalogue number. */
+export function screenTracks(
+  tracks: (Track & { id: number })[],
+  others: readonly Orbiter[],
+  thresholdM: number,
+): SliceRow[] {
   return screen(tracks, others, thresholdM).map(({ track, other, tca, missM, ours, theirs }) => ({
-    primary: track.orbiter.id,
+    primary: track.id,
     secondary: other.id,
     tca,
     missM,

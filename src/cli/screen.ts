@@ -1,6 +1,13 @@
 import { Command, InvalidArgumentError } from "commander";
+import {
+  clipCoverage,
+  coverageOf,
+  type Ephemeris,
+  findUncovered,
+} from "../../physics/ephemeris/ephemeris.ts";
 import { catalogId, type ElementFile } from "../../physics/formats/element-set.ts";
 import { type Catalog, catalogOf, medianEpoch } from "../../physics/screening/catalog.ts";
+import { buildEphemerisTracks } from "../../physics/screening/ephemeris-track.ts";
 import { lifetimeIn } from "../../physics/screening/lifetime.ts";
 import { haveSameElements, type Orbiter } from "../../physics/screening/orbiter.ts";
 import { DEFAULT_THRESHOLD_M } from "../../physics/screening/screen.ts";
@@ -8,12 +15,14 @@ import { coastingTrack } from "../../physics/screening/track.ts";
 import { DAY, HOUR, type Instant, iso, SECOND, type Span } from "../../physics/time.ts";
 import { screenInSlices, threadsFor } from "../catalog/parallel.ts";
 import { readCatalogFile } from "../catalog/read.ts";
-import type { SliceRow, SliceSearch } from "../catalog/slice.ts";
+import { readEphemerisFile } from "../catalog/read-ephemeris.ts";
+import { type SliceRow, type SliceSearch, screenTracks } from "../catalog/slice.ts";
 import { positiveNumber, positiveUpTo, time } from "./arguments.ts";
 import { table } from "./table.ts";
 
 interface Flags {
   primary: number[];
+  ephemeris?: string;
   start?: Instant;
   hours: number;
   thresholdKm: number;
@@ -33,6 +42,7 @@ export function screenCommand(): Command {
     .description("find every close approach between your vehicles and a catalogue")
     .argument("<CATALOG...>", "files of TLE, 3LE, or OMM as JSON or CSV")
     .requiredOption("--primary <ID[,ID]>", "catalogue numbers of your vehicles", ids)
+    .option("--ephemeris <FILE>", "screen one vehicle on its own OEM, in KVN or XML")
     .option("--start <TIME>", "start of the window, in UTC (default: now)", time)
     .option("--hours <H>", `length of the window, up to ${MAX_HOURS}`, positiveUpTo(MAX_HOURS), 72)
     .option(
@@ -45,16 +55,61 @@ export function screenCommand(): Command {
     .action(run);
 }
 
-async function run(files: string[], flags: Flags): Promise<void> {
+async function run(files: string[], flags: Flags, command: Command): Promise<void> {
+  if (flags.ephemeris !== undefined && flags.primary.length > 1)
+    command.error("error: an ephemeris is of one vehicle, so give one --primary", { exitCode: 2 });
+  const ephemeris = flags.ephemeris === undefined ? undefined : await readEphemerisFile(flags.ephemeris);
   const catalog = await readAll(files);
   const from = flags.start ?? Date.now();
   const span = { from, to: from + flags.hours * HOUR };
-  const primaries = flags.primary.map((id) => primaryOf(catalog, id, span));
+  const primaries = ephemeris ? [] : flags.primary.map((id) => primaryOf(catalog, id, span));
   const search = { primaries, span, thresholdM: flags.thresholdKm * 1000 };
   for (const caveat of caveats(catalog, search)) console.error(caveat);
-  const rows = await screenInSlices(search, catalog.objects, threadsFor(search, catalog.objects), progress());
-  console.log(flags.json ? JSON.stringify(rows.map(asJson), null, 2) : asText(rows, catalog, search));
+  const rows = ephemeris
+    ? flags.primary.flatMap((id) => screenOnEphemeris(catalog, id, ephemeris, search))
+    : await screenInSlices(search, catalog.objects, threadsFor(search, catalog.objects), progress());
+  const screened = ephemeris ? clipCoverage(ephemeris, span) : [span];
+  console.log(
+    flags.json
+      ? JSON.stringify(rows.map(asJson), null, 2)
+      : asText(rows, catalog, screened, search.thresholdM),
+  );
 }
+
+/** Screens what the ephemeris covers of the window, and names the rest. */
+function screenOnEphemeris(
+  catalog: Catalog,
+  id: number,
+  ephemeris: Ephemeris,
+  search: SliceSearch,
+): SliceRow[] {
+  const { span, thresholdM } = search;
+  const orbiter = catalog.get(id);
+  const tracks = buildEphemerisTracks(ephemeris, span, orbiter).map((track) => ({ ...track, id }));
+  const covered = coverageOf(ephemeris);
+  if (tracks.length === 0)
+    throw new Error(
+      `The ephemeris runs ${formatSpans(covered)}, which is outside the window. Check --start.`,
+    );
+  const stated = catalogId(ephemeris.objectId);
+  if (stated !== undefined && stated !== id)
+    console.error(`The ephemeris's OBJECT_ID is ${stated}, not ${id}.`);
+  for (const caveat of ephemeris.caveats) console.error(`The ephemeris: ${caveat}`);
+  const ageDays = (span.from - ephemeris.createdAt) / DAY;
+  if (ageDays > STALE_DAYS)
+    console.error(`The ephemeris was made ${ageDays.toFixed(0)} days before the start.`);
+  const uncovered = findUncovered(covered, span);
+  if (uncovered.length > 0)
+    console.error(`Not screened ${formatSpans(uncovered)}: the ephemeris does not cover that time.`);
+  const docked = catalog.objects.filter(
+    (other) => orbiter && other !== orbiter && haveSameElements(other, orbiter),
+  );
+  if (docked.length > 0) console.error(`Taken as docked to ${id}, having its elements: ${list(docked)}`);
+  return screenTracks(tracks, catalog.objects, thresholdM);
+}
+
+const formatSpans = (spans: Span[]): string =>
+  spans.map(({ from, to }) => `from ${iso(from)} to ${iso(to)}`).join(" and ");
 
 /** A bad file is named and fails the run, but the others are still screened. */
 async function readAll(files: string[]): Promise<Catalog> {
@@ -127,9 +182,9 @@ const asJson = (row: SliceRow) => ({
   relativeSpeedMps: Number(row.relativeSpeedMps.toFixed(3)),
 });
 
-function asText(rows: SliceRow[], catalog: Catalog, { span, thresholdM }: SliceSearch): string {
-  const summary = `${count(rows, "approach", "approaches")} within ${thresholdM / 1000} km among ${count(catalog.objects, "object")}, from ${iso(span.from)} to ${iso(span.to)}.`;
-  const named = (id: number) => `${id} ${catalog.get(id)?.name.replace(`Object ${id}`, "")}`;
+function asText(rows: SliceRow[], catalog: Catalog, screened: Span[], thresholdM: number): string {
+  const summary = `${count(rows, "approach", "approaches")} within ${thresholdM / 1000} km among ${count(catalog.objects, "object")}, ${formatSpans(screened)}.`;
+  const named = (id: number) => `${id} ${catalog.get(id)?.name.replace(`Object ${id}`, "") ?? ""}`;
   const cells = rows.map(({ tca, primary, secondary, missM, relativeSpeedMps }) => [
     iso(tca).replace("T", " ").replace("Z", ""),
     `${missM.toFixed(0)} m`.padStart(7),
