@@ -4,7 +4,7 @@ import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import { burnOf, type Command } from "../../policy/procedure/sequence.ts";
 import type { Uplinked } from "../sandbox/vehicle/on-board.ts";
 import { history, telemetry } from "../sandbox/vehicle/simulator.ts";
-import { type Departures, during, type Truth } from "../sandbox/vehicle/truth.ts";
+import { type Departures, during, type Truth, truthOf } from "../sandbox/vehicle/truth.ts";
 import type { GroundLink } from "./real-link.ts";
 
 interface Simulation {
@@ -20,7 +20,15 @@ interface Simulation {
 /** The simulator cannot know a team's commands, so a procedure's step does what its evidence says it does. */
 function effectOf({ action, evidence, takesS }: Command): Uplinked["sets"] {
   if (action === BURN || evidence.kind !== "reading") return undefined;
-  return { field: evidence.field, value: evidence.atLeast ?? evidence.atMost ?? 0, after: takesS * SECOND };
+  const { field, atLeast, atMost } = evidence;
+  const zeroSatisfies = (atLeast ?? 0) <= 0 && 0 <= (atMost ?? 0);
+  const outside = atMost === undefined ? (atLeast ?? 0) - 1 : atMost + 1;
+  return {
+    field,
+    value: atLeast ?? atMost ?? 0,
+    after: takesS * SECOND,
+    before: zeroSatisfies ? outside : 0,
+  };
 }
 
 /** A ground link to simulated copies of the fleet's vehicles. */
@@ -32,10 +40,10 @@ export function simulatedLink({
   uplinked,
   uplink,
 }: Simulation): GroundLink {
-  function truthOf(name: string): Truth {
+  function truthFor(name: string): Truth {
     const vehicle = vehicleNamed(fleet, name);
     if (!vehicle) throw new Error(`No simulated vehicle is named ${name}`);
-    return { ...departures, vehicle, startsAt };
+    return truthOf(vehicle, startsAt, departures);
   }
   const sentTo = (name: string): Uplinked[] => uplinked().filter(({ vehicle }) => vehicle === name);
 
@@ -49,13 +57,25 @@ export function simulatedLink({
 
   return {
     async send(vehicle, command) {
-      const truth = truthOf(vehicle);
+      const truth = truthFor(vehicle);
       const sentAt = now();
       if (during(truth, truth.missedPasses, sentAt)) return { status: "not_sent", reason: "no contact" };
       const { id, action, name: step, executeAt, passes, undoes } = command;
       const arrivesAt = sentAt + truth.vehicle.uplinkMin * MINUTE;
       const effects = { burn: burnOf(command), sets: effectOf(command), undoes };
-      uplink({ id, vehicle, action, step, sentAt, arrivesAt, executeAt, passes, ...effects });
+      const ignored = truth.failing.includes(command.command) || truth.failing.includes(step);
+      uplink({
+        id,
+        vehicle,
+        action,
+        step,
+        sentAt,
+        arrivesAt,
+        executeAt,
+        passes,
+        ...effects,
+        ...(ignored && { ignored }),
+      });
       return { status: "sent" };
     },
     async lookUp(_, command) {
@@ -63,11 +83,11 @@ export function simulatedLink({
       return { status: command.status === "waiting" ? "unknown" : "not_sent" };
     },
     async latest(name) {
-      const truth = truthOf(name);
+      const truth = truthFor(name);
       const silent = during(truth, [...truth.missedPasses, ...truth.dropouts], now());
       return silent || !inView(truth) ? undefined : telemetry(truth, sentTo(name), now());
     },
     history: async (name, field, { from, to }) =>
-      from > now() ? [] : history(truthOf(name), sentTo(name), field, { from, to: Math.min(to, now()) }),
+      from > now() ? [] : history(truthFor(name), sentTo(name), field, { from, to: Math.min(to, now()) }),
   };
 }

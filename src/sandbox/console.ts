@@ -10,7 +10,8 @@ import { governingAssessment, type Incident } from "../../policy/incident/incide
 import type { Controls, SandboxStatus } from "./page/controls.ts";
 import { replayOf } from "./replay.ts";
 import type { Linking, Sandbox } from "./sandbox.ts";
-import { AS_RECORDED, type Scenario } from "./scenario.ts";
+import type { Scenario } from "./scenario.ts";
+import { AS_RECORDED } from "./vehicle/truth.ts";
 
 interface ConsoleOptions {
   /** The fleet that dropped messages are matched against. */

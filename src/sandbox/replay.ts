@@ -5,7 +5,8 @@ import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { findOurVehicle } from "../../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { withVersion } from "../fleet/read.ts";
-import { AS_RECORDED, type Scenario } from "./scenario.ts";
+import type { Scenario } from "./scenario.ts";
+import { AS_RECORDED } from "./vehicle/truth.ts";
 
 /** A message written nearer than this to closest approach, as test cases are, is played from a day before. */
 const LEAST_NOTICE = 2 * HOUR;

@@ -17,8 +17,6 @@ import { atMinute, type Departures, departures, inOrder, minutes, OUT_OF_ORDER }
 export const SAMPLE_FLEET = assetPath("fixtures/fleet");
 const SCENARIOS = assetPath("fixtures/scenarios");
 
-export const AS_RECORDED: Departures = departures.parse({});
-
 const minute = z.number().min(0);
 
 const alert = z.strictObject({ id: line, vehicle: line, summary: line, fault: line.optional() });
@@ -109,6 +107,8 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
   const run = { from: file.startsAt, to: atMinute(file, file.untilMin) };
   const { fleet, doubt } =
     written.rota?.calendar && !file.shifts ? await addCalendar(written, run) : { fleet: written };
+  const stranger = file.truth.vehicles?.find((name) => !fleet.vehicles.some((one) => one.name === name));
+  if (stranger) throw new Error(`${path}: truth.vehicles: no vehicle is named "${stranger}"`);
   const sky = { ...fleet.sky, catalogs: file.catalogs?.map(beside) ?? fleet.sky.catalogs };
   const cdms = await Promise.all(
     file.cdms.map(async (one) => ({ at: atMinute(file, one.atMin), cdm: await cdmText(beside(one.file)) })),

@@ -2,7 +2,7 @@ import { type Burn, burnEnd } from "../../../physics/avoidance/burn.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { bedC, type Heater } from "../../../physics/subsystems/heater.ts";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
-import type { Action } from "../../../policy/fleet/actions.ts";
+import { type Action, BURN } from "../../../policy/fleet/actions.ts";
 import { heaterOf } from "../../../policy/fleet/preheat.ts";
 import type { Truth } from "./truth.ts";
 
@@ -18,10 +18,12 @@ export interface Uplinked {
   executeAt?: Instant;
   passes?: Span[];
   burn?: Burn;
-  /** The reading that a procedure's step leads to, and how long after it executes. */
-  sets?: { field: string; value: number; after: number };
+  /** The reading that a procedure's step leads to, how long after it executes, and a value that it might have had. */
+  sets?: { field: string; value: number; after: number; before?: number };
   /** The id of the command that it takes back. */
   undoes?: string;
+  /** The vehicle accepted it and did nothing. */
+  ignored?: boolean;
 }
 
 /** What commands have made of the vehicle. */
@@ -33,7 +35,7 @@ export interface OnBoard {
   lastBurnAt: Instant;
   lastBurnMps: number;
   flownMps: number;
-  /** What procedures have set or will set, in the order of their commands. */
+  /** What procedures have set or will set, in order of time. */
   settings: { id: string; action: Action; field: string; value: number; at: Instant }[];
 }
 
@@ -74,19 +76,34 @@ function coasted(truth: Truth, board: OnBoard, to: Instant): OnBoard {
   return coasted(truth, next, to);
 }
 
-function obeyed(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
-  const { id, action, step, arrivesAt, burn, sets, undoes } = command;
-  const startAt = Math.max(arrivesAt, command.executeAt ?? 0);
+const executesAt = ({ arrivesAt, executeAt = 0 }: Uplinked): Instant => Math.max(arrivesAt, executeAt);
+
+/** An undo deletes its step's setting if that has not yet come about. */
+function obeyStep(board: OnBoard, command: Uplinked): OnBoard {
+  const { id, action, arrivesAt, sets, undoes } = command;
+  const kept = board.settings.filter((setting) => setting.id !== undoes || setting.at <= arrivesAt);
+  const added = sets
+    ? [{ id, action, field: sets.field, value: sets.value, at: executesAt(command) + sets.after }]
+    : [];
+  return { ...board, settings: [...kept, ...added].sort((a, b) => a.at - b.at) };
+}
+
+function obeyPropulsion(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
+  const { step, arrivesAt, burn } = command;
   if (burn) return { ...board, loaded: { ...burn, startAt: Math.max(burn.startAt, arrivesAt) } };
-  if (sets) {
-    const kept = board.settings.filter((setting) => setting.id !== undoes || setting.at <= arrivesAt);
-    return {
-      ...board,
-      settings: [...kept, { id, action, field: sets.field, value: sets.value, at: startAt + sets.after }],
-    };
-  }
   if (step === "cancel_burn") return unloaded(truth, board, arrivesAt);
-  return step === "preheat" ? { ...board, preheatAt: startAt } : switched(truth, board, false, arrivesAt);
+  if (step === "preheat") return { ...board, preheatAt: executesAt(command) };
+  return switched(truth, board, false, arrivesAt);
+}
+
+const PROPULSION_READINGS = ["bedTempC", "heaterOn", "burnLoaded"];
+
+function obeyed(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
+  if (command.ignored) return board;
+  if (!command.burn && command.action !== BURN) return obeyStep(board, command);
+  // The propulsion model takes back any of its readings that a procedure has set.
+  const settings = board.settings.filter(({ field }) => !PROPULSION_READINGS.includes(field));
+  return obeyPropulsion(truth, { ...board, settings }, command);
 }
 
 /** The state at any time. It follows from the commands alone, so they are all that a restart needs to keep. */

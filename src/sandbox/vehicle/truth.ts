@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
-import { positive } from "../../../policy/fleet/fields.ts";
+import { line, positive } from "../../../policy/fleet/fields.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 
 /** Minutes from a scenario's start. */
@@ -11,8 +11,15 @@ export const OUT_OF_ORDER = { path: ["toMin"], error: "must be later than fromMi
 
 const spans = z.array(z.strictObject(minutes).refine(inOrder, OUT_OF_ORDER)).default([]);
 
+const points = z
+  .array(z.strictObject({ atMin: z.number(), value: z.union([z.number(), z.boolean().transform(Number)]) }))
+  .min(1)
+  .transform((list) => list.toSorted((a, b) => a.atMin - b.atMin));
+
 /** A scenario's `truth`: how the simulated vehicle differs from its record, and what no record holds. */
 export const departures = z.strictObject({
+  /** The vehicles that depart from their records. By default, all of them. */
+  vehicles: z.array(line).min(1).optional(),
   seed: z.int().default(1),
   /** Scales every sensor's noise. */
   noise: z.number().min(0).default(1),
@@ -34,6 +41,10 @@ export const departures = z.strictObject({
   missedPasses: spans,
   /** No telemetry is recorded at all. */
   dropouts: spans,
+  /** Each reading follows straight lines between its points, until a step sets it. */
+  channels: z.record(line, points).default({}),
+  /** Commands or steps that are accepted and do nothing. */
+  failing: z.array(line).default([]),
 });
 
 export type Departures = z.infer<typeof departures>;
@@ -42,6 +53,18 @@ export type Departures = z.infer<typeof departures>;
 export interface Truth extends Departures {
   vehicle: Vehicle;
   startsAt: Instant;
+}
+
+export const AS_RECORDED: Departures = departures.parse({});
+
+/** A vehicle that the departures leave out flies as recorded, with each channel steady at its first value. */
+export function truthOf(vehicle: Vehicle, startsAt: Instant, given: Departures): Truth {
+  // A run that an earlier release saved lacks the newer keys.
+  const all = { ...AS_RECORDED, ...given };
+  if (all.vehicles?.includes(vehicle.name) ?? true) return { ...all, vehicle, startsAt };
+  const steady = Object.entries(all.channels).map(([name, list]) => [name, list.slice(0, 1)]);
+  const { seed, noise } = all;
+  return { ...AS_RECORDED, seed, noise, channels: Object.fromEntries(steady), vehicle, startsAt };
 }
 
 export const atMinute = ({ startsAt }: { startsAt: Instant }, minute: number): Instant =>

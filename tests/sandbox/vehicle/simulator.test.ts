@@ -63,3 +63,48 @@ describe("the simulated vehicle", () => {
     expect(heard).toEqual([true, false, true]);
   });
 });
+
+describe("a scenario's channels", () => {
+  const channels = {
+    wheelRpm: [
+      { atMin: 10, value: 4000 },
+      { atMin: 30, value: 6000 },
+    ],
+  };
+  const step = (command, field, bounds) => ({
+    action: "wheel-overspeed",
+    name: "preheat",
+    command,
+    takesS: 600,
+    evidence: { kind: "reading", field, ...bounds },
+  });
+  const DESATURATE = step("MTQ_DESAT", "wheelRpm", { atMost: 3000 });
+  const readings = (craft, field, minutes) =>
+    Promise.all(minutes.map(async (minute) => (await craft.latest(minute))?.values[field]));
+
+  it("follow straight lines, steady outside them, and one that is not given has no reading", async () => {
+    const craft = simulated(scenario, { channels });
+    expect(await readings(craft, "wheelRpm", [0, 15, 30, 99])).toEqual([4000, 4500, 6000, 6000]);
+    expect(await readings(craft, "gnssFix", [0])).toEqual([undefined]);
+  });
+
+  it("take a step's evidence once it has arrived and run, as a modelled reading does", async () => {
+    const craft = simulated(scenario, { channels }, { uplinkMin: 2 });
+    await craft.send(40, DESATURATE);
+    await craft.send(40, step("CHARGE", "batterySocPct", { atMost: 40 }));
+    expect(await readings(craft, "wheelRpm", [51, 52, 99])).toEqual([6000, 3000, 3000]);
+    expect((await craft.latest(60))?.values).toMatchObject({ batterySocPct: 40, heaterOn: 0 });
+  });
+
+  it("show no evidence of a failing command, even where zero would be evidence", async () => {
+    const craft = simulated(scenario, { channels, failing: ["MTQ_DESAT", "MTQ_OFF"] });
+    expect(await craft.send(40, DESATURATE)).toEqual({ status: "sent" });
+    await craft.send(40, step("MTQ_OFF", "torquersOn", { atLeast: 0, atMost: 0 }));
+    expect((await craft.latest(99))?.values).toMatchObject({ wheelRpm: 6000, torquersOn: 1 });
+  });
+
+  it("stay at their first value on a vehicle that the truth leaves out", async () => {
+    const craft = simulated(scenario, { channels, vehicles: ["ANOTHER"] });
+    expect(await readings(craft, "wheelRpm", [99])).toEqual([4000]);
+  });
+});
