@@ -5,6 +5,7 @@ import { readModels } from "./models.ts";
 import { pagerSettings } from "./pager/settings.ts";
 import { calendarSettings } from "./rota/calendar.ts";
 import { readSettings, serveSettings } from "./settings.ts";
+import { findTelemetryProblems } from "./telemetry/sources.ts";
 
 /** Each of these throws, one problem a line, if its settings are missing or unsafe. */
 const READERS: (() => unknown)[] = [
@@ -34,6 +35,7 @@ const NEEDS: ((fleet: Fleet) => string[])[] = [
       unset(name, "sky.spaceTrack is on"),
     ),
   (fleet) => linkProblems(fleet, process.env),
+  (fleet) => findTelemetryProblems(fleet, process.env),
 ];
 
 /** What the settings lack for this fleet. An edit that leaves anything here is not put in force. */

@@ -23,6 +23,7 @@ import { openInstalled } from "./store/installed.ts";
 import { matchStoredVehicles } from "./store/logs/vehicle-names.ts";
 import { keepAddress, keptToken } from "./store/store-or-bot.ts";
 import { openLocks } from "./store/tables/locks.ts";
+import { openTelemetry } from "./telemetry/sources.ts";
 import { startWorkers } from "./workers/pool.ts";
 
 export interface ServeOptions {
@@ -130,7 +131,7 @@ export async function serve(
       slack,
       fleet: live.fleet,
       linkTo,
-      telemetryOf: linkTo,
+      telemetryOf: openTelemetry(process.env, linkTo, now),
       feeds: feedsFor(fleet),
       paced: true,
       queueing: { redisUrl: settings.REDIS_URL },

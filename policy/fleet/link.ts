@@ -14,13 +14,15 @@ const PREHEAT_READINGS = ["bedTempC", "heaterOn"];
 
 const name = z.string().regex(/^[\w-]{1,80}$/, "expected letters, digits, _ and - only");
 
+const YAMCS_NAME = "expected a Yamcs name such as /SAT/Power/Voltage";
+
 const path = z
   .string()
   .max(200)
-  .regex(/^\/?[\w-]+(\/[\w-]+)*(\.\w+|\[\d+\])*$/, "expected a Yamcs name such as /SAT/Power/Voltage");
+  .regex(/^\/?[\w-]+(\/[\w-]+)*(\.\w+|\[\d+\])*$/, YAMCS_NAME);
 
 /** Tells apart the settings of several ground systems: `server: BACKUP` reads YAMCS_BACKUP_URL. */
-const server = z
+export const server = z
   .string()
   .regex(/^[A-Z][A-Z0-9]{0,19}$/, "expected capital letters and digits")
   .optional();
@@ -40,26 +42,55 @@ const yamcs = z.strictObject({
   alarms: oneOf([...SEVERITIES, "none"]).default("warning"),
 });
 
+/** An item in COSMOS, as PACKET ITEM or TARGET PACKET ITEM. Dots may stand for the spaces. */
+export const COSMOS_ITEM = /^(?!.*__)(?:([\w{}-]+)[ .])?(?!LATEST[ .])([\w-]+)[ .]([\w-]+)$/i;
+
+const cosmos = z.strictObject({
+  kind: z.literal("cosmos"),
+  server,
+  target: z
+    .string()
+    .regex(/^([\w-]|\{vehicle\}|\{catalogId\}){1,80}$/, "expected letters, digits, _ and - only"),
+  scope: name.default("DEFAULT"),
+  timeTagArgument: name.optional(),
+  /** The commands that are sent even though COSMOS marks them hazardous. */
+  allowHazardous: z.array(name).default([]),
+  /** The least limits state that becomes an alert. */
+  alarms: oneOf(["yellow", "red", "none"]).default("yellow"),
+});
+
 export const link = z
   .discriminatedUnion(
     "kind",
     [
       z.strictObject({ kind: z.literal("manual") }),
       yamcs,
+      cosmos,
       z.strictObject({ kind: z.literal("webhook"), server }),
     ],
-    "expected kind: manual, yamcs or webhook",
+    "expected kind: manual, yamcs, cosmos or webhook",
   )
   .default({ kind: "manual" });
 
 export type YamcsChoice = z.infer<typeof yamcs>;
+export type CosmosChoice = z.infer<typeof cosmos>;
 
 type Vocabulary = z.infer<typeof actions>;
+
+const comparesTime = ({
+  equals,
+  atLeast,
+  atMost,
+}: {
+  equals?: string;
+  atLeast?: string;
+  atMost?: string;
+}): boolean => [equals, atLeast, atMost].some((bound) => bound?.endsWith("At}"));
 
 /** Every command in a vehicle's vocabulary, with the readings that complete it. */
 export function templatesIn(
   vocabulary: Vocabulary,
-): (CommandTemplate & { action: Action; readings: string[] })[] {
+): (CommandTemplate & { action: Action; readings: string[]; timeReading?: boolean })[] {
   const { [BURN]: avoidance, ...procedures } = vocabulary;
   const burnSteps = Object.entries(avoidance?.steps ?? {}).flatMap(([step, template]) =>
     [template, template.undo].map((one) => ({
@@ -71,30 +102,68 @@ export function templatesIn(
   const procedureSteps = Object.entries(procedures).flatMap(([action, procedure]) =>
     (procedure?.steps ?? [])
       .flatMap((step) => (step.undo ? [step, step.undo] : [step]))
-      .map((one) => ({ ...one, action: action as Action, readings: [one.doneWhen.field] })),
+      .map((one) => ({
+        ...one,
+        action: action as Action,
+        readings: [one.doneWhen.field],
+        timeReading: comparesTime(one.doneWhen),
+      })),
   );
   return [...burnSteps, ...procedureSteps];
 }
 
-/** What would otherwise show only in the middle of a sequence. */
-export function checkLink(
-  vehicle: { link: z.infer<typeof link>; actions: Vocabulary; stations: unknown[] },
-  context: z.RefinementCtx,
-): void {
-  const { link, actions, stations } = vehicle;
-  if (link.kind !== "yamcs") return;
-  const complain = (key: string, message: string) =>
-    context.addIssue({ code: "custom", path: ["link", key], message });
+/** The commands that need a time tag, and have no argument of their own for it. */
+export function listTimeTagged({
+  actions,
+  stations,
+}: {
+  actions: Vocabulary;
+  stations: unknown[];
+}): string[] {
+  const { preheat, burn } = actions[BURN]?.steps ?? {};
+  const ownTag = Object.values(burn?.arguments ?? {}).includes("{startAt}");
+  return [stations.length > 0 ? preheat : undefined, ownTag ? undefined : burn].flatMap(
+    (one) => one?.command ?? [],
+  );
+}
 
-  const needed = new Set(templatesIn(actions).flatMap(({ readings }) => readings));
-  const lacking = [...needed].filter((field) => !Object.hasOwn(link.telemetry, field));
-  if (lacking.length > 0)
-    complain("telemetry", `needs a parameter for ${lacking.join(", ")}, to show that a step is done`);
+interface LinkedVehicle {
+  link: z.infer<typeof link>;
+  actions: Vocabulary;
+  stations: unknown[];
+  telemetry?: { kind: string };
+  channels?: Record<string, { source?: string }>;
+}
+
+/** What would otherwise show only in the middle of a sequence. */
+export function checkLink(vehicle: LinkedVehicle, context: z.RefinementCtx): void {
+  const { link, actions, stations, telemetry, channels = {} } = vehicle;
+  if (link.kind !== "yamcs" && link.kind !== "cosmos") return;
+  const complain = (path: string[], message: string) => context.addIssue({ code: "custom", path, message });
+
+  if ((telemetry?.kind ?? "link") === "link") {
+    const mapped = new Set(Object.keys(link.kind === "yamcs" ? link.telemetry : {}));
+    for (const [channel, { source }] of Object.entries(channels)) {
+      if (source === undefined) continue;
+      const at = ["channels", channel, "source"];
+      if (mapped.has(channel)) complain(at, "is also given under link.telemetry. Keep one of the two");
+      mapped.add(channel);
+      if (link.kind === "yamcs" && !path.safeParse(source).success) complain(at, YAMCS_NAME);
+      if (link.kind === "cosmos" && !COSMOS_ITEM.test(source))
+        complain(at, "expected a COSMOS packet and item, such as ADCS WHEEL_RPM");
+    }
+    const needed = new Set(templatesIn(actions).flatMap(({ readings }) => readings));
+    const lacking = [...needed].filter((field) => !mapped.has(field)).join(", ");
+    const [at, what] =
+      link.kind === "yamcs" ? [["link", "telemetry"], "a parameter"] : [["channels"], "a source"];
+    if (lacking) complain(at, `needs ${what} for ${lacking}, to show that a step is done`);
+  }
 
   const steps = actions[BURN]?.steps;
   if (!steps || link.timeTagArgument) return;
+  const at = ["link", "timeTagArgument"];
   if (!Object.values(steps.burn.arguments).includes("{startAt}"))
-    complain("timeTagArgument", "is needed, or the burn would fire on arrival: no argument takes {startAt}");
+    complain(at, "is needed, or the burn would fire on arrival: no argument takes {startAt}");
   else if (steps.preheat && stations.length > 0)
-    complain("timeTagArgument", "is needed, or a preheat loaded during a pass would start on arrival");
+    complain(at, "is needed, or a preheat loaded during a pass would start on arrival");
 }

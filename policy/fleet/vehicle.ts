@@ -6,6 +6,7 @@ import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
 import { type Activity, activity } from "./schedule.ts";
 import { battery, heater, tank, tracker } from "./subsystems.ts";
+import { channels, telemetry } from "./telemetry.ts";
 
 /** A ground station. A vehicle that lists none has a constant link. */
 export const station = z.strictObject({
@@ -53,6 +54,8 @@ export const vehicleSchema = (record: BuildRecord) =>
       /** Docked or formation partners, which screening passes over. */
       companions: z.array(catalogNumber).default([]),
       link,
+      telemetry: telemetry.optional(),
+      channels: channels(record).optional(),
       uplinkMin: positive,
       stations: z.array(station).default([]),
       marginMin: z.number().min(0).default(5),

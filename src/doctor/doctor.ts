@@ -4,6 +4,7 @@ import { checkLinks } from "../links/check.ts";
 import { createLog } from "../log.ts";
 import { settingsProblems } from "../preflight.ts";
 import { serveSettings, settingsIfValid } from "../settings.ts";
+import { checkTelemetry } from "../telemetry/check.ts";
 import { checkCatalog } from "./catalog.ts";
 import {
   type CheckResult,
@@ -37,6 +38,7 @@ const CHECKS: Record<string, DoctorCheck> = {
   store: checkStore,
   models: checkModels,
   links: ({ fleet }) => (fleet ? checkLinks(fleet, process.env) : []),
+  telemetry: ({ fleet }) => (fleet ? checkTelemetry(fleet, process.env) : []),
 };
 
 /** Each token is tried even if other settings are wrong, but never at an address that is unsafe. */

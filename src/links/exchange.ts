@@ -9,7 +9,7 @@ export interface Exchange<Reply> {
   peer: string;
   url: string;
   headers: Record<string, string>;
-  /** JSON to post. Without it the request is a GET. */
+  /** What to post: JSON, unless the headers say otherwise. Without it the request is a GET. */
   body?: string;
   reply: z.ZodType<Reply>;
   timeoutMs?: number;
@@ -30,10 +30,15 @@ export async function exchange<Reply>({ url, reply, ...options }: Exchange<Reply
   const { status, ok, text } = await request(url, { ...options, headers, maxMb: MAX_MB });
   const json = jsonOf(text);
   if (!ok) {
-    const { msg, reason = msg } = Object(json);
+    const { msg, message = msg, error = message, reason = error } = Object(json);
     const said = typeof reason === "string" ? `: ${oneLine(reason)}` : "";
     throw new RequestError(`${peer} answered ${status}${said}`, { status });
   }
+  return readReply(peer, json, reply);
+}
+
+/** An answer in the shape that is expected of it. Throws `RequestError` if it has another. */
+export function readReply<Reply>(peer: string, json: unknown, reply: z.ZodType<Reply>): Reply {
   const parsed = reply.safeParse(json);
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

@@ -2,8 +2,9 @@ import type { Instant } from "../../physics/time.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Clock } from "../clock/compare.ts";
+import { cosmosLink } from "./cosmos/link.ts";
 import type { GroundLink, RealLink } from "./real-link.ts";
-import { type Env, webhookSettings, yamcsSettings } from "./settings.ts";
+import { cosmosSettings, type Env, webhookSettings, yamcsSettings } from "./settings.ts";
 import { webhookLink } from "./webhook.ts";
 import { yamcsLink } from "./yamcs/link.ts";
 
@@ -20,6 +21,12 @@ export function chosenLink(
     return problems.length > 0
       ? { problems }
       : { problems, link: yamcsLink({ vehicle, choice, settings, now }) };
+  }
+  if (choice.kind === "cosmos") {
+    const { problems, ...settings } = cosmosSettings(env, choice.server);
+    return problems.length > 0
+      ? { problems }
+      : { problems, link: cosmosLink({ vehicle, choice, settings, now }) };
   }
   const { problems, ...settings } = webhookSettings(env, choice.server);
   return problems.length > 0 ? { problems } : { problems, link: webhookLink({ vehicle, settings, now }) };

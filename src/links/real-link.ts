@@ -1,5 +1,5 @@
-import type { CommandLink, TelemetrySource } from "../../handlers/ports/ground.ts";
-import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
+import type { CommandLink, OutgoingCommand, TelemetrySource } from "../../handlers/ports/ground.ts";
+import { type Instant, iso, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { TelemetrySample } from "../../policy/incident/inputs.ts";
 import { type Clock, disagreement } from "../clock/compare.ts";
@@ -41,6 +41,25 @@ export function frameOf(
     generatedAt: Math.min(...fresh.map(({ at }) => at)),
     values: Object.fromEntries(fresh.map(({ field, value }) => [field, value])),
   };
+}
+
+/** A command's arguments, with its time tag in `timeTagArgument` unless one of its own has it. */
+export function withTimeTag(
+  command: OutgoingCommand,
+  timeTagArgument: string | undefined,
+): Record<string, string> {
+  if (command.executeAt === undefined) return command.arguments;
+  const tag = iso(command.executeAt);
+  return !timeTagArgument || Object.values(command.arguments).includes(tag)
+    ? command.arguments
+    : { ...command.arguments, [timeTagArgument]: tag };
+}
+
+/** Gathers the problems of many things into one check. */
+export async function checkEach(checks: Promise<string[]>[], fine: string): Promise<string> {
+  const problems = await Promise.all(checks.map((one) => one.catch((error: Error) => [error.message])));
+  if (problems.flat().length > 0) throw new Error([...new Set(problems.flat())].join("; "));
+  return fine;
 }
 
 /** Runs one check, which says what it found or throws what is wrong. */

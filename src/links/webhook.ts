@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { z } from "zod";
 import type { OutgoingCommand } from "../../handlers/ports/ground.ts";
 import { type Instant, iso, SECOND } from "../../physics/time.ts";
+import { fillVehicle, linkSourceOf } from "../../policy/fleet/channels.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Delivery } from "../../policy/incident/inputs.ts";
 import { MOST_SKEW } from "../clock/steady.ts";
@@ -64,6 +65,7 @@ interface WebhookOptions {
 
 export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOptions): RealLink {
   const { prefix, url } = settings;
+  const sourceOf = (channel: string) => fillVehicle(linkSourceOf(vehicle, channel) ?? channel, vehicle);
 
   function ask<Reply>(
     request: { type: string; key?: string; [field: string]: unknown },
@@ -123,15 +125,16 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
 
     async latest(_, fields) {
       const reply = z.object({ readings: z.record(z.string(), reading.nullable()) });
-      const { readings } = await ask({ type: "telemetry", fields }, reply);
-      const asked = Object.entries(readings).flatMap(([field, one]) =>
-        one && fields.includes(field) ? [{ field, ...one }] : [],
-      );
+      const { readings } = await ask({ type: "telemetry", fields: fields.map(sourceOf) }, reply);
+      const asked = fields.flatMap((field) => {
+        const one = Object.hasOwn(readings, sourceOf(field)) && readings[sourceOf(field)];
+        return one ? [{ field, ...one }] : [];
+      });
       return frameOf(asked, vehicle, now());
     },
 
     async history(_, field, { from, to }) {
-      const request = { type: "history", field, from: iso(from), to: iso(to) };
+      const request = { type: "history", field: sourceOf(field), from: iso(from), to: iso(to) };
       const { samples } = await ask(request, z.object({ samples: z.array(reading) }));
       return samples.filter(({ at }) => from <= at && at <= to).sort((a, b) => a.at - b.at);
     },

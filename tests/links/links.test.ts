@@ -46,7 +46,7 @@ describe("a vehicle's file", () => {
   test("can hold no address, and no name that leaves its path", () => {
     expect(complaints({ kind: "webhook", url: "http://127.0.0.1" })).toContain('Unrecognized key: "url"');
     expect(complaints({ ...YAMCS, instance: "../users" })).toContain("link.instance");
-    expect(complaints({ kind: "yamsc" })).toContain("manual, yamcs or webhook");
+    expect(complaints({ kind: "yamsc" })).toContain("manual, yamcs, cosmos or webhook");
   });
 });
 

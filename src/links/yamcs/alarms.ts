@@ -3,7 +3,7 @@ import type { IncomingAlert } from "../../../handlers/ports/ground.ts";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
 import { oneLine } from "../exchange.ts";
-import { call, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
+import { call, mappedParameters, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
 import { taggedValue } from "./telemetry.ts";
 
 const alarm = z.object({
@@ -28,8 +28,8 @@ const nameOf = ({ id }: Alarm): string => (id.namespace ? `${id.namespace}/${id.
 
 /** An event belongs to no space system, so its alarm is every vehicle's on the instance. */
 function concerns(yamcs: Yamcs, one: Alarm): boolean {
-  const { spaceSystem, telemetry } = yamcs.choice;
-  const mapped = Object.keys(telemetry).some((field) => parameterOf(yamcs, field) === nameOf(one));
+  const { spaceSystem } = yamcs.choice;
+  const mapped = mappedParameters(yamcs).includes(nameOf(one));
   return mapped || nameOf(one).startsWith(`${spaceSystem}/`) || one.eventDetail !== undefined;
 }
 

@@ -1,15 +1,16 @@
 import { z } from "zod";
 import type { Instant } from "../../../physics/time.ts";
+import { channelsOf, linkSourceOf } from "../../../policy/fleet/channels.ts";
 import type { YamcsChoice } from "../../../policy/fleet/link.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { exchange } from "../exchange.ts";
-import type { YamcsSettings } from "../settings.ts";
+import type { ServerSettings } from "../settings.ts";
 
 /** One vehicle's Yamcs. */
 export interface Yamcs {
   vehicle: Vehicle;
   choice: YamcsChoice;
-  settings: YamcsSettings;
+  settings: ServerSettings;
   now(): Instant;
   timeoutMs?: number;
 }
@@ -45,6 +46,12 @@ export const qualified = ({ choice }: Yamcs, name: string): string =>
 
 /** The parameter behind one of Gonogo's telemetry names. */
 export function parameterOf(yamcs: Yamcs, field: string): string | undefined {
-  const name = Object.entries(yamcs.choice.telemetry).find(([known]) => known === field)?.[1];
+  const name =
+    Object.entries(yamcs.choice.telemetry).find(([known]) => known === field)?.[1] ??
+    linkSourceOf(yamcs.vehicle, field);
   return name && qualified(yamcs, name);
 }
+
+/** The parameters behind all of the vehicle's channels. */
+export const mappedParameters = (yamcs: Yamcs): string[] =>
+  channelsOf(yamcs.vehicle).flatMap(({ name }) => parameterOf(yamcs, name) ?? []);

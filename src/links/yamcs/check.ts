@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
-import { BURN } from "../../../policy/fleet/actions.ts";
-import { templatesIn } from "../../../policy/fleet/link.ts";
+import { usesLinkTelemetry } from "../../../policy/fleet/channels.ts";
+import { listTimeTagged, templatesIn } from "../../../policy/fleet/link.ts";
 import type { Clock } from "../../clock/compare.ts";
 import { RequestError } from "../../request.ts";
-import { attempt, checkClock, type LinkCheck } from "../real-link.ts";
+import { attempt, checkClock, checkEach, type LinkCheck } from "../real-link.ts";
 import { alarms } from "./alarms.ts";
-import { call, parameterOf, processorPath, qualified, type Yamcs } from "./api.ts";
+import { call, mappedParameters, parameterOf, processorPath, qualified, type Yamcs } from "./api.ts";
 import { NUMERIC_TYPES } from "./telemetry.ts";
 
 const definition = z.object({
@@ -29,13 +29,6 @@ function openArguments({ argument, argumentAssignment, baseCommand }: Definition
   ];
 }
 
-/** Gathers the problems of many things into one finding. */
-async function each(checks: Promise<string[]>[], fine: string): Promise<string> {
-  const problems = await Promise.all(checks.map((one) => one.catch((error: Error) => [error.message])));
-  if (problems.flat().length > 0) throw new Error([...new Set(problems.flat())].join("; "));
-  return fine;
-}
-
 async function connection(yamcs: Yamcs): Promise<string> {
   const { instance, processor } = yamcs.choice;
   const { hasCommanding } = await call(
@@ -56,20 +49,14 @@ function connectionFix({ settings: { prefix } }: Yamcs, error: Error): string {
     : `Start Yamcs, or set ${prefix}_URL to its own address. Redirects are not followed.`;
 }
 
-/** The commands to which the link adds a time tag. */
-function taggedCommands({ vehicle: { actions, stations } }: Yamcs): (string | undefined)[] {
-  const { preheat, burn } = actions[BURN]?.steps ?? {};
-  const ownTag = Object.values(burn?.arguments ?? {}).includes("{startAt}");
-  return [stations.length > 0 ? preheat?.command : undefined, ownTag ? undefined : burn?.command];
-}
-
 async function commandProblems(yamcs: Yamcs, command: string, own: string[]): Promise<string[]> {
   const { instance, timeTagArgument } = yamcs.choice;
   const name = qualified(yamcs, command);
   const found = await call(yamcs, `/mdb/${instance}/commands${name}`, definition).catch((error: Error) => {
     throw new Error(`${name}: ${error.message}`);
   });
-  const given = timeTagArgument && taggedCommands(yamcs).includes(command) ? [...own, timeTagArgument] : own;
+  const given =
+    timeTagArgument && listTimeTagged(yamcs.vehicle).includes(command) ? [...own, timeTagArgument] : own;
   const taken = openArguments(found);
   return [
     ...(found.abstract ? [`${name} is abstract`] : []),
@@ -84,7 +71,7 @@ async function commandProblems(yamcs: Yamcs, command: string, own: string[]): Pr
 
 function commands(yamcs: Yamcs): Promise<string> {
   const templates = templatesIn(yamcs.vehicle.actions);
-  return each(
+  return checkEach(
     templates.map((one) => commandProblems(yamcs, one.command, Object.keys(one.arguments))),
     `all ${templates.length} are in the mission database, with their arguments`,
   );
@@ -92,7 +79,7 @@ function commands(yamcs: Yamcs): Promise<string> {
 
 async function fieldProblems(yamcs: Yamcs, field: string): Promise<string[]> {
   const name = parameterOf(yamcs, field);
-  if (!name) return [`${field} has no parameter, so a fault detector is blind`];
+  if (!name) return [`${field} has no parameter, so whatever reads it is blind`];
   const reply = z.object({ type: z.object({ engType: z.string() }).optional() });
   const { type } = await call(
     yamcs,
@@ -108,9 +95,13 @@ async function fieldProblems(yamcs: Yamcs, field: string): Promise<string[]> {
 }
 
 function telemetry(yamcs: Yamcs): Promise<string> {
-  const needed = detectorsFor(yamcs.vehicle).flatMap(({ needs }) => needs);
-  const fields = new Set([...Object.keys(yamcs.choice.telemetry), ...needed]);
-  return each(
+  const { vehicle, choice } = yamcs;
+  const needed = [
+    ...detectorsFor(vehicle).flatMap(({ needs }) => needs),
+    ...Object.keys(vehicle.channels ?? {}),
+  ];
+  const fields = new Set([...Object.keys(choice.telemetry), ...(usesLinkTelemetry(vehicle) ? needed : [])]);
+  return checkEach(
     [...fields].map((field) => fieldProblems(yamcs, field)),
     `all ${fields.size} parameters are in the mission database`,
   );
@@ -143,9 +134,7 @@ async function privileges(yamcs: Yamcs): Promise<string> {
     return denied && !user.superuser ? [`${type} on ${denied}`] : [];
   };
   const names = templatesIn(yamcs.vehicle.actions).map(({ command }) => qualified(yamcs, command));
-  const parameters = Object.values(yamcs.choice.telemetry).map((name) =>
-    qualified(yamcs, name.replace(/[.[].*/, "")),
-  );
+  const parameters = mappedParameters(yamcs).map((name) => name.replace(/[.[].*/, ""));
   const missing = [
     ...lacking("Command", names),
     ...lacking("CommandHistory", names),

@@ -6,6 +6,7 @@ import { HOUR, iso } from "../../../physics/time.ts";
 import type { Delivery } from "../../../policy/incident/inputs.ts";
 import { RequestError } from "../../request.ts";
 import { oneLine } from "../exchange.ts";
+import { withTimeTag } from "../real-link.ts";
 import { archivePath, call, processorPath, qualified, type Yamcs } from "./api.ts";
 
 // Yamcs has no idempotency: a request that is repeated is a second command. So ours is marked, and looked for.
@@ -41,17 +42,6 @@ const sequenceNumberOf = ({ key }: OutgoingCommand): number =>
 function commentOn({ incidentId, name, approvers, key }: OutgoingCommand): string {
   const people = approvers.map((one) => `${one.name} (${one.id})`).join(" and ");
   return `Gonogo incident ${incidentId}, step ${name}, ${people ? `approved by ${people}` : "on standing authority"}. ${key}`;
-}
-
-function argumentsOf(
-  { choice: { timeTagArgument } }: Yamcs,
-  command: OutgoingCommand,
-): Record<string, string> {
-  if (command.executeAt === undefined) return command.arguments;
-  const tag = iso(command.executeAt);
-  return !timeTagArgument || Object.values(command.arguments).includes(tag)
-    ? command.arguments
-    : { ...command.arguments, [timeTagArgument]: tag };
 }
 
 async function find(yamcs: Yamcs, command: OutgoingCommand): Promise<Entry | undefined> {
@@ -119,7 +109,7 @@ export async function send(yamcs: Yamcs, command: OutgoingCommand): Promise<Deli
   const path = `${processorPath(yamcs)}/commands${qualified(yamcs, command.command)}`;
   try {
     await call(yamcs, path, z.object({ id: z.string() }), {
-      args: argumentsOf(yamcs, command),
+      args: withTimeTag(command, yamcs.choice.timeTagArgument),
       origin: ORIGIN,
       sequenceNumber: sequenceNumberOf(command),
       comment: commentOn(command),

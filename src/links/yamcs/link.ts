@@ -1,15 +1,16 @@
 import { z } from "zod";
+import { cacheHistory } from "../../telemetry/history-cache.ts";
 import type { RealLink } from "../real-link.ts";
 import { alarms } from "./alarms.ts";
 import { call, time, type Yamcs } from "./api.ts";
 import { check } from "./check.ts";
 import { lookUp, send, withdraw } from "./commands.ts";
-import { historian, latest } from "./telemetry.ts";
+import { latest, readHistory } from "./telemetry.ts";
 
 /** A vehicle's link through the HTTP API of a Yamcs server. */
 export function yamcsLink(yamcs: Yamcs): RealLink {
   const { instance, server, alarms: least } = yamcs.choice;
-  const history = historian(yamcs);
+  const history = cacheHistory((field, span) => readHistory(yamcs, field, span), yamcs.vehicle, yamcs.now);
   const clock = {
     name: `the clock of Yamcs instance ${instance}${server ? ` on ${server}` : ""}`,
     read: async () =>

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Series } from "../../../physics/telemetry/series.ts";
-import { DAY, HOUR, type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
+import { type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
 import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { frameOf } from "../real-link.ts";
 import { archivePath, call, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
@@ -80,7 +80,9 @@ export async function latest(yamcs: Yamcs, fields: string[]): Promise<TelemetryS
 }
 
 /** The last good reading of each minute. Yamcs's own downsampling would average invalid readings in. */
-async function minutesOf(yamcs: Yamcs, parameter: string, { from, to }: Span): Promise<Series> {
+export async function readHistory(yamcs: Yamcs, field: string, { from, to }: Span): Promise<Series> {
+  const parameter = parameterOf(yamcs, field);
+  if (!parameter) return [];
   const reply = z.object({
     parameter: z.array(parameterValue).default([]),
     continuationToken: z.string().optional(),
@@ -102,27 +104,4 @@ async function minutesOf(yamcs: Yamcs, parameter: string, { from, to }: Span): P
     query.set("next", page.continuationToken);
   }
   return [...minutes.values()].reverse();
-}
-
-/** Reads histories, and remembers them, so that a week is not fetched again every few minutes. */
-export function historian(yamcs: Yamcs): (field: string, span: Span) => Promise<Series> {
-  const known = new Map<string, { span: Span; readTo: Instant; series: Series }>();
-  // What was recorded on board comes down late, so the newest part is always read again.
-  const unsettled = yamcs.vehicle.stations.length > 0 ? DAY : HOUR;
-
-  return async (field, span) => {
-    const parameter = parameterOf(yamcs, field);
-    if (!parameter) return [];
-    const before = known.get(field);
-    const settledTo =
-      before && before.span.from <= span.from ? Math.floor((before.readTo - unsettled) / MINUTE) * MINUTE : 0;
-    const from = Math.max(span.from, settledTo);
-    const kept = before?.series.filter(({ at }) => span.from <= at && at < from && at <= span.to) ?? [];
-    const fresh = from <= span.to ? await minutesOf(yamcs, parameter, { from, to: span.to }) : [];
-    const series = [...kept, ...fresh];
-    // A short look at a field must not push out the long one that a detector repeats.
-    const longest = !before || span.to - span.from >= before.span.to - before.span.from;
-    if (longest) known.set(field, { span, readTo: Math.min(span.to, yamcs.now()), series: [...series] });
-    return series;
-  };
 }

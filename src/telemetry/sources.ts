@@ -1,0 +1,68 @@
+import type { TelemetrySource } from "../../handlers/ports/ground.ts";
+import type { Instant } from "../../physics/time.ts";
+import { channelsOf } from "../../policy/fleet/channels.ts";
+import type { Fleet } from "../../policy/fleet/fleet.ts";
+import { templatesIn } from "../../policy/fleet/link.ts";
+import type { Vehicle } from "../../policy/fleet/vehicle.ts";
+import { databaseSettings, type Env, type ServerSettings } from "../links/settings.ts";
+import { databaseSource, type TelemetryDatabase } from "./database.ts";
+import { influxDatabase } from "./influxdb.ts";
+import { prometheusDatabase } from "./prometheus.ts";
+
+/** The database that a vehicle's file chooses, with its settings. Undefined if its link brings the telemetry. */
+export function chooseDatabase(
+  vehicle: Vehicle,
+  env: Env,
+): { database: TelemetryDatabase; settings: ServerSettings; problems: string[] } | undefined {
+  const { telemetry: choice } = vehicle;
+  if (!choice || choice.kind === "link") return undefined;
+  const { problems, ...settings } = databaseSettings(env, choice.kind, choice.server);
+  const database =
+    choice.kind === "prometheus"
+      ? prometheusDatabase(vehicle, choice, settings)
+      : influxDatabase(vehicle, choice, settings);
+  return { database, settings, problems };
+}
+
+/** Every setting that the fleet's databases lack, and every source that cannot safely be read. It makes no request. */
+export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
+  const problems = new Set<string>();
+  const readers = new Map<string, string>();
+  for (const vehicle of vehicles) {
+    const chosen = chooseDatabase(vehicle, env);
+    if (!chosen) continue;
+    for (const problem of chosen.problems) problems.add(problem);
+    const evidence = new Set(templatesIn(vehicle.actions).flatMap(({ readings }) => readings));
+    for (const { name } of channelsOf(vehicle)) {
+      try {
+        const query = `${chosen.settings.prefix} ${chosen.database.queryOf(name)}`;
+        const other = readers.get(query) ?? vehicle.name;
+        readers.set(query, other);
+        if (evidence.has(name) && other !== vehicle.name)
+          throw new Error(`${other} reads the same series, so it could confirm this vehicle's commands`);
+      } catch (error) {
+        problems.add(`${vehicle.name}, channel ${name}: ${(error as Error).message}`);
+      }
+    }
+  }
+  return [...problems];
+}
+
+/** Gives each vehicle its telemetry: from its database, or else from its link. The link's alarms count either way. */
+export function openTelemetry(
+  env: Env,
+  linkTo: (vehicle: Vehicle) => TelemetrySource | undefined,
+  now: () => Instant = Date.now,
+): (vehicle: Vehicle) => TelemetrySource | undefined {
+  // A source remembers the history that it has read, until its vehicle's file is read again.
+  const sources = new WeakMap<Vehicle, TelemetrySource | undefined>();
+  function open(vehicle: Vehicle): TelemetrySource | undefined {
+    const [link, chosen] = [linkTo(vehicle), chooseDatabase(vehicle, env)];
+    if (chosen?.problems.length) throw new Error(chosen.problems.join("\n"));
+    return chosen ? { ...databaseSource(chosen.database, vehicle, now), alarms: link?.alarms } : link;
+  }
+  return (vehicle) => {
+    if (!sources.has(vehicle)) sources.set(vehicle, open(vehicle));
+    return sources.get(vehicle);
+  };
+}
