@@ -4,7 +4,8 @@ import { HOUR, type Instant, MINUTE, SECOND } from "../physics/time.ts";
 import { checkClocks, databaseClock, disagreement, noticeStep } from "../src/clock/compare.ts";
 import { SteadyClock } from "../src/clock/steady.ts";
 import { createLog } from "../src/log.ts";
-import { type Database, openDatabase, wipe } from "../src/store/database.ts";
+import type { Database } from "../src/store/database.ts";
+import { openDatabase, wipe } from "../src/store/open.ts";
 import { openLocks } from "../src/store/tables/locks.ts";
 
 const log = createLog("silent");

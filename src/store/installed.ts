@@ -2,8 +2,9 @@ import { mkdir } from "node:fs/promises";
 
 import type { Logger } from "pino";
 import { isUsed } from "./backup/restore.ts";
-import { type Database, openDatabase } from "./database.ts";
+import type { Database } from "./database.ts";
 import { holdsStore } from "./embedded/folder.ts";
+import { openDatabase } from "./open.ts";
 
 /** Opens a real installation's store, and refuses settings that would silently leave its records behind. */
 export async function openInstalled(dir: string, url: string | undefined, log: Logger): Promise<Database> {

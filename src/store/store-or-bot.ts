@@ -4,8 +4,9 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createLog } from "../log.ts";
 import { readSettings, storeSettings } from "../settings.ts";
-import { connect, type Database } from "./database.ts";
+import type { Database } from "./database.ts";
 import { holdsStore, StoreInUse } from "./embedded/folder.ts";
+import { connect } from "./open.ts";
 
 // How a command reaches the store: by opening it or, while a bot holds an embedded one, by asking that bot.
 

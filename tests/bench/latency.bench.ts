@@ -4,7 +4,7 @@ import { pino } from "pino";
 import { expect, it } from "vitest";
 import { SECOND } from "../../physics/time.ts";
 import { readCatalog } from "../../src/catalog/read.ts";
-import { openDatabase } from "../../src/store/database.ts";
+import { openDatabase } from "../../src/store/open.ts";
 import { fleetOf, ONCALL, persistently, startWorld } from "../services/world.ts";
 import { duration, percentile, report } from "./measure.ts";
 import { CATALOG, START } from "./rivals.ts";

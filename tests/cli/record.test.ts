@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { createLog } from "../../src/log.ts";
-import { openDatabase } from "../../src/store/database.ts";
 import { auditStore } from "../../src/store/logs/audit.ts";
 import { chainHash } from "../../src/store/logs/hash-chain.ts";
+import { openDatabase } from "../../src/store/open.ts";
 import { cdmText } from "../cdm-builder.ts";
 
 const CLI = "dist/src/cli/main.js";

@@ -5,9 +5,10 @@ import type { Job } from "../../handlers/jobs/job.ts";
 import { HOUR, type Instant } from "../../physics/time.ts";
 import { type Dispatcher, startDispatcher } from "../../src/queue/dispatcher.ts";
 import { enqueue } from "../../src/queue/outbox.ts";
-import { connect, type Database, openDatabase, wipe } from "../../src/store/database.ts";
+import type { Database } from "../../src/store/database.ts";
 import { migrate } from "../../src/store/migrate.ts";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
+import { connect, openDatabase, wipe } from "../../src/store/open.ts";
 
 const START = Date.UTC(2040, 0, 1);
 const loggedErrors: string[] = [];

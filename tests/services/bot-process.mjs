@@ -5,7 +5,7 @@ import { stopSignal } from "../../dist/src/cli/daemon.js";
 import { keepHeapSmall } from "../../dist/src/heap.js";
 import { createLog } from "../../dist/src/log.js";
 import { createServer } from "../../dist/src/server.js";
-import { openDatabase } from "../../dist/src/store/database.js";
+import { openDatabase } from "../../dist/src/store/open.js";
 import { startWorkers } from "../../dist/src/workers/pool.js";
 
 const { origin, clockFile, fleetFile, token, slack, store, queueing, paced, charts } = JSON.parse(

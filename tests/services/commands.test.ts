@@ -8,7 +8,7 @@ import { MINUTE } from "../../physics/time.ts";
 import { assetPath } from "../../src/assets.ts";
 import { readFleet } from "../../src/fleet/read.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
-import { openDatabase } from "../../src/store/database.ts";
+import { openDatabase } from "../../src/store/open.ts";
 import { launch, startPostgres, startRedis } from "./servers.ts";
 import { http, ONCALL, persistently, startWorld, TOKEN, temporaryFolder } from "./world.ts";
 

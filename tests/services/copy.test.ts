@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pino } from "pino";
 import { expect, test } from "vitest";
 import { MINUTE } from "../../physics/time.ts";
-import { openDatabase } from "../../src/store/database.ts";
+import { openDatabase } from "../../src/store/open.ts";
 import { fleetOf, ONCALL, persistently, startWorld } from "./world.ts";
 
 test("an old copy of the data folder, put back, repeats no command, post or number", async () => {

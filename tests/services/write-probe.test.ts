@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createLog } from "../../src/log.ts";
-import { connect, openDatabase } from "../../src/store/database.ts";
+import { connect, openDatabase } from "../../src/store/open.ts";
 import { createWriteProbe } from "../../src/store/write-probe.ts";
 import { startPostgres } from "./servers.ts";
 

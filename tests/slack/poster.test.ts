@@ -6,7 +6,8 @@ import { Poster } from "../../handlers/slack/posting/poster.ts";
 import { SlackRateLimit } from "../../handlers/slack/posting/rate-limit.ts";
 import { messageOf } from "../../handlers/views/text.ts";
 import { SlackStandIn } from "../../src/sandbox/slack/stand-in.ts";
-import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
+import type { Database } from "../../src/store/database.ts";
+import { openDatabase, wipe } from "../../src/store/open.ts";
 import { openPosts } from "../../src/store/tables/posts.ts";
 import { openRateLimiter } from "../../src/store/tables/rate-limits.ts";
 

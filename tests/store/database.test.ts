@@ -1,8 +1,9 @@
 import { pino } from "pino";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { type Database, openDatabase, wipe } from "../../src/store/database.ts";
+import type { Database } from "../../src/store/database.ts";
 import { migrate } from "../../src/store/migrate.ts";
 import { MIGRATIONS } from "../../src/store/migrations.ts";
+import { openDatabase, wipe } from "../../src/store/open.ts";
 import { openNotices } from "../../src/store/tables/notices.ts";
 
 const log = pino({ level: "silent" });

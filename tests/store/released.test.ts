@@ -11,9 +11,9 @@ import { openOffer } from "../../policy/incident/incident.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import { createLog } from "../../src/log.ts";
 import { restore } from "../../src/store/backup/restore.ts";
-import { connect } from "../../src/store/database.ts";
 import { auditStore } from "../../src/store/logs/audit.ts";
 import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
+import { connect } from "../../src/store/open.ts";
 import { openDocumentStores } from "../../src/store/tables/documents.ts";
 
 // Each file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.

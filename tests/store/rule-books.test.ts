@@ -7,8 +7,8 @@ import { submitRule } from "../../handlers/flight-rules.ts";
 import { exportedRules } from "../../src/cli/rule-export.ts";
 import { createLog } from "../../src/log.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
-import { openDatabase } from "../../src/store/database.ts";
 import { openRuleSets } from "../../src/store/logs/rule-sets.ts";
+import { openDatabase } from "../../src/store/open.ts";
 import { anomaly, fleet, lowBattery } from "../policy/flight-rules/kestrel.ts";
 
 test("a rule's steps are chained in a log of their own, and can be exported once the bot has stopped", async () => {

@@ -4,9 +4,9 @@ import { readFleet } from "../../src/fleet/read.ts";
 import { createLog } from "../../src/log.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
 import { restore } from "../../src/store/backup/restore.ts";
-import { connect } from "../../src/store/database.ts";
 import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
 import { logsByName, registerFleet } from "../../src/store/logs/vehicle-names.ts";
+import { connect } from "../../src/store/open.ts";
 
 test("a store of 0.1.0 that first opens under a new name gives the vehicle its log", async () => {
   const log = createLog("silent");

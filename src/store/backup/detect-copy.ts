@@ -2,13 +2,6 @@ import type { Logger } from "pino";
 import type { Database } from "../database.ts";
 import { quarantine } from "./quarantine.ts";
 
-/** Where a store lives. It can tell the store from a copy, by a mark that copying does not carry over. */
-export interface Place {
-  bears(mark: string): Promise<boolean>;
-  /** Hands `record` the mark to expect from now on. Older marks stay good until it resolves. */
-  mark(record: (mark: string) => Promise<unknown>): Promise<void>;
-}
-
 /** No place bears this mark, so a store that is given it is quarantined when it is next opened. */
 export const RESTORED = "restored";
 

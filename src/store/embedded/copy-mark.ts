@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Place } from "../backup/detect-copy.ts";
+import type { Place } from "../database.ts";
 import { flush } from "./folder.ts";
 
 /**

@@ -1,8 +1,7 @@
 import pg from "pg";
 import type { Logger } from "pino";
 import { SECOND } from "../../../physics/time.ts";
-import type { Place } from "../backup/detect-copy.ts";
-import type { Database, Sql } from "../database.ts";
+import type { Database, Place, Sql } from "../database.ts";
 import { PostgresPeers } from "./peers.ts";
 
 const settingsFor = (url: string): pg.PoolConfig => ({

@@ -4,7 +4,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { pino } from "pino";
 import { startDispatcher } from "../../../dist/src/queue/dispatcher.js";
 import { enqueue } from "../../../dist/src/queue/outbox.js";
-import { openDatabase } from "../../../dist/src/store/database.js";
+import { openDatabase } from "../../../dist/src/store/open.js";
 
 const [role, dir] = process.argv.slice(2);
 const log = pino({ level: "fatal" }, process.stderr);

@@ -10,7 +10,7 @@ import type { Job } from "../../../handlers/jobs/job.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { startDispatcher } from "../../../src/queue/dispatcher.ts";
 import { enqueue } from "../../../src/queue/outbox.ts";
-import { openDatabase } from "../../../src/store/database.ts";
+import { openDatabase } from "../../../src/store/open.ts";
 
 // Creating a store is slow, so the first test creates one and the rest take turns with it.
 const dir = fs.mkdtempSync(join(tmpdir(), "gonogo-store-"));
