@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { type ChatMessages, type Conversation, jsonSchemaOf, withObjection } from "./model/conversation.ts";
+import { type ChatMessages, type Conversation, withObjection } from "./model/conversation.ts";
 import { ModelOutage, type Role } from "./model/model.ts";
-import { argumentsRequest, GROUND_RULES, planRequest, ROUTING } from "./prompts.ts";
+import { GROUND_RULES, planRequest, ROUTING } from "./prompts.ts";
+import { requestCall } from "./tools/calling.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { KnownText } from "./trust/evidence.ts";
 
 const ROUNDS = 2;
 const STEPS_A_ROUND = 4;
-const CUT_OFF = "It was cut off.";
 
 interface Opening {
   facts: string[];
@@ -32,8 +32,6 @@ export class Inquiry {
   readonly steps: string[] = [];
   readonly #conversation: Conversation;
   readonly #outside: object;
-  /** Some servers, llama.cpp among them, ignore a named tool_choice but do hold a reply to a schema. */
-  #makesCalls = true;
 
   constructor(conversation: Conversation, { facts, outside }: Opening) {
     this.#conversation = conversation;
@@ -108,39 +106,11 @@ export class Inquiry {
   }
 
   async #try(role: Role, tool: Tool, messages: ChatMessages): Promise<Rejection | undefined> {
-    const { said, rejected } = await this.#callFrom(role, tool, messages);
+    const { said, rejected } = await requestCall(this.#conversation, role, tool, messages);
     const result = rejected ? { rejected } : await tool.call(said);
     if ("rejected" in result) return { said: said || "{}", rejected: result.rejected };
     this.steps.push(tool.name);
     this.evidence.texts.push(...result.lines.filter((line) => !this.evidence.texts.includes(line)));
     return undefined;
-  }
-
-  /** A call's arguments, or what was said in their place. */
-  async #callFrom(
-    role: Role,
-    tool: Tool,
-    messages: ChatMessages,
-  ): Promise<{ said: string; rejected?: string }> {
-    const { name, description } = tool;
-    const schema = jsonSchemaOf(tool.parameters);
-    if (this.#makesCalls) {
-      // Small models can loop when a call is forced on them.
-      const forced = role !== "router";
-      const { call, text, cutOff } = await this.#conversation.ask(role, {
-        messages,
-        tools: [{ type: "function", function: { name, description, parameters: schema } }],
-        tool_choice: forced ? { type: "function", function: { name } } : "auto",
-      });
-      const said = call?.arguments ?? text;
-      if (call?.name === name && !cutOff) return { said };
-      if (call || !forced) return { said, rejected: cutOff ? CUT_OFF : `That was not a call of ${name}.` };
-      this.#makesCalls = false;
-    }
-    const { text, cutOff } = await this.#conversation.ask(role, {
-      messages: [...messages, { role: "user", content: argumentsRequest(name, description, schema) }],
-      response_format: { type: "json_schema", json_schema: { name, schema } },
-    });
-    return { said: text, rejected: cutOff ? CUT_OFF : undefined };
   }
 }

@@ -10,6 +10,12 @@ import { z } from "zod";
 import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
 import type { ModelFailure } from "../../policy/advice/advice.ts";
 import { type Model, ModelOutage, type ModelReply, type ModelRequest, type Role } from "./model.ts";
+import {
+  chooseParameters,
+  findRefusedParameter,
+  type OptionalParameter,
+  omitParameters,
+} from "./parameters.ts";
 
 export interface Endpoint {
   url: string;
@@ -20,13 +26,6 @@ export interface Endpoint {
   /** Prices are in USD for a million tokens. */
   roles: Record<Role, { id: string; inputUsd: number; outputUsd: number }>;
 }
-
-/** Thinking spends from the same allowance. The router needs it to call tools reliably; the writer does not. */
-const MANNER = {
-  router: { max_tokens: 4096 },
-  investigator: { max_tokens: 16_384 },
-  writer: { max_tokens: 2048, chat_template_kwargs: { enable_thinking: false } },
-};
 
 /** The SDK insists on a key, even for a server that takes none. */
 const NO_KEY = "no-key";
@@ -105,13 +104,7 @@ function replyFrom(body: unknown, request: ModelRequest, price: Endpoint["roles"
 }
 
 /** A model behind any OpenAI-compatible server. The SDK tries a busy or unreachable one twice more. */
-export function connectModel({
-  url,
-  key = NO_KEY,
-  timeoutMs,
-  mostTokens = Number.POSITIVE_INFINITY,
-  roles,
-}: Endpoint): Model {
+export function connectModel({ url, key = NO_KEY, timeoutMs, mostTokens, roles }: Endpoint): Model {
   const client = new OpenAI({
     baseURL: url,
     apiKey: key,
@@ -121,13 +114,32 @@ export function connectModel({
     logLevel: "off",
     fetch: withPlainErrors,
   });
+  const refusedByModel = new Map<string, OptionalParameter[]>();
+
+  /** Leaves out each parameter that the server refuses, and remembers those that a request succeeded without. */
+  async function complete(
+    whole: ReturnType<typeof chooseParameters> & ModelRequest,
+    signal: AbortSignal,
+    refused = refusedByModel.get(whole.model) ?? [],
+  ): Promise<unknown> {
+    const body = omitParameters(whole, refused);
+    try {
+      const answer = await client.chat.completions.create(body, { signal });
+      refusedByModel.set(whole.model, refused);
+      return answer;
+    } catch (error) {
+      const parameter = findRefusedParameter(error, body);
+      if (!parameter) throw error;
+      return complete(whole, signal, [...refused, parameter]);
+    }
+  }
+
   const ask: Model = async (role, request, outer) => {
-    const max_tokens = Math.min(MANNER[role].max_tokens, mostTokens);
-    const body = { model: roles[role].id, temperature: 0.2, ...MANNER[role], max_tokens, ...request };
+    const body = { ...chooseParameters(role, roles[role].id, mostTokens), ...request };
     // The SDK's own time-out ends with the headers, and a server can stall after them.
     const timeout = AbortSignal.timeout(timeoutMs);
     const signal = AbortSignal.any([outer, timeout]);
-    const answer = await client.chat.completions.create(body, { signal }).catch((error) => {
+    const answer = await complete(body, signal).catch((error) => {
       if (timeout.aborted || outer.reason?.name === "TimeoutError")
         throw new ModelOutage("slow", "it ran out of time");
       outer.throwIfAborted();

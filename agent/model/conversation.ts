@@ -15,6 +15,16 @@ export function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
   return rest;
 }
 
+/** Asks a server to hold its reply to a schema. */
+export const jsonFormatOf = (name: string, schema: z.ZodType): ModelRequest["response_format"] => ({
+  type: "json_schema",
+  json_schema: { name, schema: jsonSchemaOf(schema) },
+});
+
+/** The object in a reply, without any fence or words around it. */
+export const extractJson = (reply: string): string =>
+  reply.slice(reply.indexOf("{"), reply.lastIndexOf("}") + 1);
+
 /** A model's JSON, or what to tell the model is wrong with it. */
 export function parseReply<Value>(
   schema: z.ZodType<Value>,
@@ -38,6 +48,8 @@ export const withObjection = (messages: ChatMessages, said: string, objection: s
 /** One piece of work with a model: bounded in time and tokens, with its cost counted. */
 export class Conversation {
   spent = NOTHING_SPENT;
+  /** False once the server has refused or ignored a request for a tool call. */
+  makesToolCalls = true;
   readonly signal: AbortSignal;
   readonly #model: Model;
   /** Held here, because a time-out that only a combined signal refers to may be collected before it fires. */
@@ -65,13 +77,10 @@ export class Conversation {
 
   /** An answer that fits a schema, with one more try if it does not. */
   async structured<Value>(role: Role, messages: ChatMessages, schema: z.ZodType<Value>): Promise<Value> {
-    const json_schema = { name: "answer", schema: jsonSchemaOf(schema) };
+    const response_format = jsonFormatOf("answer", schema);
     const attempt = async (messages: ChatMessages) => {
-      const { text, cutOff } = await this.ask(role, {
-        messages,
-        response_format: { type: "json_schema", json_schema },
-      });
-      const json = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+      const { text, cutOff } = await this.ask(role, { messages, response_format });
+      const json = extractJson(text);
       return { text, ...(cutOff ? { error: "That was cut off. Be brief." } : parseReply(schema, json)) };
     };
     const first = await attempt(messages);

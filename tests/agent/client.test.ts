@@ -86,7 +86,54 @@ test("a reply's length can be held below its role's", async () => {
   replies({ text: "Fine." }, { text: "Fine." });
   for (const mostTokens of [300, 99_999])
     await ask(talk(connectModel({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000, mostTokens })));
-  expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([300, 2048]);
+  expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([300, 4096]);
+});
+
+const HELLO = { messages: [{ role: "user", content: "Write." }], response_format: { type: "json_object" } };
+const serving = (id) => {
+  const role = { id, inputUsd: 0, outputUsd: 0 };
+  const roles = { router: role, investigator: role, writer: role };
+  const model = connectModel({ url: `${ORIGIN}/v1`, roles, timeoutMs: 100_000 });
+  return (as) => model(as, HELLO, new AbortController().signal);
+};
+
+test("Nemotron gets NVIDIA's sampling, and its writer does not think; another model gets no vLLM parameter", async () => {
+  replies(...Array(3).fill({ text: "Fine." }));
+  await serving("nvidia/Nemotron-3_5-Lightning")("router");
+  await serving("nvidia/Nemotron-3-Ultra-550b-a55b")("writer");
+  await serving("gpt-4o")("writer");
+  expect(requests.map((one) => [one.temperature, one.top_p, one.chat_template_kwargs])).toEqual([
+    [1, 0.95, undefined],
+    [1, 0.95, { enable_thinking: false }],
+    [0.2, undefined, undefined],
+  ]);
+});
+
+test.each([
+  ["chat_template_kwargs", "property 'chat_template_kwargs' is unsupported"],
+  ["chat_template_kwargs", "Bad request"],
+  ["max_tokens", "'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."],
+  ["temperature", "'temperature' does not support 0.2 with this model."],
+  ["response_format", "This model does not support response format `json_schema`"],
+])("a server that refuses %s with “%s” is not sent it again", async (name, message) => {
+  call().reply(400, { error: { message } });
+  replies({ text: "Fine." }, { text: "Fine." });
+  const asked = serving("qwen3-32b");
+  expect([(await asked("writer")).text, (await asked("writer")).text]).toEqual(["Fine.", "Fine."]);
+  const all = ["chat_template_kwargs", "max_tokens", "temperature", "response_format"];
+  expect(all.filter((one) => !(one in requests[1]))).toEqual([name]);
+  expect(requests[1].max_tokens ?? requests[1].max_completion_tokens).toBe(4096);
+});
+
+test("a refusal for another reason costs no parameter", async () => {
+  call()
+    .times(2)
+    .reply(400, { error: { message: "The prompt is too long" } });
+  replies({ text: "Fine." });
+  const asked = serving("qwen3-32b");
+  await expect(asked("writer")).rejects.toThrow("too long");
+  await asked("writer");
+  expect(requests[0]).toHaveProperty("chat_template_kwargs");
 });
 
 test("a key that the server repeats is not kept", async () => {
@@ -173,6 +220,13 @@ test("a server that ignores a forced call is asked for the arguments by schema, 
   expect(await gathered()).toEqual(["Miss 180 m."]);
   expect(requests.at(-1).tools).toBeUndefined();
   expect(requests.at(-1).messages.at(-1).content).toMatch(/^look: .*COLLISION/s);
+});
+
+test("a server that refuses tools is asked for the arguments by schema", async () => {
+  replies(PLAN);
+  call().reply(400, { message: '"auto" tool choice requires --enable-auto-tool-choice' });
+  replies({ text: '{"at": "COLLISION"}' }, DONE);
+  expect(await gathered()).toEqual(["Miss 180 m."]);
 });
 
 test("a plan that is not JSON twice is taken as no plan", async () => {
