@@ -11,7 +11,7 @@ import pg from "pg";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
