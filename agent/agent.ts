@@ -1,5 +1,5 @@
 import type { Model } from "./model/model.ts";
-import type { WebSearch } from "./research/tavily.ts";
+import type { WebSearch } from "./research/web-claims.ts";
 
 /** A model, and what it may look at beyond the fleet. Each of those is off unless it is set up. */
 export interface Agent {

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Cdm, readCdms } from "../physics/formats/cdm/cdm.ts";
-import { type Conjunction, conjunctionOf } from "../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../physics/formats/cdm/conjunction.ts";
+import type { Conjunction } from "../physics/probability/conjunction.ts";
 import { levelOf } from "../physics/probability/risk.ts";
 import type { ScreeningHit } from "../physics/screening/fleet-screen.ts";
 import { MINUTE } from "../physics/time.ts";

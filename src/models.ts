@@ -2,10 +2,10 @@ import { z } from "zod";
 import type { Agent } from "../agent/agent.ts";
 import { connectModel, type Endpoint } from "../agent/model/client.ts";
 import { ModelOutage } from "../agent/model/model.ts";
-import { tavily } from "../agent/research/tavily.ts";
 import { SECOND } from "../physics/time.ts";
-import { bodyWithin } from "./request.ts";
+import { request } from "./request.ts";
 import { readSettings } from "./settings.ts";
+import { tavily } from "./tavily.ts";
 
 const NEBIUS = "https://api.tokenfactory.nebius.com/v1";
 
@@ -14,8 +14,6 @@ const NEMOTRON: Endpoint["roles"] = {
   investigator: { id: "nvidia/Nemotron-3.5-Super-VL", inputUsd: 0.3, outputUsd: 0.9 },
   writer: { id: "nvidia/Nemotron-3-Ultra-550b-a55b", inputUsd: 1, outputUsd: 3 },
 };
-
-const LARGEST_IMAGE_BYTES = 2e6;
 
 const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" }).optional();
 
@@ -46,11 +44,10 @@ const imageAt =
   (url: string): Agent["sunImage"] =>
   async (signal) => {
     try {
-      const response = await fetch(url, { signal });
-      const type = response.headers.get("content-type") ?? "";
-      if (!response.ok || !/^image\/(jpeg|png)$/.test(type)) throw new Error(`${response.status}, ${type}`);
-      const bytes = await bodyWithin(response, LARGEST_IMAGE_BYTES);
-      if (!bytes) throw new Error("it is over 2 MB");
+      const options = { peer: "its server", timeoutMs: 300 * SECOND, maxMb: 2, signal };
+      const { ok, status, headers, bytes } = await request(url, { ...options, redirect: "follow" });
+      const type = headers.get("content-type") ?? "";
+      if (!ok || !/^image\/(jpeg|png)$/.test(type)) throw new Error(`${status}, ${type}`);
       return `data:${type};base64,${bytes.toString("base64")}`;
     } catch (error) {
       if (signal.reason?.name === "AbortError") throw error;

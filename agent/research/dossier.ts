@@ -4,7 +4,7 @@ import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
 import type { Conversation } from "../model/conversation.ts";
 import { flawsIn } from "../trust/evidence.ts";
 import { normalised, quotes, standalone } from "../trust/normalise.ts";
-import type { WebSearch } from "./tavily.ts";
+import type { WebSearch } from "./web-claims.ts";
 import { research } from "./web-claims.ts";
 
 type Other = Pick<CdmAssessment["other"], "id" | "name">;

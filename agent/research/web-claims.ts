@@ -2,7 +2,14 @@ import { z } from "zod";
 import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
 import { RESEARCH } from "../prompts.ts";
 import { quotes } from "../trust/normalise.ts";
-import type { WebPage, WebSearch } from "./tavily.ts";
+
+export interface WebPage {
+  url: string;
+  text: string;
+}
+
+/** Throws `ModelOutage` if the search cannot be made. */
+export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebPage[]>;
 
 interface Sourced {
   url: string;

@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { Cdm } from "../../physics/formats/cdm/cdm.ts";
-import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { type HardBodyRadius, hardBodyRadius } from "../../physics/probability/hard-body-radius.ts";
 import { assessRisk, levelOf, type Risk } from "../../physics/probability/risk.ts";
 import { iso } from "../../physics/time.ts";

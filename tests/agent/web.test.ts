@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { Conversation } from "../../agent/model/conversation.ts";
 import { compileDossier } from "../../agent/research/dossier.ts";
 import { researchStorm } from "../../agent/research/storm.ts";
-import { tavily } from "../../agent/research/tavily.ts";
+import { tavily } from "../../src/tavily.ts";
 
 beforeAll(() => nock.disableNetConnect());
 afterAll(() => nock.enableNetConnect());
@@ -88,10 +88,15 @@ test("Tavily is asked without social media, and any that it returns is left out"
     .post("/search", ({ exclude_domains }) => exclude_domains.includes("reddit.com"))
     .reply(200, { results })
     .post("/search")
-    .reply(432);
+    .reply(432)
+    .post("/search")
+    .reply(200, " ".repeat(20e6 + 1));
   const { signal } = new AbortController();
   expect(await tavily("key")("q", signal)).toEqual([{ url, text: "text" }]);
   await expect(tavily("key")("q", signal)).rejects.toMatchObject({
     outage: { detail: expect.stringContaining("432") },
+  });
+  await expect(tavily("key")("q", signal)).rejects.toMatchObject({
+    outage: { detail: expect.stringContaining("more than 20 MB") },
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
-import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { assessRisk } from "../../physics/probability/risk.ts";
 import { assetPath } from "../../src/assets.ts";
 import { cpuMs, duration, percentile, report } from "./measure.ts";

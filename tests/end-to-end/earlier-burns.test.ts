@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { applyBurns } from "../../physics/avoidance/burn.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { add, norm, scale, subtract } from "../../physics/orbit/vector.ts";
-import { conjunctionOf } from "../../physics/probability/conjunction.ts";
 import { encounterPlane, pc2d } from "../../physics/probability/encounter-plane.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { buttonsOf, controlRoom, T, words } from "./control-room.ts";

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { afterEach, beforeAll, expect, it, vi } from "vitest";
 import { planScreenedOptions } from "../../physics/avoidance/screened-options.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
-import { conjunctionOf } from "../../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { Scenario } from "../../src/sandbox/scenario.ts";
 import { companyOf } from "../../src/workers/tasks.ts";

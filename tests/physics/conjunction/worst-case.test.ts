@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { applyBurns, outcomeOf } from "../../../physics/avoidance/burn.ts";
 import { worstOutcomes } from "../../../physics/avoidance/worst-case.ts";
 import { readCdms } from "../../../physics/formats/cdm/cdm.ts";
-import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
+import { conjunctionOf } from "../../../physics/formats/cdm/conjunction.ts";
 import { pc2d } from "../../../physics/probability/encounter-plane.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { cdmText } from "../../cdm-builder.ts";

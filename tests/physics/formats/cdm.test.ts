@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { type Cdm, CdmError, MAX_CDM_BYTES, readCdms } from "../../../physics/formats/cdm/cdm.ts";
+import { conjunctionOf } from "../../../physics/formats/cdm/conjunction.ts";
 import { norm } from "../../../physics/orbit/vector.ts";
-import { conjunctionOf } from "../../../physics/probability/conjunction.ts";
 import { assessRisk, levelOf } from "../../../physics/probability/risk.ts";
 import { damaged } from "../../damage.ts";
 import { KVN, kvnWith, kvnWithHbr, SPACE_TRACK_JSON, XML } from "./samples.ts";

@@ -1,14 +1,8 @@
 import { z } from "zod";
-import { SECOND } from "../../physics/time.ts";
-import { ModelOutage } from "../model/model.ts";
-
-export interface WebPage {
-  url: string;
-  text: string;
-}
-
-/** Throws `ModelOutage` if the search cannot be made. */
-export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebPage[]>;
+import { ModelOutage } from "../agent/model/model.ts";
+import type { WebSearch } from "../agent/research/web-claims.ts";
+import { SECOND } from "../physics/time.ts";
+import { RequestError, request } from "./request.ts";
 
 const SOCIAL_MEDIA = [
   "x.com",
@@ -47,10 +41,11 @@ function isCitable(url: string): boolean {
 export const tavily =
   (key: string): WebSearch =>
   async (query, signal) => {
-    const timeout = AbortSignal.timeout(20 * SECOND);
     try {
-      const response = await fetch("https://api.tavily.com/search", {
-        method: "POST",
+      const response = await request("https://api.tavily.com/search", {
+        peer: "Tavily",
+        timeoutMs: 20 * SECOND,
+        maxMb: 20,
         headers: { authorization: `Bearer ${key}`, "content-type": "application/json" },
         body: JSON.stringify({
           query,
@@ -58,11 +53,11 @@ export const tavily =
           exclude_domains: SOCIAL_MEDIA,
           include_raw_content: true,
         }),
-        signal: AbortSignal.any([signal, timeout]),
+        signal,
       });
       if (!response.ok) throw new Error(`it answered ${response.status}`);
       return found
-        .parse(await response.json())
+        .parse(JSON.parse(response.text))
         .results.filter(({ url }) => isCitable(url))
         .slice(0, MOST_PAGES)
         .map(({ url, content, raw_content }) => ({
@@ -71,6 +66,9 @@ export const tavily =
         }));
     } catch (error) {
       if (signal.reason?.name === "AbortError") throw error;
-      throw new ModelOutage(timeout.aborted ? "slow" : "unreachable", `Tavily: ${error}`);
+      throw new ModelOutage(
+        error instanceof RequestError && error.timedOut ? "slow" : "unreachable",
+        `Tavily: ${error}`,
+      );
     }
   };
