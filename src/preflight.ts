@@ -34,6 +34,10 @@ const NEEDS: ((fleet: Fleet) => string[])[] = [
     (sky.spaceTrack ? ["SPACE_TRACK_USER", "SPACE_TRACK_PASSWORD"] : []).flatMap((name) =>
       unset(name, "sky.spaceTrack is on"),
     ),
+  ({ sky }) =>
+    (sky.tracss ? ["TRACSS_CLIENT_ID", "TRACSS_CLIENT_SECRET"] : []).flatMap((name) =>
+      unset(name, "sky.tracss is on"),
+    ),
   (fleet) => linkProblems(fleet, process.env),
   (fleet) => findTelemetryProblems(fleet, process.env),
 ];

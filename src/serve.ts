@@ -8,6 +8,7 @@ import { slackClock, watchClocks } from "./clock/compare.ts";
 import { SteadyClock } from "./clock/steady.ts";
 import { openFeeds } from "./feeds/feeds.ts";
 import { sharingFeeds } from "./feeds/shared.ts";
+import { connectTracss } from "./feeds/tracss-client.ts";
 import { LiveFleet } from "./fleet/live.ts";
 import { keepHeapSmall } from "./heap.ts";
 import { clocksOf, openLinks } from "./links/links.ts";
@@ -74,6 +75,7 @@ export async function serve(
     slack.appToken,
     settings.GONOGO_API_TOKEN,
     settings.SPACE_TRACK_PASSWORD,
+    settings.TRACSS_CLIENT_SECRET,
     feedUrl,
     ...pagingSecrets,
     ...linkSecrets(process.env),
@@ -84,12 +86,21 @@ export async function serve(
   const database = await openInstalled(data, settings.DATABASE_URL, log);
   const open = database.peers ? sharingFeeds(database.peers) : openFeeds;
   const { SPACE_TRACK_USER: user, SPACE_TRACK_PASSWORD: password } = settings;
+  const { TRACSS_CLIENT_ID: clientId, TRACSS_CLIENT_SECRET: clientSecret } = settings;
+  const addresses = {
+    url: settings.TRACSS_URL,
+    tokenUrl: settings.TRACSS_TOKEN_URL,
+    scope: settings.TRACSS_SCOPE,
+  };
+  const tracss =
+    clientId && clientSecret ? connectTracss({ clientId, clientSecret, ...addresses }, now) : undefined;
   const feedsFor = ({ sky, vehicles }: Fleet) =>
     open({
       dir: join(data, "feeds"),
       sky,
       catalogIds: vehicles.map(({ catalogId }) => catalogId),
       spaceTrack: user && password ? { user, password } : undefined,
+      tracss,
       now,
       log,
     });

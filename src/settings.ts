@@ -34,6 +34,11 @@ export const serveSettings = storeSettings.extend({
   SLACK_API_URL: privateUrl.optional(),
   SPACE_TRACK_USER: z.string().optional(),
   SPACE_TRACK_PASSWORD: z.string().optional(),
+  TRACSS_CLIENT_ID: z.string().optional(),
+  TRACSS_CLIENT_SECRET: z.string().optional(),
+  TRACSS_URL: privateUrl.default("https://api.tracss.gov"),
+  TRACSS_TOKEN_URL: privateUrl.default("https://tracssamu.okta-gov.com/oauth2/aus1358llxDldKxE80j7/v1/token"),
+  TRACSS_SCOPE: z.string().default("tracssusername"),
 });
 
 /** The settings that have a value. The environment's come before those in `.env`, which are added to it. */

@@ -13,11 +13,19 @@ import type { Audit, Locks, RuleSets, VehicleLogs } from "./logs.ts";
 import type { Pager } from "./pager.ts";
 import type { Backlog, Notices, Posts } from "./posting.ts";
 
+/** What became of a trajectory that was sent to be screened. Only `accepted` means that a screening will run. */
+export type CandidateUpload =
+  | { status: "accepted"; batchId: string }
+  | { status: "rejected"; reasons: string[] }
+  | { status: "not_sent" | "unknown"; reason: string };
+
 /** Public data about the sky. Each feed is off until the fleet turns it on. */
 export interface Feeds {
   refresh(
-    take: (cdmText: string) => Promise<void>,
+    take: (cdmText: string, provider: string) => Promise<void>,
   ): Promise<{ nextAt?: Instant; stale: { feed: string; reason: string }[] }>;
+  /** Sends an OCM to be screened, once. Absent unless the fleet uses a provider that takes one. */
+  uploadCandidate?(fileName: string, ocm: string): Promise<CandidateUpload>;
   catalogFiles(): string[];
   health(): { feed: string; trouble?: string }[];
   kp(): number | undefined;

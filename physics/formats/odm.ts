@@ -63,7 +63,7 @@ export function startOf({ conjunction, burns }: PlannedFlight): { at: Instant; s
 export const thrustS = (burn: Burn): number => (burnEnd(burn) - burn.startAt) / SECOND;
 
 /** KVN is printable ASCII in short lines, and square brackets would be read as a unit. */
-const inAscii = (name: string): string =>
+export const inAscii = (name: string): string =>
   name
     .normalize("NFKD")
     .replace(/\p{M}/gu, "")

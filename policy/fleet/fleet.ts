@@ -18,6 +18,7 @@ export const sky = z.strictObject({
   celestrak: flag.default(false),
   noaaKp: flag.default(false),
   spaceTrack: flag.default(false),
+  tracss: flag.optional(),
 });
 
 const names = (...usual: string[]) => z.union([line.transform((one) => [one]), z.array(line)]).default(usual);

@@ -9,6 +9,8 @@ import type { Feed } from "./feed.ts";
 import { noaaKp } from "./noaa-kp.ts";
 import { FeedSchedule } from "./schedule.ts";
 import { type Credentials, spaceTrackCdms } from "./space-track.ts";
+import { tracssCdms } from "./tracss.ts";
+import type { TracssClient } from "./tracss-client.ts";
 
 export interface FeedSettings {
   /** A folder of the feeds' own, for one process. */
@@ -17,6 +19,8 @@ export interface FeedSettings {
   /** The fleet's vehicles. Space-Track's messages for others are passed over. */
   catalogIds: number[];
   spaceTrack?: Credentials;
+  /** One serves for as long as the process runs, so that its token is used again. */
+  tracss?: TracssClient;
   now: () => Instant;
   log: Logger;
 }
@@ -24,12 +28,18 @@ export interface FeedSettings {
 const REDELIVER_AFTER = MINUTE;
 
 /** The feeds that the fleet has turned on, with what they had on disk. Nothing is fetched until `refresh`. */
-export function openFeeds({ dir, sky, catalogIds, spaceTrack, now, log }: FeedSettings): Feeds {
-  const cdms = sky.spaceTrack ? spaceTrackCdms(dir, required(spaceTrack), catalogIds, log) : undefined;
+export function openFeeds({ dir, sky, catalogIds, spaceTrack, tracss, now, log }: FeedSettings): Feeds {
+  if (sky.tracss && !tracss)
+    throw new Error("sky.tracss is on, so TRACSS_CLIENT_ID and TRACSS_CLIENT_SECRET must both be set.");
+  const screener = sky.tracss ? tracss : undefined;
+  const cdms = [
+    ...(screener ? [tracssCdms(dir, screener, catalogIds)] : []),
+    ...(sky.spaceTrack ? [spaceTrackCdms(dir, required(spaceTrack), catalogIds, log)] : []),
+  ];
   const weather = sky.noaaKp ? noaaKp(dir) : undefined;
   const [gp, satcat] = sky.celestrak ? [celestrakGp(dir), celestrakSatcat(dir)] : [];
   const background = [weather, gp, satcat].flatMap((source) => source?.feed ?? []);
-  const feeds = cdms ? [cdms.feed, ...background] : background;
+  const feeds = [...cdms.map(({ feed }) => feed), ...background];
   const schedule = new FeedSchedule(join(dir, "schedule.json"), feeds, now, log);
 
   const refresh: Feeds["refresh"] = async (take) => {
@@ -37,11 +47,11 @@ export function openFeeds({ dir, sky, catalogIds, spaceTrack, now, log }: FeedSe
     mkdirSync(dir, { recursive: true });
     const troubles = new Map<Feed, string>();
     // Warnings go first, and do not wait behind a slow download.
-    if (cdms) {
-      await schedule.fetchDue([cdms.feed]);
-      await cdms.deliver(take).catch((error: Error) => {
-        log.error({ err: error }, "A message from Space-Track could not be taken in");
-        troubles.set(cdms.feed, `a message could not be taken in, and later ones wait: ${error.message}`);
+    for (const { feed, deliver } of cdms) {
+      await schedule.fetchDue([feed]);
+      await deliver((text) => take(text, feed.provider)).catch((error: Error) => {
+        log.error({ err: error, feed: feed.name }, "A message from a feed could not be taken in");
+        troubles.set(feed, `a message could not be taken in, and later ones wait: ${error.message}`);
       });
     }
     await schedule.fetchDue(background);
@@ -59,6 +69,7 @@ export function openFeeds({ dir, sky, catalogIds, spaceTrack, now, log }: FeedSe
       running = result.catch(() => undefined);
       return result;
     },
+    uploadCandidate: screener?.uploadCandidate,
     catalogFiles: () => gp?.files() ?? [],
     health: () => schedule.health(),
     kp: () => weather?.kpAt(now()),

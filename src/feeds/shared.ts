@@ -26,6 +26,7 @@ export function sharingFeeds(peers: Peers): typeof openFeeds {
         feeds = openFeeds(settings);
         return feeds.refresh(take).finally(() => peers.tell("feeds"));
       },
+      uploadCandidate: feeds.uploadCandidate,
       catalogFiles: () => current().catalogFiles(),
       health: () => current().health(),
       kp: () => current().kp(),

@@ -1,10 +1,10 @@
-import { join } from "node:path";
 import type { Logger } from "pino";
 import { z } from "zod";
 import { HOUR, MINUTE } from "../../physics/time.ts";
 import { download } from "./download.ts";
 import { type Feed, Setback } from "./feed.ts";
-import { openSavedValue, parseJsonAs } from "./json.ts";
+import { openInbox } from "./inbox.ts";
+import { parseJsonAs } from "./json.ts";
 
 export interface Credentials {
   user: string;
@@ -22,22 +22,12 @@ const MAX_MB = 100;
 const id = z.union([z.string(), z.number()]).transform(Number).pipe(z.int().positive());
 /** Loose, so that a damaged message reaches the CDM reader, which can say what is wrong with it. */
 const replySchema = z.array(z.looseObject({ CDM_ID: id }));
-const inboxSchema = z.object({
-  /** The last message fetched, whoever it was for. */
-  newestId: z.number(),
-  messages: z.array(z.object({ id: z.number(), text: z.string() })),
-});
 
 type Row = z.infer<typeof replySchema>[number];
 
-/**
- * The operator's own CDMs. They wait in an inbox on disk, since the next chance to ask for them is hours away,
- * and a cursor marks the last one taken in.
- */
+/** The operator's own CDMs. */
 export function spaceTrackCdms(dir: string, credentials: Credentials, catalogIds: number[], log: Logger) {
-  const inbox = openSavedValue(join(dir, "cdm-inbox.json"), inboxSchema);
-  const cursor = openSavedValue(join(dir, "cdm-cursor.json"), z.number());
-  const waiting = () => (inbox.get()?.messages ?? []).filter(({ id }) => id > (cursor.get() ?? 0));
+  const inbox = openInbox(dir, "cdm");
 
   const feed: Feed = {
     name: "Space-Track CDMs",
@@ -45,27 +35,20 @@ export function spaceTrackCdms(dir: string, credentials: Credentials, catalogIds
     everyMs: EVERY,
     staleAfterMs: 10 * HOUR,
     async fetch(now) {
-      const newestId = inbox.get()?.newestId ?? 0;
+      const newestId = inbox.newestId();
       const rows = await rowsAfter(newestId, await logIn(credentials));
       const ours = rows.filter((row) => row.CDM_ID > newestId && mayConcern(catalogIds, row));
       log.info({ messages: rows.length, forThisFleet: ours.length }, "Space-Track answered");
-      inbox.set({
+      inbox.add({
         newestId: Math.max(newestId, rows.at(-1)?.CDM_ID ?? 0),
-        messages: [...waiting(), ...ours.map((row) => ({ id: row.CDM_ID, text: JSON.stringify(row) }))],
+        messages: ours.map((row) => ({ id: row.CDM_ID, text: JSON.stringify(row) })),
       });
       if (rows.length < MAX_MESSAGES) return now;
       throw new Setback(`more than ${MAX_MESSAGES} messages were waiting, and the newest were left`, EVERY);
     },
   };
 
-  /** Hands over the waiting messages in order, and stops at the first that `take` rejects. */
-  async function deliver(take: (cdmText: string) => Promise<void>): Promise<void> {
-    for (const { id, text } of waiting()) {
-      await take(text);
-      cursor.set(id);
-    }
-  }
-  return { feed, deliver };
+  return { feed, deliver: inbox.deliver };
 }
 
 /** The session's cookies. A wrong password is answered with 200 and `{"Login":"Failed"}`. */

@@ -47,12 +47,12 @@ export async function screenFleetForConjunctions(services: Needs): Promise<Insta
 
 /** Fetches from the feeds that are due, and tells the channel of any that have gone stale. */
 export async function fetchFeeds(services: Needs): Promise<Instant | undefined> {
-  const fetched = await services.feeds?.refresh(async (text) => {
+  const fetched = await services.feeds?.refresh(async (text, provider) => {
     try {
       await receiveCdms(services, text);
     } catch (error) {
       if (!(error instanceof CdmError)) throw error;
-      await services.notices.add(UNREADABLE, `From Space-Track: ${error.message}`, services.now());
+      await services.notices.add(UNREADABLE, `From ${provider}: ${error.message}`, services.now());
     }
   });
   for (const { feed, reason } of fetched?.stale ?? [])
