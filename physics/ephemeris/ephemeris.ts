@@ -1,12 +1,14 @@
 import { relativeState, type State } from "../orbit/frames.ts";
 import { propagate } from "../orbit/propagate.ts";
-import { add, scale, type Vector } from "../orbit/vector.ts";
+import { add, scale, subtract, type Vector, ZERO } from "../orbit/vector.ts";
 import { type Instant, SECOND, type Span, without } from "../time.ts";
 
 /** A state in TEME. Its time keeps fractions of a millisecond, which are worth metres. */
 export interface EphemerisPoint {
   at: Instant;
   state: State;
+  /** How the rate of change of the position differs from the stated velocity: by centimetres a second, from SGP4. */
+  slipMps?: Vector;
 }
 
 /** 6 × 6, in the vehicle's RTN axes, in metres and seconds. */
@@ -77,11 +79,19 @@ export function interpolateInSegment({ points }: Pick<EphemerisSegment, "points"
   const s = (at - before.at) / (after.at - before.at);
   const flown = propagate(before.state, s * stepS);
   const missed = measureUnmodelled(before, after);
-  const blend = (ofPosition: number, ofVelocity: number): Vector =>
-    add(scale(missed.positionM, ofPosition), scale(missed.velocityMps, ofVelocity));
+  const [slipBefore = ZERO, slipAfter = ZERO] = [before.slipMps, after.slipMps];
+  const bendMps = add(missed.velocityMps, slipAfter);
+  const speedingMps = subtract(scale(missed.positionM, 1 / stepS), scale(add(slipBefore, slipAfter), 0.5));
   return {
-    positionM: add(flown.positionM, blend(s * s * (3 - 2 * s), s * s * (s - 1) * stepS)),
-    velocityMps: add(flown.velocityMps, blend((6 * s * (1 - s)) / stepS, s * (3 * s - 2))),
+    positionM: [
+      scale(missed.positionM, s * s * (3 - 2 * s)),
+      scale(bendMps, s * s * (s - 1) * stepS),
+      scale(slipBefore, s * (s - 1) ** 2 * stepS),
+    ].reduce(add, flown.positionM),
+    velocityMps: [scale(speedingMps, 6 * s * (1 - s)), scale(missed.velocityMps, s * (3 * s - 2))].reduce(
+      add,
+      flown.velocityMps,
+    ),
   };
 }
 

@@ -9,7 +9,7 @@ import { quoted } from "../text.ts";
 import { COVARIANCE_TERMS, OemError, type OemField, type OemRecord, type RawOemSegment } from "./fields.ts";
 import { splitOemKvn } from "./kvn.ts";
 import { parseOemFrame, parseOemTime, turnCovarianceToRtn } from "./reference-systems.ts";
-import { measureStepRad, type NumberedPoint, refuseBrokenOrbit, splitIntoRuns } from "./states.ts";
+import { addSlips, measureStepRad, type NumberedPoint, refuseBrokenOrbit, splitIntoRuns } from "./states.ts";
 import { splitOemXml } from "./xml.ts";
 
 /** Two weeks at a state a minute, each with its covariance, are 12 MB as KVN and 35 MB as XML. */
@@ -112,7 +112,7 @@ function readSegment(raw: RawOemSegment, caveats: Set<string>) {
     return {
       from: Math.max(from, start),
       to: Math.min(to, end),
-      points: run.map(({ at, state }) => ({ at, state })),
+      points: addSlips(run),
       covariances: inRtn,
     };
   });

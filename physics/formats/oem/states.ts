@@ -1,7 +1,7 @@
 import { type EphemerisPoint, measureUnmodelled } from "../../ephemeris/ephemeris.ts";
 import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M } from "../../orbit/frames.ts";
 import { secondsPerRadian } from "../../orbit/propagate.ts";
-import { cross, norm, subtract } from "../../orbit/vector.ts";
+import { add, cross, norm, scale, subtract } from "../../orbit/vector.ts";
 import { SECOND } from "../../time.ts";
 import { OemError } from "./fields.ts";
 
@@ -15,6 +15,9 @@ const MAX_DISTANCE_M = 1.5e9;
 const GAP_RAD = 2.6;
 /** No vehicle thrusts this hard for most of a file, but the Earth's rotation adds more to states in the wrong frame. */
 const WRONG_FRAME_MPS2 = 0.05;
+/** The slip of the velocity can be told only over steps this short, on which nothing thrusts. */
+const SLIP_STEP_RAD = 0.35;
+const COASTING_MPS2 = 1e-3;
 
 /** How far round the orbit one point is from the next, roughly. */
 export const measureStepRad = (before: EphemerisPoint, after: EphemerisPoint): number =>
@@ -70,4 +73,28 @@ export function refuseBrokenOrbit(runs: NumberedPoint[][]): void {
   }
   if (pushedS > totalS / 2)
     throw new OemError("the states do not move as an orbit does in this frame; check REF_FRAME");
+}
+
+/**
+ * A run's points, each with its slip. Left out, the slip would put a ripple between the states of an ephemeris from
+ * SGP4, and move the closest approach of a slow pair by many seconds.
+ */
+export function addSlips(run: EphemerisPoint[]): EphemerisPoint[] {
+  const slips = run.slice(1).map((after, index) => {
+    const before = run[index] ?? after;
+    const stepS = (after.at - before.at) / SECOND;
+    const { positionM, velocityMps } = measureUnmodelled(before, after);
+    if (
+      stepS < 1 ||
+      measureStepRad(before, after) > SLIP_STEP_RAD ||
+      norm(velocityMps) > COASTING_MPS2 * stepS
+    )
+      return undefined;
+    // A steady force moves the vehicle by half of the velocity that it adds. What is left over is slip.
+    return subtract(scale(positionM, 1 / stepS), scale(velocityMps, 0.5));
+  });
+  return run.map(({ at, state }, index) => {
+    const [before, after] = [slips[Math.max(0, index - 1)], slips[Math.min(index, slips.length - 1)]];
+    return { at, state, slipMps: before && after && scale(add(before, after), 0.5) };
+  });
 }
