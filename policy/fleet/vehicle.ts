@@ -94,6 +94,8 @@ export const vehicleSchema = (record: BuildRecord) =>
 
 export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"> & {
   schedule: Activity[];
+  /** Its class, then that class's own class, and so on. */
+  classes?: string[];
   /** Every name that it has had, oldest first, if it has had more than one. The store supplies them. */
   names?: string[];
   /** Absent when the team keeps none. No rule reads it: the values that the models need are in their sections. */

@@ -64,7 +64,7 @@ const heardSchema = z.object({
 type Heard = z.infer<typeof heardSchema>;
 
 /** What else lies beside the fleet's own files may be the bot's, and is left to `doctor`. */
-const MEANT_FOR_THE_FLEET = /^(vehicles|records|telemetry)[\\/]|^[^\\/]*(note|rota)[^\\/]*$/i;
+const MEANT_FOR_THE_FLEET = /^(vehicles|contacts|records|telemetry)[\\/]|^[^\\/]*(note|rota)[^\\/]*$/i;
 const MAX_NAMED = 10;
 
 async function describeUnread(dir: string): Promise<string | undefined> {

@@ -5,10 +5,11 @@ import { NO_RECORD } from "../../policy/fleet/record/tables.ts";
 import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
 import type { KeptRecording } from "../../policy/flight-rules/checks.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
+import { applyClasses, readClasses } from "./classes.ts";
 import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
 import { readRecord } from "./record.ts";
 import { readRecordings } from "./telemetry.ts";
-import { readYaml } from "./yaml-file.ts";
+import { parseYaml, readYaml, validateYaml } from "./yaml-file.ts";
 
 /** The folders under `records/` or `telemetry/`, each named as a vehicle's file. */
 async function foldersFor(stems: string[], dir: string | undefined): Promise<Folder> {
@@ -43,13 +44,16 @@ async function readVehicles(
   const stems = files.map(({ stem }) => stem);
   const records = await foldersFor(stems, root.get("records"));
   const telemetry = await foldersFor(stems, root.get("telemetry"));
+  const classes = await readClasses(root.get("classes"));
 
   const vehicles: Vehicle[] = [];
   const recordings: KeptRecording[] = [];
   for (const { stem, path } of files) {
     const [recordDir, telemetryDir] = [records.get(stem), telemetry.get(stem)];
     const { record, unread = [] } = recordDir ? await readRecord(recordDir) : {};
-    const vehicle = { ...(await readYaml(path, vehicleSchema(record ?? NO_RECORD))), record };
+    const { source, used } = applyClasses(await parseYaml(path), classes);
+    const vehicle: Vehicle = { ...validateYaml(source, vehicleSchema(record ?? NO_RECORD)), record };
+    if (used.length > 0) vehicle.classes = used.map(({ name }) => name);
     const twin = vehicles.find((other) => areConfused(other, vehicle));
     if (twin) throw new Error(`${path}: another file already has this name or catalogId (${twin.name})`);
     vehicles.push(vehicle);
@@ -59,6 +63,7 @@ async function readVehicles(
     recordings.push(...recorded.values());
     coverage.read.push(
       path,
+      ...used.map((file) => file.path),
       ...recorded.keys(),
       ...(recordDir ? (await readFolder(recordDir)).values() : []),
     );

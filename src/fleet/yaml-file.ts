@@ -1,4 +1,4 @@
-import { type Document, isNode, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
+import { type Document, isNode, isScalar, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
@@ -57,8 +57,20 @@ function keepCodes(document: Document): void {
   });
 }
 
-/** Reads and validates one YAML file. Its error lists the first problems, each with its line and field. */
-export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+/** What some YAML says, and where it says it. */
+export interface YamlSource {
+  path: string;
+  contents: unknown;
+  /** The file and line of a value, or of the nearest thing that holds it. */
+  locate(keys: PropertyKey[]): string;
+}
+
+export interface YamlFile extends YamlSource {
+  /** Whether a value is written as `null` or `~`, and not merely left empty. */
+  saysNull(keys: PropertyKey[]): boolean;
+}
+
+export async function parseYaml(path: string): Promise<YamlFile> {
   const lineCounter = new LineCounter();
   // Text pasted from a web page or typed on a Mac can differ in ways that nobody sees.
   const text = (await readText(path)).normalize().replaceAll("\u00A0", " ");
@@ -80,20 +92,41 @@ export async function readYaml<Value>(path: string, schema: z.ZodType<Value>): P
   } catch (error) {
     throw new Error(`${path}: ${shorten((error as Error).message)}`);
   }
-  const result = schema.safeParse(contents ?? undefined, { error: wordZodIssue });
-  if (result.success) return result.data;
-
   const offsetOf = (keys: PropertyKey[]): number => {
     const node = document.getIn(keys, true);
     if (isNode(node) && node.range) return node.range[0];
     return keys.length === 0 ? 0 : offsetOf(keys.slice(0, -1));
   };
-  const { issues } = result.error;
-  const problems = issues.slice(0, MAX_PROBLEMS).map((issue) => {
-    const keys = issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
-    return `${at(offsetOf(keys))}: ${shorten(`${keys.join(".") || "the file"}: ${issue.message}`)}`;
-  });
-  if (issues.length > MAX_PROBLEMS)
-    problems.push(`${path}: and ${issues.length - MAX_PROBLEMS} more problems`);
-  throw new Error(problems.join("\n"));
+  function saysNull(keys: PropertyKey[]): boolean {
+    const node = document.getIn(keys, true);
+    return isScalar(node) && node.value === null && node.source !== "";
+  }
+  return { path, contents: contents ?? undefined, locate: (keys) => at(offsetOf(keys)), saysNull };
 }
+
+/** Each unknown key is a problem of its own, since they need not all come from one file. */
+const problemsIn = (issue: z.core.$ZodIssue): { keys: PropertyKey[]; message: string }[] =>
+  issue.code === "unrecognized_keys" && issue.keys.length > 1
+    ? issue.keys.map((key) => ({ keys: [...issue.path, key], message: `Unrecognized key: "${key}"` }))
+    : [
+        {
+          keys: [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys : [])],
+          message: issue.message,
+        },
+      ];
+
+/** The error lists the first problems, each with its file, line and field. */
+export function validateYaml<Value>({ path, contents, locate }: YamlSource, schema: z.ZodType<Value>): Value {
+  const result = schema.safeParse(contents, { error: wordZodIssue });
+  if (result.success) return result.data;
+  const problems = result.error.issues.flatMap(problemsIn);
+  const lines = problems
+    .slice(0, MAX_PROBLEMS)
+    .map(({ keys, message }) => `${locate(keys)}: ${shorten(`${keys.join(".") || "the file"}: ${message}`)}`);
+  if (problems.length > MAX_PROBLEMS)
+    lines.push(`${path}: and ${problems.length - MAX_PROBLEMS} more problems`);
+  throw new Error(lines.join("\n"));
+}
+
+export const readYaml = async <Value>(path: string, schema: z.ZodType<Value>): Promise<Value> =>
+  validateYaml(await parseYaml(path), schema);

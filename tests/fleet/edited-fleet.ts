@@ -1,6 +1,6 @@
-import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { readFleet } from "../../src/fleet/read.ts";
 import { SAMPLE_FLEET } from "../../src/sandbox/scenario.ts";
@@ -20,6 +20,7 @@ export async function editedFleet(edits: Record<string, Edit>, fleet = SAMPLE_FL
     for (const [file, edit] of Object.entries(edits)) {
       const path = join(dir, file);
       const contents = edit(await readFile(path, "utf8").catch(() => ""));
+      await mkdir(dirname(path), { recursive: true });
       await (contents === null ? rm(path) : writeFile(path, contents));
     }
     return await readFleet(dir);
