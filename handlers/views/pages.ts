@@ -1,7 +1,8 @@
 import type { Instant } from "../../physics/time.ts";
+import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import { type Fleet, nameOf } from "../../policy/fleet/fleet.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
-import { governingAssessment, openOffer } from "../../policy/incident/incident.ts";
+import { openOffer } from "../../policy/incident/incident.ts";
 import type { StoredEvent } from "../ports/logs.ts";
 import type { PagerAlert } from "../ports/pager.ts";
 import { renderCard } from "./card/card.ts";
@@ -28,7 +29,7 @@ const wakes = ({ event }: Step): boolean =>
   !!event.page?.length && !(event.type === "Escalated" && event.escalation.rung === "notice");
 
 function isAnswer({ event }: Step): boolean {
-  if (event.type === "Approved" || event.type === "Rejected") return true;
+  if (["Approved", "Rejected", "Resolved"].includes(event.type)) return true;
   if (event.type === "Stopped") return event.cause === "aborted";
   return (event.type === "CommandMoved" || event.type === "Closed") && event.by !== undefined;
 }

@@ -1,8 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
-import type { NonconformanceDraft } from "../anomaly/finding.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import type { Incident } from "../incident/incident.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 
 // What a model has said about an incident. No rule reads any of it, so it cannot change a tier or a command.
 
@@ -106,16 +105,22 @@ export interface Advice {
   askedIds: string[];
 }
 
+/** The part of an incident that a model's work can change. */
+interface Advised {
+  counsel?: Advice;
+  nonconformance?: { draft: NonconformanceDraft };
+}
+
 const KEPT_QUESTION_IDS = 100;
 
-export const adviceOf = ({ counsel }: Incident): Advice =>
+export const adviceOf = ({ counsel }: Advised): Advice =>
   counsel ?? { investigations: 0, unanswered: [], askedIds: [] };
 
 /** The verified claim, if any, that gives rule S2's advice where the message alone would not. */
-export const webSaysItMoves = (incident: Incident): WebClaim | undefined =>
+export const webSaysItMoves = (incident: Advised): WebClaim | undefined =>
   incident.counsel?.claims?.find(({ says }) => says === "can_manoeuvre");
 
-function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> {
+function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> | undefined {
   switch (event.type) {
     case "Investigated": {
       const { basis, assessment, suggestion, outdated } = event;
@@ -146,9 +151,13 @@ function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> {
   }
 }
 
-/** What one of these events changes in its incident. */
-export function evolveAdvice(incident: Incident, event: AdviceEvent): Partial<Incident> {
-  const counsel = adviceOf(incident);
+/** What an event changes in an incident's advice. Any other event changes nothing. */
+export function evolveAdvice(incident: Advised, event: AdviceEvent): Advised {
+  const before = adviceOf(incident);
+  const changed = changes(before, event);
   const draft = event.type === "Investigated" ? event.draft : undefined;
-  return { counsel: { ...counsel, ...changes(counsel, event) }, ...(draft && { nonconformance: { draft } }) };
+  return {
+    ...(changed && { counsel: { ...before, ...changed } }),
+    ...(draft && { nonconformance: { draft } }),
+  };
 }

@@ -1,33 +1,46 @@
-import type { EventOf } from "../incident/events.ts";
-import { type Anomaly, type Incident, UNPAGED } from "../incident/incident.ts";
+import type { EventOf, IncidentEvent } from "../incident/events.ts";
+import { type Incident, UNPAGED } from "../incident/incident.ts";
+import type { Anomaly } from "./fault.ts";
 import { severityOf } from "./severity.ts";
-
-type FaultEvent = EventOf<"AlertReceived" | "AlertResolved" | "AlertLost" | "Diagnosed" | "FindingCleared">;
-
-const NO_FAULT: Anomaly = { alerts: [], related: [], awaitsExamination: true };
 
 /** A flapping alert must not grow the state without end. The log keeps them all. */
 const KEPT_ALERTS = 10;
 
-/** What an alert or a detector's word changes in its incident. */
-export function evolveAnomaly(incident: Incident, event: FaultEvent): Partial<Incident> {
+/** What an event changes in an incident about a fault. */
+export function evolveAnomaly(
+  incident: Incident<"anomaly">,
+  event: IncidentEvent,
+): Partial<Incident<"anomaly">> {
+  const { fault, sequence } = incident;
+  const examineAgain = { fault: { ...fault, awaitsExamination: true } };
   switch (event.type) {
     case "AlertReceived":
       return alerted(incident, event);
     case "AlertResolved":
-      return { fault: resolved(incident.fault ?? NO_FAULT, event) };
+      return { fault: resolved(fault, event) };
     case "AlertLost":
-      return { fault: lost(incident.fault ?? NO_FAULT, event) };
+      return { fault: lost(fault, event) };
     case "Diagnosed":
       return { fault: diagnosed(incident, event) };
     case "FindingCleared":
-      return { fault: cleared(incident.fault ?? NO_FAULT, event) };
+      return { fault: cleared(fault, event) };
+    case "Expired":
+    case "ClockCorrected":
+      return examineAgain;
+    case "Ended":
+      return sequence?.stopped ? examineAgain : {};
+    default:
+      return {};
   }
 }
 
-function alerted(incident: Incident, event: EventOf<"AlertReceived">): Partial<Incident> {
+function alerted(
+  incident: Incident<"anomaly">,
+  event: EventOf<"AlertReceived">,
+): Partial<Incident<"anomaly">> {
   const { alert, fault: name, related, worse, renewed, at } = event;
-  const fault = incident.fault ?? { ...NO_FAULT, name, related };
+  const isFirstNews = incident.fault.alerts.length === 0 && !incident.fault.finding;
+  const fault = isFirstNews ? { ...incident.fault, name, related } : incident.fault;
   // An alert that was resolved before it woke anybody is as urgent on its return as a new one.
   const unheard = fault.quietSince && (incident.escalation?.rung ?? "notice") === "notice";
   const afresh = (worse || renewed) && !fault.finding;
@@ -65,7 +78,7 @@ const cleared = (fault: Anomaly, { at }: EventOf<"FindingCleared">): Anomaly => 
   awaitsExamination: false,
 });
 
-function diagnosed({ fault = NO_FAULT, onIt }: Incident, event: EventOf<"Diagnosed">): Anomaly {
+function diagnosed({ fault, onIt }: Incident<"anomaly">, event: EventOf<"Diagnosed">): Anomaly {
   const { finding = fault.finding, blind, news, at } = event;
   const returned = fault.clearSince !== undefined && event.finding !== undefined;
   // Escalation paused when it first cleared, so it needs its time again unless somebody has taken it.

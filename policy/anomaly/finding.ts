@@ -1,5 +1,6 @@
 import type { Instant } from "../../physics/time.ts";
 import type { Action } from "../fleet/actions.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 
 /** What a runbook proposes. */
 export interface Remedy {
@@ -16,17 +17,6 @@ export interface Remedy {
   until?: Instant;
   /** Send it on approval, rather than a margin before the deadline. */
   asap: boolean;
-}
-
-/** What flight showed about a part, for a person to accept into the build record. */
-export interface NonconformanceDraft {
-  part: string;
-  summary: string;
-  requirement?: string;
-  /** What telemetry showed for that requirement. Once it is in the record, the models use it. */
-  measured?: { value: number; unit: string };
-  /** The records that it traces to. */
-  related: string[];
 }
 
 /** Something wrong with a vehicle, computed from its telemetry and its build record. */
@@ -51,3 +41,5 @@ export interface Finding {
   remedy?: Remedy;
   nonconformance?: NonconformanceDraft;
 }
+
+export type { NonconformanceDraft };

@@ -1,5 +1,6 @@
 import type { IncidentContext } from "../incident/context.ts";
-import type { Anomaly, Incident } from "../incident/incident.ts";
+import type { Incident } from "../incident/incident.ts";
+import { type Anomaly, faultOf } from "./fault.ts";
 import type { Finding } from "./finding.ts";
 import { WARNING } from "./severity.ts";
 
@@ -38,4 +39,18 @@ export const otherOpenIncidents = ({ state, incident }: IncidentContext): Incide
 
 /** The vehicle's open alerts and findings that a person must weigh before it burns. */
 export const faultsAgainstBurn = (context: IncidentContext): Incident[] =>
-  otherOpenIncidents(context).filter(({ fault }) => fault && forbidsAutoBurn(fault));
+  otherOpenIncidents(context).filter((one) => one.kind === "anomaly" && forbidsAutoBurn(one.fault));
+
+const propulsionAmong = new WeakMap<Incident[], Incident[]>();
+
+/** Another open incident about the vehicle's propulsion. Without the cache a flood of alerts would cost its square. */
+export function findPropulsionFault({
+  state: { incidents },
+  incident,
+}: IncidentContext): Incident | undefined {
+  const found =
+    propulsionAmong.get(incidents) ??
+    incidents.filter((one) => one.closedAt === undefined && faultOf(one)?.finding?.propulsion);
+  propulsionAmong.set(incidents, found);
+  return found.find(({ id }) => id !== incident.id);
+}

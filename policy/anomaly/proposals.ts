@@ -1,16 +1,19 @@
 import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
-import { contextAfter, type IncidentContext, type InputResult, refuse } from "../incident/context.ts";
+import { vehicleNamed } from "../fleet/fleet.ts";
+import { contextAfter, type DecisionContext, type IncidentContext, type Route } from "../incident/context.ts";
 import type { EventOf, NewEvent } from "../incident/events.ts";
-import { type Alert, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
+import { type Incident, liveSequence, openOffer, type VehicleState } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
+import { draftNonconformance } from "../incident/nonconformance.ts";
 import { makeOffer } from "../incident/offers.ts";
 import { isUnsent, type Sequence } from "../procedure/sequence.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
+import { findOutageNews } from "../schedule/outages.ts";
+import type { Alert } from "./fault.ts";
 import type { Finding, Remedy } from "./finding.ts";
-import { draftNonconformance } from "./nonconformance.ts";
 import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
 import { planRemedy } from "./remedy-plan.ts";
 import { severityOf, WARNING } from "./severity.ts";
@@ -173,17 +176,27 @@ export function applyDetectorResult(context: IncidentContext, look: InputOf<"exa
   return isNews(incident, { blind: unseen }) ? diagnosed(context, { blind: unseen }) : [];
 }
 
-/**
- * A person's word closes an alert. An approach or a finding is only set aside: it is still watched, and comes
- * back if it grows worse.
- */
-export function resolveIncident(context: IncidentContext, { by, note }: InputOf<"resolve">): InputResult {
-  const { incident } = context;
-  if (incident.closedAt !== undefined) return refuse("already", "This is already closed.");
-  if (liveSequence(incident))
-    return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
-  if (incident.declined?.resolved) return refuse("already", "This is already resolved.");
-  if (incident.approach || incident.fault?.finding)
-    return [...draftNonconformance(context), { type: "Rejected", by, reason: note, resolved: true }];
-  return [{ type: "Closed", by, note }];
+const listOpenFaults = ({ incidents }: VehicleState) =>
+  incidents.filter(({ kind, closedAt }) => kind === "anomaly" && closedAt === undefined);
+
+export const routeAlert = ({ vehicle, subject }: InputOf<"alert">, state: VehicleState): Route => ({
+  targets: [
+    { vehicle, subject, incidentId: listOpenFaults(state).find((one) => one.subject === subject)?.id },
+  ],
+});
+
+/** A detector result bears on every open fault, opens an incident for each new finding, and may predict outages. */
+export function routeDetectorResult(
+  { findings, outages }: InputOf<"examined">,
+  state: VehicleState,
+  { fleet, now }: DecisionContext,
+): Route {
+  const open = new Map(listOpenFaults(state).map(({ subject, id }) => [subject, id]));
+  const subjects = new Set([...open.keys(), ...findings.map(({ subject }) => subject)]);
+  const news =
+    outages && vehicleNamed(fleet, state.id)?.tracker && findOutageNews(outages, state.ledger.outlook, now);
+  return {
+    targets: [...subjects].map((subject) => ({ vehicle: state.id, subject, incidentId: open.get(subject) })),
+    ledgerEvents: news ? [{ type: "OutagesPredicted", outages: news }] : [],
+  };
 }

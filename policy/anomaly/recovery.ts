@@ -2,11 +2,12 @@ import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
 import { procedureFor } from "../fleet/actions.ts";
 import { due, type IncidentContext, type Timer } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
-import { type Anomaly, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
+import { type Incident, liveSequence, openOffer } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
+import { draftNonconformance } from "../incident/nonconformance.ts";
 import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
+import type { Anomaly } from "./fault.ts";
 import type { Remedy } from "./finding.ts";
-import { draftNonconformance } from "./nonconformance.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
 

@@ -1,25 +1,18 @@
 import { burnEnd } from "../../physics/avoidance/burn.ts";
-import type { EventOf } from "../incident/events.ts";
-import { type ConjunctionEvent, governingAssessment, type Incident, UNPAGED } from "../incident/incident.ts";
+import type { IncidentEvent } from "../incident/events.ts";
+import { type Incident, UNPAGED } from "../incident/incident.ts";
+import { type ConjunctionEvent, governingAssessment } from "./approach.ts";
 import { isCalm, reflectsBurn } from "./assessment.ts";
 
-type ApproachEvent = EventOf<
-  | "Planned"
-  | "SeriesRetired"
-  | "OptionsViewed"
-  | "CommitPointReached"
-  | "OperatorReplied"
-  | "MissPredicted"
-  | "BurnFlown"
->;
+/** What an event changes in an incident about a close approach. */
+export function evolveConjunction(
+  incident: Incident<"conjunction">,
+  event: IncidentEvent,
+): Partial<Incident<"conjunction">> {
+  const { approach } = incident;
+  if (event.type !== "WarningReceived" && event.type !== "GoverningChanged")
+    return { approach: { ...approach, ...changes(incident, event) } };
 
-const NO_APPROACH: ConjunctionEvent = { warnings: [], predatesBurn: false, planRequest: 0, watching: false };
-
-/** What a new message, or a new choice among the old ones, changes in its incident. */
-export function applyGoverningMessage(
-  { approach = NO_APPROACH }: Incident,
-  event: EventOf<"WarningReceived" | "GoverningChanged">,
-): Partial<Incident> {
   const { governingId, stale } = event;
   const warnings =
     event.type === "WarningReceived" ? [...approach.warnings, event.warning] : approach.warnings;
@@ -32,10 +25,17 @@ export function applyGoverningMessage(
   };
 }
 
-/** What an event changes in its incident's approach. */
-export function evolveConjunction(incident: Incident, event: ApproachEvent): Partial<ConjunctionEvent> {
-  const { planning, flown, retiredIds = [] } = incident.approach ?? {};
+function changes(incident: Incident<"conjunction">, event: IncidentEvent): Partial<ConjunctionEvent> {
+  const { planning, planRequest, predatesBurn, flown, retiredIds = [] } = incident.approach;
+  const replan = { planRequest: planRequest + 1 };
   switch (event.type) {
+    case "BasisChanged":
+    case "Expired":
+      return replan;
+    case "Ended":
+      return incident.sequence?.stopped || !predatesBurn ? replan : {};
+    case "ClockCorrected":
+      return { ...replan, planning: planning && { ...planning, at: Math.min(planning.at, event.at) } };
     case "Planned":
       return { planning: event.planning, watching: event.at < event.planning.commitAt };
     case "SeriesRetired":
@@ -54,5 +54,14 @@ export function evolveConjunction(incident: Incident, event: ApproachEvent): Par
       const measured = warning && reflectsBurn(warning, burnEnd(event.burn));
       return { flown: { burn: event.burn, warningId: measured ? undefined : warning?.id } };
     }
+    default:
+      return {};
   }
+}
+
+/** Whether the options must be worked out again. An approach that is not worth a card gets none. */
+export function needsPlanning(incident: Incident<"conjunction">): boolean {
+  const { approach, announced, closedAt } = incident;
+  if (approach.planning?.request === approach.planRequest) return false;
+  return announced ? closedAt === undefined : !!governingAssessment(incident)?.notable;
 }

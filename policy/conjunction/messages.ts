@@ -1,17 +1,23 @@
+import { burnEnd } from "../../physics/avoidance/burn.ts";
 import type { Instant } from "../../physics/time.ts";
-import { due, type IncidentContext, type InputResult, refuse, type Timer } from "../incident/context.ts";
-import type { NewEvent } from "../incident/events.ts";
+import { isInFuture } from "../incident/clock.ts";
 import {
-  awaitsPlanning,
-  governingAssessment,
-  type Incident,
-  liveSequence,
-  type VehicleState,
-} from "../incident/incident.ts";
+  type DecisionContext,
+  due,
+  type IncidentContext,
+  type InputResult,
+  type Route,
+  refuse,
+  type Timer,
+} from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import { awaitsPlanning, type Incident, liveSequence, type VehicleState } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
-import { lastAvoidanceEndAt, mayMove } from "../incident/rule-inputs.ts";
+import { listCommanded } from "../incident/rule-inputs.ts";
+import { listBurns } from "../ledger/ledger.ts";
 import { uncertainBurn } from "../procedure/sequence.ts";
 import { onCallNow } from "../rota/cover.ts";
+import { approachOf, governingAssessment, mayMove } from "./approach.ts";
 import {
   type CdmAssessment,
   chooseGoverning,
@@ -19,11 +25,25 @@ import {
   issuedAt,
   mayLowerRisk,
   reflectsBurn,
+  sameApproach,
   supersedes,
 } from "./assessment.ts";
+import { isRenumbered } from "./identity.ts";
 import { listEligible } from "./series.ts";
 
 // What is known about an approach, as its messages come and the vehicle moves.
+
+/** The end of the vehicle's latest avoidance burn, flown or uncertain. */
+function lastAvoidanceEndAt(state: VehicleState, now: Instant): Instant | undefined {
+  const burns = [
+    ...listBurns(state.ledger).map(({ flown }) => flown?.burn),
+    ...listCommanded(state).flatMap((incident) => [
+      approachOf(incident)?.flown?.burn,
+      uncertainBurn(incident.sequence, now),
+    ]),
+  ].filter((burn) => burn !== undefined);
+  return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;
+}
 
 function predatesBurn({ state, now }: IncidentContext, warning: CdmAssessment): boolean {
   const burnEndAt = lastAvoidanceEndAt(state, now);
@@ -63,13 +83,24 @@ function standing(
 }
 
 /** A closed incident pages nobody, so news that closest approach is still ahead needs a new one. */
-export function needsNewIncident(
-  { closedAt, approach }: Incident,
-  warning: CdmAssessment,
-  now: Instant,
-): boolean {
+function needsNewIncident({ closedAt, approach }: Incident, warning: CdmAssessment, now: Instant): boolean {
   const old = approach?.warnings.some((other) => other.id === warning.id || supersedes(other, warning));
   return closedAt !== undefined && now < warning.tca && warning.notable && !old;
+}
+
+/** A message joins its approach's incident, even if the other object has changed its id, or else opens one. */
+export function routeMessage(
+  { vehicle, subject, warning }: InputOf<"warn">,
+  { incidents }: VehicleState,
+  { now }: DecisionContext,
+): Route {
+  const approaches = incidents.filter((one) => one.kind === "conjunction");
+  const isSame = (one: Incident<"conjunction">) =>
+    one.subject === subject && one.approach.warnings.some((other) => sameApproach(other, warning));
+  const known =
+    approaches.findLast((one) => isSame(one) && !needsNewIncident(one, warning, now)) ??
+    approaches.find((one) => one.closedAt === undefined && isRenumbered(one, warning));
+  return { targets: [{ vehicle, subject, incidentId: known?.id }] };
 }
 
 /** The approaches whose cards rest on element sets, and so on the next screen to say how they stand. */
@@ -81,7 +112,7 @@ export function screenedApproaches({ incidents }: VehicleState): { id: number; t
     );
 }
 
-export function receiveAssessment(context: IncidentContext, warning: CdmAssessment): NewEvent[] {
+export function receiveAssessment(context: IncidentContext, { warning }: InputOf<"warn">): NewEvent[] {
   const known = context.incident.approach?.warnings ?? [];
   if (known.some(({ id }) => id === warning.id)) return [];
   const now = standing(context, [...known, warning]);
@@ -138,4 +169,15 @@ export const closeAtClosestApproach: Timer = ({ incident, locks }) => {
   const tca = governingAssessment(incident)?.tca;
   const busy = liveSequence(incident) || (awaitsPlanning(incident) && !incident.announced);
   return tca === undefined || busy ? undefined : due(tca, { type: "Closed" });
+};
+
+/** If the clock goes back, an approach that closed by it opens again, and options planned by it are planned again. */
+export const reopenIfClockWentBack: Timer<"conjunction"> = ({ incident, fleet, now }) => {
+  const { closedAt, announced, approach } = incident;
+  const warning = governingAssessment(incident);
+  const settledAt =
+    closedAt === undefined ? approach.planning?.at : Math.min(closedAt, warning?.tca ?? closedAt);
+  if (!isInFuture(settledAt, now)) return undefined;
+  const dangerReturns = closedAt !== undefined && announced && warning && !isCalm(warning);
+  return due(now, { type: "ClockCorrected", page: dangerReturns ? onCallNow(fleet, now) : undefined });
 };

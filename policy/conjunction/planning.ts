@@ -1,3 +1,4 @@
+import type { BurnOutcome } from "../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
@@ -9,27 +10,23 @@ import {
   due,
   type IncidentContext,
   type InputResult,
+  refuse,
   type Timer,
 } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
-import {
-  awaitsPlanning,
-  governingAssessment,
-  type Incident,
-  liveSequence,
-  openOffer,
-  type Planning,
-} from "../incident/incident.ts";
+import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
-import { judgeInContext, makeOffer } from "../incident/offers.ts";
+import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "../incident/offers.ts";
 import type { Sequence } from "../procedure/sequence.ts";
 import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
+import { governingAssessment, type Planning } from "./approach.ts";
 import { type CdmAssessment, isCalm } from "./assessment.ts";
 import { THINKING_MIN } from "./burn-limits.ts";
 import { planBurnCommands } from "./burn-plan.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
+import { describeWorsening } from "./urgency.ts";
 
 // From the planner's options to the one proposal on the card.
 
@@ -40,6 +37,24 @@ const PATIENCE = 2;
 const RETRY_WAIT = { first: 2 * MINUTE, longest: HOUR };
 /** No approval is taken while the planner runs, so it is not retried this close to a deadline. */
 const NO_RETRY_BEFORE_DEADLINE = 5 * MINUTE;
+
+export interface PlannerResult {
+  options: ScreenedOption[];
+  /** Those that the re-screen ruled out. */
+  dropped?: ScreenedOption[];
+  passes?: Span[];
+  /** Why there are none. */
+  obstacle?: string;
+  /** The risk once the burns that the message lacks are added to it. */
+  withBurns?: BurnOutcome;
+  /** The authorised burn against the newest data. */
+  rechecked?: ScreenedOption;
+  /**
+   * If only the search failed, `options` are the earlier ones that still work with the newest data.
+   * If everything failed, there are none, and nothing was checked.
+   */
+  failed?: "search" | "everything";
+}
 
 function byPreference(incident: Incident, proposals: Proposal[]): Proposal[] {
   const order: BurnOption["kind"][] = ["planned", "min_dv", "out_of_plane", "latest"];
@@ -152,7 +167,7 @@ function wantsProposal(context: IncidentContext, warning: CdmAssessment): boolea
     ((approach.predatesBurn && !fellShort(context, approach)) || isCalm(warning)) &&
     !sequence?.stopped &&
     !openOffer(incident);
-  const settled = declined && warning.level === "red" && warning.risk.pc < 10 * declined.pc && declined.red;
+  const settled = declined && warning.level === "red" && !describeWorsening(incident, declined);
   return !liveSequence(incident) && !flown && !settled;
 }
 
@@ -212,3 +227,21 @@ export const replanWhenStale: Timer = (context) => {
   ].filter((at) => at !== undefined);
   return times.length > 0 ? due(Math.min(...times), { type: "BasisChanged" }) : undefined;
 };
+
+export function chooseOption(
+  context: IncidentContext,
+  { by, request, kind }: InputOf<"choose">,
+): InputResult {
+  const { incident } = context;
+  const planning = incident.approach?.planning;
+  const proposal = planning?.proposals.find(({ option }) => option?.kind === kind);
+  if (liveSequence(incident))
+    return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
+  if (awaitsPlanning(incident)) return REPLANNING;
+  if (!proposal || planning?.request !== request)
+    return refuse("stale", "The options have changed. Open them again.");
+  const verdict = judgeInContext(context, proposal);
+  return verdict.tier === "refused"
+    ? refuseByPolicy(verdict)
+    : [makeOffer(context, { ...proposal, source: "person" }, by)];
+}

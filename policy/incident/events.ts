@@ -1,51 +1,23 @@
-import type { Burn, BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { Burn } from "../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { AdviceEvent } from "../advice/advice.ts";
-import type { Finding, NonconformanceDraft } from "../anomaly/finding.ts";
 import type { Verdict } from "../authority/judge.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
-import type { CdmAssessment } from "../conjunction/assessment.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
+import type { NewLedgerEvent } from "../ledger/ledger.ts";
 import type { Command, CommandStatus, ReportedBurn, StopCause } from "../procedure/sequence.ts";
-import type { Outages } from "../schedule/outages.ts";
-import type { Alert, Escalation, OperatorReply, Planning } from "./incident.ts";
+import type { Escalation, IncidentKinds, KindName } from "./incident.ts";
 
-type Happening =
-  | { type: "Opened"; vehicle: string; subject: string }
+type EventBody =
+  | { type: "Opened"; kind: KindName; vehicle: string; subject: string }
   | { type: "Announced" }
   | { type: "Closed"; cleared?: boolean; by?: string; note?: string }
   | { type: "NonconformanceDrafted"; draft: NonconformanceDraft }
   | { type: "NonconformanceAccepted"; by: string }
-  // What is known about a fault.
-  | {
-      type: "AlertReceived";
-      alert: Alert;
-      fault?: string;
-      related: string[];
-      worse?: boolean;
-      renewed?: boolean;
-    }
-  | { type: "AlertResolved"; alert: Alert }
-  | { type: "AlertLost"; alert: Alert; reason: string }
-  | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
-  | { type: "FindingCleared" }
-  // What is known about an approach.
-  | {
-      type: "WarningReceived";
-      warning: CdmAssessment;
-      predatesBurn: boolean;
-      governingId: string;
-      stale: boolean;
-    }
-  | { type: "GoverningChanged"; governingId: string; stale: boolean }
-  | { type: "SeriesRetired"; warningId: string; by?: string }
-  | { type: "BasisChanged" }
-  | { type: "Planned"; planning: Planning }
-  | { type: "OptionsViewed" }
-  | { type: "CommitPointReached" }
-  | { type: "OperatorReplied"; reply: OperatorReply; by?: string }
-  | { type: "MissPredicted"; outcome: BurnOutcome }
+  // What is known about its subject.
+  | IncidentKinds[KindName]["event"]
   // Who may do what.
   | {
       type: "Judged";
@@ -57,7 +29,8 @@ type Happening =
     }
   | { type: "Approved"; by: string }
   | { type: "Authorised"; manual: boolean; commands: Command[] }
-  | { type: "Rejected"; by?: string; reason: string; resolved?: boolean }
+  | { type: "Rejected"; by?: string; reason: string }
+  | { type: "Resolved"; by: string; reason: string }
   | { type: "Expired" }
   | { type: "Upheld"; option: ScreenedOption }
   | { type: "LockChanged"; reason?: string }
@@ -90,15 +63,9 @@ type Happening =
   | { type: "Acknowledged"; by: string; until: Instant };
 
 /** Something that happened to an incident, and the people who must hear of it at once. */
-export type NewEvent = Happening & { page?: string[] };
+export type NewEvent = EventBody & { page?: string[] };
 
 export type IncidentEvent = NewEvent & { incidentId: string; at: Instant };
-
-/** What belongs to no incident: a burn flown outside Gonogo, or news of the star tracker. */
-export type NewLedgerEvent =
-  | { type: "BurnRecorded"; by: string; deltaVMps: number; endedAt: Instant }
-  | { type: "BurnWithdrawn"; by: string; number: number; deltaVMps: number; endedAt: Instant }
-  | { type: "OutagesPredicted"; outages: Outages };
 
 export type VehicleEvent = IncidentEvent | (NewLedgerEvent & { incidentId?: undefined; at: Instant });
 

@@ -1,74 +1,48 @@
-import { burnEnd } from "../../physics/avoidance/burn.ts";
-import { magnitude } from "../../physics/orbit/vector.ts";
-import { evolveAdvice } from "../advice/advice.ts";
-import { evolveAnomaly } from "../anomaly/evolve.ts";
-import { applyGoverningMessage, evolveConjunction } from "../conjunction/evolve.ts";
+import { type AdviceEvent, evolveAdvice } from "../advice/advice.ts";
 import { evolveSequence, type SequenceEvent } from "../procedure/evolve.ts";
 import type { Sequence } from "../procedure/sequence.ts";
 import { slotFrom } from "../schedule/contacts.ts";
-import { updateForecast } from "../schedule/outages.ts";
-import { recordScheduleChange } from "../schedule/rescheduling.ts";
-import type { EventOf, IncidentEvent, VehicleEvent } from "./events.ts";
-import { addBurn, removeBurn } from "./evolve/burns.ts";
+import type { EventOf, IncidentEvent } from "./events.ts";
 import {
-  governingAssessment,
   type Incident,
-  type Ledger,
+  type IncidentKinds,
+  type KindName,
+  type Lifecycle,
   type Offer,
   UNPAGED,
-  type VehicleState,
 } from "./incident.ts";
 
-/** The state after one more event. */
-export function evolve(state: VehicleState, event: VehicleEvent): VehicleState {
-  if (event.type === "BurnRecorded")
-    return {
-      ...state,
-      ledger: addBurn(state.ledger, { endedAt: event.endedAt, deltaVMps: event.deltaVMps }),
-    };
-  if (event.type === "BurnWithdrawn") return { ...state, ledger: removeBurn(state.ledger, event.number) };
-  if (event.type === "OutagesPredicted")
-    return {
-      ...state,
-      ledger: { ...state.ledger, outlook: updateForecast(state.ledger.outlook, event.outages, event.at) },
-    };
-  const incidents =
-    event.type === "Opened"
-      ? [...state.incidents, openIncident(event)]
-      : state.incidents.map((one) => (one.id === event.incidentId ? evolveIncident(one, event) : one));
-  return { ...state, ledger: evolveLedger(state, event), incidents };
+/** The part of an `IncidentKind` that folds events into state. */
+export interface KindState<Kind extends KindName = KindName> {
+  /** What it keeps on an incident that has just opened. */
+  initial: IncidentKinds[Kind]["state"];
+  /** What an event changes besides the lifecycle. It is given every event, with the incident as it was before. */
+  evolve(incident: Incident<Kind>, event: IncidentEvent): Partial<Incident<Kind>>;
+  /** Whether its proposal is out of date. */
+  needsPlanning(incident: Incident<Kind>): boolean;
+  /** How bad it is, on the kind's own scale. Each page and each rejection keeps this, to tell later if it is worse. */
+  severity?(incident: Incident<Kind>): number | undefined;
 }
 
-function evolveLedger({ ledger, incidents }: VehicleState, event: IncidentEvent): Ledger {
-  if (event.type === "Ended")
-    return recordScheduleChange(
-      ledger,
-      incidents.find(({ id }) => id === event.incidentId)?.sequence,
-      event.at,
-    );
-  if (event.type === "BurnMismatched" && event.endedAt !== undefined)
-    return addBurn(ledger, { endedAt: event.endedAt, deltaVMps: event.reported.deltaVMps });
-  if (event.type === "Opened") return { ...ledger, opened: ledger.opened + 1 };
-  if (event.type !== "BurnFlown") return ledger;
-  const { burn, incidentId } = event;
-  const authorisedAt = incidents.find(({ id }) => id === incidentId)?.sequence?.authorisedAt ?? burn.startAt;
-  const flown = { burn, incidentId, authorisedAt };
-  return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
+export function startIncident({ initial }: KindState, event: EventOf<"Opened">): Incident {
+  const { incidentId: id, kind, vehicle, subject, at: openedAt } = event;
+  const lifecycle = { announced: false, expiries: 0, turnedDown: false, paged: [] };
+  return { id, kind, vehicle, subject, openedAt, ...lifecycle, ...initial } as Incident;
 }
 
-export function openIncident({ incidentId: id, vehicle, subject, at }: EventOf<"Opened">): Incident {
-  return { id, vehicle, subject, openedAt: at, announced: false, expiries: 0, turnedDown: false, paged: [] };
+export function applyEvent(kind: KindState, incident: Incident, event: IncidentEvent): Incident {
+  const after = {
+    ...incident,
+    ...changes(kind, incident, event),
+    ...kind.evolve(incident, event),
+    paged: event.page ?? incident.paged,
+  } as Incident;
+  return { ...after, planningDue: kind.needsPlanning(after) };
 }
 
-export function evolveIncident(incident: Incident, event: IncidentEvent): Incident {
-  return { ...incident, ...changes(incident, event), paged: event.page ?? incident.paged };
-}
-
-function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
-  const { approach, offer, nonconformance, escalation, declined } = incident;
+function changes(kind: KindState, incident: Incident, event: IncidentEvent): Partial<Lifecycle> {
+  const { offer, nonconformance, escalation, declined } = incident;
   switch (event.type) {
-    case "Opened":
-      return {};
     case "Announced":
       return { announced: true };
     case "Closed":
@@ -78,26 +52,6 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "NonconformanceAccepted":
       return { nonconformance: nonconformance && { ...nonconformance, acceptedBy: event.by } };
 
-    case "AlertReceived":
-    case "AlertResolved":
-    case "AlertLost":
-    case "Diagnosed":
-    case "FindingCleared":
-      return evolveAnomaly(incident, event);
-    case "WarningReceived":
-    case "GoverningChanged":
-      return applyGoverningMessage(incident, event);
-    case "BasisChanged":
-      return outdated(incident);
-    case "Planned":
-    case "SeriesRetired":
-    case "OptionsViewed":
-    case "CommitPointReached":
-    case "OperatorReplied":
-    case "MissPredicted":
-    case "BurnFlown":
-      return { approach: approach && { ...approach, ...evolveConjunction(incident, event) } };
-
     case "Judged":
       return judged(incident, event);
     case "Approved":
@@ -105,14 +59,10 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "Authorised":
       return { ...decided(incident, "authorised"), sequence: authorised(incident, event) };
     case "Rejected":
-      return { ...decided(incident, "rejected"), ...turnedDown(incident, event) };
+    case "Resolved":
+      return { ...decided(incident, "rejected"), ...turnedDown(kind, incident, event) };
     case "Expired":
-      return {
-        ...decided(incident, "expired"),
-        ...outdated(incident),
-        turnedDown: true,
-        expiries: incident.expiries + 1,
-      };
+      return { ...decided(incident, "expired"), turnedDown: true, expiries: incident.expiries + 1 };
     case "LockChanged":
       return { locked: event.reason };
 
@@ -124,21 +74,19 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "CommandOverdue":
     case "BurnMismatched":
     case "AbortWindowClosed":
+    case "Ended":
       return sequenced(incident, event);
     case "Restored":
       return { ...sequenced(incident, event), restoredAt: event.since };
     case "ClockCorrected":
-      return rewound(incident, event);
+      // Whoever was paged at the wrong time is paged again.
+      return { ...sequenced(incident, event), ...UNPAGED, closedAt: undefined, expiries: 0 };
     case "Stopped":
       return {
         ...sequenced(incident, event),
-        ...(event.cause === "aborted" && turnedDown(incident, event)),
+        ...(event.cause === "aborted" && turnedDown(kind, incident, event)),
         ...(event.cause === "failed" && { turnedDown: true }),
       };
-    case "Ended": {
-      const unsettled = incident.sequence?.stopped || approach?.predatesBurn === false;
-      return { ...sequenced(incident, event), ...(unsettled && outdated(incident)) };
-    }
 
     case "Escalated":
       return {
@@ -159,54 +107,34 @@ function changes(incident: Incident, event: IncidentEvent): Partial<Incident> {
     case "Acknowledged":
       return { onIt: { by: event.by, until: event.until } };
     default:
-      return evolveAdvice(incident, event);
+      return evolveAdvice(incident, event as AdviceEvent);
   }
 }
 
-const sequenced = ({ sequence }: Incident, event: SequenceEvent): Partial<Incident> => ({
+const sequenced = ({ sequence }: Incident, event: SequenceEvent): Partial<Lifecycle> => ({
   sequence: sequence && { ...sequence, ...evolveSequence(sequence, event) },
 });
 
-/** What can be done must be worked out again. */
-const outdated = ({ fault, approach }: Incident): Partial<Incident> =>
-  fault
-    ? { fault: { ...fault, awaitsExamination: true } }
-    : { approach: approach && { ...approach, planRequest: approach.planRequest + 1 } };
-
-/** Nothing happened later than now, and what was worked out or paged at the wrong time is done again. */
-function rewound(incident: Incident, event: EventOf<"ClockCorrected">): Partial<Incident> {
-  const { approach, ...rest } = { ...incident, ...outdated(incident) };
-  const planning = approach?.planning && {
-    ...approach.planning,
-    at: Math.min(approach.planning.at, event.at),
-  };
-  return {
-    ...rest,
-    ...sequenced(incident, event),
-    ...UNPAGED,
-    approach: approach && { ...approach, planning },
-    closedAt: undefined,
-    expiries: 0,
-  };
-}
-
-const decided = ({ offer }: Incident, status: Offer["status"]): Partial<Incident> => ({
+const decided = ({ offer }: Incident, status: Offer["status"]): Partial<Lifecycle> => ({
   offer: offer && { ...offer, status },
   ...UNPAGED,
 });
 
-function turnedDown(incident: Incident, event: EventOf<"Rejected" | "Stopped">): Partial<Incident> {
+function turnedDown(
+  kind: KindState,
+  incident: Incident,
+  event: EventOf<"Rejected" | "Resolved" | "Stopped">,
+): Partial<Lifecycle> {
   const { by, reason, at } = event;
-  const warning = governingAssessment(incident);
-  const risk = { red: warning?.level === "red", pc: warning?.risk.pc ?? 0 };
-  const resolved = event.type === "Rejected" ? event.resolved : undefined;
-  return { turnedDown: true, declined: { by, reason, at, ...risk, lastCallMade: false, resolved } };
+  const severity = kind.severity?.(incident);
+  const resolved = event.type === "Resolved" || undefined;
+  return { turnedDown: true, declined: { by, reason, at, severity, lastCallMade: false, resolved } };
 }
 
 function judged(
   { offer, askedAt }: Incident,
   { number, proposal, verdict, at }: EventOf<"Judged">,
-): Partial<Incident> {
+): Partial<Lifecycle> {
   const nowPossible = offer?.verdict.tier === "refused" && verdict.tier !== "refused" && proposal.plan;
   return {
     offer: {

@@ -5,10 +5,19 @@ import { isAdvice } from "../fleet/actions.ts";
 import { canStop } from "../procedure/sequence.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
-import { due, type IncidentContext, type InputResult, type Refusal, refuse, type Timer } from "./context.ts";
+import {
+  due,
+  type IncidentContext,
+  type InputResult,
+  kindOf,
+  type Refusal,
+  refuse,
+  type Timer,
+} from "./context.ts";
 import type { NewEvent } from "./events.ts";
 import { awaitsPlanning, liveSequence, type Offer, openOffer } from "./incident.ts";
 import type { InputOf } from "./inputs.ts";
+import { draftNonconformance } from "./nonconformance.ts";
 import { gatherRuleInputs } from "./rule-inputs.ts";
 
 export const judgeInContext = (context: IncidentContext, proposal: Proposal): Verdict =>
@@ -119,22 +128,16 @@ export function rejectOrAbort(context: IncidentContext, { by, reason }: InputOf<
   return refuse("too_late", "There is nothing left to stop: no action is proposed or under way.");
 }
 
-export function chooseOption(
-  context: IncidentContext,
-  { by, request, kind }: InputOf<"choose">,
-): InputResult {
+/** A person's word closes an incident. One that is still watched is only set aside, and comes back if it grows worse. */
+export function resolveIncident(context: IncidentContext, { by, note }: InputOf<"resolve">): InputResult {
   const { incident } = context;
-  const planning = incident.approach?.planning;
-  const proposal = planning?.proposals.find(({ option }) => option?.kind === kind);
+  if (incident.closedAt !== undefined) return refuse("already", "This is already closed.");
   if (liveSequence(incident))
     return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");
-  if (awaitsPlanning(incident)) return REPLANNING;
-  if (!proposal || planning?.request !== request)
-    return refuse("stale", "The options have changed. Open them again.");
-  const verdict = judgeInContext(context, proposal);
-  return verdict.tier === "refused"
-    ? refuseByPolicy(verdict)
-    : [makeOffer(context, { ...proposal, source: "person" }, by)];
+  if (incident.declined?.resolved) return refuse("already", "This is already resolved.");
+  if (kindOf(context.kinds, incident).staysWatched?.(incident))
+    return [...draftNonconformance(context), { type: "Resolved", by, reason: note }];
+  return [{ type: "Closed", by, note }];
 }
 
 /** Silence is not consent. */

@@ -1,37 +1,25 @@
-import { burnEnd } from "../../physics/avoidance/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
-import { type Instant, overlaps } from "../../physics/time.ts";
-import { faultsAgainstBurn } from "../anomaly/open-faults.ts";
+import { overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
-import type { CdmAssessment } from "../conjunction/assessment.ts";
-import { findDoubt, listUncheckedBurns } from "../conjunction/doubts.ts";
-import { listEarlierBurns } from "../conjunction/earlier-burns.ts";
-import { BURN } from "../fleet/actions.ts";
-import { heldBurn, uncertainBurn } from "../procedure/sequence.ts";
+import { heldBurn } from "../procedure/sequence.ts";
 import { availabilityDuring } from "../rota/cover.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
 import { outagesAt } from "../schedule/outages.ts";
-import type { IncidentContext } from "./context.ts";
-import {
-  governingAssessment,
-  type Incident,
-  listBurns,
-  liveSequence,
-  type VehicleState,
-} from "./incident.ts";
+import { type IncidentContext, kindOf } from "./context.ts";
+import { type Incident, liveSequence, type VehicleState } from "./incident.ts";
 
-const weightyAmong = new WeakMap<Incident[], Incident[]>();
+const commandedAmong = new WeakMap<Incident[], Incident[]>();
 
-/** The few incidents that can bear on the others. A flood of alerts would otherwise cost its square. */
-function weighty(incidents: Incident[]): Incident[] {
-  const found = weightyAmong.get(incidents) ?? incidents.filter((one) => one.sequence || one.fault?.finding);
-  weightyAmong.set(incidents, found);
+/** The few incidents that have had an action authorised. Without the cache a flood of alerts would cost its square. */
+export function listCommanded({ incidents }: VehicleState): Incident[] {
+  const found = commandedAmong.get(incidents) ?? incidents.filter(({ sequence }) => sequence);
+  commandedAmong.set(incidents, found);
   return found;
 }
 
 const othersOf = (state: VehicleState, incident: Incident): Incident[] =>
-  weighty(state.incidents).filter(({ id }) => id !== incident.id);
+  listCommanded(state).filter(({ id }) => id !== incident.id);
 
 /** Delta-v that one incident cannot use: flown already, or held by the others. */
 export function spentMps(state: VehicleState, incident: Incident): number {
@@ -39,28 +27,7 @@ export function spentMps(state: VehicleState, incident: Incident): number {
   return held.reduce((sum, burn) => sum + magnitude(burn.deltaVMps), state.ledger.spentMps);
 }
 
-/** The end of the vehicle's latest avoidance burn, flown or uncertain. */
-export function lastAvoidanceEndAt({ ledger, incidents }: VehicleState, now: Instant): Instant | undefined {
-  const burns = [
-    ...listBurns(ledger).map(({ flown }) => flown?.burn),
-    ...weighty(incidents).flatMap(({ sequence, approach }) => [
-      approach?.flown?.burn,
-      uncertainBurn(sequence, now),
-    ]),
-  ].filter((burn) => burn !== undefined);
-  return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;
-}
-
-export const mayMove = ({ manoeuvrable, type, operational }: CdmAssessment["other"]): boolean =>
-  manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false);
-
-function faultDistrust({ fault }: Incident): string | undefined {
-  if (!fault?.finding) return "it rests on an alert's text alone";
-  if (fault.clearSince !== undefined) return "the detector no longer finds the fault";
-  return fault.blind ?? fault.finding.distrust;
-}
-
-function busyWith(other: Incident, incident: Incident, now: Instant): RuleInputs["busy"] {
+function busyWith(other: Incident, { incident, now, kinds }: IncidentContext): RuleInputs["busy"] {
   const sequence = liveSequence(other);
   if (!sequence) return [];
   const { slot, steps } = sequence.proposal.plan;
@@ -75,7 +42,7 @@ function busyWith(other: Incident, incident: Incident, now: Instant): RuleInputs
       incidentId: other.id,
       span: { from: slot.from, to },
       sendAt: steps[0]?.sendAt,
-      tca: governingAssessment(other)?.tca,
+      tca: kindOf(kinds, other).threatAt?.(other),
     },
   ];
 }
@@ -88,17 +55,13 @@ export function missionNotesOver({ fleet, vehicle, now }: IncidentContext, plan:
   );
 }
 
-export function gatherRuleInputs(
-  context: IncidentContext,
-  { action, plan, remedy, option }: Proposal,
-): RuleInputs {
-  const { incident, state, vehicle, fleet, now, manualLink } = context;
-  const { approach } = incident;
+export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): RuleInputs {
+  const { incident, state, vehicle, fleet, now, manualLink, kinds } = context;
+  const { plan, remedy } = proposal;
   const authorised = liveSequence(incident) !== undefined;
-  const warning = governingAssessment(incident);
   // Counted from the first asking, or a page that nobody answered would ripen into "nobody can answer".
   const chance = { from: incident.askedAt ?? now, to: plan?.decideBy ?? now };
-  return {
+  const inputs: RuleInputs = {
     now,
     fleetVersion: fleet.version,
     // The values that the rules use carry their record ids, so the record itself need not go into every decision.
@@ -109,34 +72,15 @@ export function gatherRuleInputs(
     restored: !authorised && incident.restoredAt !== undefined,
     authorised,
     spentMps: spentMps(state, incident),
-    busy: othersOf(state, incident).flatMap((other) => busyWith(other, incident, now)),
+    busy: othersOf(state, incident).flatMap((other) => busyWith(other, context)),
     scheduleChange: changeMadeBy(remedy),
     outages: outagesAt(state.ledger.outlook, now),
-    distrust: warning ? warning.distrust : faultDistrust(incident),
-    propulsionIncidentId: othersOf(state, incident).find(
-      (other) => other.closedAt === undefined && other.fault?.finding?.propulsion,
-    )?.id,
-    faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
     answer: availabilityDuring(fleet, chance),
     turnedDown: incident.turnedDown,
     missionNote: missionNotesOver(context, plan)[0],
-    conjunction: approach &&
-      warning && {
-        tca: warning.tca,
-        level: warning.level,
-        pc: warning.risk.pc,
-        redPc: fleet.risk.red,
-        diluted: warning.risk.diluted && warning.notable,
-        assumed: warning.risk.assumed === true,
-        coveredBy: approach.planning?.cover?.incidentId,
-        commitAt: approach.planning?.commitAt ?? now,
-        otherMayMove: warning.notable && mayMove(warning.other),
-        predatesBurn:
-          approach.predatesBurn &&
-          !!option &&
-          listUncheckedBurns(listEarlierBurns(context, warning), option).length > 0,
-        doubt: option && findDoubt(context, warning, option),
-        burnedBefore: approach.flown !== undefined,
-      },
+    ...kindOf(kinds, incident).ruleInputs(context, proposal),
   };
+  const fromKinds = Object.values(kinds).map((kind) => kind.vehicleRuleInputs?.(context, proposal));
+  return Object.assign(inputs, ...fromKinds);
 }
+export { mayMove } from "../conjunction/approach.ts";

@@ -67,7 +67,7 @@ export function rowOf(incident: Incident, events: StoredEvent[]): ReportRow {
   const asked = events.find(
     (event) => event.type === "Judged" && event.proposal.plan && event.verdict.tier === "gated",
   );
-  const decided = after(asked).find(({ type }) => type === "Authorised" || type === "Rejected");
+  const decided = after(asked).find(({ type }) => ["Authorised", "Rejected", "Resolved"].includes(type));
   const askedAloud = after(asked).find(
     ({ type, version }) => type === "Escalated" && decided && version < decided.version,
   );

@@ -1,8 +1,9 @@
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { type Instant, iso } from "../../../physics/time.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
-import { governingAssessment, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import { type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/procedure/sequence.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
@@ -81,8 +82,9 @@ function decided({ event, before, after }: Transition<StoredEvent>): TextPart[] 
       return newlyRefused ? [tierPhrase(event.verdict)] : undefined;
     }
     case "Rejected":
+    case "Resolved":
       return [
-        event.resolved ? "Resolved" : `${capitalise(what)} was rejected`,
+        event.type === "Resolved" ? "Resolved" : `${capitalise(what)} was rejected`,
         ...byOrOverHttp(event.by),
         `: ${event.reason}`,
       ];

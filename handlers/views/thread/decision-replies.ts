@@ -1,8 +1,9 @@
 import type { KnownBlock } from "@slack/types";
 import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
-import { governingAssessment, type Incident, type Offer } from "../../../policy/incident/incident.ts";
+import type { Incident, Offer } from "../../../policy/incident/incident.ts";
 import {
   actionPhrase,
   approvalCaveats,
@@ -125,8 +126,8 @@ export const DECISION_REPLIES = {
       ` at ${formatUtc(event.at, event.at)}: ${what}.${why}`,
     );
   },
-  Rejected: ({ event }) =>
-    say({ bold: event.resolved ? "Resolved" : "Rejected" }, ...byOrOverHttp(event.by), `: ${event.reason}`),
+  Rejected: ({ event }) => say({ bold: "Rejected" }, ...byOrOverHttp(event.by), `: ${event.reason}`),
+  Resolved: ({ event }) => say({ bold: "Resolved" }, ...byOrOverHttp(event.by), `: ${event.reason}`),
   Expired: ({ event, before: { offer } }) =>
     offer?.proposal.plan &&
     say(

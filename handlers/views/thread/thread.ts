@@ -1,5 +1,5 @@
 import { type Instant, MINUTE } from "../../../physics/time.ts";
-import { evolveIncident, openIncident } from "../../../policy/incident/evolve.ts";
+import { evolveIncident, openIncident } from "../../../policy/engine/evolve.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { buttonRow, buttonWith } from "../card/buttons.ts";
@@ -55,7 +55,7 @@ function lineFor(turn: Transition<StoredEvent>): Line[] {
 export const describeEvents = (turns: Transition<StoredEvent>[]): Line[] => turns.flatMap(lineFor);
 
 const ends = ({ event, after }: Transition<StoredEvent>): boolean =>
-  after.announced && (event.type === "Closed" || (event.type === "Rejected" && event.resolved === true));
+  after.announced && (event.type === "Closed" || event.type === "Resolved");
 
 /** A flood of alerts about one fault gets a few replies, and word that there are more. Notes the time of each. */
 function alertLines(turn: Transition<StoredEvent>, earlier: Instant[]): Line[] {

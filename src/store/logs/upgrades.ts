@@ -1,3 +1,7 @@
+import { KINDS } from "../../../policy/engine/kinds.ts";
+import { kindOf } from "../../../policy/incident/context.ts";
+import type { KindName } from "../../../policy/incident/incident.ts";
+
 // How what release 0.1.0 stored, in format 1, becomes what the code reads today.
 
 // biome-ignore lint/suspicious/noExplicitAny: the types of an old format are gone, and the released backups test these.
@@ -20,7 +24,29 @@ function listBurnsOfOptions(value: Stored): void {
   for (const inner of Object.values(value)) listBurnsOfOptions(inner);
 }
 
+/** A conjunction's subject is two objects' ids. An anomaly's is a detector's name or an alert's. */
+const kindOfSubject = (subject: string): KindName =>
+  /^(alert:|[a-z-]+(\/|$))/.test(subject) ? "anomaly" : "conjunction";
+
+/** Pages and rejections kept `red` and `pc`, whatever they were about. */
+const withSeverity = ({ red, pc, ...rest }: Stored) => ({ ...rest, ...(red && { severity: pc }) });
+
+const kinds: Upgrade = {
+  event(event) {
+    if (event.type === "Opened") event.kind = kindOfSubject(event.subject);
+    if (event.type === "Escalated") event.escalation = withSeverity(event.escalation);
+    if (event.type === "Rejected" && event.resolved) event.type = "Resolved";
+  },
+  incident(incident) {
+    incident.kind = kindOfSubject(incident.subject);
+    incident.escalation &&= withSeverity(incident.escalation);
+    incident.declined &&= withSeverity(incident.declined);
+    incident.planningDue = kindOf(KINDS, incident).needsPlanning(incident);
+  },
+};
+
 /** Applied in order, so each sees the names that the earlier ones leave. */
 export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [
   { event: listBurnsOfOptions, incident: listBurnsOfOptions },
+  kinds,
 ];

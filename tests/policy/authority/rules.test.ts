@@ -3,8 +3,8 @@ import { iso } from "../../../physics/time.ts";
 import { judge, type RuleId } from "../../../policy/authority/judge.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
 import type { RuleInputs, RuleStatus } from "../../../policy/authority/rule-inputs.ts";
+import { evolve } from "../../../policy/engine/evolve.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
-import { evolve } from "../../../policy/incident/evolve.ts";
 import { gatherRuleInputs } from "../../../policy/incident/rule-inputs.ts";
 import { type Outages, updateForecast } from "../../../policy/schedule/outages.ts";
 import {

@@ -150,13 +150,13 @@ describe("a flight nonconformance", () => {
   const found = (related = nonconformance.related) =>
     given().find(leak(IN_FOUR_DAYS, { urgent: false, nonconformance: { ...nonconformance, related } }));
   const ending = ({ events }: Timeline) =>
-    events.map(({ type }) => type).filter((type) => /Drafted|Rejected|^Closed/.test(type));
+    events.map(({ type }) => type).filter((type) => /Drafted|Rejected|Resolved|^Closed/.test(type));
 
   it("is drafted once, before the closing summary", () => {
     expect(ending(found().find())).toEqual(["NonconformanceDrafted", "Closed"]);
     const resolved = found();
     resolved.tell({ type: "resolve", by: ONCALL, note: "known" });
-    expect(ending(resolved.find())).toEqual(["NonconformanceDrafted", "Rejected", "Closed"]);
+    expect(ending(resolved.find())).toEqual(["NonconformanceDrafted", "Resolved", "Closed"]);
     expect(ending(given().warn().plan().approved().fly().plan([]).until(200))).toEqual([
       "NonconformanceDrafted",
       "Closed",
@@ -173,7 +173,9 @@ describe("a flight nonconformance", () => {
       given().warn().plan().until(40).plan([]).until(200),
       unrecorded.warn().plan().approved().fly().plan([]).until(200),
     ])
-      expect(ending(timeline).filter((type) => type !== "Rejected")).toEqual(["Closed"]);
+      expect(ending(timeline).filter((type) => type !== "Rejected" && type !== "Resolved")).toEqual([
+        "Closed",
+      ]);
   });
 });
 

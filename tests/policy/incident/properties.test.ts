@@ -7,16 +7,12 @@ import { burnEnd } from "../../../physics/avoidance/burn.ts";
 import { MINUTE, SECOND } from "../../../physics/time.ts";
 import { judge } from "../../../policy/authority/judge.ts";
 import type { RuleInputs } from "../../../policy/authority/rule-inputs.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import { evolve } from "../../../policy/engine/evolve.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
 import type { EventOf, NewEvent } from "../../../policy/incident/events.ts";
-import { evolve } from "../../../policy/incident/evolve.ts";
-import {
-  emptyState,
-  governingAssessment,
-  type Incident,
-  liveSequence,
-} from "../../../policy/incident/incident.ts";
+import { emptyState, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { abortBy, canStop } from "../../../policy/procedure/sequence.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
@@ -305,7 +301,9 @@ describe("the log", () => {
 
   inEveryStory("replaying the stored events gives the saved state", ({ events, state }) => {
     const stored = (value: unknown) => JSON.parse(JSON.stringify(value));
-    expect(stored(stored(events).reduce(evolve, emptyState(state.id)))).toEqual(stored(state));
+    expect(
+      stored(stored(events).reduce((state, event) => evolve(state, event), emptyState(state.id))),
+    ).toEqual(stored(state));
   });
 
   inEveryStory("a red decision that is 25 minutes off has always been put to somebody", (story) => {

@@ -2,13 +2,14 @@ import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts"
 import type { Instant } from "../../../physics/time.ts";
 import type { Finding } from "../../../policy/anomaly/finding.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
+import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
+import { type Decision, decide, incidentContext } from "../../../policy/engine/decide.ts";
+import { evolve } from "../../../policy/engine/evolve.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { IncidentContext, Refusal } from "../../../policy/incident/context.ts";
-import { type Decision, decide, incidentContext } from "../../../policy/incident/decide.ts";
 import type { EventOf, NewEvent, VehicleEvent } from "../../../policy/incident/events.ts";
-import { evolve } from "../../../policy/incident/evolve.ts";
 import { emptyState, type Incident, type VehicleState } from "../../../policy/incident/incident.ts";
-import type { Input, PlannerResult } from "../../../policy/incident/inputs.ts";
+import type { Input } from "../../../policy/incident/inputs.ts";
 import type { Outages } from "../../../policy/schedule/outages.ts";
 import { type Edit, fleetWith, minute, ONCALL, option, T, type WarningGiven, warning } from "./givens.ts";
 

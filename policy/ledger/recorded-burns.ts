@@ -1,10 +1,8 @@
 import { formatSpeed } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Refusal, refuse } from "./context.ts";
-import type { NewLedgerEvent } from "./events.ts";
-import { findBurn, ROUNDING_MPS, removeBurn } from "./evolve/burns.ts";
-import type { Ledger } from "./incident.ts";
-import type { InputOf } from "./inputs.ts";
+import { type Refusal, refuse } from "../incident/context.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { findBurn, type Ledger, type NewLedgerEvent, ROUNDING_MPS, removeBurn } from "./ledger.ts";
 
 // What an approver may do to the ledger's list of burns.
 

@@ -1,14 +1,11 @@
-import { due, type IncidentContext, type InputResult, refuse, type Timer } from "../incident/context.ts";
-import type { NewEvent } from "../incident/events.ts";
-import type { InputOf } from "../incident/inputs.ts";
-import { preheatNonconformance } from "./defects.ts";
-import type { NonconformanceDraft } from "./finding.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
+import { due, type IncidentContext, type InputResult, kindOf, refuse, type Timer } from "./context.ts";
+import type { NewEvent } from "./events.ts";
+import type { InputOf } from "./inputs.ts";
 
-function draftFor({ incident, vehicle }: IncidentContext): NonconformanceDraft | undefined {
+function draftFor({ incident, vehicle, kinds }: IncidentContext): NonconformanceDraft | undefined {
   if (!vehicle?.record) return undefined;
-  const draft = incident.approach?.flown
-    ? preheatNonconformance(vehicle)
-    : incident.fault?.finding?.nonconformance;
+  const draft = kindOf(kinds, incident).nonconformance?.(incident, vehicle);
   return draft?.requirement || draft?.related.length ? draft : undefined;
 }
 

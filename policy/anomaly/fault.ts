@@ -1,0 +1,48 @@
+import type { Instant } from "../../physics/time.ts";
+import type { Incident } from "../incident/incident.ts";
+import type { Finding } from "./finding.ts";
+
+export interface Alert {
+  id: string;
+  summary: string;
+  severity?: string;
+  at: Instant;
+  /** The same each time that a monitor raises this alert. Without one, nothing will say that it is over. */
+  series?: string;
+}
+
+/** Something wrong on board, reported by alerts or found by a detector. */
+export interface Anomaly {
+  /** The runbook that knows it, if one does. */
+  name?: string;
+  /** The first, and the latest few. */
+  alerts: Alert[];
+  /** The newest alert of each series that has not been resolved, and why its monitor lost sight of it. */
+  firing?: (Pick<Alert, "id" | "series"> & { lost?: string })[];
+  /** The last alert that came long after the others and paged afresh, and when it arrived. */
+  renewed?: { alert: Alert; at: Instant };
+  /** Since when none has been firing. */
+  quietSince?: Instant;
+  /** The rank of its most severe alert. */
+  worstSeverity?: number;
+  /** Records that may bear on an alert. */
+  related: string[];
+  finding?: Finding;
+  /** When its finding became urgent, having been slow or absent. */
+  urgentSince?: Instant;
+  /** Since when its detector no longer finds it. */
+  clearSince?: Instant;
+  /** Its finding has cleared and come back. */
+  flapped?: boolean;
+  /** How often it has been raised again after a no. */
+  reminders?: number;
+  /** Its reading has been past its limit. */
+  passedLimit?: boolean;
+  /** Why its detector cannot see. */
+  blind?: string;
+  awaitsExamination: boolean;
+}
+
+/** An incident's fault, if it is about one. */
+export const faultOf = (incident: Incident): Anomaly | undefined =>
+  incident.kind === "anomaly" ? incident.fault : undefined;

@@ -1,0 +1,74 @@
+import { DAY, MINUTE, type Span } from "../../physics/time.ts";
+import { BURN } from "../fleet/actions.ts";
+import type { IncidentKind, Urgency } from "../incident/context.ts";
+import type { Incident, Offer } from "../incident/incident.ts";
+import type { DetectorResult } from "./detectors/run-detectors.ts";
+import { evolveAnomaly } from "./evolve.ts";
+import type { Alert, Anomaly } from "./fault.ts";
+import type { Finding } from "./finding.ts";
+import { faultsAgainstBurn, findPropulsionFault } from "./open-faults.ts";
+import { applyDetectorResult, recordAlert, routeAlert, routeDetectorResult } from "./proposals.ts";
+import { closeWhenRecovered, recordAlertResolved, seemsOver } from "./recovery.ts";
+
+declare module "../incident/incident.ts" {
+  interface Lifecycle {
+    fault?: Anomaly;
+  }
+  interface IncidentKinds {
+    anomaly: { state: { fault: Anomaly }; event: FaultEvent; input: FaultInput };
+  }
+}
+
+type FaultEvent =
+  | {
+      type: "AlertReceived";
+      alert: Alert;
+      fault?: string;
+      related: string[];
+      worse?: boolean;
+      renewed?: boolean;
+    }
+  | { type: "AlertResolved"; alert: Alert }
+  | { type: "AlertLost"; alert: Alert; reason: string }
+  | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
+  | { type: "FindingCleared" };
+
+type FaultInput =
+  | { type: "alert"; vehicle: string; subject: string; alert: Alert; fault?: string; related: string[] }
+  | ({ type: "examined"; passes?: Span[] } & DetectorResult)
+  | ({ incidentId: string } & { type: "alertResolved"; alert: Alert; lost?: string });
+
+/** How soon somebody is needed for a fault with no deadline of its own. */
+const PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
+
+function assessUrgency(incident: Incident<"anomaly">, offer: Offer): Urgency {
+  const { finding, urgentSince = 0 } = incident.fault;
+  const isSlow = finding?.urgent === false;
+  const endsAt = Math.max(offer.since, urgentSince) + PATIENCE[isSlow ? "slow" : "urgent"];
+  return { endsAt, waits: isSlow, persists: !isSlow, seemsOver: seemsOver(incident) };
+}
+
+/** Why the evidence is not enough to act on alone. */
+function findDistrust(fault: Anomaly): string | undefined {
+  if (!fault.finding) return "it rests on an alert's text alone";
+  if (fault.clearSince !== undefined) return "the detector no longer finds the fault";
+  return fault.blind ?? fault.finding.distrust;
+}
+
+/** Something wrong on board, reported by a monitor's alerts or found by a detector. */
+export const anomaly: IncidentKind<"anomaly"> = {
+  initial: { fault: { alerts: [], related: [], awaitsExamination: true } },
+  evolve: evolveAnomaly,
+  needsPlanning: ({ fault, closedAt }) => fault.awaitsExamination && closedAt === undefined,
+  routes: { alert: routeAlert, examined: routeDetectorResult },
+  inputs: { alert: recordAlert, alertResolved: recordAlertResolved, examined: applyDetectorResult },
+  timers: { authority: [closeWhenRecovered] },
+  urgency: assessUrgency,
+  ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),
+  vehicleRuleInputs: (context, { action }) => ({
+    propulsionIncidentId: findPropulsionFault(context)?.id,
+    faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
+  }),
+  staysWatched: ({ fault }) => fault.finding !== undefined,
+  nonconformance: ({ fault }) => fault.finding?.nonconformance,
+};

@@ -1,0 +1,57 @@
+import type { Burn, BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { Instant } from "../../physics/time.ts";
+import type { Proposal } from "../authority/proposal.ts";
+import type { Incident } from "../incident/incident.ts";
+import type { CdmAssessment } from "./assessment.ts";
+
+/** What the planner found, for one state of knowledge. */
+export interface Planning {
+  request: number;
+  at: Instant;
+  basis: string;
+  proposals: Proposal[];
+  /** Burns that the re-screen ruled out. */
+  dropped: Proposal[];
+  /** The risk once the burns that the message lacks are added to it. */
+  withBurns?: BurnOutcome;
+  cover?: { incidentId: string; warningId: string; outcome: BurnOutcome };
+  /** Why there are none. */
+  obstacle?: string;
+  /** How many times in a row the planner has failed. Any proposals are then those of its last success. */
+  failures?: number;
+  commitAt: Instant;
+  /** Somebody has opened the options, so the thread has their chart. */
+  viewed?: boolean;
+}
+
+export type OperatorReply = "we_move" | "they_move" | "no_reply";
+
+/** One close approach, over all its messages. */
+export interface ConjunctionEvent {
+  warnings: CdmAssessment[];
+  governingId?: string;
+  /** The last message of each series that went silent or was set aside. */
+  retiredIds?: string[];
+  /** No message yet reflects the vehicle's last avoidance burn. */
+  predatesBurn: boolean;
+  /** Goes up whenever the options must be worked out again. */
+  planRequest: number;
+  planning?: Planning;
+  /** The commit point is ahead. */
+  watching: boolean;
+  operatorReply?: OperatorReply;
+  /** The last burn, the message it was flown against, and what that predicts. */
+  flown?: { burn: Burn; warningId?: string; predicted?: BurnOutcome };
+}
+
+/** An incident's close approach, if it is about one. */
+export const approachOf = (incident: Incident): ConjunctionEvent | undefined =>
+  incident.kind === "conjunction" ? incident.approach : undefined;
+
+export function governingAssessment(incident: Incident): CdmAssessment | undefined {
+  const approach = approachOf(incident);
+  return approach?.warnings.find(({ id }) => id === approach.governingId);
+}
+
+export const mayMove = ({ manoeuvrable, type, operational }: CdmAssessment["other"]): boolean =>
+  manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false);

@@ -1,0 +1,93 @@
+import type { BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { BurnOption } from "../../physics/avoidance/planner.ts";
+import { preheatNonconformance } from "../anomaly/defects.ts";
+import type { IncidentKind } from "../incident/context.ts";
+import { type ConjunctionEvent, governingAssessment, type OperatorReply, type Planning } from "./approach.ts";
+import type { CdmAssessment } from "./assessment.ts";
+import { evolveConjunction, needsPlanning } from "./evolve.ts";
+import {
+  closeAtClosestApproach,
+  reachCommitPoint,
+  receiveAssessment,
+  recordOperatorReply,
+  recordPrediction,
+  reopenIfClockWentBack,
+  routeMessage,
+  updateGoverningMessage,
+} from "./messages.ts";
+import {
+  chooseOption,
+  type PlannerResult,
+  receivePlannerResult,
+  replanWhenStale,
+  viewOptions,
+} from "./planning.ts";
+import { gatherConjunctionInputs } from "./rule-inputs.ts";
+import { retireSilentSeries, setAside } from "./series.ts";
+import { announceIfDeclined, assessUrgency, findRedPc, makeLastCall } from "./urgency.ts";
+
+declare module "../incident/incident.ts" {
+  interface Lifecycle {
+    approach?: ConjunctionEvent;
+  }
+  interface IncidentKinds {
+    conjunction: { state: { approach: ConjunctionEvent }; event: ApproachEvent; input: ApproachInput };
+  }
+}
+
+type ApproachEvent =
+  | {
+      type: "WarningReceived";
+      warning: CdmAssessment;
+      predatesBurn: boolean;
+      governingId: string;
+      stale: boolean;
+    }
+  | { type: "GoverningChanged"; governingId: string; stale: boolean }
+  | { type: "SeriesRetired"; warningId: string; by?: string }
+  | { type: "BasisChanged" }
+  | { type: "Planned"; planning: Planning }
+  | { type: "OptionsViewed" }
+  | { type: "CommitPointReached" }
+  | { type: "OperatorReplied"; reply: OperatorReply; by?: string }
+  | { type: "MissPredicted"; outcome: BurnOutcome };
+
+type ApproachInput =
+  | { type: "warn"; vehicle: string; subject: string; warning: CdmAssessment }
+  | ({ incidentId: string } & (
+      | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
+      | { type: "viewOptions"; by: string }
+      | { type: "recordReply"; by: string; reply: OperatorReply }
+      | { type: "setAside"; by: string; warningId: string }
+      | ({ type: "planned"; request: number; basis: string } & PlannerResult)
+      | { type: "predicted"; outcome: BurnOutcome }
+    ));
+
+/** A close approach: its messages, the burns that would avoid it, and what came of the one that was flown. */
+export const conjunction: IncidentKind<"conjunction"> = {
+  initial: { approach: { warnings: [], predatesBurn: false, planRequest: 0, watching: false } },
+  evolve: evolveConjunction,
+  needsPlanning,
+  routes: { warn: routeMessage },
+  inputs: {
+    warn: receiveAssessment,
+    setAside,
+    planned: receivePlannerResult,
+    viewOptions,
+    choose: chooseOption,
+    recordReply: recordOperatorReply,
+    predicted: recordPrediction,
+  },
+  timers: {
+    recovery: [reopenIfClockWentBack],
+    facts: [retireSilentSeries, updateGoverningMessage, replanWhenStale, reachCommitPoint],
+    paging: [makeLastCall, announceIfDeclined],
+    closing: [closeAtClosestApproach],
+  },
+  urgency: assessUrgency,
+  severity: findRedPc,
+  ruleInputs: gatherConjunctionInputs,
+  threatAt: (incident) => governingAssessment(incident)?.tca,
+  staysWatched: () => true,
+  nonconformance: ({ approach }, vehicle) => approach.flown && preheatNonconformance(vehicle),
+};
