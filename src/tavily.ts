@@ -1,6 +1,6 @@
 import { z } from "zod";
+import type { WebSearch } from "../agent/agent.ts";
 import { ModelOutage } from "../agent/model/model.ts";
-import type { WebSearch } from "../agent/research/web-claims.ts";
 import { SECOND } from "../physics/time.ts";
 import { RequestError, request } from "./request.ts";
 

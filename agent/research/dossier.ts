@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { WebClaim } from "../../policy/advice/advice.ts";
 import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
+import type { WebSearch } from "../agent.ts";
 import type { Conversation } from "../model/conversation.ts";
 import { flawsIn } from "../trust/evidence.ts";
 import { normalised, quotes, standalone } from "../trust/normalise.ts";
-import type { WebSearch } from "./web-claims.ts";
 import { research } from "./web-claims.ts";
 
 type Other = Pick<CdmAssessment["other"], "id" | "name">;

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import type { WebSearch } from "../agent.ts";
 import type { Conversation } from "../model/conversation.ts";
 import { normalised } from "../trust/normalise.ts";
-import type { WebSearch } from "./web-claims.ts";
 import { research } from "./web-claims.ts";
 
 const claim = z.object({ kp: z.number().min(0).max(9), url: z.string(), quote: z.string() });

@@ -1,15 +1,8 @@
 import { z } from "zod";
+import type { WebPage, WebSearch } from "../agent.ts";
 import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
 import { RESEARCH } from "../prompts.ts";
 import { quotes } from "../trust/normalise.ts";
-
-export interface WebPage {
-  url: string;
-  text: string;
-}
-
-/** Throws `ModelOutage` if the search cannot be made. */
-export type WebSearch = (query: string, signal: AbortSignal) => Promise<WebPage[]>;
 
 interface Sourced {
   url: string;

@@ -1,7 +1,6 @@
 import { HOUR, type Instant, MINUTE } from "../../../physics/time.ts";
 import { valueOn } from "../../../policy/fleet/as-built.ts";
-import type { OnBoard } from "./on-board.ts";
-import type { Sensors } from "./sensors.ts";
+import type { OnBoard, Sensors } from "./on-board.ts";
 import { atMinute, holds, type Truth } from "./truth.ts";
 
 const COMPUTER_C = 28;

@@ -126,3 +126,11 @@ export function stateOnBoard(truth: Truth, commands: Uplinked[]): (at: Instant) 
 /** The setting of a field that is in force. */
 export const settingOf = ({ settings }: OnBoard, field: string, at: Instant) =>
   settings.findLast((setting) => setting.field === field && setting.at <= at);
+
+export interface Sensor {
+  read(board: OnBoard, at: Instant): number;
+  /** The standard deviation of its noise. */
+  sigma?: number;
+}
+
+export type Sensors = Record<string, Sensor>;

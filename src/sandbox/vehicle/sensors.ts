@@ -5,16 +5,8 @@ import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
 import { valueOn } from "../../../policy/fleet/as-built.ts";
 import type { Activity } from "../../../policy/fleet/schedule.ts";
 import { drainSensors, housekeeping } from "./drain.ts";
-import { bedAt, type OnBoard, settingOf } from "./on-board.ts";
+import { bedAt, type OnBoard, type Sensors, settingOf } from "./on-board.ts";
 import { atMinute, holds, type Truth } from "./truth.ts";
-
-export interface Sensor {
-  read(board: OnBoard, at: Instant): number;
-  /** The standard deviation of its noise. */
-  sigma?: number;
-}
-
-export type Sensors = Record<string, Sensor>;
 
 /** How far the tank warms and cools over an orbit. */
 const THERMAL_SWING_C = 1.5;

@@ -2,8 +2,8 @@ import type { Series } from "../../../physics/telemetry/series.ts";
 import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../../physics/time.ts";
 import type { TelemetrySample } from "../../../policy/incident/inputs.ts";
 import { noiseOf } from "./noise.ts";
-import { type OnBoard, settingOf, stateOnBoard, type Uplinked } from "./on-board.ts";
-import { type Sensor, sensorsOf } from "./sensors.ts";
+import { type OnBoard, type Sensor, settingOf, stateOnBoard, type Uplinked } from "./on-board.ts";
+import { sensorsOf } from "./sensors.ts";
 import { during, type Truth } from "./truth.ts";
 
 export type { Uplinked };
