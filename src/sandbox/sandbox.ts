@@ -23,6 +23,8 @@ import type { Uplinked } from "./vehicle/simulator.ts";
 interface SandboxOptions {
   /** Where the run is kept across restarts. Without it, everything is in memory. */
   dir?: string;
+  /** A PostgreSQL server to hold the store. The run's other files stay in `dir`. */
+  url?: string;
   token: string;
   log: Logger;
   /** The models for a run, if any. */
@@ -55,10 +57,7 @@ export class Sandbox {
 
   /** Opens the sandbox. Add any further routes to `server`, have it listen, then `start` or `resume` a run. */
   static async open(options: SandboxOptions): Promise<Sandbox> {
-    return new Sandbox(
-      await openDatabase({ dir: options.dir, mode: "simulated", log: options.log }),
-      options,
-    );
+    return new Sandbox(await openDatabase({ ...options, mode: "simulated" }), options);
   }
 
   private constructor(database: Database, { dir, token, log, ...consulting }: SandboxOptions) {

@@ -16,14 +16,14 @@ import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
 import { connect } from "../../src/store/open.ts";
 import { openDocumentStores } from "../../src/store/tables/documents.ts";
 
-// Each file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
+// Each .gz file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
 const FOLDER = join(import.meta.dirname, "released");
 
 const log = createLog("silent");
 const database = await connect({ log });
 afterAll(() => database.close());
 
-it.each(readdirSync(FOLDER))(
+it.each(readdirSync(FOLDER).filter((name) => name.endsWith(".gz")))(
   "%s restores whole, and its incidents can be read and carried on",
   async (name) => {
     await database.query("drop schema public cascade; create schema public");
