@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import { incidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
+import { findIncidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
 import type { Services } from "./ports/services.ts";
 import { type DecisionServices, submitToIncident } from "./submit.ts";
@@ -61,7 +61,7 @@ interface Report {
   alert: IncomingAlert;
 }
 
-const digest = (value: unknown): string =>
+const hashText = (value: unknown): string =>
   createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 
 const firstOf = (names: string[], given: Labels): string | undefined =>
@@ -81,14 +81,17 @@ function described({ alerts: names }: Fleet, given: Labels, said: string | undef
   };
 }
 
-function reportOf(fleet: Fleet, entry: unknown): Report {
+function toReport(fleet: Fleet, entry: unknown): Report {
   const parsed = entrySchema.safeParse(entry);
   if (!parsed.success) {
     const summary = `An alert could not be read: ${JSON.stringify(entry).slice(0, 500)}`;
-    return { resolved: false, alert: { id: digest(entry), vehicle: UNNAMED, fault: "unreadable", summary } };
+    return {
+      resolved: false,
+      alert: { id: hashText(entry), vehicle: UNNAMED, fault: "unreadable", summary },
+    };
   }
   const { status, labels, annotations, startsAt } = parsed.data;
-  const series = digest([...labels].sort());
+  const series = hashText([...labels].sort());
   const startedAt = Date.parse(startsAt);
   const reasons = annotations.get("grafana_state_reason")?.split(",") ?? [];
   return {
@@ -106,7 +109,7 @@ function reportOf(fleet: Fleet, entry: unknown): Report {
 /** Alerts cut from a batch are never sent. All that is known of them is their number and their group's labels. */
 function cutFrom(fleet: Fleet, group: Labels, count: number, sent: Report[]): Report {
   const said = `the monitor cut ${count} more from this batch. Look there, and set max_alerts to 0`;
-  const id = `cut-${digest([[...group].sort(), count, sent.map(({ alert }) => alert.id).sort()])}`;
+  const id = `cut-${hashText([[...group].sort(), count, sent.map(({ alert }) => alert.id).sort()])}`;
   const alert = described(fleet, group, said);
   return { resolved: false, alert: { ...alert, id, fault: alert.fault ?? "cut from a batch" } };
 }
@@ -115,7 +118,7 @@ function cutFrom(fleet: Fleet, group: Labels, count: number, sent: Report[]): Re
  * An alert keeps its start time if it was resolved only because its source fell silent. Each return therefore
  * gets an id of its own. `earlier` is the incident of the last one that was resolved.
  */
-async function episodeOf(services: Needs, first: string): Promise<{ id: string; earlier?: string }> {
+async function findEpisode(services: Needs, first: string): Promise<{ id: string; earlier?: string }> {
   let episode: { id: string; earlier?: string } = { id: first };
   for (let count = 2; ; count++) {
     const earlier = await services.receipts.find(`resolved:${episode.id}`);
@@ -125,7 +128,7 @@ async function episodeOf(services: Needs, first: string): Promise<{ id: string; 
 }
 
 /** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
-async function firingInSeries(services: Needs, logId: string, { series, at }: IncomingAlert) {
+async function findFiringInSeries(services: Needs, logId: string, { series, at }: IncomingAlert) {
   const { incidents } = await services.logs.state(logId);
   for (const { id: incidentId, fault } of incidents) {
     const id = fault?.firing?.find((one) => one.series === series)?.id;
@@ -135,15 +138,20 @@ async function firingInSeries(services: Needs, logId: string, { series, at }: In
   return undefined;
 }
 
-async function take(services: Needs, { resolved, lost, alert }: Report): Promise<string | undefined> {
-  const episode = await episodeOf(services, alert.id);
+async function receiveReport(
+  services: Needs,
+  { resolved, lost, alert }: Report,
+): Promise<string | undefined> {
+  const episode = await findEpisode(services, alert.id);
   if (!resolved) return receiveAlert(services, { ...alert, id: episode.id });
 
   const logId = logOfAlerts(services, alert.vehicle);
-  const known = await incidentOfAlert(services, logId, episode.id);
+  const known = await findIncidentOfAlert(services, logId, episode.id);
   if (!known && episode.earlier !== undefined) return episode.earlier || undefined;
   const { summary, series } = alert;
-  const firing = known ? { incidentId: known, id: episode.id } : await firingInSeries(services, logId, alert);
+  const firing = known
+    ? { incidentId: known, id: episode.id }
+    : await findFiringInSeries(services, logId, alert);
   if (!firing) {
     await services.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, services.now());
     await services.receipts.save(`resolved:${episode.id}`, "");
@@ -171,12 +179,12 @@ export async function receiveBatch(
   batch: z.infer<typeof batchSchema>,
 ): Promise<{ incidentIds: string[]; refusal?: string }> {
   const entries = batch.alerts.filter((entry) => isShallow(entry));
-  const reports = entries.map((entry) => reportOf(services.fleet, entry));
+  const reports = entries.map((entry) => toReport(services.fleet, entry));
   const cut = batch.truncatedAlerts
     ? [cutFrom(services.fleet, batch.groupLabels, batch.truncatedAlerts, reports)]
     : [];
   const incidentIds = new Set<string | undefined>();
-  for (const report of [...reports, ...cut]) incidentIds.add(await take(services, report));
+  for (const report of [...reports, ...cut]) incidentIds.add(await receiveReport(services, report));
   const refused = batch.alerts.length - entries.length;
   return {
     incidentIds: [...incidentIds].filter((id) => id !== undefined),

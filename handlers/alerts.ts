@@ -13,7 +13,7 @@ type Needs = DecisionServices & Pick<Services, "receipts">;
 const text = (most: number) => z.string().trim().min(1).max(most);
 
 /** Outside text as part of a key in the store, which takes no control characters. */
-const keyOf = (given: string): string => given.toWellFormed().replace(/\p{C}/gu, " ");
+const toStoreKey = (given: string): string => given.toWellFormed().replace(/\p{C}/gu, " ");
 
 export const alertSchema = z.object({
   id: z.union([text(200), z.int().transform(String)]),
@@ -24,36 +24,36 @@ export const alertSchema = z.object({
   at: instant.nullish(),
 });
 
-const spelling = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const normaliseName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 /** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. An old name still counts. */
-function vehicleCalled({ vehicles }: Fleet, given: string): Vehicle | undefined {
+function findVehicle({ vehicles }: Fleet, given: string): Vehicle | undefined {
   const alike = vehicles.filter(
     ({ name, names = [name], catalogId }) =>
-      names.some((one) => spelling(one) === spelling(given)) || catalogId === Number(given),
+      names.some((one) => normaliseName(one) === normaliseName(given)) || catalogId === Number(given),
   );
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name.toLowerCase() === given.toLowerCase());
 }
 
 /** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
 export function logOfAlerts({ fleet }: Pick<Services, "fleet">, name: string): string {
-  const vehicle = vehicleCalled(fleet, name);
-  return vehicle ? logIdOf(vehicle) : `unknown:${spelling(name)}`;
+  const vehicle = findVehicle(fleet, name);
+  return vehicle ? logIdOf(vehicle) : `unknown:${normaliseName(name)}`;
 }
 
-const receiptOf = (logId: string, alertId: string): string =>
-  `alert@${JSON.stringify([logId, keyOf(alertId)])}`;
+const receiptKey = (logId: string, alertId: string): string =>
+  `alert@${JSON.stringify([logId, toStoreKey(alertId)])}`;
 
 /** The incident that has taken an alert in. Two vehicles may use the same id. */
-export async function incidentOfAlert(
+export async function findIncidentOfAlert(
   services: Needs,
   logId: string,
   alertId: string,
 ): Promise<string | undefined> {
-  const incidentId = await services.receipts.find(receiptOf(logId, alertId));
+  const incidentId = await services.receipts.find(receiptKey(logId, alertId));
   if (incidentId) return incidentId;
   // The receipts that 0.1.0 stored name no vehicle.
-  const released = await services.receipts.find(`alert:${keyOf(alertId)}`);
+  const released = await services.receipts.find(`alert:${toStoreKey(alertId)}`);
   return released && (await services.logs.find(released))?.state.id === logId ? released : undefined;
 }
 
@@ -63,21 +63,21 @@ export async function receiveAlert(
   { id, summary, severity, at, series, ...given }: IncomingAlert,
 ): Promise<string> {
   const logId = logOfAlerts(services, given.vehicle);
-  const earlier = await incidentOfAlert(services, logId, id);
+  const earlier = await findIncidentOfAlert(services, logId, id);
   if (earlier) return earlier;
 
-  const known = vehicleCalled(services.fleet, given.vehicle);
-  const vehicle = known?.name ?? keyOf(given.vehicle);
-  const fault = FAULT_NAMES.find((name) => spelling(name) === spelling(given.fault ?? ""));
+  const known = findVehicle(services.fleet, given.vehicle);
+  const vehicle = known?.name ?? toStoreKey(given.vehicle);
+  const fault = FAULT_NAMES.find((name) => normaliseName(name) === normaliseName(given.fault ?? ""));
   const { incidentId } = await submit(services, logId, {
     type: "alert",
     vehicle,
     fault,
-    subject: fault ?? `alert:${keyOf(given.fault ?? summary).slice(0, 200)}`,
+    subject: fault ?? `alert:${toStoreKey(given.fault ?? summary).slice(0, 200)}`,
     alert: { id, summary, severity: severity ?? undefined, at: at ?? services.now(), series },
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });
   if (!incidentId) throw new Error("An alert always belongs to an incident");
-  await services.receipts.save(receiptOf(logId, id), incidentId);
+  await services.receipts.save(receiptKey(logId, id), incidentId);
   return incidentId;
 }

@@ -16,7 +16,7 @@ type Needs = Pick<
 
 // What is known of the sky around a vehicle, gathered for the physics.
 
-export const catalogsOf = ({ fleet, feeds }: Needs): string[] => [
+export const listCatalogs = ({ fleet, feeds }: Needs): string[] => [
   ...fleet.sky.catalogs,
   ...(feeds?.catalogFiles() ?? []),
 ];
@@ -34,7 +34,7 @@ export async function surroundingsOf(
       others.map(async (one) => ({ id: one.id, conjunction: await conjunctionIn(services, one) })),
     ),
     redPc: fleet.risk.red,
-    catalogs: catalogsOf(services),
+    catalogs: listCatalogs(services),
     screening: {
       ourId: vehicle.catalogId,
       except: [own, ...others].flatMap(({ other: { id }, tca }) =>
@@ -59,6 +59,6 @@ export async function passesOf(
 ): Promise<Span[] | undefined> {
   if (vehicle.stations.length === 0) return undefined;
   const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
-  const orbit = conjunction ?? { catalogs: catalogsOf(services), catalogId: vehicle.catalogId, notBefore };
+  const orbit = conjunction ?? { catalogs: listCatalogs(services), catalogId: vehicle.catalogId, notBefore };
   return services.physics.passes({ stations: vehicle.stations, span, orbit });
 }

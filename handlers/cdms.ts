@@ -39,7 +39,7 @@ export interface Received {
 type Unassessed = Omit<CdmAssessment, "risk" | "level" | "notable" | "receivedAt">;
 
 /** The other object as its source has it, filled in from the satellite catalogue. */
-function described(
+function addCatalogFacts(
   { feeds }: Pick<Services, "feeds">,
   other: CdmAssessment["other"],
 ): CdmAssessment["other"] {
@@ -51,7 +51,7 @@ function described(
   };
 }
 
-async function warn(
+async function submitAssessment(
   services: Needs,
   ours: { id: number | string; name: string; inFleet: boolean },
   given: Unassessed,
@@ -67,7 +67,7 @@ async function warn(
     (risk.diluted && !risk.assumed && risk.maxPc >= services.fleet.risk.red);
   const warning = {
     ...given,
-    other: described(services, given.other),
+    other: addCatalogFacts(services, given.other),
     risk,
     level,
     ...(originatorSaysRed && { originatorSaysRed }),
@@ -133,7 +133,7 @@ async function receiveCdm(services: Needs, cdm: Cdm, distrust: string | undefine
   const isRed = levelOf(risk, services.fleet.risk) === "red";
   const raised =
     ours && !isRed ? await assessWithBurns(services, ours.vehicle, given, conjunction) : undefined;
-  return warn(
+  return submitAssessment(
     services,
     { id: own.id, name: ours?.vehicle.name ?? own.name, inFleet: !!ours },
     given,
@@ -173,7 +173,7 @@ export async function receiveHit(
     distrust: "it rests on element sets and an assumed covariance",
   };
   const risk = { ...(await services.physics.assess(conjunction)), assumed: true };
-  return warn(
+  return submitAssessment(
     services,
     { id: vehicle.catalogId, name: vehicle.name, inFleet: true },
     given,

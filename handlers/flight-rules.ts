@@ -57,7 +57,7 @@ export function replaySpan(now: Instant, incident?: Incident): Span {
 }
 
 /** A stretch of a vehicle's real telemetry, to replay. */
-export async function recordingFrom(
+export async function readRecordingFromTelemetry(
   telemetry: TelemetrySource,
   vehicle: Vehicle,
   span: Span,
@@ -76,7 +76,7 @@ export async function recordingFrom(
 export async function exportRules(fleet: Fleet, rules: RuleSets): Promise<object> {
   const contents = rulesInForce(
     fleet,
-    await Promise.all(fleet.vehicles.map((one) => rules.book(logIdOf(one)))),
+    await Promise.all(fleet.vehicles.map((one) => rules.load(logIdOf(one)))),
   );
   return {
     ...contents,

@@ -29,7 +29,7 @@ import { openPosts } from "./store/tables/posts.ts";
 import { openRateLimiter } from "./store/tables/rate-limits.ts";
 import { openSpending } from "./store/tables/spending.ts";
 import { addTakeover, takeoversAfter } from "./store/tables/takeovers.ts";
-import { vitalsOf } from "./store/vitals.ts";
+import { readVitals } from "./store/vitals.ts";
 import { createWriteProbe } from "./store/write-probe.ts";
 
 interface BotOptions
@@ -125,7 +125,7 @@ export async function startBot({
     ...openDocumentStores(database),
     posts: openPosts(database),
     backlog: paced ? openBacklog(database) : undefined,
-    vitals: () => vitalsOf(database, now()),
+    vitals: () => readVitals(database, now()),
     async health() {
       const slackConnected = listening?.isConnected() ?? false;
       const problems = [await probeStore(), slackConnected ? undefined : NOT_CONNECTED];

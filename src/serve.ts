@@ -7,7 +7,7 @@ import { type Bot, startBot } from "./bot.ts";
 import { slackClock, watchClocks } from "./clock/compare.ts";
 import { SteadyClock } from "./clock/steady.ts";
 import { openFeeds } from "./feeds/feeds.ts";
-import { sharingFeeds } from "./feeds/shared.ts";
+import { shareFeeds } from "./feeds/shared.ts";
 import { connectTracss } from "./feeds/tracss-client.ts";
 import { LiveFleet } from "./fleet/live.ts";
 import { keepHeapSmall } from "./heap.ts";
@@ -84,7 +84,7 @@ export async function serve(
   await checkToken(slack, log);
 
   const database = await openInstalled(data, settings.DATABASE_URL, log);
-  const open = database.peers ? sharingFeeds(database.peers) : openFeeds;
+  const open = database.peers ? shareFeeds(database.peers) : openFeeds;
   const { SPACE_TRACK_USER: user, SPACE_TRACK_PASSWORD: password } = settings;
   const { TRACSS_CLIENT_ID: clientId, TRACSS_CLIENT_SECRET: clientSecret } = settings;
   const addresses = {

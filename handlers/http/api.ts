@@ -12,7 +12,7 @@ import { submitToIncident } from "../submit.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { incidentJson, withIsoTimes } from "../views/record/incident-json.ts";
 import { limitConcurrency } from "./admission.ts";
-import { describeProblems, parseJsonBody, reportingRefusals, UnreadableBody } from "./bodies.ts";
+import { describeProblems, parseJsonBody, reportRefusals, UnreadableBody } from "./bodies.ts";
 import { addMetrics } from "./metrics.ts";
 import { pagerDutyRoute } from "./pagerduty.ts";
 import { httpError, sendProblem } from "./problem.ts";
@@ -69,7 +69,7 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
       async (_: unknown, body: Buffer) => new TextDecoder().decode(body),
     );
 
-    app.post("/cdms", reportingRefusals(ready, UNREADABLE, MAX_CDM_BYTES), async (request, reply) => {
+    app.post("/cdms", reportRefusals(ready, UNREADABLE, MAX_CDM_BYTES), async (request, reply) => {
       const received = await receiveCdms(ready(), String(request.body ?? ""));
       return reply
         .code(202)
@@ -85,7 +85,7 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
       // Grafana can be set to use PUT.
       method: ["POST", "PUT"],
       url: "/alertmanager",
-      ...reportingRefusals(ready, UNREADABLE_ALERTS, MAX_BATCH_BYTES),
+      ...reportRefusals(ready, UNREADABLE_ALERTS, MAX_BATCH_BYTES),
       async handler(request, reply) {
         const batch = batchSchema.parse(parseJsonBody(cutDeepNesting(String(request.body))));
         const { incidentIds, refusal } = await receiveBatch(ready(), batch);

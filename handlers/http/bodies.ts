@@ -35,7 +35,7 @@ function causeOf(error: FastifyError): string | undefined {
 }
 
 /** The options of a route whose refused bodies hold warnings that nobody has seen, so that the channel is told. */
-export const reportingRefusals = (
+export const reportRefusals = (
   ready: () => Pick<Services, "now" | "notices">,
   topic: string,
   bodyLimit: number,

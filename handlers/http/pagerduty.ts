@@ -11,7 +11,7 @@ type Needs = DecisionServices & Pick<Services, "pager" | "notices">;
 const MAX_BYTES = 500_000;
 
 /** Acknowledging a page counts as "I'm on it", for an approver whom the fleet knows by their id in the pager. */
-async function acknowledged(services: Needs, { key, title, user }: Acknowledgement): Promise<void> {
+async function recordAcknowledgement(services: Needs, { key, title, user }: Acknowledgement): Promise<void> {
   const incidentId = incidentOfPage(key, title);
   if (!incidentId || !(await services.logs.find(incidentId))) return;
   const person = services.fleet.people.find(
@@ -37,7 +37,7 @@ export const pagerDutyRoute =
       const heard = found.pager?.readWebhook(request.body ?? Buffer.alloc(0), signatures);
       if (!heard?.signed)
         return sendProblem(reply, 401, "The body is not signed with PAGERDUTY_WEBHOOK_SECRET.");
-      if (heard.acknowledgement) await acknowledged(found, heard.acknowledgement);
+      if (heard.acknowledgement) await recordAcknowledgement(found, heard.acknowledgement);
       return reply.code(202).send({});
     });
   };

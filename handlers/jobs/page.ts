@@ -47,7 +47,7 @@ const reportUndelivered = (services: Needs, page: Page, via: InputOf<"undelivere
   });
 
 /** Rings once. The attempt is recorded first: a page whose reply was lost may be ringing, and must be resolved too. */
-async function ringOnce(services: Needs, pager: Pager, ring: PagerAlert): Promise<"rung" | "refused"> {
+async function pageOnce(services: Needs, pager: Pager, ring: PagerAlert): Promise<"rung" | "refused"> {
   const receipt = `${ring.key}:ringing`;
   if (await services.receipts.find(receipt)) return "rung";
   await services.receipts.save(`${ring.key}:tried`, ring.summary);
@@ -57,7 +57,7 @@ async function ringOnce(services: Needs, pager: Pager, ring: PagerAlert): Promis
   return refused ? "refused" : "rung";
 }
 
-async function silence(services: Needs, pager: Pager, page: Page, state: "acknowledged" | "resolved") {
+async function markInPager(services: Needs, pager: Pager, page: Page, state: "acknowledged" | "resolved") {
   const key = pageKey(page);
   if (!(await services.receipts.find(`${key}:tried`)) || (await services.receipts.find(`${key}:${state}`)))
     return;
@@ -74,8 +74,8 @@ export async function syncPager(services: Needs, incidentId: string): Promise<un
   if (!context) return;
 
   const align = async (page: Page): Promise<void> => {
-    if (page.state !== "ringing") return silence(services, pager, page, page.state);
-    const outcome = await ringOnce(services, pager, toPagerAlert(page, turns, context)).catch(
+    if (page.state !== "ringing") return markInPager(services, pager, page, page.state);
+    const outcome = await pageOnce(services, pager, toPagerAlert(page, turns, context)).catch(
       async (error: unknown) => {
         if (hasWaited(services, page)) await reportUndelivered(services, page, "the pager");
         throw error;
@@ -95,7 +95,7 @@ export async function pageForNotice(services: Needs, id: string): Promise<undefi
   const found = pager && (await services.notices.read(id));
   if (!pager || !found || !wakesForNotice(found.topic)) return;
   const said = withoutMarkup(noticeMessage(found, fleet, services.now()).text, fleet);
-  await ringOnce(services, pager, {
+  await pageOnce(services, pager, {
     key: `gonogo-notice/${id}`,
     people: onCallNow(fleet, services.now()),
     summary: defuseText(said, TITLE_LENGTH),

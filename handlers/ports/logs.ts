@@ -39,7 +39,7 @@ export interface VehicleLogs {
 export interface RuleSets {
   /** As `Logs.append`. */
   append(vehicle: string, decide: (book: RuleSet) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
-  book(vehicle: string): Promise<RuleSet>;
+  load(vehicle: string): Promise<RuleSet>;
   events(vehicle: string): Promise<(RuleEvent & { version: number })[]>;
   /** What models were paid in a period to draft rules, for any vehicle. */
   draftingUsd(period: Span): Promise<number>;

@@ -31,7 +31,7 @@ interface Click extends Asker {
 
 type Listener = (click: Click) => Promise<unknown>;
 
-const asking =
+const submitOnPress =
   (request: (by: string, target: ButtonTarget) => PersonRequest): Listener =>
   async ({ services, client, target, apart, ...asker }) => {
     const input = { ...request(asker.user, target), incidentId: target.incidentId };
@@ -67,23 +67,23 @@ const adopt: Listener = async ({ services, client, target: { incidentId, request
 };
 
 const LISTENERS: Record<ButtonId, Listener> = {
-  approve: asking((by, { offer }) => ({ type: "approve", by, offer })),
-  abort: asking((by) => ({ type: "stop", by, reason: "the Abort button was pressed" })),
-  on_it: asking((by) => ({ type: "acknowledge", by })),
-  we_move: asking((by) => ({ type: "recordReply", by, reply: "we_move" })),
-  they_move: asking((by) => ({ type: "recordReply", by, reply: "they_move" })),
-  set_aside: asking((by, { warningId }) => ({ type: "setAside", by, warningId })),
-  sent: asking((by, { commandId }) => ({ type: "account", by, commandId, sent: true })),
-  not_sent: asking((by, { commandId }) => ({ type: "account", by, commandId, sent: false })),
-  worked: asking((by, { commandId }) => ({ type: "confirm", by, commandId, worked: true })),
-  failed: asking((by, { commandId }) => ({ type: "confirm", by, commandId, worked: false })),
+  approve: submitOnPress((by, { offer }) => ({ type: "approve", by, offer })),
+  abort: submitOnPress((by) => ({ type: "stop", by, reason: "the Abort button was pressed" })),
+  on_it: submitOnPress((by) => ({ type: "acknowledge", by })),
+  we_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "we_move" })),
+  they_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "they_move" })),
+  set_aside: submitOnPress((by, { warningId }) => ({ type: "setAside", by, warningId })),
+  sent: submitOnPress((by, { commandId }) => ({ type: "account", by, commandId, sent: true })),
+  not_sent: submitOnPress((by, { commandId }) => ({ type: "account", by, commandId, sent: false })),
+  worked: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: true })),
+  failed: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: false })),
   reject: ({ client, target, triggerId, channel }) =>
     client.views.open({ trigger_id: triggerId, view: rejectModal(target, channel) }),
   flown: ({ client, target, triggerId, channel }) =>
     client.views.open({ trigger_id: triggerId, view: burnFlownModal(target, channel) }),
   resolve: ({ client, target, triggerId, channel }) =>
     client.views.open({ trigger_id: triggerId, view: resolveModal(target, channel) }),
-  accept: asking((by) => ({ type: "accept", by })),
+  accept: submitOnPress((by) => ({ type: "accept", by })),
   options: showOptions,
   claim: takeStep,
   adopt,

@@ -12,7 +12,7 @@ const LONGEST_QUESTION = 1000;
 const THREAD_MESSAGES = 15;
 
 /** The end of a thread, as context. A question is still worth answering without it. */
-async function threadOf(
+async function readThread(
   { log }: Pick<Services, "log">,
   client: WebClient,
   channel: string,
@@ -44,7 +44,7 @@ export function listenToMentions(app: App, services: Needs): void {
         return messageOf(["In a shared channel, only the people listed in the fleet can ask."]);
       if (text.length > LONGEST_QUESTION)
         return messageOf([`Ask in at most ${LONGEST_QUESTION} characters.`]);
-      await services.threads.save(ts, await threadOf(services, client, channel, threadTs));
+      await services.threads.save(ts, await readThread(services, client, channel, threadTs));
       const refusal = await submitToIncident(services, {
         type: "question",
         incidentId,

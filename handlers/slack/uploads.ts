@@ -65,7 +65,7 @@ async function describeUpload(
 }
 
 /** What to say of a shared file. Nothing, if it never claimed to be a CDM. */
-async function assessed(services: Needs, client: WebClient, file: Upload): Promise<string | undefined> {
+async function assessUpload(services: Needs, client: WebClient, file: Upload): Promise<string | undefined> {
   try {
     const text = await download(client, file);
     if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
@@ -104,7 +104,7 @@ export function listenToUploads(app: App, services: Needs, poster: Poster): void
     const thread = { channel: event.channel, ts: event.thread_ts ?? event.ts };
     if (shared.includes(undefined)) await poster.reply(`upload/${event.ts}`, thread, messageOf([NOT_OPENED]));
     for (const file of files) {
-      const said = await assessed(services, client, file);
+      const said = await assessUpload(services, client, file);
       if (said) await poster.reply(`upload/${file.id}`, thread, messageOf([said]));
     }
   });

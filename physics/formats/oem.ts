@@ -55,7 +55,7 @@ function segmentsOf(flight: PlannedFlight): Segment[] {
     const during =
       thrustS(burn) > 0 && flown(`During ${nameOf(index)}`, before.last, burnEnd(burn), thrustOf(burn));
     segments.push(before, ...(during ? [during] : []));
-    last = during ? during.last : kicked(before.last, burn.deltaVMps);
+    last = during ? during.last : applyImpulse(before.last, burn.deltaVMps);
   }
   const coastMs = Math.max(conjunction.tca - last.at, 0) + AFTER_APPROACH;
   return [
@@ -82,7 +82,7 @@ function thrustOf(burn: Burn): Rtn {
   return { r: r / seconds, t: t / seconds, n: n / seconds };
 }
 
-const kicked = ({ at, state }: Point, deltaVMps: Rtn): Point => ({
+const applyImpulse = ({ at, state }: Point, deltaVMps: Rtn): Point => ({
   at,
   state: { ...state, velocityMps: add(state.velocityMps, fromRtn(deltaVMps, state)) },
 });

@@ -54,7 +54,7 @@ export function predictPasses(stations: Station[], given: Orbit | StateAt, span:
   const to = Math.floor(Math.min(span.to, orbit.at + MAX_REACH) / SECOND) * SECOND;
   if (stations.length === 0 || !(from < to)) return [];
   const track = trackOver(orbit, { from, to });
-  return merged(
+  return mergeOverlaps(
     stations.flatMap((station) =>
       contacts(viewFrom(station), track).map((contact) => ({ ...contact, station: station.name })),
     ),
@@ -118,16 +118,16 @@ function contacts({ isVisible, isClimbing }: View, track: Fix[]): Span[] {
 const withChanges = (track: Fix[], test: (fix: Fix) => boolean): Fix[] =>
   track.flatMap((fix, index) => {
     const next = track[index + 1];
-    return next && test(fix) !== test(next) ? [fix, ...bisected(fix, next, test)] : fix;
+    return next && test(fix) !== test(next) ? [fix, ...bisect(fix, next, test)] : fix;
   });
 
-function bisected(before: Fix, after: Fix, test: (fix: Fix) => boolean): [Fix, Fix] {
+function bisect(before: Fix, after: Fix, test: (fix: Fix) => boolean): [Fix, Fix] {
   if (after.at - before.at <= SECOND) return [before, after];
   const middle = fixAt(before, before.at + Math.floor((after.at - before.at) / (2 * SECOND)) * SECOND);
-  return test(middle) === test(before) ? bisected(middle, after, test) : bisected(before, middle, test);
+  return test(middle) === test(before) ? bisect(middle, after, test) : bisect(before, middle, test);
 }
 
-function merged(passes: StationPass[]): StationPass[] {
+function mergeOverlaps(passes: StationPass[]): StationPass[] {
   const chains: (Span & { names: Set<string> })[] = [];
   for (const { from, to, station } of passes.toSorted((a, b) => a.from - b.from)) {
     const last = chains.at(-1);

@@ -31,34 +31,34 @@ export function estimateProbability(conjunction: Conjunction): PcEstimate {
     const doubt = isSlow
       ? "The encounter is too slow for the 2D method, and has no usable velocity covariance."
       : undefined;
-    return { ...textbook(conjunction), pcMethod: "2D (no usable velocity covariance)", doubt };
+    return { ...estimateInPlane(conjunction), pcMethod: "2D (no usable velocity covariance)", doubt };
   }
 
   const pair = { ours, other, hbrM: conjunction.hbrM };
   const windowS = Math.min(periodS(ours), periodS(other)) / 2;
   return (
-    (isSlow ? undefined : curvilinear(pair, windowS)) ??
-    overTime(pair, windowS) ?? {
-      ...textbook(conjunction),
+    (isSlow ? undefined : estimateCurvilinear(pair, windowS)) ??
+    estimateOverTime(pair, windowS) ?? {
+      ...estimateInPlane(conjunction),
       pcMethod: "2D (3D did not converge)",
       doubt: "The full calculation did not converge, and the 2D figure may be far too low.",
     }
   );
 }
 
-function textbook(conjunction: Conjunction): Pick<PcEstimate, "pc" | "plane"> {
+function estimateInPlane(conjunction: Conjunction): Pick<PcEstimate, "pc" | "plane"> {
   const plane = encounterPlane(conjunction);
   return { pc: discProbability(plane, conjunction.hbrM), plane };
 }
 
-function curvilinear(pair: OrbitPair, windowS: number): PcEstimate | undefined {
+function estimateCurvilinear(pair: OrbitPair, windowS: number): PcEstimate | undefined {
   const meeting = findLikeliestMeeting(pair, windowS);
   if (!meeting || !isOneStraightPass(pair, meeting)) return undefined;
   const plane = planeAt(meeting);
   return { pc: discProbability(plane, pair.hbrM), pcMethod: "curvilinear", plane };
 }
 
-function overTime(pair: OrbitPair, windowS: number): PcEstimate | undefined {
+function estimateOverTime(pair: OrbitPair, windowS: number): PcEstimate | undefined {
   const start = meetingAt(pair, 0);
   const meetings = start && sweep(pair, start, windowS);
   if (!meetings) return undefined;

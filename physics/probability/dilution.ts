@@ -16,12 +16,12 @@ export function dilutionFactor({ missM, covarianceM2 }: PlaneGaussian, radiusM: 
     return discProbability({ missM, covarianceM2: shrunk }, radiusM);
   };
   const now = probabilityAt(0);
-  const most = Math.hypot(...missM) < radiusM ? 1 : peak(probabilityAt, LEAST_LOG_FACTOR, 0);
+  const most = Math.hypot(...missM) < radiusM ? 1 : findPeak(probabilityAt, LEAST_LOG_FACTOR, 0);
   return now > 0 ? Math.max(1, most / now) : 1;
 }
 
 /** Golden-section search. A tie moves it up, away from the side where the probability has underflowed. */
-function peak(height: (x: number) => number, from: number, to: number): number {
+function findPeak(height: (x: number) => number, from: number, to: number): number {
   const probe = (x: number) => ({ x, height: height(x) });
   let [low, high] = [from, to];
   let [lower, upper] = [probe(high - GOLDEN * (high - low)), probe(low + GOLDEN * (high - low))];

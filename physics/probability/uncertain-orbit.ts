@@ -42,8 +42,8 @@ function inElements(state: State, error: State): UncertainOrbit["errors"][number
     elementsOf(displaceState(state, error, step)),
     elementsOf(displaceState(state, error, -step)),
   ];
-  const difference = shifted(ahead, behind, -1);
-  return { change: shifted([0, 0, 0, 0, 0, 0], difference, 1 / (2 * step)), step };
+  const difference = shift(ahead, behind, -1);
+  return { change: shift([0, 0, 0, 0, 0, 0], difference, 1 / (2 * step)), step };
 }
 
 export const periodS = ({ mean: [meanMotion] }: UncertainOrbit): number => (2 * Math.PI) / meanMotion;
@@ -55,7 +55,7 @@ export function linearise(
   elapsedS: number,
 ): { state: State; errors: State[] } {
   const { axes, mean, errors } = orbit;
-  const elements = errors.reduce((sum, { change }, index) => shifted(sum, change, draw[index] ?? 0), mean);
+  const elements = errors.reduce((sum, { change }, index) => shift(sum, change, draw[index] ?? 0), mean);
   const inertial = ({ positionM, velocityMps }: State, factor: number): State => ({
     positionM: fromAxes(scale(positionM, factor), axes),
     velocityMps: fromAxes(scale(velocityMps, factor), axes),
@@ -63,8 +63,8 @@ export function linearise(
   return {
     state: inertial(stateAfter(elements, elapsedS), 1),
     errors: errors.map(({ change, step }) => {
-      const ahead = stateAfter(shifted(elements, change, step), elapsedS);
-      const behind = stateAfter(shifted(elements, change, -step), elapsedS);
+      const ahead = stateAfter(shift(elements, change, step), elapsedS);
+      const behind = stateAfter(shift(elements, change, -step), elapsedS);
       return inertial(relativeState(ahead, behind), 1 / (2 * step));
     }),
   };
@@ -75,7 +75,7 @@ export const displaceState = (state: State, error: State, sigmas: number): State
   velocityMps: add(state.velocityMps, scale(error.velocityMps, sigmas)),
 });
 
-const shifted = (elements: Equinoctial, change: Equinoctial, factor: number): Equinoctial => [
+const shift = (elements: Equinoctial, change: Equinoctial, factor: number): Equinoctial => [
   elements[0] + factor * change[0],
   elements[1] + factor * change[1],
   elements[2] + factor * change[2],

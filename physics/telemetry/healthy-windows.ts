@@ -98,7 +98,7 @@ export class HealthyWindows {
   }
 
   /** The feature in which a window differs most from the nearest healthy one, and which way. */
-  findDifference(windows: Windows, row: number): Difference {
+  findDifference(windows: Windows, row: number): WindowDifference {
     this.measureDistance(windows, row);
     const differences = FEATURES.map((feature, index) => {
       const by =
@@ -109,7 +109,7 @@ export class HealthyWindows {
   }
 }
 
-export interface Difference {
+export interface WindowDifference {
   feature: Feature;
   higher: boolean;
 }

@@ -7,7 +7,7 @@ import {
   makeComparable,
   thinTo,
 } from "./comparable.ts";
-import { type Difference, HealthyWindows } from "./healthy-windows.ts";
+import { HealthyWindows, type WindowDifference } from "./healthy-windows.ts";
 import { median, type Series, within } from "./series.ts";
 import { measureWindows, type Windows } from "./windows.ts";
 import { type Baseline, describeSpan } from "./wording.ts";
@@ -55,7 +55,7 @@ interface Comparison {
 
 interface Finding extends Span {
   score: number;
-  findDifference: () => Difference;
+  findDifference: () => WindowDifference;
 }
 
 /** The size of a change that matters. A constant has no range, so it is one count, or else the value itself. */

@@ -1,5 +1,5 @@
 import { type Extent, findExtent } from "./comparable.ts";
-import type { Difference } from "./healthy-windows.ts";
+import type { WindowDifference } from "./healthy-windows.ts";
 import type { Series } from "./series.ts";
 
 /** Writes numbers with enough figures to tell apart two that differ by `step`. */
@@ -31,7 +31,7 @@ const BASELINE_WORDS: Record<Baseline, { runs: string; is: string; heldFor: stri
 /** Says how some samples are unlike a baseline, whose values cover `extent`. */
 export function describeSpan(
   samples: Series,
-  difference: Difference,
+  difference: WindowDifference,
   { extent, isRate, baseline }: { extent: Extent; isRate: boolean; baseline: Baseline },
 ): string {
   const words = BASELINE_WORDS[baseline];
@@ -59,7 +59,7 @@ export function describeSpan(
   return `${subject} ${difference.higher ? more : less} than in any similar ${words.stretch} stretch, ${between}${unit}.`;
 }
 
-const PHRASES: Record<Difference["feature"], [more: string, less: string]> = {
+const PHRASES: Record<WindowDifference["feature"], [more: string, less: string]> = {
   mean: ["ran higher", "ran lower"],
   lowest: ["stayed higher", "dipped lower"],
   highest: ["peaked higher", "stayed lower"],

@@ -18,7 +18,7 @@ let cached: { version: string; catalog: Promise<Catalog> } | undefined;
 
 /** As `readCatalog`, but this thread keeps the last catalogue until it is asked for other files or one changes. */
 export async function cachedCatalog(paths: string[]): Promise<Catalog> {
-  const version = JSON.stringify(await Promise.all(paths.map(versionOf)));
+  const version = JSON.stringify(await Promise.all(paths.map(stampFiles)));
   if (cached?.version !== version) cached = { version, catalog: readCatalog(paths) };
   return cached.catalog.catch((error) => {
     cached = undefined;
@@ -35,7 +35,7 @@ export async function readCatalogFile(path: string): Promise<ElementFile> {
 }
 
 /** A file that cannot be examined has no version, and reading it gives the cause. */
-async function versionOf(path: string): Promise<unknown[]> {
+async function stampFiles(path: string): Promise<unknown[]> {
   const file = await stat(path).catch(() => undefined);
   return [path, file?.ino, file?.size, file?.mtimeMs, file?.ctimeMs];
 }

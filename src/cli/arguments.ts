@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { InvalidArgumentError, Option } from "commander";
 import { type Cdm, MAX_CDM_BYTES, readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { MAX_RADIUS_M } from "../../physics/formats/cdm/object.ts";
@@ -38,3 +39,19 @@ export const hbrOption = (): Option =>
 /** Every message in a file. */
 export const readCdmFile = (path: string): Promise<Cdm[]> =>
   readInput(path, MAX_CDM_BYTES, (bytes) => readCdms(bytes.toString()));
+
+// What the commands that keep running have in common.
+
+export function portOption(): Option {
+  return new Option("--port <N>", "the port to listen on; 0 takes any free one")
+    .default(3000)
+    .argParser((text) => {
+      if (!/^\d+$/.test(text) || Number(text) > 65_535)
+        throw new InvalidArgumentError("Give a port from 0 to 65535.");
+      return Number(text);
+    });
+}
+
+/** Resolves when the process is asked to stop. */
+export const stopSignal = (): Promise<unknown> =>
+  Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);

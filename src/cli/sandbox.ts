@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { PlayOptions } from "../sandbox/play.ts";
-import { portOption, stopSignal } from "./daemon.ts";
+import { portOption, stopSignal } from "./arguments.ts";
 
 export function sandboxCommand(): Command {
   return new Command("sandbox")

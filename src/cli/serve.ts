@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { ServeOptions } from "../serve.ts";
-import { portOption, stopSignal } from "./daemon.ts";
+import { portOption, stopSignal } from "./arguments.ts";
 
 export function serveCommand(): Command {
   return new Command("serve")

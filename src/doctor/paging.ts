@@ -6,7 +6,7 @@ import { pagerSettings, readPaging } from "../pager/settings.ts";
 import { settingsIfValid } from "../settings.ts";
 import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
-async function testPage(pager: Pager, fleet: Fleet): Promise<CheckResult> {
+async function sendTestPage(pager: Pager, fleet: Fleet): Promise<CheckResult> {
   const { refused } = await pager.page({
     key: `gonogo-test/${randomUUID()}`,
     people: onCallNow(fleet, Date.now()),
@@ -24,7 +24,7 @@ async function testPage(pager: Pager, fleet: Fleet): Promise<CheckResult> {
     : checkPassed("pager", "PagerDuty took a test page. See that it rings, and resolve it there");
 }
 
-function acknowledging({ people }: Fleet): CheckResult {
+function checkAcknowledgements({ people }: Fleet): CheckResult {
   const name = "acknowledging";
   if (!process.env.PAGERDUTY_WEBHOOK_SECRET)
     return checkPassed(name, "counts in Slack only, without PAGERDUTY_WEBHOOK_SECRET");
@@ -51,7 +51,7 @@ export const checkPaging: DoctorCheck = async ({ fleet, options }) => {
     : waived("heartbeat");
   if (!pager) return [...waived("pager"), ...beat];
   const ringing = options.ring
-    ? await testPage(pager, fleet)
+    ? await sendTestPage(pager, fleet)
     : checkPassed("pager", "set, and not tried: add --ring for a test page");
-  return [ringing, acknowledging(fleet), ...beat];
+  return [ringing, checkAcknowledgements(fleet), ...beat];
 };

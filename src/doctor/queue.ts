@@ -33,7 +33,7 @@ export async function checkDelivery(backend: Backend, name: string, fix: string)
 }
 
 /** Why Redis cannot be used, if so. The queue itself would keep trying, and never say. */
-export async function redisTrouble(url: string): Promise<string | undefined> {
+export async function findRedisProblem(url: string): Promise<string | undefined> {
   const redis = new Redis(url, { retryStrategy: () => null, commandTimeout: PATIENCE });
   let cause: Error | undefined;
   redis.on("error", (error) => (cause ??= error));

@@ -6,7 +6,7 @@ import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./
 const REINSTALL = "Paste manifest.yml into the app's App Manifest page, and reinstall the app.";
 
 /** Makes a call, and words its failure. `fixes` goes by Slack's error code. */
-async function asking(
+async function askSlack(
   name: string,
   call: () => Promise<CheckResult[]>,
   fix: string,
@@ -30,8 +30,8 @@ async function asking(
   }
 }
 
-const botToken = (bot: WebClient) =>
-  asking(
+const checkBotToken = (bot: WebClient) =>
+  askSlack(
     "bot token",
     async () => {
       const { team, response_metadata } = await bot.auth.test();
@@ -47,15 +47,15 @@ const botToken = (bot: WebClient) =>
   );
 
 /** This asks for a socket's address and opens none, so no click is taken from a running bot. */
-const appToken = (app: WebClient) =>
-  asking(
+const checkAppToken = (app: WebClient) =>
+  askSlack(
     "app token",
     () => app.apps.connections.open().then(() => [checkPassed("app token", "opens Socket Mode")]),
     "On the app's Basic Information page, make an app-level token with connections:write for SLACK_APP_TOKEN.",
   );
 
-const channel = (bot: WebClient, { channel }: Fleet) =>
-  asking(
+const checkChannel = (bot: WebClient, { channel }: Fleet) =>
+  askSlack(
     "channel",
     () =>
       bot.conversations
@@ -65,8 +65,8 @@ const channel = (bot: WebClient, { channel }: Fleet) =>
     { not_in_channel: "Type /invite @gonogo in the channel." },
   );
 
-const group = (bot: WebClient, usergroup: string) =>
-  asking(
+const checkGroup = (bot: WebClient, usergroup: string) =>
+  askSlack(
     "approver group",
     async () => [
       checkPassed(
@@ -78,12 +78,12 @@ const group = (bot: WebClient, usergroup: string) =>
   );
 
 export const checkSlack: DoctorCheck = async ({ slack: { bot, app } = {}, fleet }) => {
-  const tokens = [...(app ? await appToken(app) : []), ...(bot ? await botToken(bot) : [])];
+  const tokens = [...(app ? await checkAppToken(app) : []), ...(bot ? await checkBotToken(bot) : [])];
   if (!bot || !fleet || tokens.some(({ name, ok }) => name === "bot token" && !ok)) return tokens;
   const { approverGroup } = fleet;
   return [
     ...tokens,
-    ...(await channel(bot, fleet)),
-    ...(approverGroup ? await group(bot, approverGroup) : []),
+    ...(await checkChannel(bot, fleet)),
+    ...(approverGroup ? await checkGroup(bot, approverGroup) : []),
   ];
 };

@@ -12,9 +12,9 @@ import { holdsStore, StoreInUse } from "../store/embedded/folder.ts";
 import { openInstalled } from "../store/installed.ts";
 import { openDatabase } from "../store/open.ts";
 import { askBot } from "../store/store-or-bot.ts";
-import { vitalsOf } from "../store/vitals.ts";
+import { readVitals } from "../store/vitals.ts";
 import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
-import { checkDelivery, redisTrouble } from "./queue.ts";
+import { checkDelivery, findRedisProblem } from "./queue.ts";
 
 function checkLateness(lateMsIn: (queue: string) => number): CheckResult[] {
   const stuck = VITAL_QUEUES.filter((queue) => lateMsIn(queue) > STUCK_AFTER).map((queue) =>
@@ -65,7 +65,7 @@ async function checkQueue(database: Database, redisUrl: string | undefined, log:
     "queue on Redis",
     "Check REDIS_URL, and that its server is up and has memory to spare.",
   ];
-  const trouble = await redisTrouble(redisUrl);
+  const trouble = await findRedisProblem(redisUrl);
   return trouble ? checkFailed(name, trouble, fix) : checkDelivery(redisBackend(redisUrl, log), name, fix);
 }
 
@@ -88,7 +88,7 @@ export const checkStore: DoctorCheck = async ({ options: { data: dir }, log }) =
       : checkPassed("store", url ? "opens at DATABASE_URL" : `opens in ${dir}`);
     const queue = await checkQueue(database, redisUrl, log);
     if (!database.peers) return [store, queue];
-    const { queues } = await vitalsOf(database, Date.now());
+    const { queues } = await readVitals(database, Date.now());
     return [
       store,
       queue,

@@ -6,7 +6,7 @@ import { type FeedSettings, openFeeds } from "./feeds.ts";
  * `openFeeds` for several processes with one folder. The queue lets one of them refresh at a time, and each reads
  * the folder again before its own turn and after another's, so that together they keep the providers' limits.
  */
-export function sharingFeeds(peers: Peers): typeof openFeeds {
+export function shareFeeds(peers: Peers): typeof openFeeds {
   let othersTurns = 0;
   peers.hear("feeds", () => othersTurns++);
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { convertUnit } from "../../policy/fleet/record/units.ts";
 import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
-import { tableIn } from "./csv-table.ts";
+import { readTable } from "./csv-table.ts";
 import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
 import { isWorkbook, readOnlySheet } from "./workbook.ts";
@@ -21,7 +21,7 @@ export function parseCsv<Row extends z.ZodObject>(
   const { shape } = schema;
   const fields = Object.keys(shape);
   const needed = fields.filter((field) => !z.safeParse(shape[field], undefined).success);
-  const { separator, headingUnits, rows } = tableIn(path, text, fields, needed);
+  const { separator, headingUnits, rows } = readTable(path, text, fields, needed);
   const numeric = fields.filter((field) => holdsNumber(shape[field]));
   const mark = decimalMarkOf(
     rows.flatMap(({ cells }) => numeric.flatMap((field) => cells.get(field) ?? [])),

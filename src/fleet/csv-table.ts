@@ -48,7 +48,7 @@ interface Line {
 }
 
 /** A cell as its writer meant it: without stray spaces, or the apostrophe that keeps text from being a formula. */
-const tidied = (cell: string): string =>
+const tidyText = (cell: string): string =>
   cell
     .replace(/\s+/g, " ")
     .trim()
@@ -70,7 +70,7 @@ export function linesOf(
       skip_records_with_empty_values: true,
       on_record: (cells, { lines: number }) => {
         if (cells.length > MAX_COLUMNS) throw new Error(`more than the limit of ${MAX_COLUMNS} columns`);
-        lines.push({ cells: cells.map(tidied), number });
+        lines.push({ cells: cells.map(tidyText), number });
         return cells;
       },
     });
@@ -92,7 +92,7 @@ export function fieldOf(heading: string, fields: string[]): string | undefined {
 }
 
 /** Finds the separator and the header together: the first line that names the most fields. */
-function likeliestHeader(path: string, text: string, fields: string[]) {
+function findLikeliestHeader(path: string, text: string, fields: string[]) {
   if (text.split(/\r\n?|\n/, MAX_LINES + 1).length > MAX_LINES)
     throw new Error(
       `${path}: more than the limit of ${MAX_ROWS} rows, or ${MAX_LINES} lines with the empty ones`,
@@ -108,10 +108,10 @@ function likeliestHeader(path: string, text: string, fields: string[]) {
 
 /** Whether a line near the top names two or more of these fields. */
 export const hasHeader = (path: string, text: string, fields: string[]): boolean =>
-  (likeliestHeader(path, text, fields)?.known.length ?? 0) >= 2;
+  (findLikeliestHeader(path, text, fields)?.known.length ?? 0) >= 2;
 
 function headerOf(path: string, text: string, fields: string[], needed: string[]) {
-  const best = likeliestHeader(path, text, fields);
+  const best = findLikeliestHeader(path, text, fields);
   if (!best || best.known.length === 0) throw new Error(`${path}: no header row with ${needed.join(", ")}`);
   const where = `${path}:${best.line.number}`;
   const missing = needed.filter((field) => !best.known.includes(field));
@@ -122,7 +122,7 @@ function headerOf(path: string, text: string, fields: string[], needed: string[]
 }
 
 /** Finds a table of these fields in a spreadsheet's export. */
-export function tableIn(path: string, text: string, fields: string[], needed: string[]): Table {
+export function readTable(path: string, text: string, fields: string[], needed: string[]): Table {
   const { separator, line: header, columns } = headerOf(path, text, fields, needed);
   const byField = (cells: string[]) =>
     new Map(

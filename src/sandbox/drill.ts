@@ -20,11 +20,11 @@ export interface DrillReport {
   messages: { at: Instant; text: string; blocks: KnownBlock[]; inThread: boolean; thread: string }[];
 }
 
-const incidentsIn = async (sandbox: Sandbox): Promise<Incident[]> =>
+const listIncidents = async (sandbox: Sandbox): Promise<Incident[]> =>
   (await sandbox.services.logs.list({ limit: 1000 })).incidents.reverse();
 
 /** The button that an engineer who gives this answer would press on an incident's card. */
-function buttonFor(incident: Incident, answer: EngineerAnswer): string | undefined {
+function findButton(incident: Incident, answer: EngineerAnswer): string | undefined {
   const offer = openOffer(incident);
   const sequence = liveSequence(incident);
   if (answer === "none") return undefined;
@@ -44,12 +44,12 @@ async function press(sandbox: Sandbox, incident: Incident, actionId: string): Pr
 }
 
 /** Plays the engineer, who answers a card as soon as the rota says that they can. Gives the time of the next answer. */
-function engineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant): () => Promise<Instant> {
+function actAsEngineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant): () => Promise<Instant> {
   const answerAt = new Map<string, Instant>();
   return async () => {
     const { services, now } = sandbox;
-    for (const incident of await incidentsIn(sandbox)) {
-      const actionId = buttonFor(incident, answer);
+    for (const incident of await listIncidents(sandbox)) {
+      const actionId = findButton(incident, answer);
       if (!actionId) continue;
       const key = [incident.id, incident.offer?.number, incident.offer?.approvedBy.length].join();
       const chance = availabilityDuring(services.fleet, { from: now, to: until });
@@ -64,8 +64,8 @@ function engineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant): () 
   };
 }
 
-async function decisionsIn(sandbox: Sandbox): Promise<DrillReport["decisions"]> {
-  const incidents = await incidentsIn(sandbox);
+async function listDecisions(sandbox: Sandbox): Promise<DrillReport["decisions"]> {
+  const incidents = await listIncidents(sandbox);
   const events = (await Promise.all(incidents.map(({ id }) => sandbox.services.logs.eventsOf(id)))).flat();
   const judged = events
     .filter((event) => event.type === "Judged")
@@ -86,11 +86,11 @@ export async function drill(
 ): Promise<DrillReport> {
   await sandbox.start(scenario);
   await sandbox.settle();
-  const answerCards = engineer(sandbox, answer, scenario.endsAt);
+  const answerCards = actAsEngineer(sandbox, answer, scenario.endsAt);
   while (await sandbox.step(await answerCards()));
   return {
     startedAt: scenario.startsAt,
-    decisions: await decisionsIn(sandbox),
+    decisions: await listDecisions(sandbox),
     commands: sandbox.uplinked.map(({ action, step, sentAt }) => ({ action, step, sentAt })),
     messages: sandbox.slack.messages().map(({ ts, text, blocks, threadTs, files }) => ({
       at: Math.floor(Number(ts)) * SECOND,

@@ -4,7 +4,7 @@ import type { Logger } from "pino";
 import { receiveAlert } from "../../handlers/alerts.ts";
 import { receiveCdms } from "../../handlers/cdms.ts";
 import type { TelemetrySource } from "../../handlers/ports/ground.ts";
-import type { Services } from "../../handlers/ports/services.ts";
+import type { Feeds, Services } from "../../handlers/ports/services.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Bot, startBot } from "../bot.ts";
 import type { GroundLink } from "../links/real-link.ts";
@@ -17,7 +17,6 @@ import { startWorkers } from "../workers/pool.ts";
 import { Saved } from "./saved.ts";
 import type { Scenario } from "./scenario.ts";
 import { SlackStandIn } from "./slack/stand-in.ts";
-import { steadyKp } from "./steady-kp.ts";
 import type { Uplinked } from "./vehicle/simulator.ts";
 
 interface SandboxOptions {
@@ -186,3 +185,13 @@ export class Sandbox {
     this.#progress.set(progress && { ...progress, ...change });
   }
 }
+
+/** Feeds that fetch nothing, and know only one Kp. */
+export const steadyKp = (kp: number): Feeds => ({
+  refresh: async () => ({ stale: [] }),
+  catalogFiles: () => [],
+  health: () => [],
+  kp: () => kp,
+  typeOf: () => undefined,
+  operational: () => undefined,
+});

@@ -11,7 +11,7 @@ type Change = (scenario: Scenario, value: number) => Omit<Fleet, "version">;
 const EXTRA_SHIFT = 10 * MINUTE;
 
 /** An as-built value with another measurement, and the build record with its source changed to match. */
-function remeasured({ record }: Vehicle, value: AsBuilt, measured: number, unit: string) {
+function remeasure({ record }: Vehicle, value: AsBuilt, measured: number, unit: string) {
   const changed = <Row extends { id: string; unit: string }>(row: Row): Row =>
     row.id === value.record && row.unit ? { ...row, measured: convertUnit(measured, unit, row.unit) } : row;
   return {
@@ -39,13 +39,13 @@ const CHANGES = {
   "heater.resistanceOhm": (scenario, ohm) =>
     onVehicles(scenario, "heater", ({ heater, ...vehicle }) => {
       if (!heater) return vehicle;
-      const { value, record } = remeasured(vehicle, heater.resistanceOhm, ohm, "Ω");
+      const { value, record } = remeasure(vehicle, heater.resistanceOhm, ohm, "Ω");
       return { ...vehicle, record, heater: { ...heater, resistanceOhm: value } };
     }),
   "battery.capacityAh": (scenario, ah) =>
     onVehicles(scenario, "battery", ({ battery, ...vehicle }) => {
       if (!battery) return vehicle;
-      const { value, record } = remeasured(vehicle, battery.capacityAh, ah, "Ah");
+      const { value, record } = remeasure(vehicle, battery.capacityAh, ah, "Ah");
       return { ...vehicle, record, battery: { ...battery, capacityAh: value } };
     }),
   "operator.fromMin": ({ fleet, startsAt }, minutes) => {

@@ -37,3 +37,8 @@ export interface Place {
   /** Hands `record` the mark to expect from now on. Older marks stay good until it resolves. */
   mark(record: (mark: string) => Promise<unknown>): Promise<void>;
 }
+
+/** Waits until no other transaction, in any process, has this name, and keeps it until this one ends. */
+export async function takeAdvisoryLock(sql: Sql, name: string): Promise<void> {
+  await sql.query("select pg_advisory_xact_lock(hashtext($1))", [name]);
+}

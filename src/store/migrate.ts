@@ -1,6 +1,6 @@
 import { runMigrations } from "bullmq";
-import { takeAdvisoryLock } from "./advisory-lock.ts";
 import type { Database, Sql } from "./database.ts";
+import { takeAdvisoryLock } from "./database.ts";
 
 /** What a store holds. It is stamped once, so a simulated command can never be sent to a real vehicle. */
 export type Mode = "simulated" | "real";

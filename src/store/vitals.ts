@@ -4,7 +4,7 @@ import type { Instant } from "../../physics/time.ts";
 import type { Sql } from "./database.ts";
 
 /** How much is open and due. It reads nothing that grows with history. */
-export async function vitalsOf(sql: Sql, now: Instant): Promise<Vitals> {
+export async function readVitals(sql: Sql, now: Instant): Promise<Vitals> {
   const [incidents] = await sql.query<{ open: number }>(
     "select count(*)::integer as open from incidents where open",
   );

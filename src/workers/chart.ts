@@ -15,7 +15,7 @@ import { tradeSpace } from "../../physics/avoidance/trade-space.ts";
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 
-function svgOf(chart: Chart): string | undefined {
+function renderSvg(chart: Chart): string | undefined {
   switch (chart.kind) {
     case "encounter": {
       const { conjunction: before, burns, ourName, otherName, caveat } = chart;
@@ -44,8 +44,8 @@ function svgOf(chart: Chart): string | undefined {
 }
 
 /** A chart as a picture, unless it has nothing to show. */
-export function pngOf(chart: Chart): Buffer | undefined {
-  const svg = svgOf(chart);
+export function renderChart(chart: Chart): Buffer | undefined {
+  const svg = renderSvg(chart);
   const png = svg === undefined ? undefined : renderPng(svg);
   collectGarbage();
   return png;

@@ -14,7 +14,7 @@ interface Workers extends Physics {
   close(): Promise<void>;
 }
 
-const poolOf = (options: { minThreads: number; maxThreads: number; niceIncrement?: number }) =>
+const startPool = (options: { minThreads: number; maxThreads: number; niceIncrement?: number }) =>
   new Piscina({
     filename: assetPath("dist/src/workers/tasks.js"),
     idleTimeout: MINUTE,
@@ -30,10 +30,10 @@ const poolOf = (options: { minThreads: number; maxThreads: number; niceIncrement
  */
 export function startWorkers(): Workers {
   const pools = {
-    intake: poolOf({ minThreads: 1, maxThreads: 1 }),
-    planning: poolOf({ minThreads: 1, maxThreads: 2 }),
-    charts: poolOf({ minThreads: 0, maxThreads: 1 }),
-    screening: poolOf({ minThreads: 0, maxThreads: 1, niceIncrement: 10 }),
+    intake: startPool({ minThreads: 1, maxThreads: 1 }),
+    planning: startPool({ minThreads: 1, maxThreads: 2 }),
+    charts: startPool({ minThreads: 0, maxThreads: 1 }),
+    screening: startPool({ minThreads: 0, maxThreads: 1, niceIncrement: 10 }),
   };
   const run =
     (pool: Piscina, name: keyof Physics, giveUpMs = GIVE_UP_MS) =>

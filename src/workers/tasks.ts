@@ -29,7 +29,7 @@ function unbox(conjunction: Conjunction): Conjunction {
 }
 
 /** A catalogue that is absent or unreadable costs the re-screen, and never the burn. */
-export async function companyOf({
+export async function loadOtherTraffic({
   neighbours,
   redPc,
   catalogs,
@@ -55,10 +55,10 @@ export const preload: Physics["preload"] = async (catalogs) =>
 export const assess: Physics["assess"] = async (conjunction) => assessRisk(unbox(conjunction));
 
 export const plan: Physics["plan"] = async ({ conjunction, limits, surroundings }) =>
-  planScreenedOptions(unbox(conjunction), limits, await companyOf(surroundings));
+  planScreenedOptions(unbox(conjunction), limits, await loadOtherTraffic(surroundings));
 
 export const review: Physics["review"] = async ({ conjunction, option, surroundings }) =>
-  reviewBurn(unbox(conjunction), option, await companyOf(surroundings));
+  reviewBurn(unbox(conjunction), option, await loadOtherTraffic(surroundings));
 
 export const outcome: Physics["outcome"] = async ({ conjunction, burns }) =>
   outcomeOf(unbox(conjunction), burns);
@@ -81,4 +81,4 @@ export const screen: Physics["screen"] = async ({ catalogs, ...request }) => {
 };
 
 // The drawing libraries are slow to load, and a card must not wait for them.
-export const chart: Physics["chart"] = async (task) => (await import("./chart.ts")).pngOf(task);
+export const chart: Physics["chart"] = async (task) => (await import("./chart.ts")).renderChart(task);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { drillText } from "../../src/cli/drill-report.ts";
+import { drillText } from "../../src/cli/drill/report.ts";
 
 const nothing = { startedAt: 0, decisions: [], commands: [], messages: [] };
 

@@ -15,8 +15,8 @@ import { DAY, HOUR } from "../../physics/time.ts";
 import { assetPath } from "../../src/assets.ts";
 import { asOmmJson, asTle, elementSet } from "../catalog-builder.ts";
 import { type CdmOverrides, cdmText } from "../cdm-builder.ts";
-import { kestrel } from "../physics/conjunction/burn-cases.ts";
-import { inTheWayOf, pairOf } from "../physics/conjunction/burn-sky.ts";
+import { kestrel } from "../physics/avoidance/burn-cases.ts";
+import { inTheWayOf, pairOf } from "../physics/avoidance/other-traffic.ts";
 import { runPlan } from "./run-plan.ts";
 
 const FLEET = assetPath("fixtures/fleet");

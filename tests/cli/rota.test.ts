@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from "vitest";
 import { assetPath } from "../../src/assets.ts";
-import { drillCommand } from "../../src/cli/drill.ts";
+import { drillCommand } from "../../src/cli/drill/command.ts";
 import { rotaCommand } from "../../src/cli/rota.ts";
 import { loopback } from "../loopback.ts";
 import { calendar, event } from "../rota/calendars.ts";

@@ -2,7 +2,7 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test, vi } from "vitest";
-import { ruleCommand } from "../../src/cli/rule.ts";
+import { ruleCommand } from "../../src/cli/rule/command.ts";
 import { ANOMALY_FILE, lowBattery } from "../policy/flight-rules/kestrel.ts";
 
 const dir = await mkdtemp(join(tmpdir(), "gonogo-rule-"));

@@ -5,9 +5,9 @@ import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { Scenario } from "../../src/sandbox/scenario.ts";
-import { companyOf } from "../../src/workers/tasks.ts";
+import { loadOtherTraffic } from "../../src/workers/tasks.ts";
 import { buttonsOf, ONCALL } from "../end-to-end/control-room.ts";
-import { secondOpinion } from "../physics/conjunction/second-opinion.ts";
+import { secondOpinion } from "../physics/probability/second-opinion.ts";
 import { openConsole } from "../sandbox/open-console.ts";
 
 const FOLDER = new URL("../../../shared/reference/cdm/nasa-operational/", import.meta.url);
@@ -60,7 +60,7 @@ beforeAll(async () => {
   emptyRun = opened.sandbox.scenario;
   // The planner runs in this thread so that its work can be counted. Nobody looks at the charts.
   const plan = async ({ conjunction, limits, surroundings }) => {
-    const company = await companyOf(surroundings);
+    const company = await loadOtherTraffic(surroundings);
     work.reset();
     return planScreenedOptions(conjunction, limits, company);
   };

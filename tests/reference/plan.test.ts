@@ -11,8 +11,8 @@ import { pc2d } from "../../physics/probability/encounter-plane.ts";
 import { collisionProbability } from "../../physics/probability/risk.ts";
 import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
 import { runPlan } from "../cli/run-plan.ts";
-import { planBurns, withThrust } from "../physics/conjunction/burn-cases.ts";
-import { secondOpinion, simplerOpinions } from "../physics/conjunction/second-opinion.ts";
+import { planBurns, withThrust } from "../physics/avoidance/burn-cases.ts";
+import { secondOpinion, simplerOpinions } from "../physics/probability/second-opinion.ts";
 
 const TARGET_PC = 3.2e-6;
 const path = (file: string) =>

@@ -1,7 +1,7 @@
 // The bot as a process to kill: node bot-process.mjs SETTINGS. Its clock, its Slack and its ground system are the test's.
 import { readFileSync } from "node:fs";
 import { startBot } from "../../dist/src/bot.js";
-import { stopSignal } from "../../dist/src/cli/daemon.js";
+import { stopSignal } from "../../dist/src/cli/arguments.js";
 import { keepHeapSmall } from "../../dist/src/heap.js";
 import { createLog } from "../../dist/src/log.js";
 import { createServer } from "../../dist/src/server.js";

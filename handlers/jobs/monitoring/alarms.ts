@@ -9,7 +9,7 @@ type Needs = DecisionServices & Pick<Services, "notices" | "log" | "receipts">;
 const LISTEN_EVERY = 10 * SECOND;
 
 /** Silence from a ground system that cannot be asked must not pass for calm. The channel hears once an hour. */
-async function reportDeafness(services: Needs, vehicle: string, error: Error): Promise<never[]> {
+async function reportUnreadableAlarms(services: Needs, vehicle: string, error: Error): Promise<never[]> {
   const receipt = `deaf:${vehicle}:${Math.floor(services.now() / HOUR)}`;
   if (await services.receipts.find(receipt)) return [];
   services.log.warn({ err: error, vehicle }, "alarms cannot be read");
@@ -22,7 +22,9 @@ async function reportDeafness(services: Needs, vehicle: string, error: Error): P
 export async function takeAlarms(services: Needs, vehicle: string): Promise<Instant | undefined> {
   const telemetry = telemetryFor(services, vehicle);
   if (!telemetry?.alarms) return undefined;
-  const alerts = await telemetry.alarms().catch((error: Error) => reportDeafness(services, vehicle, error));
+  const alerts = await telemetry
+    .alarms()
+    .catch((error: Error) => reportUnreadableAlarms(services, vehicle, error));
   for (const alert of alerts) await receiveAlert(services, alert);
   return services.now() + LISTEN_EVERY;
 }

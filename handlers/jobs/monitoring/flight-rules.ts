@@ -18,7 +18,7 @@ type Needs = DecisionServices & Pick<Services, "rules" | "physics" | "log">;
 /** Shows the published rules their telemetry. It is cheap, so it runs far more often than the detectors. */
 export async function checkFlightRules(services: Needs, name: string): Promise<Instant | undefined> {
   const vehicle = vehicleNamed(services.fleet, name);
-  const rules = inForce(await services.rules.book(name));
+  const rules = inForce(await services.rules.load(name));
   if (!vehicle || !services.telemetryOf(vehicle) || rules.length === 0) return undefined;
   const series: Record<string, Series> = {};
   for (const { id, checked } of rules)
@@ -36,7 +36,7 @@ export async function withRuleFindings(
   const vehicle = vehicleNamed(services.fleet, name);
   if (!vehicle || !services.telemetryOf(vehicle)) return examined;
   const now = services.now();
-  const book = await services.rules.book(name);
+  const book = await services.rules.load(name);
   const latest: Record<string, Series[number] | undefined> = {};
   for (const { id, checked } of inForce(book).filter(({ firing }) => firing))
     latest[id] = usable(
@@ -56,7 +56,7 @@ export async function postRuleCard(services: Needs, ruleId: string, poster: Post
   const vehicle = vehicleOfRule(services, ruleId)?.name;
   if (!vehicle) return;
   const events = (await services.rules.events(vehicle)).filter((event) => event.ruleId === ruleId);
-  const entry = (await services.rules.book(vehicle)).entries.find(({ id }) => id === ruleId);
+  const entry = (await services.rules.load(vehicle)).entries.find(({ id }) => id === ruleId);
   if (!entry) return;
 
   const key = `rule/${ruleId}`;

@@ -2,7 +2,7 @@ import { CdmError } from "../../../physics/formats/cdm/cdm.ts";
 import { DAY, HOUR, type Instant } from "../../../physics/time.ts";
 import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
 import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
-import { catalogsOf } from "../../catalog.ts";
+import { listCatalogs } from "../../catalog.ts";
 import { receiveCdms, receiveHit } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
@@ -28,7 +28,7 @@ export async function screenFleetForConjunctions(services: Needs): Promise<Insta
   );
   const found = await services.physics
     .screen({
-      catalogs: catalogsOf(services),
+      catalogs: listCatalogs(services),
       vehicles: watched,
       span: { from: now, to: now + sky.screenDays * DAY },
       kp: services.feeds?.kp(),
@@ -57,6 +57,6 @@ export async function fetchFeeds(services: Needs): Promise<Instant | undefined> 
   });
   for (const { feed, reason } of fetched?.stale ?? [])
     await services.notices.add(STALE_FEED, `${feed}: ${reason}`, services.now());
-  if (catalogsOf(services).length > 0) await services.physics.preload(catalogsOf(services));
+  if (listCatalogs(services).length > 0) await services.physics.preload(listCatalogs(services));
   return fetched?.nextAt;
 }

@@ -27,7 +27,7 @@ type Needs = Pick<
 
 type Maker = (services: Needs, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
 
-const charted =
+const attachChart =
   (
     chartOf: (services: Needs, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
   ): Maker =>
@@ -38,7 +38,10 @@ const charted =
     return contents ? [{ ending: "png", title: enclosure.title, contents }] : [];
   };
 
-async function encounter(services: Needs, { incident }: IncidentContext): Promise<Chart | undefined> {
+async function buildEncounterChart(
+  services: Needs,
+  { incident }: IncidentContext,
+): Promise<Chart | undefined> {
   const warning = governingAssessment(incident);
   const burns =
     incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burns;
@@ -76,12 +79,12 @@ function timingOf(
   };
 }
 
-function timing(_: Needs, context: IncidentContext): Chart | undefined {
+function buildTimingChart(_: Needs, context: IncidentContext): Chart | undefined {
   const proposal = context.incident.offer?.proposal;
   return proposal?.plan && timingOf(context, proposal, proposal.plan);
 }
 
-function history(_: Needs, { incident, fleet }: IncidentContext): Chart {
+function buildHistoryChart(_: Needs, { incident, fleet }: IncidentContext): Chart {
   const warnings = incident.approach?.warnings ?? [];
   const messages = warnings.map((warning) => ({
     createdAt: warning.createdAt,
@@ -96,7 +99,7 @@ function history(_: Needs, { incident, fleet }: IncidentContext): Chart {
 
 const isAlongTrack = ({ deltaVMps: { r, t, n } }: Burn): boolean => Math.hypot(r, n) < Math.abs(t) / 10;
 
-async function trade(services: Needs, context: IncidentContext): Promise<Chart | undefined> {
+async function buildTradeChart(services: Needs, context: IncidentContext): Promise<Chart | undefined> {
   const { incident, vehicle } = context;
   const warning = governingAssessment(incident);
   const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
@@ -158,10 +161,10 @@ const nonconformance: Maker = async (_, { incident: { id, nonconformance }, flee
 };
 
 const MAKERS: Record<Attachment["kind"], Maker> = {
-  encounter: charted(encounter),
-  timing: charted(timing),
-  history: charted(history),
-  trade: charted(trade),
+  encounter: attachChart(buildEncounterChart),
+  timing: attachChart(buildTimingChart),
+  history: attachChart(buildHistoryChart),
+  trade: attachChart(buildTradeChart),
   ephemerides,
   nonconformance,
 };

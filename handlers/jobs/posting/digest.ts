@@ -10,7 +10,7 @@ type Needs = Pick<Services, "now" | "enqueue" | "posts" | "backlog" | "receipts"
 
 // Slack takes one post a second. When far more is due, what can wait is listed, many incidents to a message.
 
-const askedFor = (incidentId: string): string => `card:${incidentId}`;
+const cardRequestKey = (incidentId: string): string => `card:${incidentId}`;
 
 /** Lists an incident in a digest instead of giving it a card, if that is called for. Its next event asks again. */
 export async function addToDigestIfBusy(
@@ -23,7 +23,7 @@ export async function addToDigestIfBusy(
     openOffer(incident)?.proposal.plan ||
     governingAssessment(incident)?.level === "unknown";
   if (!backlog || mustBeSeen || !(await backlog.isLong(now))) return false;
-  if ((await posts.get(incident.id)) || (await receipts.find(askedFor(incident.id)))) return false;
+  if ((await posts.get(incident.id)) || (await receipts.find(cardRequestKey(incident.id)))) return false;
   await backlog.list(entryOf(context), now);
   return true;
 }
@@ -36,7 +36,7 @@ export async function postDigest(services: Needs, id: string, poster: Poster): P
 /** Gives each incident of a digest its card, however long the backlog. Resolves to how many there are. */
 export async function postCardsOfDigest(services: Needs, id: string): Promise<number> {
   const incidentIds = ((await services.backlog?.digest(id)) ?? []).map(({ incidentId }) => incidentId);
-  for (const incidentId of incidentIds) await services.receipts.save(askedFor(incidentId), id);
+  for (const incidentId of incidentIds) await services.receipts.save(cardRequestKey(incidentId), id);
   await services.enqueue(incidentIds.map((incidentId) => job("postCard", incidentId, services.now())));
   return incidentIds.length;
 }

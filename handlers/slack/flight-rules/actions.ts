@@ -7,7 +7,7 @@ import { recordingsOf } from "../../../policy/flight-rules/checks.ts";
 import type { RuleInput } from "../../../policy/flight-rules/decide.ts";
 import { checkSchema } from "../../../policy/flight-rules/rule.ts";
 import type { Recording } from "../../../policy/flight-rules/simulation.ts";
-import { REPLAY_H, recordingFrom, replaySpan, submitRule } from "../../flight-rules.ts";
+import { REPLAY_H, readRecordingFromTelemetry, replaySpan, submitRule } from "../../flight-rules.ts";
 import type { Services } from "../../ports/services.ts";
 import { type RuleButtonId, type RuleTarget, readRuleTarget } from "../../views/flight-rules/card.ts";
 import {
@@ -33,7 +33,7 @@ interface Call {
 }
 
 /** The card confirms a request that counts. Any other gets a private answer. */
-async function put(
+async function submitAndReply(
   { services, client, user, target }: Call,
   input: () => RuleInput | Promise<RuleInput>,
 ): Promise<void> {
@@ -66,21 +66,21 @@ function anomalies(
     label: incidentId ? `The telemetry of ${incidentId}` : `The last ${REPLAY_H} hours of telemetry`,
     async load() {
       const found = incidentId === undefined ? undefined : await logs.find(incidentId);
-      return recordingFrom(telemetry, vehicle, replaySpan(services.now(), found?.incident));
+      return readRecordingFromTelemetry(telemetry, vehicle, replaySpan(services.now(), found?.incident));
     },
   };
   return incidentId ? [live, ...kept] : [...kept, live];
 }
 
-async function startOf(
+async function loadFormValues(
   services: Needs,
   { vehicle, ruleId, suggestionId }: RuleTarget,
 ): Promise<RuleSuggestion> {
   if (suggestionId) return suggestion.parse((await services.ruleSuggestions.find(suggestionId)) ?? {});
-  return (await services.rules.book(vehicle)).entries.find(({ id }) => id === ruleId)?.checked?.rule ?? {};
+  return (await services.rules.load(vehicle)).entries.find(({ id }) => id === ruleId)?.checked?.rule ?? {};
 }
 
-async function formFor({ services, target }: Call): Promise<ModalView> {
+async function buildForm({ services, target }: Call): Promise<ModalView> {
   const vehicle = vehicleNamed(services.fleet, target.vehicle);
   if (!vehicle?.flightRules) return ruleNote(`${target.vehicle}'s file has no flightRules section.`);
   const choices = anomalies(services, vehicle, target);
@@ -88,22 +88,22 @@ async function formFor({ services, target }: Call): Promise<ModalView> {
     return ruleNote(
       "There is no anomaly to try a rule on. Put one, as CSV, in the fleet's telemetry folder.",
     );
-  return draftForm(vehicle, target, await startOf(services, target), choices);
+  return draftForm(vehicle, target, await loadFormValues(services, target), choices);
 }
 
-const stepping = (type: "approve" | "publish" | "retire") => (call: Call) =>
-  put(call, () => ({ type, by: call.user, ruleId: call.target.ruleId ?? "" }));
+const submitOnPress = (type: "approve" | "publish" | "retire") => (call: Call) =>
+  submitAndReply(call, () => ({ type, by: call.user, ruleId: call.target.ruleId ?? "" }));
 
 const BUTTONS: Record<RuleButtonId, (call: Call, triggerId: string) => Promise<unknown>> = {
-  rule_approve: stepping("approve"),
-  rule_publish: stepping("publish"),
-  rule_retire: stepping("retire"),
+  rule_approve: submitOnPress("approve"),
+  rule_publish: submitOnPress("publish"),
+  rule_retire: submitOnPress("retire"),
   rule_reject: ({ client, target }, trigger_id) =>
     client.views.open({ trigger_id, view: rejectionForm(target) }),
   // A trigger lasts three seconds, so the modal opens before the store is asked.
   async rule_write(call, trigger_id) {
     const { view } = await call.client.views.open({ trigger_id, view: ruleNote("One moment…") });
-    if (view?.id) await call.client.views.update({ view_id: view.id, view: await formFor(call) });
+    if (view?.id) await call.client.views.update({ view_id: view.id, view: await buildForm(call) });
   },
 };
 
@@ -119,7 +119,7 @@ function typedValue(text: string): number | boolean | undefined {
 /** Each form gives a request, or what is wrong with its fields. */
 type Form = (call: Call, entered: Entered) => (() => RuleInput | Promise<RuleInput>) | Record<string, string>;
 
-function drafting({ services, user, target }: Call, entered: Entered): ReturnType<Form> {
+function submitDraft({ services, user, target }: Call, entered: Entered): ReturnType<Form> {
   const vehicle = vehicleNamed(services.fleet, target.vehicle);
   const anomaly =
     vehicle && anomalies(services, vehicle, target).find(({ value }) => value === entered("anomaly"));
@@ -140,7 +140,7 @@ function drafting({ services, user, target }: Call, entered: Entered): ReturnTyp
 }
 
 const FORMS: Record<RuleFormId, Form> = {
-  rule_draft: drafting,
+  rule_draft: submitDraft,
   rule_rejection:
     ({ user, target }, entered) =>
     () => ({ type: "reject", by: user, ruleId: target.ruleId ?? "", reason: entered("reason") }),
@@ -163,7 +163,7 @@ export function listenToRules(app: App, services: Needs): void {
       const result = form(call, (id) => readFormField(view, id));
       if (typeof result !== "function") return ack({ response_action: "errors", errors: result });
       await ack();
-      await put(call, result);
+      await submitAndReply(call, result);
     });
   }
 }

@@ -29,7 +29,7 @@ interface Beginning {
   model?: string;
 }
 
-async function beginningOf(services: Needs, vehicle: Vehicle, words: string): Promise<Beginning> {
+async function suggestRule(services: Needs, vehicle: Vehicle, words: string): Promise<Beginning> {
   const { agent } = services;
   const byHand = {
     start: { rationale: words },
@@ -57,11 +57,11 @@ export async function beginRule(
   incidentId?: string,
 ): Promise<Message> {
   if (!vehicle.flightRules) return messageOf([`${vehicle.name}'s file has no flightRules section.`]);
-  if (words === "" && !incidentId) return ruleSetMessage(await services.rules.book(vehicle.name));
+  if (words === "" && !incidentId) return ruleSetMessage(await services.rules.load(vehicle.name));
   if (words.length > MAX_RATIONALE)
     return messageOf([`Describe the rule in at most ${MAX_RATIONALE} characters.`]);
 
-  const { start, says, model } = await beginningOf(services, vehicle, words);
+  const { start, says, model } = await suggestRule(services, vehicle, words);
   const suggestionId = `rule-suggestion:${randomUUID()}`;
   await services.ruleSuggestions.save(suggestionId, start);
   return messageOf(

@@ -7,7 +7,7 @@ export interface KeyedPost {
 }
 
 /** A channel, or with `ts` one of its threads. */
-export interface Conversation {
+export interface SlackConversation {
   channel: string;
   ts?: string;
 }
@@ -24,7 +24,7 @@ const GONE = ["thread_not_found", "channel_not_found", "not_in_channel"];
 /** What the bot has posted after `afterTs`, in one page of each conversation. */
 export async function readOwnPosts(
   client: WebClient,
-  conversations: Conversation[],
+  conversations: SlackConversation[],
   afterTs: string,
 ): Promise<KeyedPost[]> {
   const { user_id: ownUserId } = await client.auth.test();
@@ -38,7 +38,7 @@ export async function readOwnPosts(
 
 async function readPage(
   { conversations }: WebClient,
-  { channel, ts }: Conversation,
+  { channel, ts }: SlackConversation,
   oldest: string,
 ): Promise<SlackMessage[]> {
   const query = { channel, oldest, limit: 999, include_all_metadata: true };

@@ -11,7 +11,7 @@ interface Belief {
   state: VehicleState;
 }
 
-function beliefLines(
+function describeVehicle(
   { vehicle: { name, propulsion }, state: { ledger, incidents } }: Belief,
   now: Instant,
 ): TextPart[] {
@@ -45,7 +45,7 @@ export const restoreSummaryMessage = (
     wrongCode ? "That is not the code for these figures, so commanding is still locked.\n" : "",
     { bold: "This is what the restored store believes." },
     " It knows nothing of what happened after its backup.",
-    ...beliefs.flatMap((belief) => beliefLines(belief, now)),
+    ...beliefs.flatMap((belief) => describeVehicle(belief, now)),
     "\n\nCompare it with the ground system. No open sequence will go on: settle each on its card. Record any other burn with /gonogo burn. When it is right, unlock commanding with ",
     { bold: `/gonogo reconcile ${code}` },
   ]);

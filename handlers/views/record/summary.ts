@@ -37,7 +37,7 @@ export const modelCostUsd = (events: StoredEvent[]): number =>
 /** With its year, since a record is read long afterwards. */
 export const dated = (at: Instant): string => `${iso(at).slice(0, 19).replace("T", " ")} UTC`;
 
-function happened(incident: Incident): string {
+function describeWhatHappened(incident: Incident): string {
   const { approach, fault } = incident;
   const warning = governingAssessment(incident);
   if (!approach || !warning) {
@@ -52,31 +52,31 @@ function happened(incident: Incident): string {
 }
 
 /** What was known when the action was authorised, and what it was meant to achieve. */
-function grounds(incident: Incident, { option }: Proposal): string {
+function describeGrounds(incident: Incident, { option }: Proposal): string {
   const warning = governingAssessment(incident);
   if (!warning) return `Why: ${[topicOf(incident), ...(incident.fault?.finding?.lines ?? [])].join("\n• ")}`;
   const aim = option ? `, and the burn would give ${riskPhrase(option.outcome, warning)}` : "";
   return `Why: ${warning.messageId} gave ${riskPhrase(warning.risk, warning)}${aim}.`;
 }
 
-function authorised(incident: Incident): TextPart[] | undefined {
+function describeAuthorisation(incident: Incident): TextPart[] | undefined {
   const { offer, sequence } = incident;
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
   const action = proposal.option
     ? `a burn of ${burnPhrase(proposal.option.burns[0])}`
     : actionPhrase(proposal);
-  const reasons = `\n${grounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
+  const reasons = `\n${describeGrounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0
     ? [...people(approvedBy), ` authorised ${action}.${reasons}`]
     : [`Gonogo authorised ${action}, on standing authority.${reasons}`];
 }
 
-function decided({ event, before, after }: Transition<StoredEvent>): TextPart[] | undefined {
+function describeDecision({ event, before, after }: Transition<StoredEvent>): TextPart[] | undefined {
   const what = before.offer ? actionPhrase(before.offer.proposal) : "any action";
   switch (event.type) {
     case "Authorised":
-      return authorised(after);
+      return describeAuthorisation(after);
     case "Judged": {
       const newlyRefused = event.verdict.tier === "refused" && before.offer?.verdict.tier !== "refused";
       return newlyRefused ? [tierPhrase(event.verdict)] : undefined;
@@ -103,7 +103,7 @@ function decided({ event, before, after }: Transition<StoredEvent>): TextPart[] 
 
 function decisions(turns: Transition<StoredEvent>[]): TextPart[][] {
   const all = turns.flatMap((turn): TextPart[][] => {
-    const line = decided(turn);
+    const line = describeDecision(turn);
     return line ? [[`${formatUtc(turn.event.at)}: `, ...line]] : [];
   });
   const askedAt = turns.at(-1)?.after.askedAt;
@@ -131,7 +131,7 @@ function actionOutcome(sequence: Sequence | undefined): string {
   return `The action was stopped: ${fates.join(", ")}.`;
 }
 
-function outcome(incident: Incident): string {
+function describeOutcome(incident: Incident): string {
   const { approach, sequence } = incident;
   const warning = governingAssessment(incident);
   if (liveSequence(incident))
@@ -168,9 +168,12 @@ export function summaryOf(turns: Transition<StoredEvent>[]): Section[] {
     ? `Rules version ${judged.verdict.rulesVersion}, fleet ${judged.situation.fleetVersion}. `
     : "";
   return [
-    { label: "What happened", lines: [[happened(last.after)]] },
+    { label: "What happened", lines: [[describeWhatHappened(last.after)]] },
     { label: "Decisions", lines: decisions(turns) },
-    { label: "Outcome", lines: [[last.after.closedAt === undefined ? "So far: " : "", outcome(last.after)]] },
+    {
+      label: "Outcome",
+      lines: [[last.after.closedAt === undefined ? "So far: " : "", describeOutcome(last.after)]],
+    },
     { label: "Cost", lines: [[cost]] },
     {
       label: "Record",

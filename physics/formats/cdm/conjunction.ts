@@ -4,7 +4,7 @@ import type { Cdm } from "./cdm.ts";
 
 /** A message's conjunction, seen from the object that is ours. */
 export function conjunctionOf(cdm: Cdm, ours: 0 | 1, hbrM: number): Conjunction {
-  const doubt = contradictionIn(cdm) ?? placeholderIn(cdm);
+  const doubt = findContradiction(cdm) ?? findDefaultCovariance(cdm);
   return {
     tca: cdm.tca,
     ours: cdm.objects[ours].body,
@@ -15,7 +15,10 @@ export function conjunctionOf(cdm: Cdm, ours: 0 | 1, hbrM: number): Conjunction 
 }
 
 /** A damaged digit in a state vector shows as a miss or a speed other than the one that the message states. */
-function contradictionIn({ stated, objects: [{ body: first }, { body: second }] }: Cdm): string | undefined {
+function findContradiction({
+  stated,
+  objects: [{ body: first }, { body: second }],
+}: Cdm): string | undefined {
   if (!stated) return undefined;
   const missM = norm(subtract(second.positionM, first.positionM));
   const speedMps = norm(subtract(second.velocityMps, first.velocityMps));
@@ -36,7 +39,7 @@ function contradictionIn({ stated, objects: [{ body: first }, { body: second }] 
 /** Originators cut stated figures to whole units, or round them to four digits. */
 const rounding = (value: number): number => 1.5 + 5e-4 * value;
 
-function placeholderIn({ objects }: Cdm): string | undefined {
+function findDefaultCovariance({ objects }: Cdm): string | undefined {
   const untracked = objects.findIndex((object) => object.defaultCovariance);
   return untracked < 0
     ? undefined

@@ -74,7 +74,7 @@ export function openObject({ objects }: RawCdm, line: number): CdmSection {
 
 /** Files a field or a comment. A key may be repeated only with the same value. */
 export function addField(section: CdmSection, given: CdmField): void {
-  const field = tidied(given);
+  const field = tidyValue(given);
   if (++section.size > MAX_FIELDS_IN_SECTION) {
     throw new CdmError(`${section.name} has more than ${MAX_FIELDS_IN_SECTION} fields`, { line: field.line });
   }
@@ -101,7 +101,7 @@ export function attachUnits({ fields }: CdmSection): void {
   for (const field of fields.values()) field.unit ??= fields.get(`${field.key}_UNIT`)?.value;
 }
 
-function tidied(field: CdmField): CdmField {
+function tidyValue(field: CdmField): CdmField {
   if (field.key.length > MAX_KEY_LENGTH || /[^\w.-]/.test(field.key)) {
     throw new CdmError(`${quoted(field.key)} is not a keyword`, { line: field.line });
   }

@@ -1,10 +1,10 @@
 import type { FastifyError, FastifyPluginAsync } from "fastify";
 import { z } from "zod";
 import { messageBlocks } from "../slack/blocks.ts";
+import { BOT_USER_ID } from "../slack/identity.ts";
 import type { SlackStandIn } from "../slack/stand-in.ts";
 import { MAX_UPLOAD_BYTES, TOO_LARGE } from "./browser/upload-limit.ts";
 import type { Controls } from "./controls.ts";
-import { asSlackText } from "./typed.ts";
 
 const MAX_ADVANCE_MIN = 7 * 24 * 60;
 const MAX_TYPED_CHARS = 4000;
@@ -99,3 +99,13 @@ export const actionRoutes =
     );
     action("skip", z.object({}), () => controls.skipToNext());
   };
+
+const BOT_MENTION = /(?<![\p{L}\p{N}_/])@gonogo(?![\p{L}\p{N}_-])/giu;
+
+/** What a person typed, as Slack's composer sends it: markup characters escaped, and the bot's name a mention. */
+export const asSlackText = (typed: string): string =>
+  typed
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;")
+    .replace(BOT_MENTION, `<@${BOT_USER_ID}>`);

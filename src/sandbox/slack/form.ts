@@ -6,7 +6,7 @@ function initialValue({ element }: InputBlock): string {
 }
 
 /** What Slack's own client objects to, before the app hears of the submission. */
-function objection({ element, optional }: InputBlock, value: string): string | undefined {
+function findInputProblem({ element, optional }: InputBlock, value: string): string | undefined {
   if (value.trim() === "") return optional ? undefined : "Please complete this required field.";
   if (element.type !== "plain_text_input") return undefined;
   const { min_length: least = 0, max_length: most = 3000 } = element;
@@ -32,7 +32,7 @@ export function fillIn(modal: Modal, values: Record<string, string>) {
   for (const input of inputs) {
     const id = input.block_id ?? "";
     const value = values[id] ?? initialValue(input);
-    const error = objection(input, value);
+    const error = findInputProblem(input, value);
     if (error) errors[id] = error;
     state[id] = { [input.element.action_id ?? id]: elementState(input, value) };
   }

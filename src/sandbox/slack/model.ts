@@ -19,7 +19,7 @@ export interface SharedFile {
 }
 
 /** How the channel is set up. */
-export interface Channel {
+export interface SlackChannel {
   isPrivate: boolean;
   /** Whether the bot has been invited. */
   isMember: boolean;

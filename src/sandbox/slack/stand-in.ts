@@ -1,20 +1,28 @@
 import type { FastifyPluginAsync } from "fastify";
 import type { Instant } from "../../../physics/time.ts";
 import { downloadRoutes } from "./downloads.ts";
-import { Events } from "./events.ts";
 import { Homes } from "./homes.ts";
 import { BOT_ID, BOT_USER_ID, newId, SLASH_COMMAND, TEAM } from "./identity.ts";
-import { Interactions, type Press } from "./interactions.ts";
 import { type Grants, install, type Manifest, scopeFor } from "./manifest.ts";
 import { chatMethods } from "./methods/chat.ts";
-import { conversationMethods } from "./methods/conversations.ts";
+import { conversationMethods, userGroupMethods } from "./methods/conversations.ts";
 import { fileUploads } from "./methods/files.ts";
-import { userGroupMethods } from "./methods/usergroups.ts";
 import { viewMethods } from "./methods/views.ts";
 import { Modals } from "./modals.ts";
-import type { Channel, EventAck, Home, Modal, Remark, SlackMessage, SlackUser, Submission } from "./model.ts";
+import type {
+  EventAck,
+  Home,
+  Modal,
+  Remark,
+  SlackChannel,
+  SlackMessage,
+  SlackUser,
+  Submission,
+} from "./model.ts";
 import type { SlackRefusal } from "./refusal.ts";
-import { SocketMode } from "./socket-mode.ts";
+import { Events } from "./socket/events.ts";
+import { Interactions, type Press } from "./socket/interactions.ts";
+import { SocketMode } from "./socket/socket-mode.ts";
 import { type InjectedFault, type Tokens, webApiRoutes } from "./web-api.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -119,7 +127,7 @@ export class SlackStandIn {
   }
 
   /** Public, unshared and with the bot in it, until these fields are changed. */
-  get channel(): Channel {
+  get channel(): SlackChannel {
     return this.#workspace.channel;
   }
 

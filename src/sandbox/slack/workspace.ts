@@ -1,7 +1,7 @@
 import type { Instant } from "../../../physics/time.ts";
 import { Saved } from "../saved.ts";
 import { newId } from "./identity.ts";
-import type { Channel, SlackMessage, SlackUser } from "./model.ts";
+import type { SlackChannel, SlackMessage, SlackUser } from "./model.ts";
 import { SlackError } from "./refusal.ts";
 
 interface Contents {
@@ -25,7 +25,7 @@ const empty = (channelId: string, people: SlackUser[]): Contents => ({
 
 /** One channel with its people, messages and files. Every change is on disk before its method returns. */
 export class Workspace {
-  readonly channel: Channel = { isPrivate: false, isMember: true, isExtShared: false };
+  readonly channel: SlackChannel = { isPrivate: false, isMember: true, isExtShared: false };
 
   /** Where the stand-in is served, for links to its messages and files. */
   origin = "";

@@ -14,7 +14,7 @@ export const BACKUP_FORMAT = "gonogo-backup-1";
 
 const ROWS_A_BATCH = 200;
 
-async function* linesOf(sql: Sql): AsyncGenerator<string> {
+async function* dumpLines(sql: Sql): AsyncGenerator<string> {
   const [stamp] = await sql.query<object>('select mode, skipped, now() as "takenAt" from store_stamp');
   yield `${JSON.stringify({ format: BACKUP_FORMAT, version: await versionOf(sql), ...stamp })}\n`;
   for (const table of await dataTables(sql)) {
@@ -38,7 +38,7 @@ export async function backUp(database: Database): Promise<Readable> {
   try {
     await database.transaction(async (sql) => {
       await sql.query("set transaction isolation level repeatable read read only");
-      await pipeline(linesOf(sql), createGzip({ level: 1 }), createWriteStream(path));
+      await pipeline(dumpLines(sql), createGzip({ level: 1 }), createWriteStream(path));
     });
   } catch (error) {
     await remove();

@@ -20,7 +20,7 @@ const header = z.object({
 const batch = z.object({ table: z.string(), rows: z.array(z.looseObject({})) });
 
 /** The checksum of gzip tells of any damage, at the end of the file if not before. */
-async function* recordsIn(path: string): AsyncGenerator<unknown> {
+async function* readRecords(path: string): AsyncGenerator<unknown> {
   const file = (await open(path)).createReadStream();
   try {
     for await (const line of createInterface({ input: pipeline(file, createGunzip(), () => {}) }))
@@ -35,7 +35,7 @@ async function* recordsIn(path: string): AsyncGenerator<unknown> {
 /** Reads a backup to its end, and gives its header. Throws if it could not be restored. */
 export async function checkBackup(path: string): Promise<z.infer<typeof header>> {
   let first: unknown;
-  for await (const record of recordsIn(path)) first ??= record;
+  for await (const record of readRecords(path)) first ??= record;
   const { data } = header.safeParse(first);
   if (!data) throw new Error(`${path} is not a backup of a real Gonogo store.`);
   if (data.version > MIGRATIONS.length)
@@ -57,7 +57,7 @@ async function load(sql: Sql, path: string): Promise<void> {
     );
   }
   let isHeader = true;
-  for await (const record of recordsIn(path)) {
+  for await (const record of readRecords(path)) {
     if (!isHeader) await insert(sql, tables, batch.parse(record));
     isHeader = false;
   }

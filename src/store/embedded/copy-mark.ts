@@ -8,7 +8,7 @@ import { flush } from "./folder.ts";
  * A data folder's mark is the identity of an empty file, which is replaced at every start. A copy expects a file
  * that has since gone, and its own copy of that file has another inode and another time of birth.
  */
-export function witnessIn(dir: string): Place {
+export function openCopyMark(dir: string): Place {
   const folder = join(dir, "witness");
   const names = () => mkdir(folder, { recursive: true }).then(() => readdir(folder));
   const markOf = async (name: string) => {

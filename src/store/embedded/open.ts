@@ -4,7 +4,7 @@ import { MINUTE } from "../../../physics/time.ts";
 import type { Database } from "../database.ts";
 import { blankCluster } from "./blank.ts";
 import { poolOn, sqlOn } from "./connection.ts";
-import { witnessIn } from "./copy-mark.ts";
+import { openCopyMark } from "./copy-mark.ts";
 import { claimFolder } from "./folder.ts";
 import { SyncedFS } from "./synced-fs.ts";
 
@@ -24,7 +24,7 @@ export async function openEmbedded(dir: string | undefined, log: Logger): Promis
   const folder = await claimFolder(dir, log);
   try {
     const database = await start({ fs: new SyncedFS(folder.path, log) }, log, folder.release);
-    return { ...database, dir: folder.path, place: witnessIn(dir) };
+    return { ...database, dir: folder.path, place: openCopyMark(dir) };
   } catch (cause) {
     await folder.release();
     throw new Error(

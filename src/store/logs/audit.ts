@@ -22,7 +22,7 @@ const PAGE = 500;
 const MOST_PROBLEMS = 100;
 
 /** A log's events, up to the head that it had when the audit began, so that a running bot does no harm. */
-async function* rowsOf(sql: Sql, { id, version }: Log): AsyncGenerator<Row> {
+async function* readRows(sql: Sql, { id, version }: Log): AsyncGenerator<Row> {
   for (let after = 0; after < version; after += PAGE) {
     yield* await sql.query<Row>(
       `select version, incident_id as "incidentId", body, hash from events
@@ -42,7 +42,7 @@ function rejudge(audit: Audit, { proposal, situation, verdict }: EventOf<"Judged
   return tier === verdict.tier ? undefined : `was stored as ${verdict.tier}, but its inputs give ${tier}`;
 }
 
-function flawIn(audit: Audit, row: Row, previousHash: string): string | undefined {
+function findFlaw(audit: Audit, row: Row, previousHash: string): string | undefined {
   if (chainHash(previousHash, row.body) !== row.hash) return "has been changed";
   const event = parseEvent(row.body);
   if ((event.incidentId ?? null) !== row.incidentId) return "has been moved to another incident";
@@ -55,10 +55,10 @@ async function auditLog(sql: Sql, log: Log, audit: Audit): Promise<void> {
   const missing = (from: number, to: number) =>
     report(from === to ? `event ${from} is missing` : `events ${from} to ${to} are missing`);
   let last = { version: 0, hash: GENESIS };
-  for await (const row of rowsOf(sql, log)) {
+  for await (const row of readRows(sql, log)) {
     audit.events += 1;
     const follows = row.version === last.version + 1;
-    const flaw = follows ? flawIn(audit, row, last.hash) : undefined;
+    const flaw = follows ? findFlaw(audit, row, last.hash) : undefined;
     if (!follows) missing(last.version + 1, row.version - 1);
     if (flaw) report(`event ${row.version} ${flaw}`);
     last = row;

@@ -7,7 +7,7 @@ import { appendEvents, lockLog } from "./vehicle-logs.ts";
 
 const logIdOf = (vehicle: string): string => `rule:${vehicle}`;
 
-async function bookOf(sql: Sql, vehicle: string): Promise<RuleSet> {
+async function loadRuleSet(sql: Sql, vehicle: string): Promise<RuleSet> {
   const [row] = await sql.query<{ ledger: string }>("select ledger from logs where id = $1", [
     logIdOf(vehicle),
   ]);
@@ -20,7 +20,7 @@ export function openRuleSets(database: Database, onEnqueued: () => void): RuleSe
     async append(vehicle, decide) {
       const decision = await database.transaction(async (sql) => {
         const tip = await lockLog(sql, logIdOf(vehicle), "[]");
-        const decided = decide(await bookOf(sql, vehicle));
+        const decided = decide(await loadRuleSet(sql, vehicle));
         if (decided.events.length > 0)
           await appendEvents(sql, tip, decided.events, JSON.stringify(decided.book.entries));
         await enqueue(sql, decided.jobs);
@@ -30,7 +30,7 @@ export function openRuleSets(database: Database, onEnqueued: () => void): RuleSe
       return decision;
     },
 
-    book: (vehicle) => bookOf(database, vehicle),
+    load: (vehicle) => loadRuleSet(database, vehicle),
 
     async events(vehicle) {
       const rows = await database.query<{ body: string }>(

@@ -4,7 +4,7 @@ import type { Decision } from "../../../policy/incident/decide.ts";
 import { emptyState } from "../../../policy/incident/incident.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";
-import { locksIn } from "../tables/locks.ts";
+import { readLocks } from "../tables/locks.ts";
 import { parseEvent, parseIncident, serialise } from "./formats.ts";
 import { chainHash, GENESIS } from "./hash-chain.ts";
 import { States } from "./states.ts";
@@ -85,7 +85,7 @@ async function appendWithin(
   ...[logId, scope, decide]: Parameters<VehicleLogs["append"]>
 ): Promise<ReturnType<typeof decide>> {
   const tip = await lockLog(sql, logId, serialise(emptyState(logId).ledger));
-  const decided = decide(await states.read(sql, logId, scope), await locksIn(sql));
+  const decided = decide(await states.read(sql, logId, scope), await readLocks(sql));
   if (decided.events.length > 0) await write(sql, tip, decided);
   await enqueue(sql, decided.jobs);
   return decided;

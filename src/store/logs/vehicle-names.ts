@@ -85,6 +85,6 @@ export const logsByName = (logs: VehicleLogs, fleet: () => Fleet): VehicleLogs =
 export const ruleSetsByName = (rules: RuleSets, fleet: () => Fleet): RuleSets => ({
   ...rules,
   append: (name, decide) => rules.append(logIdFor(fleet(), name), decide),
-  book: (name) => rules.book(logIdFor(fleet(), name)),
+  load: (name) => rules.load(logIdFor(fleet(), name)),
   events: (name) => rules.events(logIdFor(fleet(), name)),
 });

@@ -2,8 +2,8 @@ import { job } from "../../../handlers/jobs/job.ts";
 import type { Backlog, DigestEntry } from "../../../handlers/ports/posting.ts";
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { backlogExceeds, enqueue } from "../../queue/outbox.ts";
-import { takeAdvisoryLock } from "../advisory-lock.ts";
 import type { Database, Sql } from "../database.ts";
+import { takeAdvisoryLock } from "../database.ts";
 
 /** With more drawings due than this, a card would be a quarter of a minute late. */
 const LONG = 15;
@@ -17,13 +17,13 @@ interface Row {
 }
 
 /** The digest that is not due yet, which may be a new one. */
-async function gathering(sql: Sql, now: Instant): Promise<Row> {
+async function findOrStartDigest(sql: Sql, now: Instant): Promise<Row> {
   const [last] = await sql.query<Row>(
     `select id, due_at as "dueAt", entries from digests order by id desc limit 1`,
   );
   if (last && last.dueAt > now) return last;
   await sql.query("insert into digests (due_at, entries) values ($1, '[]')", [now + GATHER_FOR]);
-  return gathering(sql, now);
+  return findOrStartDigest(sql, now);
 }
 
 export function openBacklog(database: Database): Backlog {
@@ -33,7 +33,7 @@ export function openBacklog(database: Database): Backlog {
     list: (entry, now) =>
       database.transaction(async (sql) => {
         await takeAdvisoryLock(sql, "digests");
-        const digest = await gathering(sql, now);
+        const digest = await findOrStartDigest(sql, now);
         const others = (JSON.parse(digest.entries) as DigestEntry[]).filter(
           ({ incidentId }) => incidentId !== entry.incidentId,
         );

@@ -4,7 +4,7 @@ import type { Lock } from "../../../policy/incident/context.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";
 
-export const locksIn = (sql: Sql): Promise<Lock[]> =>
+export const readLocks = (sql: Sql): Promise<Lock[]> =>
   sql.query<Lock>("select cause, reason, since from commanding_locks order by cause");
 
 /** Has the channel and every open incident told how the locks stand. It is due whatever the clock says. */
@@ -19,7 +19,7 @@ export function openLocks(database: Database, onEnqueued: () => void = () => {})
   }
 
   return {
-    all: () => locksIn(database),
+    all: () => readLocks(database),
 
     impose: ({ cause, reason, since }) =>
       change(async (sql) => {

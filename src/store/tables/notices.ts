@@ -3,8 +3,8 @@ import type { Notices } from "../../../handlers/ports/posting.ts";
 import { wakesForNotice } from "../../../handlers/views/notice.ts";
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { enqueue } from "../../queue/outbox.ts";
-import { takeAdvisoryLock } from "../advisory-lock.ts";
 import type { Database, Sql } from "../database.ts";
+import { takeAdvisoryLock } from "../database.ts";
 
 /** The channel hears of one topic at most this often. */
 const QUIET = 5 * MINUTE;

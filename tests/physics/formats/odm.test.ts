@@ -7,7 +7,7 @@ import { toInertial } from "../../../physics/orbit/frames.ts";
 import { norm, subtract, type Vector, ZERO } from "../../../physics/orbit/vector.ts";
 import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
 import { cdmText, SCENARIO_START } from "../../cdm-builder.ts";
-import { kestrel } from "../conjunction/burn-cases.ts";
+import { kestrel } from "../avoidance/burn-cases.ts";
 
 const conjunction = kestrel();
 const { tca } = conjunction;

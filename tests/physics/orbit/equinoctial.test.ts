@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { elementsOf, stateAfter } from "../../../physics/orbit/equinoctial.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { norm, subtract } from "../../../physics/orbit/vector.ts";
-import { fly } from "../conjunction/monte-carlo.ts";
+import { fly } from "../probability/monte-carlo.ts";
 
 it.each<[string, State]>([
   ["an equatorial circle", { positionM: [7e6, 0, 0], velocityMps: [0, 7546.05, 0] }],

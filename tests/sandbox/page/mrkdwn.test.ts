@@ -1,7 +1,7 @@
 import { parseHTML } from "linkedom";
 import { beforeAll, expect, it, vi } from "vitest";
+import { mrkdwn } from "../../../src/sandbox/page/browser/block-kit/mrkdwn.ts";
 import { el } from "../../../src/sandbox/page/browser/dom.ts";
-import { mrkdwn } from "../../../src/sandbox/page/browser/mrkdwn.ts";
 
 const NOON_SECONDS = Date.UTC(2027, 2, 12, 12) / 1000;
 const reader = { id: "U1", now: NOON_SECONDS * 1000, people: [{ id: "U1", name: "On-call" }] };

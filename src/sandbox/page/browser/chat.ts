@@ -1,8 +1,8 @@
 import type { SlackMessage } from "../../slack/model.ts";
+import type { Reader } from "./block-kit/mrkdwn.ts";
 import { button, byId, type DomPart, el } from "./dom.ts";
 import { messageParts } from "./message.ts";
 import { MessageList } from "./message-list.ts";
-import type { Reader } from "./mrkdwn.ts";
 import { warn } from "./notice.ts";
 import { onPermalink } from "./permalink.ts";
 import { post } from "./server.ts";

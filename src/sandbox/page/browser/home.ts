@@ -1,7 +1,7 @@
 import type { Home } from "../../slack/model.ts";
-import { drawBlock, keyOf } from "./blocks.ts";
+import { drawBlock, keyOf } from "./block-kit/blocks.ts";
+import type { Reader } from "./block-kit/mrkdwn.ts";
 import { byId, el, sync } from "./dom.ts";
-import type { Reader } from "./mrkdwn.ts";
 
 const UNPUBLISHED = {
   key: "unpublished",

@@ -1,9 +1,11 @@
+import type { Button } from "../../slack/blocks.ts";
 import type { SharedFile, SlackMessage } from "../../slack/model.ts";
-import { drawBlock, fileUrl, keyOf } from "./blocks.ts";
-import { postedAt } from "./dates.ts";
+import { drawBlock, fileUrl, keyOf } from "./block-kit/blocks.ts";
+import { confirmed } from "./block-kit/confirm.ts";
+import { postedAt } from "./block-kit/dates.ts";
+import { mrkdwn, nameOf, type Reader } from "./block-kit/mrkdwn.ts";
 import { type DomPart, el } from "./dom.ts";
-import { mrkdwn, nameOf, type Reader } from "./mrkdwn.ts";
-import { press } from "./press.ts";
+import { postToBot } from "./server.ts";
 
 function author(userId: string | undefined, reader: Reader): HTMLElement[] {
   if (!userId) {
@@ -60,4 +62,14 @@ export function messageParts(message: SlackMessage, reader: Reader): DomPart[] {
     ...parts,
     ...(message.files ?? []).map((file) => ({ key: file.id, build: () => drawFile(file) })),
   ];
+}
+
+/** Does what Slack does at a tap on a button of a message, as the person saw it. */
+export async function press(
+  { ts, blocks }: SlackMessage,
+  { confirm, action_id: actionId, value }: Button,
+  reader: Reader,
+): Promise<void> {
+  if (confirm && !(await confirmed(confirm, reader))) return;
+  await postToBot("click", { ts, blocks, userId: reader.id, actionId, value });
 }

@@ -1,6 +1,6 @@
 import type { SlackMessage } from "../../slack/model.ts";
+import { mrkdwn, type Reader } from "./block-kit/mrkdwn.ts";
 import { byId, el } from "./dom.ts";
-import { mrkdwn, type Reader } from "./mrkdwn.ts";
 
 const SHOWN_FOR_MS = 5000;
 

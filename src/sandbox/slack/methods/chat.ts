@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { readContent } from "../content.ts";
-import type { Events } from "../events.ts";
 import type { Metadata } from "../model.ts";
 import { describeIssues, SlackError } from "../refusal.ts";
+import type { Events } from "../socket/events.ts";
 import { wireMessage } from "../wire.ts";
 import type { Workspace } from "../workspace.ts";
 import { type ApiCall, flag, json, method } from "./method.ts";
