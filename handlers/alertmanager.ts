@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { faultOf } from "../policy/anomaly/fault.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { findIncidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
@@ -130,10 +131,11 @@ async function findEpisode(services: Needs, first: string): Promise<{ id: string
 /** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
 async function findFiringInSeries(services: Needs, logId: string, { series, at }: IncomingAlert) {
   const { incidents } = await services.logs.state(logId);
-  for (const { id: incidentId, fault } of incidents) {
+  for (const incident of incidents) {
+    const fault = faultOf(incident);
     const id = fault?.firing?.find((one) => one.series === series)?.id;
     const startedAt = fault?.alerts.find((one) => one.id === id)?.at ?? 0;
-    if (id && (at ?? startedAt) >= startedAt) return { incidentId, id };
+    if (id && (at ?? startedAt) >= startedAt) return { incidentId: incident.id, id };
   }
   return undefined;
 }

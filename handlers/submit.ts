@@ -1,3 +1,4 @@
+import { type Decision, decide, incidentContext } from "../policy/engine/decide.ts";
 import { vehicleNamed } from "../policy/fleet/fleet.ts";
 import {
   type DecisionContext,
@@ -5,7 +6,6 @@ import {
   type Refusal,
   refuse,
 } from "../policy/incident/context.ts";
-import { type Decision, decide, incidentContext } from "../policy/incident/decide.ts";
 import type { IncidentInput, Input } from "../policy/incident/inputs.ts";
 import { jobsAfter } from "./jobs/due.ts";
 import type { CommandLink, TelemetrySource } from "./ports/ground.ts";

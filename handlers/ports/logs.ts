@@ -1,9 +1,9 @@
 import type { Span } from "../../physics/time.ts";
+import type { Decision } from "../../policy/engine/decide.ts";
 import type { RuleDecision } from "../../policy/flight-rules/decide.ts";
 import type { RuleEvent } from "../../policy/flight-rules/events.ts";
 import type { RuleSet } from "../../policy/flight-rules/rule-set.ts";
 import type { Lock } from "../../policy/incident/context.ts";
-import type { Decision } from "../../policy/incident/decide.ts";
 import type { IncidentEvent } from "../../policy/incident/events.ts";
 import type { Incident, VehicleState } from "../../policy/incident/incident.ts";
 import type { Job } from "../jobs/job.ts";

@@ -1,7 +1,7 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
+import { NOT_APPROVER } from "../../policy/engine/decide.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
-import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../submit.ts";

@@ -1,6 +1,6 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
+import { NOT_APPROVER } from "../../policy/engine/decide.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
-import { NOT_APPROVER } from "../../policy/incident/decide.ts";
 import { postCardsOfDigest } from "../jobs/posting/digest.ts";
 import type { Services } from "../ports/services.ts";
 import { SHOW_CARDS } from "../views/digest.ts";

@@ -1,5 +1,6 @@
+import { faultOf } from "../../policy/anomaly/fault.ts";
+import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
-import { governingAssessment } from "../../policy/incident/incident.ts";
 import type { DigestEntry } from "../ports/posting.ts";
 import { riskPhrase } from "./phrases.ts";
 import { defuseText, type Message, messageOf, paragraph, people, plain } from "./text.ts";
@@ -11,7 +12,8 @@ const LINE_CHARS = 140;
 
 /** An incident in one line, for when Slack cannot take its card. */
 export function entryOf({ incident }: IncidentContext): DigestEntry {
-  const { id, fault, closedAt } = incident;
+  const { id, closedAt } = incident;
+  const fault = faultOf(incident);
   const warning = governingAssessment(incident);
   const about = warning
     ? `${warning.level}, ${riskPhrase(warning.risk, warning)}, ${warning.other.name}`

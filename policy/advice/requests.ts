@@ -1,10 +1,10 @@
 import type { Proposal } from "../authority/proposal.ts";
+import { approachOf, governingAssessment, mayMove } from "../conjunction/approach.ts";
 import { isAdvice } from "../fleet/actions.ts";
 import { type IncidentContext, type InputResult, refuse } from "../incident/context.ts";
-import { awaitsPlanning, governingAssessment, liveSequence, openOffer } from "../incident/incident.ts";
+import { awaitsPlanning, liveSequence, openOffer } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "../incident/offers.ts";
-import { mayMove } from "../incident/rule-inputs.ts";
 import { adviceOf, type ModelSuggestion, webSaysItMoves } from "./advice.ts";
 
 // When a model is consulted, and the one way by which its proposal can reach the card.
@@ -38,7 +38,7 @@ function personMustAct({ incident }: IncidentContext): boolean {
   const offer = openOffer(incident);
   if (!offer) return false;
   const { tier, action } = offer.verdict;
-  const goIsDue = tier === "gated" && offer.proposal.plan !== undefined && !incident.approach?.watching;
+  const goIsDue = tier === "gated" && offer.proposal.plan !== undefined && !approachOf(incident)?.watching;
   return goIsDue || tier === "refused" || action === "escalate";
 }
 
@@ -120,7 +120,7 @@ export function adoptSuggestion(context: IncidentContext, { by, request }: Input
   const card = openOffer(incident)?.proposal;
   if (card?.source === "model") return [];
   const current = proposal.option
-    ? incident.approach?.planning?.proposals.some(
+    ? approachOf(incident)?.planning?.proposals.some(
         ({ option }) => JSON.stringify(option) === JSON.stringify(proposal.option),
       )
     : review?.basis === reviewBasis(context);

@@ -2,12 +2,12 @@ import { stringify } from "csv-stringify/sync";
 import { type Instant, iso } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
 import { preheatOf } from "../fleet/preheat.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import { type BuildRecord, flewWith, NO_RECORD, neverRun, partName } from "../fleet/record/tables.ts";
 import { describeDeparture, shorten } from "../fleet/record/wording.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { Modelled } from "./detectors/detector.ts";
 import { detectorsFor } from "./detectors/run-detectors.ts";
-import type { NonconformanceDraft } from "./finding.ts";
 import { bearsOn, draftNonconformanceFor } from "./record-traces.ts";
 
 export interface AcceptedDefect {

@@ -44,5 +44,5 @@ export interface Anomaly {
 }
 
 /** An incident's fault, if it is about one. */
-export const faultOf = (incident: Incident): Anomaly | undefined =>
-  incident.kind === "anomaly" ? incident.fault : undefined;
+export const faultOf = (incident: Incident | undefined): Anomaly | undefined =>
+  incident?.kind === "anomaly" ? incident.fault : undefined;

@@ -12,7 +12,7 @@ import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
-import type { Alert } from "./fault.ts";
+import { type Alert, faultOf } from "./fault.ts";
 import type { Finding, Remedy } from "./finding.ts";
 import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
 import { planRemedy } from "./remedy-plan.ts";
@@ -29,8 +29,12 @@ const REMIND_AFTER = { urgent: HOUR, slow: DAY, most: 7 * DAY };
  * Whether an alert is a new occurrence, which the pages for the earlier ones do not cover. After a lull it is. In a
  * steady stream, or beside a finding that somebody has weighed, one a day is.
  */
-function isRenewal({ openedAt, escalation, declined, fault }: Incident, alert: Alert, now: Instant): boolean {
-  if (!fault || severityOf(alert) < Math.min(WARNING, fault.worstSeverity ?? WARNING)) return false;
+function isRenewal(
+  { openedAt, escalation, declined, fault }: Incident<"anomaly">,
+  alert: Alert,
+  now: Instant,
+): boolean {
+  if (severityOf(alert) < Math.min(WARNING, fault.worstSeverity ?? WARNING)) return false;
   const raisedAt = Math.max(openedAt, escalation?.at ?? 0, fault.renewed?.at ?? 0, declined?.at ?? 0);
   if (fault.finding) return (fault.finding.urgent || !!declined) && now - raisedAt >= DAY;
   const lull = now - (fault.alerts.at(-1)?.at ?? openedAt) >= QUIET;
@@ -39,10 +43,10 @@ function isRenewal({ openedAt, escalation, declined, fault }: Incident, alert: A
 
 /** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
 export function recordAlert(
-  { incident, fleet, now }: IncidentContext,
+  { incident, fleet, now }: IncidentContext<"anomaly">,
   { alert, fault, related }: InputOf<"alert">,
 ): NewEvent[] {
-  const { alerts = [], worstSeverity, finding } = incident.fault ?? {};
+  const { alerts, worstSeverity, finding } = incident.fault;
   if (alerts.some(({ id }) => id === alert.id)) return [];
   const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
   const renewed = isRenewal(incident, alert, now);
@@ -70,14 +74,18 @@ export function proposeRemedy(
     : { ...bare, obstacle: "the commands can no longer reach the vehicle in time" };
 }
 
-const turnsUrgent = ({ fault }: Incident, finding: Finding | undefined): boolean =>
-  finding?.urgent === true && !fault?.finding?.urgent;
+const turnsUrgent = ({ fault }: Incident<"anomaly">, finding: Finding | undefined): boolean =>
+  finding?.urgent === true && !fault.finding?.urgent;
 
 /** A remedy that is done has not dealt with a fault that has since grown. One that wavers back is no news. */
 const asksMore = (fresh: Remedy, done: Remedy | undefined): boolean =>
   Object.entries(fresh.values).some(([name, value]) => Number(value) > Number(done?.values[name]));
 
-function supersedes(incident: Incident, proposal: Proposal, finding: Finding | undefined): boolean {
+function supersedes(
+  incident: Incident<"anomaly">,
+  proposal: Proposal,
+  finding: Finding | undefined,
+): boolean {
   const { offer, sequence, declined } = incident;
   const [old, fresh] = [offer?.proposal.remedy, proposal.remedy];
   if (liveSequence(incident)) return false;
@@ -97,9 +105,12 @@ function unbegunAlone(incident: Incident): Sequence | undefined {
 }
 
 /** Most looks only repeat the last. One is recorded if it changes what the rules make of the evidence. */
-function isNews(incident: Incident, { finding, blind }: { finding?: Finding; blind?: string }): boolean {
+function isNews(
+  incident: Incident<"anomaly">,
+  { finding, blind }: { finding?: Finding; blind?: string },
+): boolean {
   const { fault } = incident;
-  if (!fault || fault.awaitsExamination) return true;
+  if (fault.awaitsExamination) return true;
   if (liveSequence(incident) && !unbegunAlone(incident)) return false;
   if (!finding) return !!blind && !fault.blind;
   const returned = fault.clearSince !== undefined;
@@ -107,7 +118,9 @@ function isNews(incident: Incident, { finding, blind }: { finding?: Finding; bli
 }
 
 /** When a fault that was turned down is raised again, if it goes on. A no to one activity's remedy is final. */
-export function reminderAt({ declined, fault }: Incident): Instant | undefined {
+export function reminderAt(incident: Incident): Instant | undefined {
+  const { declined } = incident;
+  const fault = faultOf(incident);
   const finding = fault?.finding;
   if (!declined || declined.resolved || !finding || finding.remedy?.asap === false) return undefined;
   const wait = REMIND_AFTER[finding.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
@@ -116,11 +129,11 @@ export function reminderAt({ declined, fault }: Incident): Instant | undefined {
 
 /** What the thread must hear of a finding that it already knows. */
 function newsOf(
-  { incident, now }: IncidentContext,
+  { incident, now }: IncidentContext<"anomaly">,
   finding: Finding | undefined,
 ): EventOf<"Diagnosed">["news"] {
   const { fault } = incident;
-  if (!finding || !fault?.finding) return undefined;
+  if (!finding || !fault.finding) return undefined;
   if (finding.reading?.pastLimit && !fault.passedLimit) return "past_limit";
   return !liveSequence(incident) && now >= (reminderAt(incident) ?? Number.POSITIVE_INFINITY)
     ? "continues"
@@ -128,14 +141,14 @@ function newsOf(
 }
 
 /** A card follows its reading closely at first and then hourly, so that a long excursion does not fill the log. */
-function hasNewReading({ fault, openedAt }: Incident, finding: Finding | undefined): boolean {
-  const [shown, fresh] = [fault?.finding?.reading, finding?.reading];
+function hasNewReading({ fault, openedAt }: Incident<"anomaly">, finding: Finding | undefined): boolean {
+  const [shown, fresh] = [fault.finding?.reading, finding?.reading];
   if (!shown || !fresh) return !!fresh;
   return fresh.says !== shown.says && fresh.at - shown.at >= Math.min(HOUR, (fresh.at - openedAt) / 10);
 }
 
 function diagnosed(
-  context: IncidentContext,
+  context: IncidentContext<"anomaly">,
   diagnosis: { finding?: Finding; blind?: string },
   passes?: Span[],
 ): NewEvent[] {
@@ -152,13 +165,15 @@ function diagnosed(
 }
 
 /** What one look at the telemetry means for one incident. A fault that cannot be seen has not cleared. */
-export function applyDetectorResult(context: IncidentContext, look: InputOf<"examined">): NewEvent[] {
+export function applyDetectorResult(
+  context: IncidentContext<"anomaly">,
+  look: InputOf<"examined">,
+): NewEvent[] {
   const { findings, blind, passes } = look;
   const { incident } = context;
   const finding = findings.find(({ subject }) => subject === incident.subject);
   if (finding) return diagnosed(context, { finding }, passes);
   const { fault } = incident;
-  if (!fault) return [];
   const unseen = blind.find((one) => one.fault === fault.name)?.reason;
   const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(context, look, unseen);
   if (unwatched)

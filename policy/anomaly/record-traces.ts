@@ -1,7 +1,7 @@
 import type { AsBuilt } from "../fleet/as-built.ts";
+import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import { flewWith, NO_RECORD, type Nonconformance, neverRun, sameId } from "../fleet/record/tables.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { NonconformanceDraft } from "./finding.ts";
 
 /** A defect bears on a value if it is against its requirement or, while nobody has measured the value, on its part. */
 export const bearsOn = (defect: Nonconformance, value: AsBuilt): boolean =>

@@ -6,7 +6,7 @@ import { type Incident, liveSequence, openOffer } from "../incident/incident.ts"
 import type { InputOf } from "../incident/inputs.ts";
 import { draftNonconformance } from "../incident/nonconformance.ts";
 import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
-import type { Anomaly } from "./fault.ts";
+import { type Anomaly, faultOf } from "./fault.ts";
 import type { Remedy } from "./finding.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
@@ -18,10 +18,10 @@ export const QUIET = HOUR;
 export const SAME_MOMENT = 5 * MINUTE;
 
 export function recordAlertResolved(
-  { incident }: IncidentContext,
+  { incident }: IncidentContext<"anomaly">,
   { alert, lost }: InputOf<"alertResolved">,
 ): NewEvent[] {
-  const firing = incident.fault?.firing?.find(({ id }) => id === alert.id);
+  const firing = incident.fault.firing?.find(({ id }) => id === alert.id);
   if (!firing) return [];
   if (!lost) return [{ type: "AlertResolved", alert }];
   // A monitor that can no longer see an alert resolves it too. It counts as firing until it is seen to be over.
@@ -30,35 +30,37 @@ export function recordAlertResolved(
 
 /** When an incident closes if no alert returns. A monitor's word never ends what a detector found or an action began. */
 export function quietUntil(incident: Incident): Instant | undefined {
-  const { fault } = incident;
+  const fault = faultOf(incident);
   const held = fault?.finding || liveSequence(incident) || openOffer(incident)?.proposal.plan;
   return fault?.quietSince === undefined || held ? undefined : fault.quietSince + QUIET;
 }
 
 /** It seems to be over, so nobody more is woken. A finding that has come back once gets no second such pause. */
-export const seemsOver = (incident: Incident): boolean =>
-  quietUntil(incident) !== undefined || (incident.fault?.clearSince !== undefined && !incident.fault.flapped);
+export const seemsOver = (incident: Incident<"anomaly">): boolean =>
+  quietUntil(incident) !== undefined || (incident.fault.clearSince !== undefined && !incident.fault.flapped);
 
-export const closeWhenRecovered: Timer = ({ incident }) => {
+export const closeWhenRecovered: Timer<"anomaly"> = ({ incident }) => {
   const at = incident.announced ? quietUntil(incident) : undefined;
   return at === undefined ? undefined : due(at, { type: "Closed", cleared: true });
 };
 
 /** Why nothing looks for a finding any more, though its fault may still be there. */
 export function whyUnwatched(
-  { incident, vehicle, manualLink, hasTelemetry = !manualLink }: IncidentContext,
+  { incident, vehicle, manualLink, hasTelemetry = !manualLink }: IncidentContext<"anomaly">,
   { retired }: DetectorResult,
   unseen?: string,
 ): string | undefined {
-  const name = incident.fault?.name ?? "";
+  const name = incident.fault.name ?? "";
   if (vehicle && FAULT_NAMES.includes(name) && !detectorsFor(vehicle).some(({ fault }) => fault === name))
     return `the vehicle's file no longer has what the ${name} detector needs`;
   if (!unseen && (!vehicle || !hasTelemetry)) return "Gonogo no longer gets this vehicle's telemetry";
-  return retired?.find(({ ruleId }) => incident.fault?.finding?.records.includes(ruleId))?.reason;
+  return retired?.find(({ ruleId }) => incident.fault.finding?.records.includes(ruleId))?.reason;
 }
 
 /** A remedy that was still needed at its deadline, and was not carried out. Its detector then has nothing to propose. */
-export function missedRemedy({ fault, sequence }: Incident, now: Instant): Remedy | undefined {
+export function missedRemedy(incident: Incident, now: Instant): Remedy | undefined {
+  const { sequence } = incident;
+  const fault = faultOf(incident);
   const remedy = fault?.finding?.remedy;
   if (!remedy || remedy.asap || (fault?.clearSince ?? now) < remedy.deadline) return undefined;
   const done = sequence && !sequence.stopped ? sequence.proposal.remedy : undefined;
@@ -80,17 +82,17 @@ function holdsRefusal({ incident: { declined, offer }, vehicle, now }: IncidentC
  * Nor must it page each time, so one that has paged stays open a while after it clears. There is no need once its
  * remedy is done or overtaken, nor for a flight rule, which has already waited out the noise.
  */
-function mayReturn({ incident, now }: IncidentContext): boolean {
+function mayReturn({ incident, now }: IncidentContext<"anomaly">): boolean {
   const { paged, declined, fault } = incident;
-  const remedy = fault?.finding?.remedy;
+  const remedy = fault.finding?.remedy;
   const overtaken = remedy && !remedy.asap && now >= remedy.deadline;
   if (overtaken || remedy?.source === "rule" || !(openOffer(incident) || declined)) return false;
-  return paged.length > 0 && now < (fault?.clearSince ?? now) + QUIET;
+  return paged.length > 0 && now < (fault.clearSince ?? now) + QUIET;
 }
 
 /** What follows when a detector that can see no longer reports its finding. */
 export function noLongerFound(
-  context: IncidentContext,
+  context: IncidentContext<"anomaly">,
   fault: Anomaly,
   { remedied }: DetectorResult,
 ): NewEvent[] {

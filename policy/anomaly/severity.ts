@@ -1,4 +1,4 @@
-import type { Alert } from "../incident/incident.ts";
+import type { Alert } from "./fault.ts";
 
 /** The words of Alertmanager's users, Yamcs and syslog, mildest first. */
 const SCALE = [

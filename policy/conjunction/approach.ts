@@ -45,8 +45,8 @@ export interface ConjunctionEvent {
 }
 
 /** An incident's close approach, if it is about one. */
-export const approachOf = (incident: Incident): ConjunctionEvent | undefined =>
-  incident.kind === "conjunction" ? incident.approach : undefined;
+export const approachOf = (incident: Incident | undefined): ConjunctionEvent | undefined =>
+  incident?.kind === "conjunction" ? incident.approach : undefined;
 
 export function governingAssessment(incident: Incident): CdmAssessment | undefined {
   const approach = approachOf(incident);

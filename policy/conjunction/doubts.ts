@@ -1,7 +1,7 @@
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { formatProbability } from "../figures.ts";
 import type { IncidentContext } from "../incident/context.ts";
-import { governingAssessment } from "../incident/incident.ts";
+import { approachOf, governingAssessment } from "./approach.ts";
 import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
 import { burnsPhrase, type EarlierBurn, listEarlierBurns } from "./earlier-burns.ts";
 import { sharesState } from "./identity.ts";
@@ -29,7 +29,8 @@ function doubtFromBurns(
 }
 
 function doubtFromSeries({ incident, fleet }: IncidentContext, option: ScreenedOption): string | undefined {
-  for (const { id, messageId, originator } of incident.approach ? listOtherSeries(incident.approach) : []) {
+  const approach = approachOf(incident);
+  for (const { id, messageId, originator } of approach ? listOtherSeries(approach) : []) {
     const source = `${messageId} from ${originator}`;
     const pc = option.checked?.series.find((one) => one.id === id)?.outcome.pc;
     if (pc === undefined) return `this burn was not checked against ${source}`;
@@ -41,7 +42,9 @@ function doubtFromSeries({ incident, fleet }: IncidentContext, option: ScreenedO
 /** A what-if does not say which burn it holds, so a red one counts against them all, whatever object it is about. */
 function doubtFromWhatIfs({ state }: IncidentContext): string | undefined {
   const red = state.incidents
-    .flatMap(({ approach, closedAt }) => (approach && closedAt === undefined ? listWhatIfs(approach) : []))
+    .flatMap((one) =>
+      one.kind === "conjunction" && one.closedAt === undefined ? listWhatIfs(one.approach) : [],
+    )
     .find(({ whatIf, level }) => whatIf?.ours && level === "red");
   return red && `a what-if of our trajectory is red against ${red.other.name}, in ${red.messageId}`;
 }

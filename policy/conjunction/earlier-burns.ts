@@ -4,9 +4,10 @@ import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import type { IncidentContext } from "../incident/context.ts";
-import { type ConjunctionEvent, type Ledger, type LedgerBurn, listBurns } from "../incident/incident.ts";
+import { type Ledger, type LedgerBurn, listBurns } from "../ledger/ledger.ts";
 import { uncertainBurn } from "../procedure/sequence.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
+import type { ConjunctionEvent } from "./approach.ts";
 import { type CdmAssessment, issuedAt, trackedFrom, type WarningDates } from "./assessment.ts";
 
 // The burns of ours that come before a closest approach, and that a message about it may not allow for.

@@ -23,8 +23,8 @@ export function sharesState(a: CdmAssessment, b: CdmAssessment): boolean {
  * Whether a message belongs to an incident whose object had, or has since got, another id. Two catalogued objects
  * can fly together, as can two provisional ones after a launch, so those are never taken for one.
  */
-export function isRenumbered({ approach }: Incident, warning: CdmAssessment): boolean {
-  const warnings = approach?.warnings ?? [];
+export function isRenumbered({ approach }: Incident<"conjunction">, warning: CdmAssessment): boolean {
+  const { warnings } = approach;
   if (
     warnings.some((one) => one.other.id === warning.other.id && one.otherState && sameApproach(one, warning))
   )

@@ -58,14 +58,14 @@ const mayHoldBurn = (warning: CdmAssessment, burnEndAt: Instant): boolean =>
 
 /** The message that governs, and whether even that one predates the last avoidance burn. */
 function standing(
-  context: IncidentContext,
+  context: IncidentContext<"conjunction">,
   received: CdmAssessment[],
 ): { governingId: string; stale: boolean } {
   const { approach, sequence } = context.incident;
-  const eligible = listEligible({ warnings: received, retiredIds: approach?.retiredIds });
+  const eligible = listEligible({ warnings: received, retiredIds: approach.retiredIds });
   // Until a real message comes a what-if stands in, which gets no card and no plan.
   const warnings = eligible.length > 0 ? eligible : received;
-  const burned = approach?.flown ?? uncertainBurn(sequence, context.now);
+  const burned = approach.flown ?? uncertainBurn(sequence, context.now);
   const burnEndAt = lastAvoidanceEndAt(context.state, context.now) ?? 0;
   const counts = (warning: CdmAssessment) =>
     mayHoldBurn(warning, burnEndAt) ||
@@ -83,8 +83,12 @@ function standing(
 }
 
 /** A closed incident pages nobody, so news that closest approach is still ahead needs a new one. */
-function needsNewIncident({ closedAt, approach }: Incident, warning: CdmAssessment, now: Instant): boolean {
-  const old = approach?.warnings.some((other) => other.id === warning.id || supersedes(other, warning));
+function needsNewIncident(
+  { closedAt, approach }: Incident<"conjunction">,
+  warning: CdmAssessment,
+  now: Instant,
+): boolean {
+  const old = approach.warnings.some((other) => other.id === warning.id || supersedes(other, warning));
   return closedAt !== undefined && now < warning.tca && warning.notable && !old;
 }
 
@@ -112,46 +116,48 @@ export function screenedApproaches({ incidents }: VehicleState): { id: number; t
     );
 }
 
-export function receiveAssessment(context: IncidentContext, { warning }: InputOf<"warn">): NewEvent[] {
-  const known = context.incident.approach?.warnings ?? [];
+export function receiveAssessment(
+  context: IncidentContext<"conjunction">,
+  { warning }: InputOf<"warn">,
+): NewEvent[] {
+  const known = context.incident.approach.warnings;
   if (known.some(({ id }) => id === warning.id)) return [];
   const now = standing(context, [...known, warning]);
   return [{ type: "WarningReceived", warning, predatesBurn: predatesBurn(context, warning), ...now }];
 }
 
 /** An avoidance burn, for this incident or another, leaves the messages before it behind. */
-export const updateGoverningMessage: Timer = (context) => {
+export const updateGoverningMessage: Timer<"conjunction"> = (context) => {
   const { approach } = context.incident;
-  if (!approach?.governingId) return undefined;
+  if (!approach.governingId) return undefined;
   const now = standing(context, approach.warnings);
   const same = now.governingId === approach.governingId && now.stale === approach.predatesBurn;
   return same ? undefined : due(context.now, { type: "GoverningChanged", ...now });
 };
 
-export const reachCommitPoint: Timer = ({ incident }) => {
+export const reachCommitPoint: Timer<"conjunction"> = ({ incident }) => {
   const { approach } = incident;
   const warning = governingAssessment(incident);
-  if (!approach?.watching || !approach.planning || !warning) return undefined;
+  if (!approach.watching || !approach.planning || !warning) return undefined;
   const unanswered = warning.notable && mayMove(warning.other) && !approach.operatorReply;
   const silence: NewEvent[] = unanswered ? [{ type: "OperatorReplied", reply: "no_reply" }] : [];
   return due(approach.planning.commitAt, { type: "CommitPointReached" }, ...silence);
 };
 
 export function recordOperatorReply(
-  { incident }: IncidentContext,
+  { incident }: IncidentContext<"conjunction">,
   { by, reply }: InputOf<"recordReply">,
 ): InputResult {
-  if (!incident.approach || incident.closedAt !== undefined)
-    return refuse("too_late", "This approach is over.");
+  if (incident.closedAt !== undefined) return refuse("too_late", "This approach is over.");
   if (incident.approach.operatorReply === reply) return refuse("already", "That reply is already recorded.");
   return [{ type: "OperatorReplied", reply, by }];
 }
 
 export function recordPrediction(
-  { incident, fleet, now }: IncidentContext,
+  { incident, fleet, now }: IncidentContext<"conjunction">,
   { outcome }: InputOf<"predicted">,
 ): InputResult {
-  const flown = incident.approach?.flown;
+  const flown = incident.approach.flown;
   if (!flown || flown.predicted) return [];
   return [
     {

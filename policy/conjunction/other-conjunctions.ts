@@ -1,7 +1,8 @@
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { IncidentContext } from "../incident/context.ts";
-import { awaitsPlanning, governingAssessment, type Incident, type Planning } from "../incident/incident.ts";
+import { awaitsPlanning, type Incident } from "../incident/incident.ts";
 import { outagesAt, recurring } from "../schedule/outages.ts";
+import { approachOf, governingAssessment, type Planning } from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { listOtherSeries } from "./series.ts";
@@ -18,7 +19,7 @@ export function otherConjunctions({
 }: IncidentContext): { id: string; warning: CdmAssessment }[] {
   return state.incidents
     .filter(
-      (other) => other.id !== incident.id && other.closedAt === undefined && !other.approach?.predatesBurn,
+      (other) => other.id !== incident.id && other.closedAt === undefined && !approachOf(other)?.predatesBurn,
     )
     .flatMap((other) => {
       const warning = governingAssessment(other);
@@ -34,7 +35,9 @@ export function otherConjunctions({
 /** A burn that delivered more or less than this share off its plan says nothing of what it does to other approaches. */
 const AS_PLANNED = 0.1;
 
-function moving({ sequence, approach }: Incident): boolean {
+function moving(incident: Incident): boolean {
+  const { sequence } = incident;
+  const approach = approachOf(incident);
   const planned = sequence?.proposal.option?.burns[0];
   if (!planned || sequence.stopped) return false;
   if (!sequence.ended) return true;
@@ -44,7 +47,7 @@ function moving({ sequence, approach }: Incident): boolean {
 
 /** Another incident's burn, authorised or flown, that takes this approach under the target too. */
 export function findCoveringBurn({ state, incident, fleet }: IncidentContext): Planning["cover"] {
-  const { approach } = incident;
+  const approach = approachOf(incident);
   for (const other of state.incidents.filter(moving)) {
     const knockOn = other.sequence?.proposal.option?.knockOns.find(({ id }) => id === approach?.governingId);
     if (knockOn && knockOn.outcome.pc <= fleet.risk.targetPc) {
@@ -61,7 +64,7 @@ export function findCoveringBurn({ state, incident, fleet }: IncidentContext): P
 
 /** What a plan allows for besides the governing message. */
 function listAllowances(context: IncidentContext): string[] {
-  const { approach } = context.incident;
+  const approach = approachOf(context.incident);
   const warning = governingAssessment(context.incident);
   if (!approach || !warning) return [];
   return [

@@ -99,11 +99,15 @@ function coverByFlownBurn(
     : undefined;
 }
 
-function planningFrom(context: IncidentContext, warning: CdmAssessment, input: InputOf<"planned">): Planning {
+function planningFrom(
+  context: IncidentContext<"conjunction">,
+  warning: CdmAssessment,
+  input: InputOf<"planned">,
+): Planning {
   const { incident, vehicle, now } = context;
   const proposed = (options: ScreenedOption[] = []) =>
     options.map((option) => proposeBurn(context, option, input.passes));
-  const last = incident.approach?.planning;
+  const last = incident.approach.planning;
   const found =
     input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
   const proposals = byPreference(incident, found).filter(({ plan }) => !plan || now < plan.decideBy);
@@ -158,12 +162,12 @@ function rechecked(
   return stopSequence(context, sequence, { cause: "lapsed", reason });
 }
 
-function wantsProposal(context: IncidentContext, warning: CdmAssessment): boolean {
+function wantsProposal(context: IncidentContext<"conjunction">, warning: CdmAssessment): boolean {
   const { incident } = context;
   const { approach, declined, sequence } = incident;
   // An open offer rests on the message before this one, so it is always replaced.
   const flown =
-    approach?.flown &&
+    approach.flown &&
     ((approach.predatesBurn && !fellShort(context, approach)) || isCalm(warning)) &&
     !sequence?.stopped &&
     !openOffer(incident);
@@ -171,10 +175,13 @@ function wantsProposal(context: IncidentContext, warning: CdmAssessment): boolea
   return !liveSequence(incident) && !flown && !settled;
 }
 
-export function receivePlannerResult(context: IncidentContext, input: InputOf<"planned">): InputResult {
+export function receivePlannerResult(
+  context: IncidentContext<"conjunction">,
+  input: InputOf<"planned">,
+): InputResult {
   const { incident } = context;
   const warning = governingAssessment(incident);
-  if (!warning || !awaitsPlanning(incident) || input.request !== incident.approach?.planRequest) return [];
+  if (!warning || !awaitsPlanning(incident) || input.request !== incident.approach.planRequest) return [];
 
   const planning = planningFrom(context, warning, input);
   const fact: NewEvent = { type: "Planned", planning };
@@ -186,8 +193,8 @@ export function receivePlannerResult(context: IncidentContext, input: InputOf<"p
     : [fact];
 }
 
-export const viewOptions = ({ incident: { approach } }: IncidentContext): InputResult =>
-  approach?.planning && !approach.planning.viewed ? [{ type: "OptionsViewed" }] : [];
+export const viewOptions = ({ incident: { approach } }: IncidentContext<"conjunction">): InputResult =>
+  approach.planning && !approach.planning.viewed ? [{ type: "OptionsViewed" }] : [];
 
 /** When to try a failed planner again. */
 function retryAt(incident: Incident, { at, failures }: Planning): Instant | undefined {
@@ -214,10 +221,10 @@ function firstLapseAt(incident: Incident, { proposals }: Planning): Instant | un
  * Options go stale when the fleet, another approach or the tracker's outages change, when one of them runs out, and
  * after a day, as the catalogue does.
  */
-export const replanWhenStale: Timer = (context) => {
+export const replanWhenStale: Timer<"conjunction"> = (context) => {
   const { incident } = context;
   const { approach } = incident;
-  const planning = approach?.planning;
+  const planning = approach.planning;
   if (!planning || planning.request !== approach.planRequest) return undefined;
   if (planning.basis !== planningBasis(context)) return due(context.now, { type: "BasisChanged" });
   const times = [
@@ -229,11 +236,11 @@ export const replanWhenStale: Timer = (context) => {
 };
 
 export function chooseOption(
-  context: IncidentContext,
+  context: IncidentContext<"conjunction">,
   { by, request, kind }: InputOf<"choose">,
 ): InputResult {
   const { incident } = context;
-  const planning = incident.approach?.planning;
+  const planning = incident.approach.planning;
   const proposal = planning?.proposals.find(({ option }) => option?.kind === kind);
   if (liveSequence(incident))
     return refuse("not_allowed", "An action is authorised or still armed. Abort it first.");

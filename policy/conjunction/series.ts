@@ -7,8 +7,8 @@ import {
   refuse,
   type Timer,
 } from "../incident/context.ts";
-import type { ConjunctionEvent } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
+import type { ConjunctionEvent } from "./approach.ts";
 import {
   type CdmAssessment,
   issuedAt,
@@ -53,8 +53,8 @@ function silentAt(last: CdmAssessment, live: CdmAssessment[]): Instant | undefin
   return live.some(isRenewed) ? issuedAt(last) + SILENT_AFTER : undefined;
 }
 
-export const retireSilentSeries: Timer = ({ incident: { approach } }) => {
-  const live = approach ? listLiveSeries(approach) : [];
+export const retireSilentSeries: Timer<"conjunction"> = ({ incident: { approach } }) => {
+  const live = listLiveSeries(approach);
   return earliest(
     live.map((last) => {
       const at = silentAt(last, live);
@@ -64,9 +64,11 @@ export const retireSilentSeries: Timer = ({ incident: { approach } }) => {
 };
 
 /** An approver sets a series aside as far as the message that they saw. Its next message makes it live again. */
-export function setAside({ incident }: IncidentContext, { by, warningId }: InputOf<"setAside">): InputResult {
-  if (!incident.approach || incident.closedAt !== undefined)
-    return refuse("too_late", "This approach is over.");
+export function setAside(
+  { incident }: IncidentContext<"conjunction">,
+  { by, warningId }: InputOf<"setAside">,
+): InputResult {
+  if (incident.closedAt !== undefined) return refuse("too_late", "This approach is over.");
   const live = listLiveSeries(incident.approach);
   if (!live.some(({ id }) => id === warningId))
     return refuse("stale", "That message has been replaced or set aside already. Check the card.");

@@ -1,9 +1,9 @@
 import type { Series } from "../../physics/telemetry/series.ts";
 import type { Instant } from "../../physics/time.ts";
+import { NOT_APPROVER } from "../engine/decide.ts";
 import { type Fleet, isApprover, vehicleNamed } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { type Refusal, refuse } from "../incident/context.ts";
-import { NOT_APPROVER } from "../incident/decide.ts";
 import { basisOf, runChecks } from "./checks.ts";
 import type { RuleEvent, RuleFact, RuleOrigin } from "./events.ts";
 import { observe } from "./excursions.ts";

@@ -91,12 +91,9 @@ export function contextAfter<Kind extends KindName>(
   context: IncidentContext<Kind>,
   event: NewEvent,
 ): IncidentContext<Kind> {
-  const incident = context.incident as Incident;
-  const stamped = { ...event, incidentId: incident.id, at: context.now };
-  return {
-    ...context,
-    incident: applyEvent(kindOf(context.kinds, incident), incident, stamped) as Incident<Kind>,
-  };
+  const { incident, kinds, now } = context;
+  const stamped = { ...event, incidentId: incident.id, at: now };
+  return { ...context, incident: applyEvent(kinds[incident.kind], incident, stamped) };
 }
 
 /** What will happen by itself at a time, if nothing comes first. */

@@ -30,17 +30,25 @@ export function startIncident({ initial }: KindState, event: EventOf<"Opened">):
   return { id, kind, vehicle, subject, openedAt, ...lifecycle, ...initial } as Incident;
 }
 
-export function applyEvent(kind: KindState, incident: Incident, event: IncidentEvent): Incident {
+export function applyEvent<Kind extends KindName>(
+  kind: KindState<Kind>,
+  incident: Incident<Kind>,
+  event: IncidentEvent,
+): Incident<Kind> {
   const after = {
     ...incident,
-    ...changes(kind, incident, event),
+    ...changes(incident, event, kind.severity?.(incident)),
     ...kind.evolve(incident, event),
     paged: event.page ?? incident.paged,
-  } as Incident;
+  };
   return { ...after, planningDue: kind.needsPlanning(after) };
 }
 
-function changes(kind: KindState, incident: Incident, event: IncidentEvent): Partial<Lifecycle> {
+function changes(
+  incident: Lifecycle,
+  event: IncidentEvent,
+  severity: number | undefined,
+): Partial<Lifecycle> {
   const { offer, nonconformance, escalation, declined } = incident;
   switch (event.type) {
     case "Announced":
@@ -60,7 +68,7 @@ function changes(kind: KindState, incident: Incident, event: IncidentEvent): Par
       return { ...decided(incident, "authorised"), sequence: authorised(incident, event) };
     case "Rejected":
     case "Resolved":
-      return { ...decided(incident, "rejected"), ...turnedDown(kind, incident, event) };
+      return { ...decided(incident, "rejected"), ...turnedDown(event, severity) };
     case "Expired":
       return { ...decided(incident, "expired"), turnedDown: true, expiries: incident.expiries + 1 };
     case "LockChanged":
@@ -84,7 +92,7 @@ function changes(kind: KindState, incident: Incident, event: IncidentEvent): Par
     case "Stopped":
       return {
         ...sequenced(incident, event),
-        ...(event.cause === "aborted" && turnedDown(kind, incident, event)),
+        ...(event.cause === "aborted" && turnedDown(event, severity)),
         ...(event.cause === "failed" && { turnedDown: true }),
       };
 
@@ -111,28 +119,26 @@ function changes(kind: KindState, incident: Incident, event: IncidentEvent): Par
   }
 }
 
-const sequenced = ({ sequence }: Incident, event: SequenceEvent): Partial<Lifecycle> => ({
+const sequenced = ({ sequence }: Lifecycle, event: SequenceEvent): Partial<Lifecycle> => ({
   sequence: sequence && { ...sequence, ...evolveSequence(sequence, event) },
 });
 
-const decided = ({ offer }: Incident, status: Offer["status"]): Partial<Lifecycle> => ({
+const decided = ({ offer }: Lifecycle, status: Offer["status"]): Partial<Lifecycle> => ({
   offer: offer && { ...offer, status },
   ...UNPAGED,
 });
 
 function turnedDown(
-  kind: KindState,
-  incident: Incident,
   event: EventOf<"Rejected" | "Resolved" | "Stopped">,
+  severity: number | undefined,
 ): Partial<Lifecycle> {
   const { by, reason, at } = event;
-  const severity = kind.severity?.(incident);
   const resolved = event.type === "Resolved" || undefined;
   return { turnedDown: true, declined: { by, reason, at, severity, lastCallMade: false, resolved } };
 }
 
 function judged(
-  { offer, askedAt }: Incident,
+  { offer, askedAt }: Lifecycle,
   { number, proposal, verdict, at }: EventOf<"Judged">,
 ): Partial<Lifecycle> {
   const nowPossible = offer?.verdict.tier === "refused" && verdict.tier !== "refused" && proposal.plan;
@@ -153,7 +159,7 @@ function judged(
   };
 }
 
-function authorised({ offer }: Incident, { manual, commands, at }: EventOf<"Authorised">): Sequence {
+function authorised({ offer }: Lifecycle, { manual, commands, at }: EventOf<"Authorised">): Sequence {
   if (!offer?.proposal.plan) throw new Error("Only an offer with a plan can be authorised");
   const { plan, remedy } = offer.proposal;
   const proposal = { ...offer.proposal, plan: { ...plan, slot: slotFrom(plan, remedy, at) } };

@@ -1,7 +1,8 @@
 import type { Instant } from "../../physics/time.ts";
 import { type Fleet, vehicleNamed } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { type Incident, type Ledger, liveSequence, type VehicleState } from "../incident/incident.ts";
+import { type Incident, liveSequence, type VehicleState } from "../incident/incident.ts";
+import type { Ledger } from "../ledger/ledger.ts";
 import { mayBeOnBoard, type Sequence, stepsOf, undoOf } from "../procedure/sequence.ts";
 import { addChange, changeMadeBy, type ScheduleChange } from "./changes.ts";
 import { applyChanges } from "./schedule.ts";

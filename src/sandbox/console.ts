@@ -2,11 +2,12 @@ import { EventEmitter } from "node:events";
 import { receiveCdms } from "../../handlers/cdms.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
-import { CdmError } from "../../physics/formats/cdm/cdm.ts";
+import { CdmError } from "../../physics/formats/cdm/fields.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
+import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { governingAssessment, type Incident } from "../../policy/incident/incident.ts";
+import type { Incident } from "../../policy/incident/incident.ts";
 import type { Controls, SandboxStatus } from "./page/controls.ts";
 import { replayOf } from "./replay.ts";
 import type { Linking, Sandbox } from "./sandbox.ts";
@@ -133,7 +134,8 @@ export class SandboxConsole implements Controls {
     return this.#act(async () => {
       const { logs, cdms } = this.#sandbox.services;
       const warnings =
-        (await logs.find(incidentId))?.incident.approach?.warnings.filter(({ risk }) => !risk.assumed) ?? [];
+        approachOf((await logs.find(incidentId))?.incident)?.warnings.filter(({ risk }) => !risk.assumed) ??
+        [];
       const texts = await Promise.all(warnings.map(async ({ id }) => (await cdms.find(id)) ?? ""));
       await this.#begin(
         replayOf(texts, warnings[0]?.ourIndex ?? 0, this.#options.fleet, this.#options.model),

@@ -3,7 +3,7 @@ import { afterEach, beforeAll, expect, it, vi } from "vitest";
 import { planScreenedOptions } from "../../physics/avoidance/screened-options.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
-import { governingAssessment } from "../../policy/incident/incident.ts";
+import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { Scenario } from "../../src/sandbox/scenario.ts";
 import { loadOtherTraffic } from "../../src/workers/tasks.ts";
 import { buttonsOf, ONCALL } from "../end-to-end/control-room.ts";

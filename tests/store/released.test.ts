@@ -6,7 +6,7 @@ import { renderCard } from "../../handlers/views/card/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
 import { DAY } from "../../physics/time.ts";
 import { judge } from "../../policy/authority/judge.ts";
-import { decide, incidentContext } from "../../policy/incident/decide.ts";
+import { decide, incidentContext } from "../../policy/engine/decide.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import { createLog } from "../../src/log.ts";

@@ -1,6 +1,7 @@
-import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
+import type { BurnLimits } from "../../../physics/avoidance/burn-limits.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
+import { approachOf } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import {
   addKnownBurns,
@@ -41,7 +42,8 @@ export async function gatherAllowances(
 ): Promise<Allowances> {
   const geometryOf = async (one: CdmAssessment) =>
     addKnownBurns(await conjunctionIn(services, one), listEarlierBurns(context, one));
-  const others = context.incident.approach ? listOtherSeries(context.incident.approach) : [];
+  const approach = approachOf(context.incident);
+  const others = approach ? listOtherSeries(approach) : [];
   return {
     conjunction: await geometryOf(warning),
     burns: listEarlierBurns(context, warning),

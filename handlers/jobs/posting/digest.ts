@@ -1,5 +1,6 @@
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
+import { openOffer } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
 import { digestMessage, entryOf } from "../../views/digest.ts";

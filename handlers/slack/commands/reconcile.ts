@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
+import { NOT_APPROVER } from "../../../policy/engine/decide.ts";
 import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
-import { NOT_APPROVER } from "../../../policy/incident/decide.ts";
 import { applyLocksToIncidents } from "../../jobs/locks.ts";
 import { restoreSummaryMessage } from "../../views/home/restore-summary.ts";
 import { RECONCILED } from "../../views/notice.ts";

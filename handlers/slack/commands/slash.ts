@@ -1,9 +1,9 @@
 import type { App } from "@slack/bolt";
 import { HOUR } from "../../../physics/time.ts";
+import { NOT_APPROVER } from "../../../policy/engine/decide.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
-import { NOT_APPROVER } from "../../../policy/incident/decide.ts";
 import { shiftFor } from "../../../policy/rota/cover.ts";
 import type { Services } from "../../ports/services.ts";
 import { rotaMessage, vehicleMessage } from "../../views/home/team.ts";

@@ -1,8 +1,8 @@
+import type { Anomaly } from "../../../policy/anomaly/fault.ts";
 import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import type { Anomaly } from "../../../policy/incident/incident.ts";
 import { leadingAlert } from "../phrases.ts";
 import { capitalise, defuseText, paragraph, richText } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";

@@ -17,11 +17,15 @@ import { describeConjunction } from "./conjunction-facts.ts";
 import type { CardFacts } from "./parts.ts";
 import { describeStatus } from "./status.ts";
 
+/** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
 function factsOf(context: IncidentContext): CardFacts {
-  const { approach, fault } = context.incident;
-  if (fault) return describeAnomaly(context, fault);
-  if (approach) return describeConjunction(context, approach);
-  throw new Error("An incident is about an approach or a fault");
+  const { incident } = context;
+  switch (incident.kind) {
+    case "anomaly":
+      return describeAnomaly(context, incident.fault);
+    case "conjunction":
+      return describeConjunction(context, incident.approach);
+  }
 }
 
 /** UTC is written out, because Slack's date token shows the device's time and never its zone. */

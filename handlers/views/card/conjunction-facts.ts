@@ -3,6 +3,12 @@ import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts"
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { needsCoordination } from "../../../policy/advice/requests.ts";
 import { citeCheck } from "../../../policy/authority/judge.ts";
+import {
+  approachOf,
+  type ConjunctionEvent,
+  governingAssessment,
+  mayMove,
+} from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { findDoubt } from "../../../policy/conjunction/doubts.ts";
 import { burnsPhrase, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
@@ -17,13 +23,8 @@ import {
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { preheatOf, preheatRemark } from "../../../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import {
-  type ConjunctionEvent,
-  governingAssessment,
-  liveSequence,
-  openOffer,
-} from "../../../policy/incident/incident.ts";
-import { mayMove, spentMps } from "../../../policy/incident/rule-inputs.ts";
+import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
+import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import {
   burnPhrase,
   flownPhrase,
@@ -119,7 +120,8 @@ function allowanceCautions(
   warning: CdmAssessment,
   option: ScreenedOption | undefined,
 ): Caution[] {
-  const { approach, closedAt } = context.incident;
+  const { closedAt } = context.incident;
+  const approach = approachOf(context.incident);
   if (closedAt !== undefined || (!option && (approach?.flown || approach?.planning?.cover))) return [];
   const burns = listEarlierBurns(context, warning);
   const [added, possible] = [burns.filter(({ isAdded }) => isAdded), burns.filter(({ isAdded }) => !isAdded)];
@@ -179,7 +181,8 @@ function plannerCaution({ incident, now }: IncidentContext, { planning }: Conjun
 /** A slow heater explains an early deadline, and why there may be no time left for any burn. */
 function preheatCaution({ incident, vehicle }: IncidentContext, option: ScreenedOption | undefined): Caution {
   if (vehicle?.propulsion?.status !== "working" || preheatOf(vehicle) === undefined) return undefined;
-  const bears = option || (openOffer(incident)?.proposal.action === BURN && !incident.approach?.predatesBurn);
+  const bears =
+    option || (openOffer(incident)?.proposal.action === BURN && !approachOf(incident)?.predatesBurn);
   return bears && preheatRemark(vehicle)?.replace(" (", "\n(");
 }
 
@@ -187,7 +190,7 @@ function advice({ incident }: IncidentContext, { other }: CdmAssessment): Cautio
   const checks = (openOffer(incident)?.verdict.checks ?? []).filter(
     ({ course }) => course && course !== "escalate",
   );
-  const open = checks.filter(({ rule }) => rule !== "S2" || !incident.approach?.operatorReply);
+  const open = checks.filter(({ rule }) => rule !== "S2" || !approachOf(incident)?.operatorReply);
   // CSpOC gives a link to its own directory in place of each detail.
   const contact = [...new Set(Object.values(other.operator ?? {}))].filter((text) => !/^https?:/i.test(text));
   return [

@@ -1,9 +1,10 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import { z } from "zod";
 import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
+import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
 import { form, input, MAX_NOTE, modal } from "../forms.ts";
 import { burnPhrase, KIND_NAME, riskPhrase } from "../phrases.ts";
@@ -49,7 +50,7 @@ export function burnFlownModal(target: ButtonTarget, channel: string): ModalView
 
 export function optionsModal(context: IncidentContext, channel: string): ModalView {
   const { incident, now } = context;
-  const planning = incident.approach?.planning;
+  const planning = approachOf(incident)?.planning;
   const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])].flatMap((proposal) => {
     const { option, plan } = proposal;
     return option && plan

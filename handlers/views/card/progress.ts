@@ -1,6 +1,6 @@
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import {
   abortBy,
   activeCommands,
@@ -78,10 +78,11 @@ export function describeCompletion(
   sequence: Sequence,
 ): CardStatus {
   const warning = governingAssessment(incident);
-  const measured = incident.approach?.predatesBurn === false;
-  const pc = measured ? warning?.risk.pc : incident.approach?.flown?.predicted?.pc;
+  const measured = approachOf(incident)?.predatesBurn === false;
+  const pc = measured ? warning?.risk.pc : approachOf(incident)?.flown?.predicted?.pc;
   const lead = [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`];
-  if (!incident.approach) return { icon: "✅", headline: `${actionPhrase(sequence.proposal)} is done`, lead };
+  if (!approachOf(incident))
+    return { icon: "✅", headline: `${actionPhrase(sequence.proposal)} is done`, lead };
   if (pc === undefined) return { icon: "🚀", headline: "burn flown; checking the miss distance", lead };
   const red = pc >= fleet.risk.red;
   return {

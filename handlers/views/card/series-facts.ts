@@ -1,10 +1,10 @@
 import type { ActionsBlock } from "@slack/types";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
+import type { ConjunctionEvent } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { listOtherSeries, listWhatIfs } from "../../../policy/conjunction/series.ts";
 import { formatProbability } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import type { ConjunctionEvent } from "../../../policy/incident/incident.ts";
 import { burnPhrase, LEVEL_ICON, riskPhrase } from "../phrases.ts";
 import { button, buttonRow } from "./buttons.ts";
 

@@ -1,15 +1,11 @@
 import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
 import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import {
-  governingAssessment,
-  liveSequence,
-  type Offer,
-  openOffer,
-} from "../../../policy/incident/incident.ts";
+import { liveSequence, type Offer, openOffer } from "../../../policy/incident/incident.ts";
 import { approvalsNeeded } from "../../../policy/incident/offers.ts";
 import { missionNotesOver } from "../../../policy/incident/rule-inputs.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
@@ -35,7 +31,7 @@ const noun = ({ action }: Proposal): string => (action === BURN ? "burn" : "acti
 const TAKE_OVER: TextPart[] = [{ bold: "A person must take this over." }, " Nothing will be sent."];
 
 function otherOptions({ incident, now }: IncidentContext) {
-  const open = incident.approach?.planning?.proposals.some(({ plan }) => plan && now < plan.decideBy);
+  const open = approachOf(incident)?.planning?.proposals.some(({ plan }) => plan && now < plan.decideBy);
   return (
     open && incident.closedAt === undefined && button("options", "Other options", { incidentId: incident.id })
   );
@@ -63,7 +59,7 @@ function incidentRemarks(context: IncidentContext): string[] {
   const carded = otherOpenIncidents(context).filter(({ announced }) => announced);
   const others = [...new Set([...faultsAgainstBurn(context), ...carded])];
   const shown = others.slice(0, INCIDENTS_SHOWN).map((one) => {
-    const topic = `${one.approach ? "close approach with " : ""}${defuseText(topicOf(one), 120)}`;
+    const topic = `${approachOf(one) ? "close approach with " : ""}${defuseText(topicOf(one), 120)}`;
     return `⚠ Also open: ${topic} (${one.id}, since ${formatUtc(one.openedAt, context.now)})`;
   });
   const more = others.length - shown.length;
@@ -89,7 +85,7 @@ function confirmation(context: IncidentContext, offer: Offer): ButtonStyle["conf
 }
 
 function question({ incident, now }: IncidentContext, proposal: Proposal, { commitAt }: Plan): string {
-  if (incident.approach?.operatorReply === "they_move") return "they move; our burn is still on offer";
+  if (approachOf(incident)?.operatorReply === "they_move") return "they move; our burn is still on offer";
   return now < commitAt
     ? `watching; ${proposal.option ? "a burn" : headlinePhrase(proposal)} is ready`
     : `${headlinePhrase(proposal)} needs your go`;
@@ -131,7 +127,7 @@ function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus 
 function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardStatus {
   // The later rules give the plainer reasons.
   const cause = refusingChecks(verdict.checks).at(-1);
-  if (!proposal.option && context.incident.approach?.planning?.failures)
+  if (!proposal.option && approachOf(context.incident)?.planning?.failures)
     return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: buttonRow(onIt(context)) };
   const headline = `no ${noun(proposal)} is possible; escalated`;
   return {
@@ -154,7 +150,7 @@ function escalating(context: IncidentContext): CardStatus {
 }
 
 function advising(context: IncidentContext): CardStatus {
-  const { approach } = context.incident;
+  const approach = approachOf(context.incident);
   const cover = approach?.planning?.cover;
   if (cover)
     return {
@@ -170,7 +166,8 @@ function advising(context: IncidentContext): CardStatus {
 }
 
 function settled(context: IncidentContext): CardStatus {
-  const { declined, sequence, closedAt, approach, offer } = context.incident;
+  const { declined, sequence, closedAt, offer } = context.incident;
+  const approach = approachOf(context.incident);
   const flown = approach?.flown || (sequence && !sequence.stopped);
   if (declined?.resolved) {
     const lead = ["Resolved", ...by(declined.by), ". It is still watched until it is over."];

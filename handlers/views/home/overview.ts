@@ -1,9 +1,10 @@
 import type { HomeView, KnownBlock } from "@slack/types";
 import type { Instant } from "../../../physics/time.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { type Fleet, isApprover } from "../../../policy/fleet/fleet.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
+import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
 import { activeCommands } from "../../../policy/procedure/sequence.ts";
 import { onCallNow, shiftFor } from "../../../policy/rota/cover.ts";

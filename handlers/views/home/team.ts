@@ -3,7 +3,7 @@ import { acceptedDefects } from "../../../policy/anomaly/defects.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
-import type { Ledger } from "../../../policy/incident/incident.ts";
+import type { Ledger } from "../../../policy/ledger/ledger.ts";
 import { gapsDuring, shiftsFrom } from "../../../policy/rota/cover.ts";
 import { type Message, messageOf, type TextPart } from "../text.ts";
 

@@ -1,10 +1,7 @@
 import { type Instant, iso } from "../../../physics/time.ts";
-import {
-  governingAssessment,
-  type Incident,
-  liveSequence,
-  openOffer,
-} from "../../../policy/incident/incident.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 
 /** The keys that hold an instant, anywhere in an event. */
 const TIME_KEY = /^(at|now|since|until|from|to|tca|deadline|decideBy|notAfter|lastObservedFrom)$|At$/;
@@ -25,13 +22,14 @@ function statusOf(incident: Incident): string {
   if (incident.declined) return "declined";
   if (offer?.verdict.tier === "refused" || offer?.verdict.action === "escalate") return "escalated";
   if (offer?.proposal.plan) return "awaiting_decision";
-  return incident.approach?.flown ? "burn_flown" : "watching";
+  return approachOf(incident)?.flown ? "burn_flown" : "watching";
 }
 
 const time = (instant: Instant | undefined): string | null => (instant === undefined ? null : iso(instant));
 
 export function incidentJson(incident: Incident): object {
   const warning = governingAssessment(incident);
+  const fault = faultOf(incident);
   const { offer } = incident;
   return {
     id: incident.id,
@@ -42,10 +40,10 @@ export function incidentJson(incident: Incident): object {
     action: offer?.verdict.action ?? null,
     tier: offer?.verdict.tier ?? null,
     decideBy: time(openOffer(incident)?.proposal.plan?.decideBy),
-    fault: incident.fault && {
-      name: incident.fault.name ?? null,
-      summary: incident.fault.finding?.title ?? incident.fault.alerts[0]?.summary,
-      records: incident.fault.finding?.records ?? [],
+    fault: fault && {
+      name: fault.name ?? null,
+      summary: fault.finding?.title ?? fault.alerts[0]?.summary,
+      records: fault.finding?.records ?? [],
     },
     conjunction: warning && {
       messageId: warning.messageId,
@@ -55,7 +53,7 @@ export function incidentJson(incident: Incident): object {
       pc: warning.risk.pc,
       level: warning.level,
       assumed: warning.risk.assumed === true,
-      predatesBurn: incident.approach?.predatesBurn,
+      predatesBurn: approachOf(incident)?.predatesBurn,
     },
   };
 }

@@ -1,6 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { type Instant, iso, MINUTE, type Span } from "../../../physics/time.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Tier } from "../../../policy/authority/judge.ts";
+import { approachOf } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatTenths, formatUtc } from "../../../policy/figures.ts";
 import { preheatOf } from "../../../policy/fleet/preheat.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
@@ -49,7 +51,7 @@ function defectsIn(incident: Incident, events: StoredEvent[]): string[] {
   const records = events.flatMap((event) => {
     if (event.type !== "Judged" || event.verdict.action === "monitor") return [];
     const { vehicle } = event.situation;
-    if (event.proposal.remedy) return incident.fault?.finding?.records ?? [];
+    if (event.proposal.remedy) return faultOf(incident)?.finding?.records ?? [];
     const slowed =
       event.proposal.action === "collision_avoidance_burn" &&
       vehicle &&
@@ -79,7 +81,7 @@ export function rowOf(incident: Incident, events: StoredEvent[]): ReportRow {
     id: incident.id,
     vehicle: incident.vehicle,
     openedAt: incident.openedAt,
-    kind: incident.approach ? "conjunction" : (incident.fault?.name ?? "alert"),
+    kind: approachOf(incident) ? "conjunction" : (faultOf(incident)?.name ?? "alert"),
     topic: topicOf(incident),
     tier: judged?.verdict.tier,
     acknowledgeMin: minutesBetween(paged, answered),

@@ -1,5 +1,6 @@
 import type { Instant } from "../../../physics/time.ts";
-import { governingAssessment, type Incident } from "../../../policy/incident/incident.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { riskPhrase } from "../phrases.ts";
 import type { Transition } from "./reply.ts";
@@ -52,7 +53,7 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
     }
     case "WarningReceived": {
       // At the second message, the fourth, the eighth and so on, and whenever the level changes.
-      const count = after.approach?.warnings.length ?? 0;
+      const count = approachOf(after)?.warnings.length ?? 0;
       const turned = governingAssessment(before)?.level !== governingAssessment(after)?.level;
       const due = before.announced && (turned || Number.isInteger(Math.log2(count)));
       return due

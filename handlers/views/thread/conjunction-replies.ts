@@ -1,4 +1,5 @@
 import { SECOND } from "../../../physics/time.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import {
   type CdmAssessment,
   CLOCK_SKEW,
@@ -7,7 +8,6 @@ import {
 } from "../../../policy/conjunction/assessment.ts";
 import { formatDistance, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { seriesPhrase } from "../card/series-facts.ts";
 import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "../phrases.ts";
 import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./reply.ts";
@@ -35,7 +35,7 @@ function whyNotCounted({
   if (warning.whatIf) return "It screens a what-if, so it does not govern.";
   if (predatesBurn)
     return "It predates the burn, or does not show tracking from after it, so it does not count.";
-  if (after.approach?.warnings.some((other) => supersedes(other, warning)))
+  if (approachOf(after)?.warnings.some((other) => supersedes(other, warning)))
     return "A newer message has already replaced it.";
   if (warning.createdAt > warning.receivedAt + CLOCK_SKEW)
     return "It is dated in the future, so it cannot lower the risk.";
@@ -53,7 +53,7 @@ function warningReceived(turn: Transition<EventOf<"WarningReceived">>): ThreadRe
   const source = `${warning.messageId} from ${warning.originator}`;
   if (ruling.id === old.id)
     return say(`${source}: ${riskPhrase(warning.risk, warning)}. ${whyNotCounted(turn)}`);
-  if (after.approach?.flown && !event.stale) {
+  if (approachOf(after)?.flown && !event.stale) {
     return say(
       { bold: "Miss distance checked (measured)" },
       `: ${riskPhrase(ruling.risk, ruling)}, ${ruling.level}, in ${source}.`,
@@ -76,7 +76,7 @@ const standsDown = ({ before, after }: Transition): boolean =>
   (!!before.escalation && !after.escalation);
 
 function seriesRetired({ event, after }: Transition<EventOf<"SeriesRetired">>): ThreadReply | undefined {
-  const last = after.approach?.warnings.find(({ id }) => id === event.warningId);
+  const last = approachOf(after)?.warnings.find(({ id }) => id === event.warningId);
   if (!last || !after.announced) return undefined;
   const series = `The ${last.level} series (${seriesPhrase(last)})`;
   return event.by
@@ -90,7 +90,7 @@ function governingChanged(turn: Transition<EventOf<"GoverningChanged">>): Thread
   const { event, before, after } = turn;
   const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
   if (!old || !ruling || !after.announced) return undefined;
-  if (after.approach?.retiredIds?.includes(old.id) && ruling.id !== old.id) {
+  if (approachOf(after)?.retiredIds?.includes(old.id) && ruling.id !== old.id) {
     const text = `${ruling.messageId} (${seriesPhrase(ruling)}) now governs. ${whatChanged(old, ruling)}.`;
     return { parts: [text], broadcast: standsDown(turn) };
   }
@@ -103,7 +103,7 @@ function governingChanged(turn: Transition<EventOf<"GoverningChanged">>): Thread
 
 function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>): ThreadReply | undefined {
   const { cover, failures } = planning;
-  const last = before.approach?.planning;
+  const last = approachOf(before)?.planning;
   if (cover && cover.incidentId !== last?.cover?.incidentId)
     return say(`The burn of ${cover.incidentId} clears this approach too: ${riskPhrase(cover.outcome)}.`);
   if (failures === 1) return say("The planner failed, and will try again. The bot's log has the error.");

@@ -1,6 +1,6 @@
 import type { KnownBlock } from "@slack/types";
 import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
-import { governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident, Offer } from "../../../policy/incident/incident.ts";
@@ -76,7 +76,7 @@ function wanted(
   const when = `${formatUtc(escalation.dueAt, at)} (${formatDuration(escalation.dueAt - at)})`;
   const soon = escalation.dueAt > at ? ` before ${when}` : " now";
   if (!proposal.plan || verdict.tier !== "gated")
-    return `Gonogo cannot act, so a person must take this over${incident.approach ? soon : ""}`;
+    return `Gonogo cannot act, so a person must take this over${approachOf(incident) ? soon : ""}`;
   const ask = [
     `approve or reject ${actionPhrase(proposal)} by ${when}`,
     ...approvalCaveats(incident, proposal),

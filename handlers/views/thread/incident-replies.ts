@@ -1,7 +1,8 @@
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { missedRemedy, quietUntil } from "../../../policy/anomaly/recovery.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc, formatUtcSeconds } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { CHECK_THE_VEHICLE, passedUnmitigated } from "../phrases.ts";
 import { capitalise, defuseText, people } from "../text.ts";
@@ -31,8 +32,9 @@ const FLAPPING = 3;
 
 function resolved({
   event: { alert },
-  after: { fault },
+  after,
 }: Transition<EventOf<"AlertResolved">>): ThreadReply | undefined {
+  const fault = faultOf(after);
   const times = fault?.alerts.filter(({ series }) => series === alert.series).length ?? 0;
   if (times > FLAPPING) return undefined;
   return say(
@@ -72,10 +74,10 @@ export const INCIDENT_REPLIES = {
       return say(
         `A new alert while this is still open, at ${formatUtc(alert.at)}: ${defuseText(alert.summary, 600)}`,
       );
-    const repeated = before.fault?.alerts.some(
+    const repeated = faultOf(before)?.alerts.some(
       ({ summary, series }) => summary === alert.summary || (series && series === alert.series),
     );
-    const many = (before.fault?.alerts.length ?? 0) >= 3;
+    const many = (faultOf(before)?.alerts.length ?? 0) >= 3;
     return before.announced && !(repeated && many)
       ? say(`Another alert, at ${formatUtc(alert.at)}: ${defuseText(alert.summary, 600)}`)
       : undefined;

@@ -1,9 +1,11 @@
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { citeCheck } from "../../../policy/authority/judge.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
 import { preheatRemark } from "../../../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment, openOffer } from "../../../policy/incident/incident.ts";
+import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
 import { describeStatus } from "../card/status.ts";
 import { actionPhrase, burnPhrase, KIND_NAME, otherPhrase, riskPhrase, tierPhrase } from "../phrases.ts";
@@ -15,7 +17,7 @@ function whatHappened({ incident, now }: IncidentContext): string {
   const warning = governingAssessment(incident);
   if (warning)
     return `${otherPhrase(warning)} at ${formatUtc(warning.tca, now)}: ${riskPhrase(warning.risk, warning)}.`;
-  return `${capitalise(incident.fault?.finding?.title ?? "an alert came in that no detector confirms")}.`;
+  return `${capitalise(faultOf(incident)?.finding?.title ?? "an alert came in that no detector confirms")}.`;
 }
 
 function optionLines(context: IncidentContext): string[] {
@@ -23,7 +25,7 @@ function optionLines(context: IncidentContext): string[] {
   const offer = openOffer(incident);
   const all =
     incident.closedAt === undefined
-      ? (incident.approach?.planning?.proposals ?? (offer ? [offer.proposal] : []))
+      ? (approachOf(incident)?.planning?.proposals ?? (offer ? [offer.proposal] : []))
       : [];
   return all.flatMap((proposal) => {
     const { option, plan } = proposal;
@@ -38,8 +40,8 @@ function optionLines(context: IncidentContext): string[] {
 /** What happened, why this vehicle differs, the options, and what happens if nobody answers. */
 export function computedBrief(context: IncidentContext): string {
   const { incident, vehicle } = context;
-  const records = incident.fault?.finding?.records ?? [];
-  const differs = incident.approach
+  const records = faultOf(incident)?.finding?.records ?? [];
+  const differs = approachOf(incident)
     ? vehicle && preheatRemark(vehicle)
     : records.length > 0 && `It traces to ${records.join(", ")}`;
   const options = optionLines(context);

@@ -12,13 +12,14 @@ import { mean, within } from "../../../physics/telemetry/series.ts";
 import { HOUR, type Instant, iso, MINUTE, overlaps, type Span } from "../../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../../figures.ts";
 import { provenance, valueOn } from "../../fleet/as-built.ts";
+import type { NonconformanceDraft } from "../../fleet/record/nonconformance.ts";
 import { NO_RECORD } from "../../fleet/record/tables.ts";
 import { citeNonconformance } from "../../fleet/record/wording.ts";
 import type { Activity } from "../../fleet/schedule.ts";
 import type { Vehicle } from "../../fleet/vehicle.ts";
 import type { Outages } from "../../schedule/outages.ts";
 import { burnObstacles, settledActivities } from "../../schedule/schedule.ts";
-import type { NonconformanceDraft, Remedy } from "../finding.ts";
+import type { Remedy } from "../finding.ts";
 import { draftNonconformanceFor, traceToRecords } from "../record-traces.ts";
 import {
   type DetectedFault,

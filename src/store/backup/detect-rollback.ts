@@ -4,6 +4,7 @@ import { findUnrecordedCommand } from "../../../handlers/jobs/send-commands.ts";
 import type { Services } from "../../../handlers/ports/services.ts";
 import { readOwnPosts } from "../../../handlers/slack/posting/history.ts";
 import { SECOND } from "../../../physics/time.ts";
+import { approachOf } from "../../../policy/conjunction/approach.ts";
 import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import type { Database, Sql } from "../database.ts";
 import { enqueueLockNotice } from "../tables/locks.ts";
@@ -102,7 +103,7 @@ const hasPlan = (incident: Incident): boolean =>
 /** Those with the most to lose come first. */
 async function listOpenIncidents({ logs }: Pick<Services, "logs">): Promise<Incident[]> {
   const states = await Promise.all((await logs.busyLogIds()).map((id) => logs.state(id)));
-  const stake = (one: Incident) => [liveSequence(one), hasPlan(one), one.approach].filter(Boolean).length;
+  const stake = (one: Incident) => [liveSequence(one), hasPlan(one), approachOf(one)].filter(Boolean).length;
   return states.flatMap(({ incidents }) => incidents).sort((a, b) => stake(b) - stake(a));
 }
 

@@ -1,5 +1,6 @@
 import type { VehicleEvent } from "../../../policy/incident/events.ts";
-import type { Incident, Ledger } from "../../../policy/incident/incident.ts";
+import type { Incident } from "../../../policy/incident/incident.ts";
+import type { Ledger } from "../../../policy/ledger/ledger.ts";
 import { type Stored, UPGRADES_FROM_FORMAT_1, type Upgrade } from "./upgrades.ts";
 
 // Events, incidents and ledgers pass through here on their way into and out of the store. An older format is

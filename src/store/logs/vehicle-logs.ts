@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import type { StoredEvent, VehicleLogs } from "../../../handlers/ports/logs.ts";
-import type { Decision } from "../../../policy/incident/decide.ts";
+import type { Decision } from "../../../policy/engine/decide.ts";
 import { emptyState } from "../../../policy/incident/incident.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";

@@ -6,7 +6,7 @@ import {
   preheatNonconformance,
   relatedRecords,
 } from "../../../policy/anomaly/defects.ts";
-import type { NonconformanceDraft } from "../../../policy/anomaly/finding.ts";
+import type { NonconformanceDraft } from "../../../policy/fleet/record/nonconformance.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { withChanges } from "../../../src/sandbox/what-if.ts";
 import { edited, RECORD } from "../../fleet/edited-fleet.ts";

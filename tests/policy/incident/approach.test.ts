@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { BACKUP, ONCALL, option, span, T, type WarningGiven, withStation } from "./givens.ts";
 import { given, givenManualLink } from "./timeline.ts";
 

@@ -1,20 +1,16 @@
 import { commandingAt } from "../../../handlers/jobs/due.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
+import type { Alert } from "../../../policy/anomaly/fault.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
 import { fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { otherConjunctions } from "../../../policy/conjunction/other-conjunctions.ts";
 import { listOtherSeries } from "../../../policy/conjunction/series.ts";
+import { type Decision, incidentContext } from "../../../policy/engine/decide.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { type Decision, incidentContext } from "../../../policy/incident/decide.ts";
-import {
-  type Alert,
-  awaitsPlanning,
-  governingAssessment,
-  type Incident,
-  liveSequence,
-} from "../../../policy/incident/incident.ts";
+import { awaitsPlanning, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import type { Input } from "../../../policy/incident/inputs.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import { acceptsConfirmation } from "../../../policy/procedure/by-hand.ts";
