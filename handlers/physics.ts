@@ -2,6 +2,9 @@ import type { Burn, BurnOutcome, Manoeuvre } from "../physics/avoidance/burn.ts"
 import type { BurnLimits, BurnOption } from "../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../physics/avoidance/side-effects.ts";
 import type { PossibleBurn } from "../physics/avoidance/worst-case.ts";
+import type { compareWithEphemeris, EphemerisOffset } from "../physics/ephemeris/compare.ts";
+import type { EphemerisSummary } from "../physics/ephemeris/ephemeris.ts";
+import type { CandidateFiles, CandidateRequest } from "../physics/formats/screenable.ts";
 import type { Station } from "../physics/orbit/passes.ts";
 import type { Conjunction } from "../physics/probability/conjunction.ts";
 import type { Risk } from "../physics/probability/risk.ts";
@@ -9,6 +12,7 @@ import type { screenFleet } from "../physics/screening/fleet-screen.ts";
 import type { rescreen } from "../physics/screening/rescreen.ts";
 import type { Instant, Span } from "../physics/time.ts";
 import type { Replay } from "../policy/flight-rules/simulation.ts";
+import type { OemText } from "./ports/ephemerides.ts";
 import type { HistoryChart } from "./views/charts/history.ts";
 import type { TimingChart } from "./views/charts/timing.ts";
 import type { TradeChart } from "./views/charts/trade.ts";
@@ -20,7 +24,9 @@ export interface Surroundings {
   redPc: number;
   /** Element set files. Each worker keeps them in memory. */
   catalogs: string[];
-  screening: Parameters<typeof rescreen>[1];
+  screening: Omit<Parameters<typeof rescreen>[1], "ephemeris">;
+  /** Our own ephemeris, if it is current. */
+  oem?: OemText;
 }
 
 export type Chart =
@@ -59,14 +65,25 @@ export interface Physics {
     planned: Manoeuvre[];
     possible: PossibleBurn[];
   }): Promise<BurnOutcome[]>;
-  /** Undefined if the orbit is to come from the catalogue, and that has no fresh one. */
+  /** From our ephemeris where it reaches, and else from `orbit`. Undefined if neither gives a fresh orbit. */
   passes(task: {
     stations: Station[];
+    oem?: OemText;
     span: Span;
     orbit: Conjunction | { catalogs: string[]; catalogId: number; notBefore: Instant };
   }): Promise<Span[] | undefined>;
+  /** From our ephemeris where it reaches, and else from the message's state. */
+  findSunlight(task: { oem: OemText; conjunction: Conjunction; span: Span }): Promise<Span[] | undefined>;
+  summariseEphemeris(oem: OemText): Promise<EphemerisSummary | { refused: string }>;
+  compareWithEphemeris(
+    task: { oem: OemText } & Parameters<typeof compareWithEphemeris>[1],
+  ): Promise<EphemerisOffset | undefined>;
+  writeCandidate(task: { oem: OemText } & CandidateRequest): Promise<CandidateFiles>;
+  /** `oems` holds the current ephemerides, by catalogue number. */
   screen(
-    task: { catalogs: string[] } & Parameters<typeof screenFleet>[1],
+    task: { catalogs: string[]; oems?: Record<number, OemText | undefined> } & Parameters<
+      typeof screenFleet
+    >[1],
   ): Promise<ReturnType<typeof screenFleet>>;
   /** Reads the catalogue ahead of the first plan that needs it. */
   preload(catalogs: string[]): Promise<void>;

@@ -124,3 +124,17 @@ function findNeighbours<Entry extends { at: Instant }>(entries: Entry[], at: Ins
   if (!before || !after || before === after) throw new Error("Interpolation needs two entries");
   return [before, after];
 }
+
+/** All that is needed of an ephemeris to say whether it can be used. */
+export interface EphemerisSummary extends Omit<Ephemeris, "segments"> {
+  coverage: Span[];
+  states: number;
+  hasCovariance: boolean;
+}
+
+export const summariseEphemeris = ({ segments, ...described }: Ephemeris): EphemerisSummary => ({
+  ...described,
+  coverage: coverageOf({ segments }),
+  states: segments.reduce((sum, { points }) => sum + points.length, 0),
+  hasCovariance: segments.some(({ covariances }) => covariances.length > 0),
+});

@@ -1,4 +1,5 @@
 import { type Ephemeris, type EphemerisPoint, isEarthFixed } from "../ephemeris/ephemeris.ts";
+import { buildScreenable, type ScreenableRequest } from "../ephemeris/screenable.ts";
 import { fromInertial } from "../orbit/frames.ts";
 import { epoch, field, inAscii, inKm } from "./odm.ts";
 
@@ -7,14 +8,47 @@ import { epoch, field, inAscii, inKm } from "./odm.ts";
 export interface ScreenableMessage {
   trajectory: Ephemeris;
   name: string;
-  catalogId: number;
+  catalogId: number | string;
   /** TraCSS gives this back as the EPHEMERIS_NAME of each CDM that results. */
   messageId: string;
   /** What the trajectory is, in sentences. */
   comments: string[];
 }
 
+export type CandidateRequest = ScreenableRequest &
+  Pick<ScreenableMessage, "name" | "catalogId" | "messageId">;
+
+/** `reason` is a phrase that can follow "no trajectory to screen: ". */
+export type CandidateFiles =
+  | { status: "built"; messageId: string; oem: string; ocm: string; caveats: string[] }
+  | { status: "not_built"; reason: string };
+
 const DEGREE = 7;
+
+/** Our ephemeris with an option's burns, as both messages. */
+export function writeCandidate(ephemeris: Ephemeris, request: CandidateRequest): CandidateFiles {
+  const built = buildScreenable(ephemeris, request);
+  if (built.status === "not_built") return built;
+  const { trajectory } = built;
+  const { messageId, burns, thrustErrorPct } = request;
+  const comments = [
+    `${messageId}: a what-if for screening. It may not be flown.`,
+    `The operator's ephemeris of ${epoch(ephemeris.createdAt)}, plus these burns (RTN, m/s):`,
+    ...burns.map(
+      ({ startAt, durationS, deltaVMps: { r, t, n } }) =>
+        `${epoch(startAt)} for ${durationS.toFixed(3)} s: ${[r, t, n].map((mps) => mps.toFixed(6)).join(" ")}`,
+    ),
+    `Any covariance includes a thrust error of ${thrustErrorPct} % (one sigma).`,
+  ];
+  const message = { ...request, trajectory, comments };
+  return {
+    status: "built",
+    messageId,
+    oem: writeScreenableOem(message),
+    ocm: writeScreenableOcm(message),
+    caveats: trajectory.caveats,
+  };
+}
 
 /** An Orbit Ephemeris Message, with a covariance for every state that has one. */
 export function writeScreenableOem(message: ScreenableMessage): string {

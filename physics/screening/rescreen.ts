@@ -1,12 +1,17 @@
-import type { Manoeuvre } from "../avoidance/burn.ts";
-import { DAY, type Instant } from "../time.ts";
+import { type Manoeuvre, manoeuvreSpan } from "../avoidance/burn.ts";
+import { coverageOf, type Ephemeris } from "../ephemeris/ephemeris.ts";
+import { addBurns } from "../ephemeris/with-burns.ts";
+import { DAY, type Instant, MINUTE } from "../time.ts";
 import { assumedPc } from "./assumed-covariance.ts";
 import { burnedTracks } from "./burned-track.ts";
 import { type Catalog, medianEpoch } from "./catalog.ts";
+import { buildEphemerisTracks } from "./ephemeris-track.ts";
 import type { Orbiter } from "./orbiter.ts";
 import { type ClosePass, DEFAULT_THRESHOLD_M, SAME_APPROACH, screen } from "./screen.ts";
+import type { Track } from "./track.ts";
 
 const HORIZON_MS = 7 * DAY;
+const EPHEMERIS_STEP_MS = 4 * MINUTE;
 
 export interface RescreenRequest {
   ourId: number;
@@ -22,6 +27,8 @@ export interface RescreenRequest {
   freshDays: number;
   /** Our last burn: an element set from before it describes an orbit that we have left. */
   ourEpochAfter?: Instant;
+  /** Our own ephemeris, if it is current. The element set serves from where it stops. */
+  ephemeris?: Ephemeris;
 }
 
 export interface ScreenedApproach {
@@ -42,36 +49,80 @@ export type Rescreen =
 /** For each manoeuvre, every approach within 5 km from its start until 7 days after its end. */
 export function rescreen(catalog: Catalog, request: RescreenRequest, manoeuvres: Manoeuvre[]): Rescreen {
   const { ourId, companions, except } = request;
-  const ours = catalog.get(ourId);
-  if (!ours) return notScreened(`our vehicle (${ourId}) is not in the catalogue`);
   const others = catalog.objects.filter(({ id }) => id !== ourId && !companions.includes(id));
-  const stale = staleness(ours, others, request);
-  if (stale) return notScreened(stale);
-
-  const tracks = burnedTracks(ours, manoeuvres, HORIZON_MS);
-  if (!tracks) return notScreened("our element set decays within 7 days of the burn");
+  const flights = whyCatalogStale(others, request) ?? flyManoeuvres(catalog.get(ourId), request, manoeuvres);
+  if (typeof flights === "string") return { status: "not_screened", reason: flights };
 
   const isCovered = ({ other, tca }: ClosePass) =>
     except.some((known) => known.id === other.id && Math.abs(known.tca - tca) < SAME_APPROACH);
-  const passes = screen(tracks, others, DEFAULT_THRESHOLD_M).filter((pass) => !isCovered(pass));
-  const byManoeuvre = tracks.map((track) =>
-    passes.filter((pass) => pass.track === track).map((pass) => approachOf(pass, request)),
+  const passes = screen(flights.flat(), others, DEFAULT_THRESHOLD_M).filter((pass) => !isCovered(pass));
+  const byManoeuvre = flights.map((tracks) =>
+    passes.filter((pass) => tracks.includes(pass.track)).map((pass) => approachOf(pass, request)),
   );
   return { status: "screened", byManoeuvre };
 }
 
-const notScreened = (reason: string): Rescreen => ({ status: "not_screened", reason });
+/** The tracks of each manoeuvre, or why our orbit is not known for long enough. */
+function flyManoeuvres(
+  ours: Orbiter | undefined,
+  request: RescreenRequest,
+  manoeuvres: Manoeuvre[],
+): Track[][] | string {
+  const { ephemeris } = request;
+  const flights = manoeuvres.map((burns) => {
+    const own = ephemeris ? flyOnEphemeris(ephemeris, burns, ours) : [];
+    return {
+      own,
+      rest: { from: own.at(-1)?.span.to ?? burns[0].startAt, to: manoeuvreSpan(burns).to + HORIZON_MS },
+    };
+  });
+  if (ephemeris && flights.every(({ rest }) => rest.from >= rest.to)) return flights.map(({ own }) => own);
 
-function staleness(ours: Orbiter, others: Orbiter[], request: RescreenRequest): string | undefined {
-  const { now, freshDays, ourEpochAfter = -Infinity } = request;
+  const onElements = flyOnElements(ours, request, manoeuvres);
+  if (typeof onElements === "string")
+    return ephemeris ? `our ephemeris does not cover 7 days from the burn, and ${onElements}` : onElements;
+  return flights.map(({ own, rest }, index) => {
+    const track = onElements[index];
+    return track && rest.from < rest.to ? [...own, { ...track, span: rest }] : own;
+  });
+}
+
+function flyOnEphemeris(ephemeris: Ephemeris, burns: Manoeuvre, ours: Orbiter | undefined): Track[] {
+  const { from, to } = manoeuvreSpan(burns);
+  const covered = coverageOf(ephemeris).find((part) => part.from <= from && to + 1 < part.to);
+  if (!covered) return [];
+  const span = { from, to: Math.min(Math.floor(covered.to), to + HORIZON_MS) };
+  return buildEphemerisTracks(
+    addBurns(ephemeris, { burns: [...burns], span, stepMs: EPHEMERIS_STEP_MS }),
+    span,
+    ours,
+  );
+}
+
+function flyOnElements(
+  ours: Orbiter | undefined,
+  request: RescreenRequest,
+  manoeuvres: Manoeuvre[],
+): Track[] | string {
+  const { ourId, ourEpochAfter = -Infinity } = request;
+  if (!ours) return `our vehicle (${ourId}) is not in the catalogue`;
+  const age = describeStaleAge(ours.epoch, request);
+  if (age) return `our element set is ${age}`;
+  if (ours.epoch <= ourEpochAfter) return "our element set predates our last burn";
+  return burnedTracks(ours, manoeuvres, HORIZON_MS) ?? "our element set decays within 7 days of the burn";
+}
+
+function whyCatalogStale(others: Orbiter[], request: RescreenRequest): string | undefined {
   const bulkEpoch = medianEpoch(others);
   if (bulkEpoch === undefined) return "the catalogue holds no other objects";
-  const isStale = (epoch: Instant) => Math.abs(now - epoch) > freshDays * DAY;
-  const age = (epoch: Instant) =>
-    `${(Math.abs(now - epoch) / DAY).toFixed(1)} days ${epoch < now ? "old" : "ahead"}`;
-  if (isStale(bulkEpoch)) return `the catalogue is ${age(bulkEpoch)}`;
-  if (isStale(ours.epoch)) return `our element set is ${age(ours.epoch)}`;
-  return ours.epoch <= ourEpochAfter ? "our element set predates our last burn" : undefined;
+  const age = describeStaleAge(bulkEpoch, request);
+  return age && `the catalogue is ${age}`;
+}
+
+/** Undefined for an epoch that is fresh. */
+function describeStaleAge(epoch: Instant, { now, freshDays }: RescreenRequest): string | undefined {
+  const days = Math.abs(now - epoch) / DAY;
+  return days > freshDays ? `${days.toFixed(1)} days ${epoch < now ? "old" : "ahead"}` : undefined;
 }
 
 function approachOf(pass: ClosePass, { hbrM, kp }: RescreenRequest): ScreenedApproach {

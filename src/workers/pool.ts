@@ -49,6 +49,11 @@ export function startWorkers(): Workers {
     outcome: run(pools.planning, "outcome"),
     worstOutcomes: run(pools.planning, "worstOutcomes"),
     passes: run(pools.planning, "passes"),
+    findSunlight: run(pools.planning, "findSunlight"),
+    // The thread that first reads an ephemeris then has it at hand for each CDM.
+    summariseEphemeris: run(pools.intake, "summariseEphemeris"),
+    compareWithEphemeris: run(pools.intake, "compareWithEphemeris"),
+    writeCandidate: run(pools.charts, "writeCandidate"),
     screen: (task) =>
       screen(task).catch((error) => {
         throw interrupted ? Object.assign(new Error("The bot is stopping"), { retryAfter: 1 }) : error;

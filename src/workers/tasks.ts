@@ -6,12 +6,17 @@ import {
   reviewBurn,
 } from "../../physics/avoidance/screened-options.ts";
 import { worstOutcomes as findWorstOutcomes } from "../../physics/avoidance/worst-case.ts";
-import { predictPasses } from "../../physics/orbit/passes.ts";
+import { findVehicleSunlight, predictVehiclePasses } from "../../physics/ephemeris/best-orbit.ts";
+import { compareWithEphemeris as compare } from "../../physics/ephemeris/compare.ts";
+import { summariseEphemeris as summarise } from "../../physics/ephemeris/ephemeris.ts";
+import { OemError } from "../../physics/formats/oem/fields.ts";
+import { writeCandidate as writeFiles } from "../../physics/formats/screenable.ts";
 import type { Body, Conjunction } from "../../physics/probability/conjunction.ts";
 import { assessRisk } from "../../physics/probability/risk.ts";
 import { screenFleet } from "../../physics/screening/fleet-screen.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
 import { cachedCatalog } from "../catalog/read.ts";
+import { readCachedOem } from "./ephemerides.ts";
 
 // What a worker thread can be asked to do.
 
@@ -34,6 +39,7 @@ export async function loadOtherTraffic({
   redPc,
   catalogs,
   screening,
+  oem,
 }: Surroundings): Promise<OtherTraffic> {
   const catalog =
     catalogs.length > 0
@@ -45,7 +51,7 @@ export async function loadOtherTraffic({
     rescreen: (manoeuvres) =>
       typeof catalog === "string"
         ? { status: "not_screened", reason: catalog }
-        : rescreen(catalog, screening, manoeuvres),
+        : rescreen(catalog, { ...screening, ephemeris: oem && readCachedOem(oem) }, manoeuvres),
   };
 }
 
@@ -66,18 +72,52 @@ export const outcome: Physics["outcome"] = async ({ conjunction, burns }) =>
 export const worstOutcomes: Physics["worstOutcomes"] = async ({ conjunction, planned, possible }) =>
   findWorstOutcomes(conjunction, planned, possible);
 
-export const passes: Physics["passes"] = async ({ stations, span, orbit }) => {
-  if ("tca" in orbit) return predictPasses(stations, { at: orbit.tca, state: unbox(orbit).ours }, span);
+/** The one state that an orbit is flown from where there is no ephemeris. */
+async function findFallback({ orbit, span }: Pick<Parameters<Physics["passes"]>[0], "orbit" | "span">) {
+  if ("tca" in orbit) return { at: orbit.tca, state: unbox(orbit).ours };
   const catalog =
     orbit.catalogs.length > 0 ? await cachedCatalog(orbit.catalogs).catch(() => undefined) : undefined;
   const fresh = (catalog?.get(orbit.catalogId)?.epoch ?? 0) >= orbit.notBefore;
   const state = fresh ? catalog?.stateAt(orbit.catalogId, span.from) : undefined;
-  return state && predictPasses(stations, { at: span.from, state }, span);
+  return state && { at: span.from, state };
+}
+
+export const passes: Physics["passes"] = async ({ stations, span, orbit, oem }) =>
+  predictVehiclePasses(
+    stations,
+    { ephemeris: oem && readCachedOem(oem), fallback: await findFallback({ orbit, span }) },
+    span,
+  );
+
+export const findSunlight: Physics["findSunlight"] = async ({ oem, conjunction, span }) =>
+  findVehicleSunlight(
+    { ephemeris: readCachedOem(oem), fallback: await findFallback({ orbit: conjunction, span }) },
+    span,
+  );
+
+export const summariseEphemeris: Physics["summariseEphemeris"] = async (oem) => {
+  try {
+    return summarise(readCachedOem(oem));
+  } catch (error) {
+    // An error loses its class on the way out of a thread.
+    if (error instanceof OemError) return { refused: error.message };
+    throw error;
+  }
 };
 
-export const screen: Physics["screen"] = async ({ catalogs, ...request }) => {
+export const compareWithEphemeris: Physics["compareWithEphemeris"] = async ({ oem, ...message }) =>
+  compare(readCachedOem(oem), message);
+
+export const writeCandidate: Physics["writeCandidate"] = async ({ oem, ...request }) =>
+  writeFiles(readCachedOem(oem), request);
+
+export const screen: Physics["screen"] = async ({ catalogs, oems, ...request }) => {
   if (catalogs.length === 0) throw new Error("There is no catalogue.");
-  return screenFleet(await cachedCatalog(catalogs), request);
+  const vehicles = request.vehicles.map((vehicle) => {
+    const oem = oems?.[vehicle.id];
+    return { ...vehicle, ephemeris: oem && readCachedOem(oem) };
+  });
+  return screenFleet(await cachedCatalog(catalogs), { ...request, vehicles });
 };
 
 // The drawing libraries are slow to load, and a card must not wait for them.

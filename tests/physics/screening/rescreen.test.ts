@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
+import { readOem } from "../../../physics/formats/oem/read.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
 import { fromRtn } from "../../../physics/orbit/propagate.ts";
 import { add, norm, subtract } from "../../../physics/orbit/vector.ts";
@@ -10,6 +11,7 @@ import { DAY, HOUR, type Instant, MINUTE } from "../../../physics/time.ts";
 import { assetPath } from "../../../src/assets.ts";
 import { readCatalog } from "../../../src/catalog/read.ts";
 import { catalogWith, crossing, elementSet, elementSetThrough } from "../../catalog-builder.ts";
+import { buildOem } from "../../oem-builder.ts";
 import { START } from "./skies.ts";
 
 const OURS = elementSet({ id: 1, epoch: START, eccentricity: 0.002 });
@@ -135,4 +137,31 @@ it("clears burns either way against the sample catalogue", async () => {
     status: "screened",
     byManoeuvre: [[], [], []],
   });
+});
+
+it("flies a burn on our own ephemeris, and on the element set from where that stops", () => {
+  const burn = burnOf(0.2);
+  const [early, late] = [START + 20 * HOUR, START + 4 * DAY];
+  const ephemerisOf = (days: number) => {
+    const catalog = catalogWith(OURS);
+    return readOem(
+      buildOem([
+        { from: START, to: START + days * DAY, stepMs: 4 * MINUTE, stateAt: (at) => catalog.stateAt(1, at) },
+      ]),
+    );
+  };
+  const [short, long] = [ephemerisOf(2), ephemerisOf(7.1)];
+  const others = [BYSTANDER, thirdObject(burn, early), thirdObject(burn, late, 3)];
+  const met = (sets: ElementSet[], ephemeris) => {
+    const result = rescreen(catalogWith(...sets), { ...REQUEST, ephemeris }, [[burn]]);
+    if (result.status !== "screened") return result.reason;
+    return result.byManoeuvre[0]
+      .filter(({ missM, tca }) => missM < 500 && [early, late].some((at) => Math.abs(tca - at) < 200))
+      .map(({ id }) => id);
+  };
+  expect(met(others, long)).toEqual([2, 3]);
+  expect(met([OURS, ...others], short)).toEqual([2, 3]);
+  expect(met(others, short)).toBe(
+    "our ephemeris does not cover 7 days from the burn, and our vehicle (1) is not in the catalogue",
+  );
 });
