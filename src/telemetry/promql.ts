@@ -12,7 +12,8 @@ function findNodes(text: string, type: number): { from: number; to: number }[] {
   const nodes: { from: number; to: number }[] = [];
   parser.parse(text).iterate({
     enter(node) {
-      if (node.type.isError) throw new Error(`it is not PromQL, at character ${node.from + 1}`);
+      if (node.type.isError)
+        throw new Error(`it is not PromQL such as wheel_rpm{sat="{vehicle}"}, at character ${node.from + 1}`);
       if (node.type.id === type) nodes.push({ from: node.from, to: node.to });
     },
   });
@@ -30,7 +31,5 @@ export function parsePromql(source: string, vehicle: Vehicle): PromExpression {
   );
   const selectors = [...new Set(findNodes(text, VectorSelector).map(({ from, to }) => text.slice(from, to)))];
   if (selectors.length === 0) throw new Error("it reads no metric, so it has no time of its own");
-  if (selectors.some((one) => /\{(vehicle|catalogId)\}/.test(one)))
-    throw new Error('the vehicle goes in quotes, as in wheel_rpm{sat="{vehicle}"}');
   return { text, selectors };
 }

@@ -25,8 +25,6 @@ async function findCommandProblems(
   const parameters = toParameters(definition, given);
   const params = [targetOf(cosmos), command.toUpperCase(), parameters];
   const hazardous = await read(cosmos, { method: "get_cmd_hazardous", params, result: z.boolean() });
-  const takesTime = (name: string) =>
-    placeholdersIn(String(parameters[name] ?? "")).some((one) => one.endsWith("At"));
   return [
     ...(definition.disabled ? ["it is disabled"] : []),
     ...(definition.restricted ? ["it is restricted, so critical commanding would hold it in COSMOS"] : []),
@@ -35,9 +33,11 @@ async function findCommandProblems(
       : []),
     ...definition.items.flatMap((item) => {
       if (item.required && !(item.name in parameters)) return `it needs the parameter ${item.name}`;
-      return takesNumber(item) && takesTime(item.name)
-        ? `${item.name} takes a number, but a time is sent as text`
-        : [];
+      const values = takesNumber(item) ? placeholdersIn(String(parameters[item.name] ?? "")) : [];
+      if (values.some((one) => one.endsWith("At")))
+        return `${item.name} takes a number, but a time is sent as text`;
+      const fractional = item.data_type !== "FLOAT" && values.find((one) => /^durationS$|Mps$/.test(one));
+      return fractional ? `${item.name} takes a whole number, but {${fractional}} has a fraction` : [];
     }),
   ];
 }
