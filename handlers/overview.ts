@@ -1,7 +1,8 @@
 import { setTimeout } from "node:timers/promises";
-import { SECOND } from "../physics/time.ts";
+import { type Instant, SECOND } from "../physics/time.ts";
 import { telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
 import { BURN } from "../policy/fleet/actions.ts";
+import { channelsOf } from "../policy/fleet/channels.ts";
 import { BURN_READINGS } from "../policy/fleet/link.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Services } from "./ports/services.ts";
@@ -13,18 +14,29 @@ type Needs = DecisionServices & Pick<Services, "feeds">;
 /** A dead link must not hold up the page that says so. */
 const LINK_PATIENCE = 2 * SECOND;
 
+/** One channel that the vehicle is known to have. */
+function chooseSignOfLife(vehicle: Vehicle, now: Instant): string[] {
+  const needed = vehicle.actions[BURN]
+    ? BURN_READINGS
+    : telemetryNeeded(vehicle, now).map(({ field }) => field);
+  // In a database a flag that has not changed can look stale, so a measurement of the team's own comes first.
+  const measured = channelsOf(vehicle).flatMap(({ name, source, flag, time }) =>
+    source && !flag && !time && !BURN_READINGS.includes(name) ? name : [],
+  );
+  return [...measured, ...needed, ...channelsOf(vehicle).map(({ name }) => name)].slice(0, 1);
+}
+
 async function healthOf(services: Needs, vehicle: Vehicle): Promise<Overview["vehicles"][number]> {
   const { name, propulsion } = vehicle;
   const { ledger } = await services.logs.state(name);
   const silence = setTimeout(LINK_PATIENCE, undefined, { ref: false });
   const telemetry = services.telemetryOf(vehicle);
-  // A link is asked only for readings that the vehicle is known to have.
-  const fields = vehicle.actions[BURN]
-    ? BURN_READINGS
-    : telemetryNeeded(vehicle, services.now()).map(({ field }) => field);
   const frame =
     telemetry &&
-    (await Promise.race([telemetry.latest(name, fields.slice(0, 1)).catch(() => undefined), silence]));
+    (await Promise.race([
+      telemetry.latest(name, chooseSignOfLife(vehicle, services.now())).catch(() => undefined),
+      silence,
+    ]));
   return {
     name,
     leftMps: propulsion && propulsion.budgetMps - ledger.spentMps,

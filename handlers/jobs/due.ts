@@ -9,36 +9,54 @@ import {
   openOffer,
 } from "../../policy/incident/incident.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
-import { activeCommands, expectedAt, isInFlight, isLeaving } from "../../policy/procedure/sequence.ts";
+import {
+  activeCommands,
+  type Command,
+  expectedAt,
+  isInFlight,
+  isLeaving,
+  type Sequence,
+} from "../../policy/procedure/sequence.ts";
 import { nextContact } from "../../policy/schedule/contacts.ts";
 import type { Services } from "../ports/services.ts";
 import { type Job, type JobKind, job } from "./job.ts";
 
 const LOOK_AT_LEAST = 10 * MINUTE;
 
+/** Evidence that is far off is looked for less often: halfway to it, and ever more closely. */
+function nextLookAt(command: Command, { proposal }: Sequence, now: Instant, lookAt: Instant): Instant {
+  const halfway =
+    lookAt > now && command.status === "sent" ? Math.round((now + expectedAt(command, proposal)) / 2) : now;
+  const loading = command.passes && !command.loaded;
+  return nextContact(
+    proposal.plan,
+    loading ? lookAt : Math.max(lookAt, Math.min(halfway, now + LOOK_AT_LEAST)),
+  );
+}
+
 /** When the ground link is next needed: to send a command, or at `lookAt` to follow one. */
 export function commandingAt(incident: Incident, now: Instant, lookAt: Instant = now): Instant | undefined {
   const sequence = liveSequence(incident);
   if (!sequence || sequence.manual) return undefined;
   const times = releasableCommands(incident, now).map(({ at }) => at);
-  for (const command of activeCommands(sequence).filter(isInFlight)) {
-    // Evidence that is far off is looked for less often: halfway to it, and ever more closely.
-    const halfway =
-      lookAt > now && command.status === "sent"
-        ? Math.round((now + expectedAt(command, sequence.proposal)) / 2)
-        : now;
-    const loading = command.passes && !command.loaded;
-    times.push(
-      nextContact(
-        sequence.proposal.plan,
-        loading ? lookAt : Math.max(lookAt, Math.min(halfway, now + LOOK_AT_LEAST)),
-      ),
-    );
-  }
+  for (const command of activeCommands(sequence).filter(isInFlight))
+    times.push(nextLookAt(command, sequence, now, lookAt));
   // What the ground system may still hold is followed out of contact too, and taken back at its last time.
   const unsure = activeCommands(sequence).filter((one) => isLeaving(one) || one.status === "unknown");
   for (const { notAfter = lookAt } of unsure)
     times.push(now < notAfter ? Math.min(lookAt, notAfter) : lookAt);
+  return times.length > 0 ? Math.min(...times) : undefined;
+}
+
+/** The commands that a person says were sent, or may have been. One that is only claimed could still be held back. */
+export const listSentByHand = (sequence: Sequence): Command[] =>
+  activeCommands(sequence).filter(({ status }) => status === "sent" || status === "unknown");
+
+/** When telemetry should next be read for the evidence of a step that was sent by hand. */
+export function observingAt(incident: Incident, now: Instant, lookAt: Instant = now): Instant | undefined {
+  const sequence = liveSequence(incident);
+  if (!sequence?.manual) return undefined;
+  const times = listSentByHand(sequence).map((command) => nextLookAt(command, sequence, now, lookAt));
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
@@ -55,7 +73,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted ? now : undefined],
-    ["command", commandingAt(incident, now)],
+    ["command", commandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>
     dueAt === undefined ? [] : [job(kind, incident.id, dueAt, isUrgent(incident))],

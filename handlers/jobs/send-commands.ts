@@ -22,7 +22,7 @@ import {
   submitToIncident,
   telemetryFor,
 } from "../submit.ts";
-import { commandingAt } from "./due.ts";
+import { commandingAt, listSentByHand, observingAt } from "./due.ts";
 
 type Needs = DecisionServices & Pick<Services, "clockIsWrong" | "log">;
 
@@ -90,7 +90,11 @@ async function follow(
 }
 
 async function observe(services: Needs, vehicle: string, incidentId: string): Promise<void> {
-  const fields = (await outgoing(services, incidentId)).filter(isInFlight).flatMap(readingsOf);
+  const incident = (await loadIncidentContext(services, incidentId))?.incident;
+  const sequence = incident && liveSequence(incident);
+  if (!sequence) return;
+  const awaited = sequence.manual ? listSentByHand(sequence) : activeCommands(sequence).filter(isInFlight);
+  const fields = awaited.flatMap(readingsOf);
   if (fields.length === 0) return;
   // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
   const frame = await telemetryFor(services, vehicle)
@@ -125,6 +129,10 @@ export async function findUnrecordedCommand(
 /** Moves an incident's sequence on, as far as the time, the ground system and the telemetry allow. */
 export async function sendCommands(services: Needs, incidentId: string): Promise<Instant | undefined> {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
+  if (incident?.sequence?.manual && telemetryFor(services, incident.vehicle)) {
+    await observe(services, incident.vehicle, incidentId);
+    return observingAt(incident, services.now(), services.now() + LOOK_EVERY);
+  }
   const link = incident && linkOf(services, incident.vehicle);
   if (!link) return undefined;
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { DAY, MINUTE } from "../../physics/time.ts";
-import { controlRoom, T } from "./control-room.ts";
+import { controlRoom, ONCALL, T } from "./control-room.ts";
 
 const room = controlRoom();
 
@@ -30,5 +30,29 @@ test("a toy telemetry source feeds the detectors of a vehicle that is commanded 
     }),
   });
   expect(room.card().text).toMatch(/leak/i);
+  expect(room.sent()).toEqual([]);
+});
+
+test("steps that are sent by hand confirm themselves in telemetry", async () => {
+  const flown = (at) => at >= T(76);
+  await room.begin({
+    linking: toySource({
+      bedTempC: (at) => (at >= T(70) ? 320 : 20),
+      burnLoaded: () => 0,
+      lastBurnAt: (at) => (flown(at) ? T(75) : 0),
+      lastBurnMps: (at) => (flown(at) ? deltaVMps : 0),
+    }),
+  });
+  const id = await room.warn();
+  await room.tap("approve");
+  const { incident } = await room.sandbox.services.logs.find(id);
+  const deltaVMps = Math.abs(incident.sequence.commands[1].evidence.burn.deltaVMps.t);
+  for (const minute of [39, 71]) {
+    await room.at(minute);
+    await room.tap("claim");
+    await room.tap("sent", { on: room.privateTo(ONCALL).at(-1) });
+  }
+  await room.at(80);
+  expect(room.said()).toContain("Burn flown");
   expect(room.sent()).toEqual([]);
 });

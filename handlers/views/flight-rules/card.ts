@@ -80,7 +80,8 @@ function standing(
 ): string | undefined {
   if (rejected) return rejected.reason === simulated?.reason ? undefined : `Rejected: ${rejected.reason}`;
   if (state === "retired") return undefined;
-  if (noTelemetry) return "⚠ The manual link brings no telemetry, so this rule cannot watch anything.";
+  if (noTelemetry)
+    return "⚠ The manual link brings no telemetry, so this rule cannot watch anything. Set telemetry.kind in the vehicle's file.";
   if (state !== "published") return undefined;
   if (blind) return `⚠ It cannot see: ${blind}.`;
   return firing && `🟠 It fired at ${formatUtc(firing.at)}, and that excursion is not over.`;
