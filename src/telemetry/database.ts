@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import type { TelemetrySource } from "../../handlers/ports/ground.ts";
 import type { Series } from "../../physics/telemetry/series.ts";
-import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { channelsOf } from "../../policy/fleet/channels.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { frameOf } from "../links/real-link.ts";
@@ -45,7 +45,7 @@ export function databaseSource(
       value: value < LEAST_TIME_MS ? Math.round(value * SECOND) : value,
     }));
   }
-  const history = cacheHistory((channel, span) => forHistory(read, channel, span, MINUTE), vehicle, now);
+  const history = cacheHistory((channel, span) => forHistory(read, channel, span, MINUTE), DAY, now);
 
   return {
     async latest(_, channels) {

@@ -4,16 +4,19 @@ import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 
 export type ReadHistory = (channel: string, span: Span) => Promise<Series>;
 
-/** Remembers the histories that it has read, so that a week is not fetched again every few minutes. */
-export function cacheHistory(read: ReadHistory, vehicle: Vehicle, now: () => Instant): ReadHistory {
+/** What was recorded on board comes down in a later pass, so a link's newest history is not final for this long. */
+export const unsettledOnLink = ({ stations }: Vehicle): number => (stations.length > 0 ? DAY : HOUR);
+
+/** Remembers the histories that it has read, so that a week is not fetched again every few minutes: only its last `unsettledMs`. */
+export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => Instant): ReadHistory {
   const known = new Map<string, { span: Span; readTo: Instant; series: Series }>();
-  // What was recorded on board comes down late, so the newest part is always read again.
-  const unsettled = vehicle.stations.length > 0 ? DAY : HOUR;
 
   return async (channel, span) => {
     const before = known.get(channel);
     const settledTo =
-      before && before.span.from <= span.from ? Math.floor((before.readTo - unsettled) / MINUTE) * MINUTE : 0;
+      before && before.span.from <= span.from
+        ? Math.floor((before.readTo - unsettledMs) / MINUTE) * MINUTE
+        : 0;
     const from = Math.max(span.from, settledTo);
     const kept = before?.series.filter(({ at }) => span.from <= at && at < from && at <= span.to) ?? [];
     const fresh = from <= span.to ? await read(channel, { from, to: span.to }) : [];

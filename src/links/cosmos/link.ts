@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cacheHistory } from "../../telemetry/history-cache.ts";
+import { cacheHistory, unsettledOnLink } from "../../telemetry/history-cache.ts";
 import { exchange } from "../exchange.ts";
 import { attempt, checkClock, type RealLink } from "../real-link.ts";
 import type { Cosmos } from "./api.ts";
@@ -11,7 +11,11 @@ import { latest, readHistory } from "./telemetry.ts";
 /** A vehicle's link through the JSON-RPC API of an OpenC3 COSMOS server. */
 export function cosmosLink(cosmos: Cosmos): RealLink {
   const { vehicle, choice, settings, now } = cosmos;
-  const history = cacheHistory((channel, span) => readHistory(cosmos, channel, span), vehicle, now);
+  const history = cacheHistory(
+    (channel, span) => readHistory(cosmos, channel, span),
+    unsettledOnLink(vehicle),
+    now,
+  );
   const alarms = choice.alarms === "none" ? undefined : followLimits(cosmos, choice.alarms);
   const clock = {
     name: `the clock behind ${settings.prefix}_URL`,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cacheHistory } from "../../telemetry/history-cache.ts";
+import { cacheHistory, unsettledOnLink } from "../../telemetry/history-cache.ts";
 import type { RealLink } from "../real-link.ts";
 import { alarms } from "./alarms.ts";
 import { call, time, type Yamcs } from "./api.ts";
@@ -10,7 +10,11 @@ import { latest, readHistory } from "./telemetry.ts";
 /** A vehicle's link through the HTTP API of a Yamcs server. */
 export function yamcsLink(yamcs: Yamcs): RealLink {
   const { instance, server, alarms: least } = yamcs.choice;
-  const history = cacheHistory((field, span) => readHistory(yamcs, field, span), yamcs.vehicle, yamcs.now);
+  const history = cacheHistory(
+    (field, span) => readHistory(yamcs, field, span),
+    unsettledOnLink(yamcs.vehicle),
+    yamcs.now,
+  );
   const clock = {
     name: `the clock of Yamcs instance ${instance}${server ? ` on ${server}` : ""}`,
     read: async () =>
