@@ -27,6 +27,7 @@ export const KIND_NAME: Record<BurnOption["kind"], string> = {
   min_dv: "Least delta-v",
   out_of_plane: "Out of plane",
   latest: "Latest",
+  drag: "Drag",
 };
 
 export const OPERATOR_REPLY: Record<OperatorReply, string> = {

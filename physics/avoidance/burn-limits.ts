@@ -1,9 +1,13 @@
-import { secondsPerRadian } from "../orbit/propagate.ts";
-import { magnitude, norm, type Rtn, subtract } from "../orbit/vector.ts";
+import { orbitPeriodS, secondsPerRadian } from "../orbit/propagate.ts";
+import { findSunlitSpans, followOrbit } from "../orbit/sunlight.ts";
+import { norm, subtract } from "../orbit/vector.ts";
 import type { Body, Conjunction } from "../probability/conjunction.ts";
 import { DAY, type Instant, SECOND, type Span, without } from "../time.ts";
-import { type Burn, burnEnd, type Manoeuvre } from "./burn.ts";
+import { type Aim, type ArcSpacing, DELTA_V_STEP_MPS, layOutBurns, nextSecond } from "./arcs.ts";
+import type { Manoeuvre } from "./burn.ts";
 import { missOf } from "./closest-approach.ts";
+import { type DragAreas, layOutSpell, listDragChangesMps2, shortestSpellS } from "./drag.ts";
+import type { BurnLoading } from "./loading.ts";
 
 /** What the vehicle can fly, and what a burn has to achieve. */
 export interface BurnLimits {
@@ -19,20 +23,28 @@ export interface BurnLimits {
   /** Without it, burns are impulsive. */
   accelerationMps2?: number;
   maxDurationS?: number;
+  /** The least time from the end of one burn to the next ignition. Without it, a manoeuvre is one burn. */
+  restS?: number;
+  sunlitOnly?: boolean;
+  /** When the vehicle is in sunlight. By default, the message's state is flown to find out. */
+  sunlit?: Span[];
+  /** The vehicle changes its attitude and fires nothing, so the thruster's limits do not apply. */
+  drag?: DragAreas;
+  /** The target must hold with this share more or less thrust, or of the air's density. */
+  thrustError?: number;
+  loading?: BurnLoading;
+  /** The cheapest option should leave time for the latest, should its first burn fail. */
+  keepReserve?: boolean;
+  /** Each option comes with the burns that stop its drift. Both together may cost this much. */
+  returnToSlot?: { budgetMps: number };
   /** The thruster's least impulse. */
   minDeltaVMps: number;
+  /** For all the burns of a manoeuvre together. */
   maxDeltaVMps: number;
   targetPc: number;
   leastMissM: number;
   /** Ignition may slip this long. The Pc target must still hold then; the least miss need not. */
   lateS: number;
-}
-
-/** A burn whose size is still open. */
-export interface Aim {
-  startAt: Instant;
-  /** A unit vector. */
-  direction: Rtn;
 }
 
 /** The burns that can be flown within one stretch of time. */
@@ -43,65 +55,103 @@ export interface FlyableBurns {
   edges: Instant[];
   /** The commandable manoeuvre nearest to this size that can be flown, if any can. */
   nearest(aim: Aim, sizeMps: number): Manoeuvre | undefined;
+  /** A change of size that is sure to give another manoeuvre. */
+  stepMps: number;
+  /** In order. */
+  windows: Span[];
+  /** The same, with the later burns of a manoeuvre spaced in other ways. */
+  respaced: FlyableBurns[];
 }
-
-const STEPS_PER_MPS = 10_000;
-/** Each component of a commanded delta-v is a multiple of this. */
-export const DELTA_V_STEP_MPS = 1 / STEPS_PER_MPS;
 
 /** No burn starts longer than this before closest approach. */
 export const MAX_LEAD = 14 * DAY;
 
 const CLEARANCE_S = 60;
 const ENCOUNTER_SIGMAS = 4;
+/** Kept clear at each end of a shadow, because drag and the burns themselves shift it. */
+const SHADOW_MARGIN = 30 * SECOND;
 
 /** What the limits leave of the time from `fromAt` to the encounter. */
-export function findFlyableBurns(
+export const findFlyableBurns = (
   conjunction: Conjunction,
   limits: BurnLimits,
   fromAt: Instant,
-): FlyableBurns {
-  const { accelerationMps2 = Infinity, maxDurationS = Infinity, maxDeltaVMps, lateS } = limits;
-  const leastMps = Math.max(limits.minDeltaVMps, DELTA_V_STEP_MPS);
-  const span = {
+): FlyableBurns =>
+  findFlyableBurnsIn(conjunction, limits, {
     from: Math.max(fromAt, conjunction.tca - MAX_LEAD),
-    to: conjunction.tca - (encounterS(conjunction) + CLEARANCE_S + lateS) * SECOND,
-  };
-  const windows = limits.keepOut.reduce<Span[]>(without, [span]);
-  const leastMs = ((leastMps + DELTA_V_STEP_MPS) / accelerationMps2) * SECOND;
+    to: conjunction.tca - (encounterS(conjunction) + CLEARANCE_S + limits.lateS) * SECOND,
+  });
 
-  function nearest(aim: Aim, sizeMps: number): Manoeuvre | undefined {
-    const window = windows.find(({ from, to }) => from <= aim.startAt && aim.startAt < to);
-    if (!window) return undefined;
-    const roomS = Math.min(maxDurationS, (window.to - aim.startAt) / SECOND);
-    const mostMps = Math.min(maxDeltaVMps, roomS * accelerationMps2);
-    const wantedMps = Math.min(Math.max(sizeMps, leastMps), mostMps);
-    // Rounding can carry a size across a limit, and then one of its neighbours is inside.
-    for (const steps of [0, -1, 1]) {
-      const burn = commanded(aim, wantedMps + steps * DELTA_V_STEP_MPS, accelerationMps2);
-      if (
-        magnitude(burn.deltaVMps) >= leastMps &&
-        magnitude(burn.deltaVMps) <= mostMps &&
-        burnEnd(burn) <= window.to
-      )
-        return [burn];
-    }
-    return undefined;
+/** What the limits leave of any span. */
+export function findFlyableBurnsIn(conjunction: Conjunction, limits: BurnLimits, span: Span): FlyableBurns {
+  const { accelerationMps2 = Infinity, maxDurationS = Infinity, maxDeltaVMps, restS, loading, drag } = limits;
+  const windows = findWindows(conjunction, limits, span);
+
+  function describe(nearest: FlyableBurns["nearest"], leastS: number, stepMps: number): FlyableBurns {
+    const edges = windows
+      .flatMap(({ from, to }) => [nextSecond(from), nextSecond(to - leastS * SECOND) - SECOND])
+      .filter((startAt) => [1, -1].some((t) => nearest({ startAt, direction: { r: 0, t, n: 0 } }, 0)));
+    return { span, edges, nearest, stepMps, windows, respaced: [] };
   }
 
-  const edges = windows
-    .flatMap(({ from, to }) => [Math.ceil(from / SECOND), Math.ceil((to - leastMs) / SECOND) - 1])
-    .map((seconds) => seconds * SECOND)
-    .filter((startAt) => nearest({ startAt, direction: { r: 0, t: 1, n: 0 } }, 0));
-  return { span, edges, nearest };
+  if (drag) {
+    const oneSecondMps = Math.max(0, ...listDragChangesMps2(conjunction, drag).map(Math.abs));
+    return describe(
+      (aim, sizeMps) => layOutSpell(conjunction, drag, windows, aim, sizeMps),
+      shortestSpellS(conjunction),
+      oneSecondMps,
+    );
+  }
+  const leastMps = Math.max(limits.minDeltaVMps, DELTA_V_STEP_MPS);
+  const orbitMs = orbitPeriodS(conjunction.ours) * SECOND;
+  const arcLimits = {
+    windows,
+    accelerationMps2,
+    maxDurationS,
+    leastMps,
+    maxDeltaVMps,
+    restS,
+    loading,
+    orbitMs,
+  };
+  const spaced = (spacing: ArcSpacing) => (aim: Aim, sizeMps: number) =>
+    layOutBurns(arcLimits, spacing, aim, sizeMps);
+  const packed = describe(
+    spaced("packed"),
+    (leastMps + DELTA_V_STEP_MPS) / accelerationMps2,
+    DELTA_V_STEP_MPS,
+  );
+  const others = restS === undefined ? [] : (["whole", "each_orbit"] as const);
+  return { ...packed, respaced: others.map((spacing) => ({ ...packed, nearest: spaced(spacing) })) };
 }
 
-function commanded({ startAt, direction }: Aim, sizeMps: number, accelerationMps2: number): Burn {
-  // Adding zero turns a negative zero, which JSON would not preserve, into a plain one.
-  const component = (share: number) => Math.round(share * sizeMps * STEPS_PER_MPS) / STEPS_PER_MPS + 0;
-  const deltaVMps = { r: component(direction.r), t: component(direction.t), n: component(direction.n) };
-  const durationMs = Math.round((magnitude(deltaVMps) / accelerationMps2) * SECOND);
-  return { startAt, durationS: durationMs / SECOND, deltaVMps };
+/** The same limits with the sunlight before closest approach worked out, so that each search need not do it. */
+export function withSunlight(conjunction: Conjunction, limits: BurnLimits): BurnLimits {
+  if (!limits.sunlitOnly) return limits;
+  const { earliestStartAt, notBeforeAt = earliestStartAt } = limits;
+  const from = Math.max(Math.min(earliestStartAt, notBeforeAt), conjunction.tca - MAX_LEAD);
+  return { ...limits, sunlit: findSunlight(conjunction, limits, { from, to: conjunction.tca }) };
+}
+
+const findSunlight = (
+  { ours, tca }: Conjunction,
+  { sunlit, lateS }: BurnLimits,
+  { from, to }: Span,
+): Span[] =>
+  sunlit ??
+  findSunlitSpans(followOrbit(ours, tca), {
+    from: from - SHADOW_MARGIN,
+    to: to + SHADOW_MARGIN + lateS * SECOND,
+  });
+
+function findWindows(conjunction: Conjunction, limits: BurnLimits, span: Span): Span[] {
+  const open = limits.sunlitOnly
+    ? findSunlight(conjunction, limits, span).map(({ from, to }) => ({
+        from: Math.max(span.from, from + SHADOW_MARGIN),
+        to: Math.min(span.to, to - SHADOW_MARGIN - limits.lateS * SECOND),
+      }))
+    : [span];
+  return limits.keepOut.reduce<Span[]>(without, open).filter(({ from, to }) => from < to);
 }
 
 /**

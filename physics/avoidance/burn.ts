@@ -106,6 +106,10 @@ export function outcomeOf(conjunction: Conjunction, burns: Burn[]): BurnOutcome 
   return { missM: missOf(after), pc, pc2d: pc2d(after), ...(doubt && { doubt }) };
 }
 
+/** What stopping after each burn but the last would leave. */
+export const listOutcomesIfStopped = (conjunction: Conjunction, burns: Burn[]): BurnOutcome[] =>
+  burns.slice(0, -1).map((_, index) => outcomeOf(conjunction, burns.slice(0, index + 1)));
+
 /**
  * A state flown forward through whatever thrust falls between two times. They count in seconds from the first
  * ignition, because an instant is too coarse for differences of millimetres.

@@ -79,7 +79,12 @@ export function settle(
   const reds = neighbours.filter(
     ({ conjunction, before }) => before.pc >= redPc && hasTimeToBurn(conjunction, limits),
   );
-  const goal = { targetPc: limits.targetPc, leastMissM: 0, lateS: limits.lateS };
+  const goal = {
+    targetPc: limits.targetPc,
+    leastMissM: 0,
+    lateS: limits.lateS,
+    thrustError: limits.thrustError,
+  };
   const noWorse = (some: OtherConjunction[], targetPc: number) =>
     some.map((one) => demandOf(one, problem, { ...goal, targetPc, tolerated: one.before }));
 

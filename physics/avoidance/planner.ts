@@ -1,9 +1,13 @@
+import { orbitPeriodS } from "../orbit/propagate.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { type BurnOutcome, type Manoeuvre, outcomeOf } from "./burn.ts";
-import type { Aim, BurnLimits } from "./burn-limits.ts";
+import { SECOND } from "../time.ts";
+import type { Aim } from "./arcs.ts";
+import { type BurnOutcome, delayBurns, type Manoeuvre, outcomeOf, totalDeltaVMps } from "./burn.ts";
+import type { BurnLimits } from "./burn-limits.ts";
 import { missOf } from "./closest-approach.ts";
+import { leavesInReserve } from "./loading.ts";
 import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./problem.ts";
 import {
   ALONG_TRACK,
@@ -15,13 +19,15 @@ import {
   findLatestBurn,
   findLeastBurn,
   findLeastBurnAlong,
+  findLeastSpell,
   smallest,
 } from "./search.ts";
+import { allOf, only } from "./target.ts";
 
 export { type BurnLimits, hasTimeToBurn };
 
 /** The kinds of burn, in the order in which they are listed. */
-export const KINDS = ["min_dv", "latest", "out_of_plane", "planned"] as const;
+export const KINDS = ["min_dv", "latest", "out_of_plane", "planned", "drag"] as const;
 
 export interface BurnOption {
   kind: (typeof KINDS)[number];
@@ -35,6 +41,9 @@ export const DEFAULT_TARGET_PC = 3.2e-6;
 
 /** A burn that falls short of the target must still gain this share, in Pc or in miss distance. */
 const LEAST_GAIN = 0.01;
+
+/** Leaving a later manoeuvre in reserve is worth up to this multiple of the least delta-v. */
+const RESERVE_PRICE = 2;
 
 export type BurnChoice = Pick<BurnOption, "kind" | "burns">;
 type Standing = Pick<BurnOutcome, "pc" | "missM">;
@@ -59,16 +68,46 @@ export const optionOf = (
 /** The burns that reach the problem's target, at most one of each kind. */
 export function chooseBurns(problem: AvoidanceProblem): BurnChoice[] {
   const { planned, preferred, whole } = searchesFor(problem);
+  if (problem.limits.drag)
+    return choice("drag", (preferred && findLeastSpell(preferred)) ?? findLeastSpell(whole));
   const atPlannedTime = findLeastBurnAlong(planned, ALONG_TRACK);
+  const choices = (preferred && choicesIn(preferred, atPlannedTime)) ?? choicesIn(whole, atPlannedTime) ?? [];
+  const latest = choices.find(({ kind }) => kind === "latest")?.burns;
   return [
-    ...((preferred && choicesIn(preferred, atPlannedTime)) ?? choicesIn(whole, atPlannedTime) ?? []),
+    ...choices.map(({ kind, burns }) => ({
+      kind,
+      burns: kind === "min_dv" && latest ? makeRoomForReserve(problem, whole, burns, latest) : burns,
+    })),
     ...choice("planned", atPlannedTime),
   ];
+}
+
+/** The least manoeuvre, or one that starts just so much earlier that `latest` could follow if it failed. */
+function makeRoomForReserve(
+  { conjunction, limits }: AvoidanceProblem,
+  whole: BurnSearch,
+  least: Manoeuvre,
+  latest: Manoeuvre,
+): Manoeuvre {
+  const { loading, keepReserve, preferredFromAt = Infinity } = limits;
+  if (!keepReserve || !loading || leavesInReserve(loading, least, latest)) return least;
+  const lastAt = whole.starts.findLast((at) =>
+    leavesInReserve(loading, delayBurns(least, at - least[0].startAt), latest),
+  );
+  if (lastAt === undefined) return least;
+  // Two orbits hold every phase, and going further back would take away the time to decide.
+  const fromAt = Math.min(preferredFromAt, lastAt - 2 * orbitPeriodS(conjunction.ours) * SECOND);
+  const inTime = only((burns) => burns[0].startAt >= fromAt && leavesInReserve(loading, burns, latest));
+  const starts = whole.starts.filter((at) => fromAt <= at && at <= lastAt);
+  const earlier = findLeastBurnAlong({ ...whole, ...allOf([inTime, whole]), starts }, ALONG_TRACK);
+  return earlier && totalDeltaVMps(earlier) <= RESERVE_PRICE * totalDeltaVMps(least) ? earlier : least;
 }
 
 /** The largest burns that improve on doing nothing, safest first. */
 export function findLastResorts(problem: AvoidanceProblem): BurnChoice[] {
   const { conjunction, limits } = problem;
+  // What a spell of drag does is too unsure for one that falls short to be called a gain.
+  if (limits.drag) return [];
   const order = saferFirst(limits.targetPc);
   const now = standingOf(conjunction);
   const toBeat = { pc: now.pc * (1 - LEAST_GAIN), missM: now.missM * (1 + LEAST_GAIN) };

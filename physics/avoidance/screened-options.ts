@@ -1,7 +1,9 @@
 import type { Conjunction } from "../probability/conjunction.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import type { Rescreen } from "../screening/rescreen.ts";
-import { type Manoeuvre, outcomeOf, totalDeltaVMps } from "./burn.ts";
+import { listOutcomesIfStopped, type Manoeuvre, outcomeOf, totalDeltaVMps } from "./burn.ts";
+import { withSunlight } from "./burn-limits.ts";
+import { leavesInReserve } from "./loading.ts";
 import {
   knockOnsOf,
   neighboursOf,
@@ -20,6 +22,7 @@ import {
   optionOf,
 } from "./planner.ts";
 import { type AvoidanceProblem, setUpProblem } from "./problem.ts";
+import { planReturnToSlot } from "./return-to-slot.ts";
 import { harmedApproach, type ScreenedOption, worseApproach } from "./side-effects.ts";
 import { DEPARTURES, type Departure, substitutesFor } from "./substitutes.ts";
 
@@ -56,7 +59,11 @@ export function reviewBurn(
   option: BurnOption,
   company: OtherTraffic,
 ): ScreenedOption {
-  const flown = { ...option, outcome: outcomeOf(conjunction, option.burns) };
+  const flown = {
+    ...option,
+    ...describeStops(conjunction, option.burns),
+    outcome: outcomeOf(conjunction, option.burns),
+  };
   const [reviewed] = screened([flown], neighboursOf(conjunction, company.neighbours), company);
   if (!reviewed) throw new Error("Each option has a review");
   return reviewed;
@@ -68,6 +75,26 @@ export function reviewBurn(
  * It takes one re-screen, and at most two more when a burn is dropped.
  */
 export function planScreenedOptions(
+  conjunction: Conjunction,
+  limits: BurnLimits,
+  company: OtherTraffic,
+): ScreenedOptions {
+  const { options, dropped } = findClearOptions(conjunction, withSunlight(conjunction, limits), company);
+  const { loading, returnToSlot } = limits;
+  const latest = options.find(({ kind, reachesTarget }) => kind === "latest" && reachesTarget)?.burns;
+  const complete = (option: ScreenedOption): ScreenedOption => ({
+    ...option,
+    ...describeStops(conjunction, option.burns),
+    ...(loading && latest && leavesInReserve(loading, option.burns, latest) && { reserve: latest }),
+    ...(returnToSlot && { returnToSlot: planReturnToSlot(conjunction, option.burns, limits) }),
+  });
+  return { options: options.map(complete), dropped };
+}
+
+const describeStops = (conjunction: Conjunction, burns: Manoeuvre): Pick<ScreenedOption, "ifStopped"> =>
+  burns.length > 1 ? { ifStopped: listOutcomesIfStopped(conjunction, burns) } : {};
+
+function findClearOptions(
   conjunction: Conjunction,
   limits: BurnLimits,
   company: OtherTraffic,

@@ -1,7 +1,8 @@
 import { magnitude, type Rtn } from "../orbit/vector.ts";
 import { type Instant, SECOND } from "../time.ts";
+import type { Aim } from "./arcs.ts";
 import { type Manoeuvre, totalDeltaVMps } from "./burn.ts";
-import { type Aim, DELTA_V_STEP_MPS, type FlyableBurns } from "./burn-limits.ts";
+import type { FlyableBurns } from "./burn-limits.ts";
 import { SAMPLES_PER_ORBIT } from "./linear-model.ts";
 import type { BurnTarget, BurnTest } from "./target.ts";
 
@@ -33,6 +34,8 @@ const IN_PLANE = EVERY_WAY.filter(({ n }) => n === 0);
 const SIZE_TOLERANCE = 0.005;
 /** A burn along the track is the simplest to fly and to read, so another must save this share of the delta-v. */
 const WORTH_TURNING = 0.03;
+/** Each burn is one more that can fail, so a spacing that needs more must save this share for each. */
+const WORTH_A_BURN = 0.03;
 /** When verifying adds more than this share to a burn, the 2D probability was a poor guide to its timing too. */
 const MISLED = 0.05;
 /** The ratio between the sizes tried on the way up from the least burn. */
@@ -77,20 +80,42 @@ export function findLeastBurn(search: BurnSearch): Manoeuvre | undefined {
   return (best && growUntilVerified(envelope, best, verified, ceilingMps)) ?? alongTrack;
 }
 
-/** The least verified burn in one of these directions. */
+/** The least verified manoeuvre in one of these directions, however its burns are spaced. */
 export function findLeastBurnAlong(search: BurnSearch, directions: Rtn[]): Manoeuvre | undefined {
+  let best = findLeastAsSpaced(search, directions);
+  for (const envelope of search.envelope.respaced) {
+    // Verifying is slow, so a spacing gets a full search only if it looks as if it could win.
+    const rival = leastOf(envelope, aimsAt(search.starts, directions), search.promising, best);
+    const found = rival === best ? undefined : findLeastAsSpaced({ ...search, envelope }, directions);
+    if (found && (!best || isBetter(found, best))) best = found;
+  }
+  return best;
+}
+
+function isBetter(rival: Manoeuvre, best: Manoeuvre): boolean {
+  const extraBurns = Math.max(0, rival.length - best.length);
+  return totalDeltaVMps(rival) < totalDeltaVMps(best) * (1 - WORTH_A_BURN * extraBurns);
+}
+
+function findLeastAsSpaced(search: BurnSearch, directions: Rtn[]): Manoeuvre | undefined {
   const { envelope, starts, promising, likely, verified } = search;
   const lowest = aimsAt(starts.slice(0, 1), directions).map((aim) => climbed(envelope, aim, promising));
   const seed = leastOf(envelope, aimsAt(starts, directions), promising, smallest(lowest));
   if (!seed) return undefined;
   const guess = refined(search, seed, promising, false);
   const burns = growUntilVerified(envelope, guess, likely, Infinity);
-  const isNear = burns && totalDeltaVMps(burns) <= totalDeltaVMps(guess) * (1 + MISLED) + DELTA_V_STEP_MPS;
+  const isNear = burns && totalDeltaVMps(burns) <= totalDeltaVMps(guess) * (1 + MISLED) + envelope.stepMps;
   const best = isNear ? burns : retimed(search, directions, likely, burns);
   return (
     best && (growUntilVerified(envelope, best, verified, Infinity) ?? retimed(search, directions, verified))
   );
 }
+
+/** The shortest verified spell of drag, in either attitude. */
+export const findLeastSpell = (search: BurnSearch): Manoeuvre | undefined =>
+  ALONG_TRACK.map((direction) => findLeastBurnAlong(search, [direction]))
+    .filter((spell) => spell !== undefined)
+    .sort(([a], [b]) => a.durationS - b.durationS)[0];
 
 /** The verified burn in the orbit's plane that can start last. */
 export function findLatestBurn(search: BurnSearch): Manoeuvre | undefined {
@@ -153,7 +178,8 @@ function leastOf(
   toBeat?: Manoeuvre,
 ): Manoeuvre | undefined {
   let best = toBeat;
-  for (const aim of aims) best = sized(envelope, aim, test, best ? justUnder(best) : Infinity) ?? best;
+  for (const aim of aims)
+    best = sized(envelope, aim, test, best ? justUnder(envelope, best) : Infinity) ?? best;
   return best;
 }
 
@@ -198,9 +224,9 @@ function climbed(envelope: FlyableBurns, aim: Aim, test: BurnTest): Manoeuvre | 
 
 /** Rounding to a commandable size can go up, and then the next size down is the one. */
 const largestUpTo = (envelope: FlyableBurns, aim: Aim, ceilingMps: number): Manoeuvre | undefined =>
-  [ceilingMps, ceilingMps - DELTA_V_STEP_MPS]
+  [ceilingMps, ceilingMps - envelope.stepMps]
     .map((sizeMps) => envelope.nearest(aim, sizeMps))
-    .find((burns) => burns && totalDeltaVMps(burns) <= ceilingMps + DELTA_V_STEP_MPS / 100);
+    .find((burns) => burns && totalDeltaVMps(burns) <= ceilingMps + envelope.stepMps / 100);
 
 /** The burn itself if it passes, or else the next larger one that does, looked for in widening steps. */
 export function growUntilVerified(
@@ -213,7 +239,7 @@ export function growUntilVerified(
   if (test(burns)) return burns;
   const aim = aimOf(burns);
   for (let [failing, step] = [burns, 0]; ; step++) {
-    const wantedMps = Math.min(totalDeltaVMps(failing) * (1 + growthAt(step)) + DELTA_V_STEP_MPS, ceilingMps);
+    const wantedMps = Math.min(totalDeltaVMps(failing) * (1 + growthAt(step)) + envelope.stepMps, ceilingMps);
     const larger = envelope.nearest(aim, wantedMps);
     if (!larger || totalDeltaVMps(larger) <= totalDeltaVMps(failing)) return undefined;
     if (test(larger)) return narrowed(envelope, aim, test, failing, larger);
@@ -233,7 +259,7 @@ function narrowed(
   const middle = envelope.nearest(aim, Math.sqrt(lowMps * highMps));
   if (
     !middle ||
-    lowMps >= justUnder(passing) ||
+    lowMps >= justUnder(envelope, passing) ||
     totalDeltaVMps(middle) <= lowMps ||
     totalDeltaVMps(middle) >= highMps
   ) {
@@ -244,8 +270,8 @@ function narrowed(
     : narrowed(envelope, aim, test, middle, passing);
 }
 
-const justUnder = (burns: Manoeuvre): number =>
-  totalDeltaVMps(burns) - Math.max(totalDeltaVMps(burns) * SIZE_TOLERANCE, DELTA_V_STEP_MPS);
+const justUnder = (envelope: FlyableBurns, burns: Manoeuvre): number =>
+  totalDeltaVMps(burns) - Math.max(totalDeltaVMps(burns) * SIZE_TOLERANCE, envelope.stepMps);
 
 /** The time and direction of the first burn. */
 export const aimOf = ([{ startAt, deltaVMps }]: Manoeuvre): Aim => ({

@@ -1,7 +1,8 @@
 import type { ScreenedApproach } from "../screening/rescreen.ts";
 import { HOUR } from "../time.ts";
-import type { BurnOutcome } from "./burn.ts";
+import type { BurnOutcome, Manoeuvre } from "./burn.ts";
 import type { BurnOption } from "./planner.ts";
+import type { SlotReturn } from "./return-to-slot.ts";
 
 /** What a burn does to another approach of the same vehicle, one that has messages of its own. */
 export interface SideEffect {
@@ -16,6 +17,11 @@ export interface ScreenedOption extends BurnOption {
     | { status: "screened"; approaches: ScreenedApproach[] }
     | { status: "not_screened"; reason: string };
   knockOns: SideEffect[];
+  /** For a manoeuvre of several burns, what stopping after each of them but the last would leave. */
+  ifStopped?: BurnOutcome[];
+  /** A manoeuvre that reaches the target, and can still be approved and loaded if the first of these burns fails. */
+  reserve?: Manoeuvre;
+  returnToSlot?: SlotReturn;
   /** How it fares against what its own message leaves out. */
   checked?: {
     /** The names of the vehicle's earlier burns that were allowed for. */

@@ -10,6 +10,7 @@ import {
   CROSS_TRACK,
   findLatestBurn,
   findLeastBurnAlong,
+  findLeastSpell,
   growUntilVerified,
 } from "./search.ts";
 import { allOf, type BurnTest, only } from "./target.ts";
@@ -35,6 +36,7 @@ const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Manoeuvre | un
   latest: findLatestBurn,
   out_of_plane: (search) => findLeastBurnAlong(search, CROSS_TRACK),
   planned: (search) => findLeastBurnAlong(search, ALONG_TRACK),
+  drag: findLeastSpell,
 };
 
 /**

@@ -1,5 +1,5 @@
 import type { Conjunction } from "../probability/conjunction.ts";
-import { pc2d } from "../probability/encounter-plane.ts";
+import { encounterPlane, pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import { type Instant, SECOND } from "../time.ts";
 import { applyBurns, type BurnOutcome, delayBurns, type Manoeuvre, scaleBurns } from "./burn.ts";
@@ -21,13 +21,15 @@ export interface BurnTarget {
 }
 
 /** What a burn must achieve for one approach. */
-export interface Goal extends Pick<BurnLimits, "targetPc" | "leastMissM" | "lateS"> {
+export interface Goal extends Pick<BurnLimits, "targetPc" | "leastMissM" | "lateS" | "thrustError" | "drag"> {
   /** Figures that will do even if they are over the target. */
   tolerated?: Pick<BurnOutcome, "pc" | "pc2d">;
 }
 
-/** The target must still be met when the thrust is off by this share, either way. */
-const THRUST_ERROR = 0.03;
+/** Unless the limits say otherwise, the target must still be met when the thrust is off by this share. */
+const DEFAULT_THRUST_ERROR = 0.03;
+/** Over a wider error than this, the 2D probability is too rough a guide to the worst thrust within it. */
+const WIDE_ERROR = 0.1;
 
 /** Room for another propagator to differ. The search keeps more, so that its first answer usually verifies. */
 const VERIFIED_MARGIN = { pc: 0.9, miss: 1.001 };
@@ -39,9 +41,8 @@ interface Flight {
   slip: number;
 }
 
-const WEAK: Flight = { thrust: 1 - THRUST_ERROR, slip: 0 };
-const STRONG: Flight = { thrust: 1 + THRUST_ERROR, slip: 0 };
-const LATE: Flight[] = [WEAK.thrust, 1, STRONG.thrust].map((thrust) => ({ thrust, slip: 1 }));
+const onTime = (thrust: number): Flight => ({ thrust, slip: 0 });
+
 /** These matter when a slip could carry us across a thin covariance. */
 const PARTLY_LATE: Flight[] = [0.25, 0.5, 0.75].map((slip) => ({ thrust: 1, slip }));
 
@@ -51,14 +52,25 @@ export const estimateFor = (conjunction: Conjunction, firstAt: Instant): LinearM
 
 /** The tests for one approach. */
 export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearModel): BurnTarget {
-  const { targetPc, leastMissM, lateS, tolerated = { pc: 0, pc2d: 0 } } = goal;
+  const {
+    targetPc,
+    leastMissM,
+    lateS,
+    thrustError = DEFAULT_THRUST_ERROR,
+    tolerated = { pc: 0, pc2d: 0 },
+  } = goal;
   const doubtBefore = collisionProbability(conjunction).doubt;
   const passesCrosscheck = crosscheck(
     conjunction,
     estimate,
     Math.max(targetPc * VERIFIED_MARGIN.pc, tolerated.pc2d),
   );
-  const [late, partlyLate] = lateS > 0 ? [LATE, PARTLY_LATE] : [[], []];
+  const [weak, strong] = [onTime(1 - thrustError), onTime(1 + thrustError)];
+  const late = lateS > 0 ? [weak.thrust, 1, strong.thrust].map((thrust) => ({ thrust, slip: 1 })) : [];
+  const partlyLate = lateS > 0 ? PARTLY_LATE : [];
+  const halfway = thrustError > WIDE_ERROR ? [1 - thrustError / 2, 1 + thrustError / 2].map(onTime) : [];
+  // The air's density is far less sure than a thrust, so a spell of drag must keep the least miss across it too.
+  const missFlights = goal.drag ? [weak, strong] : [];
   const flown = (burns: Manoeuvre, { thrust, slip }: Flight) =>
     delayBurns(scaleBurns(burns, thrust), slip * lateS * SECOND);
 
@@ -74,26 +86,53 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearM
     return pc <= Math.max(mostPc, tolerated.pc) && (doubt === undefined || doubt === doubtBefore);
   }
 
+  /** A thin covariance can lie between the weak and the strong outcome, with both of them clear of it. */
+  function findWorstBetween(burns: Manoeuvre): Flight[] {
+    const [low = 0, middle = 0, high = 0] = [weak, onTime(1), strong].map((flight) =>
+      sigmasSquared(estimate.after(flown(burns, flight))),
+    );
+    // The miss moves in a line with the thrust, so these lie on a parabola.
+    const bend = low - 2 * middle + high;
+    const vertex = (low - high) / (2 * bend);
+    return bend > 0 && Math.abs(vertex) < 1 ? [onTime(1 + vertex * thrustError)] : [];
+  }
+
   function promising(burns: Manoeuvre): boolean {
-    const looksSafeIf = (flight: Flight) => looksSafe(estimate.after(flown(burns, flight)));
-    if (!looksSafeIf(WEAK)) return false;
+    const afterIf = (flight: Flight) => estimate.after(flown(burns, flight));
+    const looksSafeIf = (flight: Flight) => looksSafe(afterIf(flight));
+    const looksWide = (after: Conjunction) => missOf(after) >= leastMissM * SEARCH_MARGIN.miss;
+    if (!looksSafeIf(weak)) return false;
     const exact = estimate.after(burns);
-    if (!(missOf(exact) >= leastMissM * SEARCH_MARGIN.miss && looksSafe(exact))) return false;
-    return [...late, STRONG, ...partlyLate].every(looksSafeIf) && passesCrosscheck(burns);
+    return (
+      looksWide(exact) &&
+      looksSafe(exact) &&
+      missFlights.map(afterIf).every(looksWide) &&
+      [...late, strong, ...partlyLate].every(looksSafeIf) &&
+      passesCrosscheck(burns) &&
+      findWorstBetween(burns).every(looksSafeIf)
+    );
   }
 
-  const isSafeIf = (burns: Manoeuvre, flight: Flight) =>
-    isSurelySafe(applyBurns(conjunction, flown(burns, flight)));
-  const likely = memoiseByBurn((burns: Manoeuvre) => promising(burns) && isSafeIf(burns, WEAK));
-
-  function verified(burns: Manoeuvre): boolean {
-    if (!likely(burns)) return false;
-    const exact = applyBurns(conjunction, burns);
-    if (!(missOf(exact) >= leastMissM * VERIFIED_MARGIN.miss && isSurelySafe(exact))) return false;
-    return [...late, STRONG].every((flight) => isSafeIf(burns, flight));
+  function isSafeIf(burns: Manoeuvre, flight: Flight, mustKeepMiss = missFlights.includes(flight)): boolean {
+    const after = applyBurns(conjunction, flown(burns, flight));
+    return (!mustKeepMiss || missOf(after) >= leastMissM * VERIFIED_MARGIN.miss) && isSurelySafe(after);
   }
+
+  const likely = memoiseByBurn((burns) => promising(burns) && isSafeIf(burns, weak));
+  const verified = (burns: Manoeuvre) =>
+    likely(burns) &&
+    isSafeIf(burns, onTime(1), true) &&
+    [...late, strong, ...halfway, ...findWorstBetween(burns)].every((flight) => isSafeIf(burns, flight));
 
   return { promising, likely, verified: memoiseByBurn(verified) };
+}
+
+/** The squared Mahalanobis distance of the miss. The radius keeps a thin covariance from vanishing. */
+function sigmasSquared(conjunction: Conjunction): number {
+  const { missM, covarianceM2 } = encounterPlane(conjunction);
+  const [[x, y], [[xx, xy], [, yy]]] = [missM, covarianceM2];
+  const [a, c] = [xx + conjunction.hbrM ** 2, yy + conjunction.hbrM ** 2];
+  return (c * x * x - 2 * xy * x * y + a * y * y) / (a * c - xy * xy);
 }
 
 /** The burns that meet all of these targets. The slow tests wait until every quick one has passed. */

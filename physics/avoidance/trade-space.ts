@@ -6,8 +6,9 @@ import { pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
 import { periodS, uncertainOrbit } from "../probability/uncertain-orbit.ts";
 import { type Instant, MINUTE, SECOND } from "../time.ts";
+import { DELTA_V_STEP_MPS } from "./arcs.ts";
 import { applyBurns, totalDeltaVMps } from "./burn.ts";
-import { type BurnLimits, DELTA_V_STEP_MPS, findFlyableBurns } from "./burn-limits.ts";
+import { type BurnLimits, findFlyableBurns } from "./burn-limits.ts";
 import { buildLinearModel } from "./linear-model.ts";
 
 export interface TradeSample {
@@ -28,7 +29,7 @@ const LAST_MINUTES = 15 * MINUTE;
 
 /**
  * Pc over a grid of ignition times and along-track burns, for a picture and not for a decision. Burns that the
- * limits forbid are left out. Empty when no time is left, or the encounter is too slow or curved for a quick method.
+ * limits forbid are left out. Empty for drag, when no time is left, or the encounter is too slow or curved for a quick method.
  * The grid also runs through each `known` burn, so that none is drawn in the colour of a neighbour.
  */
 export function tradeSpace(
@@ -38,7 +39,7 @@ export function tradeSpace(
 ): TradeSample[] {
   const envelope = findFlyableBurns(conjunction, limits, limits.earliestStartAt);
   const [firstAt, lastAt] = [envelope.edges[0], envelope.edges.at(-1)];
-  if (firstAt === undefined || lastAt === undefined) return [];
+  if (limits.drag || firstAt === undefined || lastAt === undefined) return [];
   const { pc } = collisionProbability(conjunction);
   if (!suitsQuickPc(conjunction, pc)) return [];
 

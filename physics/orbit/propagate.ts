@@ -2,6 +2,7 @@ import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M, rtnAxes, type State } from "./frame
 import {
   type Axes,
   add,
+  cross,
   dot,
   fromAxes,
   norm,
@@ -30,6 +31,19 @@ const EXTRAPOLATION = [1, 2, 3, 4, 5, 6].map((substeps, _, all) => ({
 /** The time in which a circular orbit through this point turns one radian. */
 export const secondsPerRadian = ({ positionM }: State): number =>
   Math.sqrt(norm(positionM) ** 3 / EARTH_MU_M3_PER_S2);
+
+const semiMajorAxisM = ({ positionM, velocityMps }: State): number =>
+  1 / (2 / norm(positionM) - dot(velocityMps, velocityMps) / EARTH_MU_M3_PER_S2);
+
+/** The period of the two-body orbit through a state. */
+export const orbitPeriodS = (state: State): number =>
+  2 * Math.PI * Math.sqrt(semiMajorAxisM(state) ** 3 / EARTH_MU_M3_PER_S2);
+
+/** The least distance from the Earth's centre of the two-body orbit through a state. */
+export function perigeeRadiusM(state: State): number {
+  const semiLatusRectumM = norm(cross(state.positionM, state.velocityMps)) ** 2 / EARTH_MU_M3_PER_S2;
+  return semiLatusRectumM / (1 + Math.sqrt(Math.max(0, 1 - semiLatusRectumM / semiMajorAxisM(state))));
+}
 
 /** The acceleration, in m/s², from the Earth's mass and its oblateness. */
 export function gravity(positionM: Vector): Vector {

@@ -15,6 +15,8 @@ export interface Conjunction {
   other: Body;
   /** The combined hard-body radius. */
   hbrM: number;
+  /** How fast the air slows our vehicle in its usual attitude, if that was measured. */
+  dragMps2?: number;
   /** Why the data behind this conjunction cannot be believed, if there is a reason. */
   doubt?: string;
 }

@@ -1,5 +1,6 @@
 import { type BurnLimits, MAX_LEAD } from "../../physics/avoidance/burn-limits.ts";
-import { HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import { RETURN_HORIZON } from "../../physics/avoidance/return-to-slot.ts";
+import { DAY, HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { OUTAGE_DRIFT, type Outages } from "../schedule/outages.ts";
@@ -10,6 +11,9 @@ export const THINKING_MIN = 10;
 
 /** The cheapest burn is usually the first. Giving up this share of its lead leaves time to decide, and for better data. */
 const UNHURRIED_SHARE = 1 / 3;
+
+/** With less time than this, an earlier burn would cost a person the little time that there is to decide. */
+const TIME_TO_CHOOSE = 6 * HOUR;
 
 /** The time to see a hot bed in telemetry and release the burn. */
 const CONFIRM_S = 60;
@@ -46,12 +50,17 @@ function widened({ from, to }: Span, plannedAt = 0): Span {
 const plannedStartOf = ({ avoidance: { plannedLeadMin } }: Vehicle, tca: Instant): Instant | undefined =>
   plannedLeadMin && tca - plannedLeadMin * MINUTE;
 
-/** When the thruster may not fire. */
+/** How far past closest approach a plan needs the passes: an undo may be due then, or a return to the slot. */
+export const planningHorizon = ({ avoidance }: Vehicle): number =>
+  avoidance.returnToSlot ? RETURN_HORIZON : DAY;
+
+/** When the vehicle may not manoeuvre. */
 function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Circumstances): Span[] {
-  const ahead = { from: Math.max(now, tca - MAX_LEAD), to: tca };
+  const to = vehicle.avoidance.returnToSlot ? tca + RETURN_HORIZON : tca;
+  const ahead = { from: Math.max(now, tca - MAX_LEAD), to };
   const blind = burnObstacles(vehicle, ahead, { outages }).outages;
   // A blackout that has just ended can still be in the way of a preheat.
-  const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to: tca }, {});
+  const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to }, {});
   return [
     ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
     ...burns,
@@ -59,22 +68,69 @@ function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Ci
   ].map(({ from, to }) => ({ from: from - ignitionSlipS(vehicle) * SECOND, to }));
 }
 
+/** The limits that come from how the vehicle moves, and the warm-up that each burn needs. */
+type Drive = Pick<BurnLimits, "minDeltaVMps" | "maxDeltaVMps" | "lateS"> &
+  Partial<BurnLimits> & { preheatMin: number };
+
+function describeThruster(
+  vehicle: Vehicle,
+  { tca, spentMps }: Circumstances,
+): Drive | { impossible: string } {
+  const { name, propulsion, massKg, marginMin, uplinkMin } = vehicle;
+  const preheatMin = preheatOf(vehicle);
+  if (propulsion?.status !== "working") return { impossible: `${name} has no working propulsion` };
+  if (preheatMin === undefined) return { impossible: preheatRemark(vehicle) ?? "The bed never gets hot" };
+  const { capMps, thrustN, maxBurnMin, restMin, sunlitOnly, thrustErrorPct } = propulsion;
+  const budgetMps = propulsion.budgetMps - spentMps;
+  const [minDeltaVMps, maxDeltaVMps] = [propulsion.minImpulseNs / massKg, Math.min(capMps, budgetMps)];
+  if (maxDeltaVMps <= minDeltaVMps) return { impossible: `${name} has no delta-v left for a burn` };
+  const lateS = ignitionSlipS(vehicle);
+  // Each burn has its own preheat, which starts only once the burn before it is over.
+  const turnaroundMin = preheatMin && preheatMin + marginMin + uplinkMin;
+  return {
+    preheatMin,
+    plannedStartAt: plannedStartOf(vehicle, tca),
+    accelerationMps2: thrustN / massKg,
+    maxDurationS: maxBurnMin && maxBurnMin * 60,
+    restS: restMin === undefined ? undefined : Math.max(restMin, turnaroundMin) * 60 + lateS,
+    sunlitOnly,
+    thrustError: thrustErrorPct / 100,
+    minDeltaVMps,
+    maxDeltaVMps,
+    lateS,
+    returnToSlot: vehicle.avoidance.returnToSlot ? { budgetMps } : undefined,
+  };
+}
+
+/** The thruster if it can burn, and otherwise drag if the vehicle can change it. */
+function chooseDrive(vehicle: Vehicle, circumstances: Circumstances): Drive | { impossible: string } {
+  const thruster = describeThruster(vehicle, circumstances);
+  if (!("impossible" in thruster && vehicle.drag)) return thruster;
+  const { densityErrorPct, ...drag } = vehicle.drag;
+  return {
+    preheatMin: 0,
+    drag,
+    thrustError: densityErrorPct / 100,
+    minDeltaVMps: 0,
+    maxDeltaVMps: Infinity,
+    lateS: 0,
+    returnToSlot: vehicle.avoidance.returnToSlot ? { budgetMps: Infinity } : undefined,
+  };
+}
+
 /** What this vehicle, as built, lets the planner do. */
 export function burnLimits(
   vehicle: Vehicle,
   circumstances: Circumstances,
 ): BurnLimits | { impossible: string } {
-  const { tca, now, spentMps, targetPc, passes, unhurried } = circumstances;
-  const { propulsion, avoidance, massKg } = vehicle;
-  const preheatMin = preheatOf(vehicle);
-  if (propulsion?.status !== "working") return { impossible: `${vehicle.name} has no working propulsion` };
-  if (preheatMin === undefined) return { impossible: preheatRemark(vehicle) ?? "The bed never gets hot" };
-  const minDeltaVMps = propulsion.minImpulseNs / massKg;
-  const maxDeltaVMps = Math.min(propulsion.capMps, propulsion.budgetMps - spentMps);
-  if (maxDeltaVMps <= minDeltaVMps) return { impossible: `${vehicle.name} has no delta-v left for a burn` };
+  const { tca, now, targetPc, passes, unhurried } = circumstances;
+  const { propulsion, avoidance, marginMin, uplinkMin } = vehicle;
+  const chosen = chooseDrive(vehicle, circumstances);
+  if ("impossible" in chosen) return chosen;
+  const { preheatMin, ...drive } = chosen;
 
-  const leadMin = preheatMin && preheatMin + vehicle.marginMin;
-  const uplink = vehicle.uplinkMin * MINUTE;
+  const leadMin = preheatMin && preheatMin + marginMin;
+  const uplink = uplinkMin * MINUTE;
   const ignitionAfter = (decidedAt: Instant): Instant => {
     if (!passes) return decidedAt + uplink + preheatMin * MINUTE;
     const pass = passes.find(({ from, to }) => (decidedAt < from || tca <= to) && from + uplink <= to);
@@ -82,18 +138,23 @@ export function burnLimits(
   };
   if (passes && ignitionAfter(now) >= tca) return { impossible: "no pass is left that can carry a burn" };
   const unhurriedAt = now + Math.round(UNHURRIED_SHARE * (tca - now));
+  // Drag costs no propellant, so waiting for the warning to clear would only make the spell longer.
+  const preferredLeadAt = drive.drag ? 0 : tca - avoidance.preferredLeadH * HOUR;
   return {
+    ...drive,
     notBeforeAt: ignitionAfter(now),
     earliestStartAt: ignitionAfter(now + THINKING_MIN * MINUTE),
-    preferredFromAt: Math.max(tca - avoidance.preferredLeadH * HOUR, unhurried ? unhurriedAt : 0),
-    plannedStartAt: plannedStartOf(vehicle, tca),
+    preferredFromAt: Math.max(preferredLeadAt, unhurried ? unhurriedAt : 0),
     keepOut: keepOutsOf(vehicle, leadMin, circumstances),
-    accelerationMps2: propulsion.thrustN / massKg,
-    maxDurationS: propulsion.maxBurnMin && propulsion.maxBurnMin * 60,
-    minDeltaVMps,
-    maxDeltaVMps,
+    loading: {
+      passes,
+      uplinkS: uplinkMin * 60,
+      leadS: (preheatMin + marginMin) * 60,
+      decisionS: THINKING_MIN * 60,
+      maxLoaded: propulsion?.maxLoaded,
+    },
+    keepReserve: unhurried && tca - now > TIME_TO_CHOOSE,
     targetPc,
     leastMissM: avoidance.leastMissM,
-    lateS: ignitionSlipS(vehicle),
   };
 }

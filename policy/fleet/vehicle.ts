@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { flightRules } from "../flight-rules/vocabulary.ts";
 import { actions, BURN } from "./actions.ts";
-import { catalogNumber, ENDS_BEFORE_START, instant, line, oneOf, positive } from "./fields.ts";
+import { catalogNumber, ENDS_BEFORE_START, flag, instant, line, oneOf, positive } from "./fields.ts";
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
 import { type Activity, activity } from "./schedule.ts";
@@ -22,19 +22,46 @@ const propulsion = z.strictObject({
   thrustN: positive,
   minImpulseNs: z.number().min(0).default(0),
   maxBurnMin: positive.optional(),
+  /** The least time between burns. Setting it allows several in one manoeuvre. */
+  restMin: z.number().min(0).optional(),
+  /** It has no default here, so that `doctor` can tell a team that has not said. */
+  sunlitOnly: flag.optional(),
+  /** How many time-tagged burns can wait on board. */
+  maxLoaded: z.int().min(1).optional(),
+  thrustErrorPct: z.number().min(0).max(50).default(3),
   /** What keeps a time-tagged burn from firing when it should not, such as a cold-bed inhibit. */
   inhibit: line.optional(),
-  /** The hard cap on any one burn. */
+  /** The hard cap on any one manoeuvre, all its burns together. */
   capMps: positive,
   /** What was left when Gonogo began to count. */
   budgetMps: z.number().min(0),
 });
+
+/** The area that meets the air in each attitude. */
+const drag = z
+  .strictObject({
+    nominalM2: positive,
+    highM2: positive,
+    lowM2: positive.optional(),
+    /** A plan must hold for air this much thinner or thicker. */
+    densityErrorPct: z.number().min(0).max(90).default(30),
+  })
+  .refine(({ nominalM2, highM2 }) => highM2 > nominalM2, {
+    path: ["highM2"],
+    error: "must be more than nominalM2",
+  })
+  .refine(({ nominalM2, lowM2 = 0 }) => lowM2 < nominalM2, {
+    path: ["lowM2"],
+    error: "must be less than nominalM2. Leave it out if no attitude has less drag",
+  });
 
 const avoidance = z.strictObject({
   plannedLeadMin: positive.optional(),
   /** Burn no earlier than this if it can be helped: most warnings clear as tracking improves. */
   preferredLeadH: positive.default(24),
   leastMissM: z.number().min(0).default(0),
+  /** Offer burns after closest approach that stop the drift. */
+  returnToSlot: flag.default(false),
 });
 
 const blackout = z
@@ -61,6 +88,7 @@ export const vehicleSchema = (record: BuildRecord) =>
       marginMin: z.number().min(0).default(5),
       commitLeadH: z.number().min(0).default(12),
       propulsion: propulsion.optional(),
+      drag: drag.optional(),
       heater: heater(record).optional(),
       tank: tank(record).optional(),
       battery: battery(record).optional(),

@@ -17,6 +17,7 @@ import {
 import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
 import { checkPaging } from "./paging.ts";
+import { checkPropulsion } from "./propulsion.ts";
 import { checkSlack } from "./slack.ts";
 import { checkStore } from "./store.ts";
 import { checkPlaceholders, checkRota } from "./team.ts";
@@ -30,6 +31,7 @@ const checkSettings: DoctorCheck = ({ fleet }) => {
 const CHECKS: Record<string, DoctorCheck> = {
   files: checkUnreadFiles,
   placeholders: checkPlaceholders,
+  propulsion: checkPropulsion,
   settings: checkSettings,
   Slack: checkSlack,
   rota: checkRota,

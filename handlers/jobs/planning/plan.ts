@@ -4,7 +4,7 @@ import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { DAY, SECOND, type Span } from "../../../physics/time.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
-import { burnLimits, ignitionSlipS } from "../../../policy/conjunction/burn-limits.ts";
+import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
 import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
@@ -28,6 +28,13 @@ type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cd
 
 const PLANNER_FAILED = "the planner failed on this message";
 
+/** The bot has commands for one burn at a time and none for drag, and must not offer what it cannot fly. */
+const limitToOneBurn = ({ propulsion, ...vehicle }: Vehicle): Vehicle => ({
+  ...vehicle,
+  drag: undefined,
+  propulsion: propulsion && { ...propulsion, restMin: undefined },
+});
+
 /** A burn problem as the planner sees it. */
 export interface PlanningTask extends Allowances {
   limits: BurnLimits | { impossible: string };
@@ -44,10 +51,9 @@ export async function buildPlanningTask(
   const { state, incident, fleet, now } = context;
   const { tca } = warning;
   const allowances = await gatherAllowances(services, context, warning);
-  // The passes go on past closest approach, because an undo may be owed then.
-  const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + DAY };
+  const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
   const passes = await passesOf(services, vehicle, span, allowances.conjunction);
-  const limits = burnLimits(vehicle, {
+  const limits = burnLimits(limitToOneBurn(vehicle), {
     tca,
     now,
     passes,

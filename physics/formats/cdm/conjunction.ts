@@ -5,11 +5,13 @@ import type { Cdm } from "./cdm.ts";
 /** A message's conjunction, seen from the object that is ours. */
 export function conjunctionOf(cdm: Cdm, ours: 0 | 1, hbrM: number): Conjunction {
   const doubt = findContradiction(cdm) ?? findDefaultCovariance(cdm);
+  const { body, energyLossWPerKg } = cdm.objects[ours];
   return {
     tca: cdm.tca,
-    ours: cdm.objects[ours].body,
+    ours: body,
     other: cdm.objects[ours === 0 ? 1 : 0].body,
     hbrM,
+    ...(energyLossWPerKg && { dragMps2: energyLossWPerKg / norm(body.velocityMps) }),
     ...(doubt && { doubt }),
   };
 }

@@ -36,11 +36,16 @@ export interface CdmObject {
     /** It is a trajectory that the operator is only considering, not the one that will be flown. */
     whatIf: boolean;
   };
+  /** The mean rate at which drag was measured to take energy from the orbit (SEDR), if it is above zero. */
+  energyLossWPerKg?: number;
   body: Body;
 }
 
 /** Longer than any tether flown or planned for low orbit. */
 export const MAX_RADIUS_M = 100_000;
+
+/** An orbit that loses energy this fast re-enters within hours. */
+const MAX_ENERGY_LOSS_W_PER_KG = 100;
 
 export function readObject(section: CdmSection, tca: Instant): CdmObject {
   const label = optional(section, "OBJECT");
@@ -56,6 +61,7 @@ export function readObject(section: CdmSection, tca: Instant): CdmObject {
     readOwnRadius(commented(section.comments, "OPERATOR_HARD_BODY_RADIUS"));
   const lastObserved = optional(section, "TIME_LASTOB_START");
   const ephemeris = readEphemeris(section);
+  const energyLossWPerKg = readEnergyLoss(section);
   return {
     id: catalogId(designator) ?? designator,
     name,
@@ -66,8 +72,20 @@ export function readObject(section: CdmSection, tca: Instant): CdmObject {
     defaultCovariance: word(section, "COVARIANCE_METHOD") === "default" || isEarthSized(body),
     ...(lastObserved && { lastObservedFrom: readTime(section, lastObserved.key) }),
     ...(ephemeris && { ephemeris }),
+    ...(energyLossWPerKg && { energyLossWPerKg }),
     body,
   };
+}
+
+/** Only a drag plan needs it, so a figure that cannot be used counts as absent and does not cost the warning. */
+function readEnergyLoss(section: CdmSection): number | undefined {
+  const field = optional(section, "SEDR");
+  try {
+    const wPerKg = field ? numberOf(field, [["w/kg", 1]]) : 0;
+    return wPerKg > 0 && wPerKg < MAX_ENERGY_LOSS_W_PER_KG ? wPerKg : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function readEphemeris(section: CdmSection): CdmObject["ephemeris"] {

@@ -7,9 +7,15 @@ import { predictPasses } from "../../../physics/orbit/passes.ts";
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { type HardBodyRadius, hardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
 import { assessRisk, DEFAULT_THRESHOLDS, type Risk } from "../../../physics/probability/risk.ts";
-import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
-import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
-import { formatDistance, formatProbability, formatUtcSeconds } from "../../../policy/figures.ts";
+import { type Instant, MINUTE } from "../../../physics/time.ts";
+import { burnLimits, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
+import { explainNoSpell } from "../../../policy/conjunction/drag.ts";
+import {
+  formatDistance,
+  formatProbability,
+  formatTenths,
+  formatUtcSeconds,
+} from "../../../policy/figures.ts";
 import { sky } from "../../../policy/fleet/fleet.ts";
 import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { readFleet } from "../../fleet/read.ts";
@@ -119,7 +125,9 @@ async function fleetSetting(
   const { tca } = cdm;
   const orbit = { at: tca, state: cdm.objects[index].body };
   const passes =
-    stations.length > 0 ? predictPasses(stations, orbit, { from: now, to: tca + DAY }) : undefined;
+    stations.length > 0
+      ? predictPasses(stations, orbit, { from: now, to: tca + planningHorizon(vehicle) })
+      : undefined;
   return {
     index,
     radius: radiusFor(fleet, vehicle, cdm, index, explicitM),
@@ -129,6 +137,11 @@ async function fleetSetting(
     catalogs: fleet.sky.catalogs,
     screening: { companions, hbrM: screeningHbrM(fleet, vehicle), freshDays: fleet.sky.freshDays },
   };
+}
+
+function describeGoal({ targetPc, leastMissM }: BurnLimits): string {
+  const miss = leastMissM > 0 ? ` with a miss of ${formatDistance(leastMissM)}` : "";
+  return `the target of ${formatProbability(targetPc)}${miss}`;
 }
 
 function verdictOn(
@@ -150,7 +163,10 @@ function verdictOn(
       : nothing("not_needed", `No burn is needed: Pc is already under ${target}.`);
   }
   if ("impossible" in limits) return nothing("impossible", `No burn is possible: ${limits.impossible}.`);
+  const noSpell = `No spell of drag reaches ${describeGoal(limits)}: ${explainNoSpell(conjunction, limits)}.`;
+  if (limits.drag && !conjunction.dragMps2) return nothing("impossible", noSpell);
   if (!hasTimeToBurn(conjunction, limits)) {
+    if (limits.drag) return nothing("no_time", noSpell);
     const earliest = formatUtcSeconds(limits.notBeforeAt ?? limits.earliestStartAt);
     return nothing(
       "no_time",
@@ -159,10 +175,12 @@ function verdictOn(
   }
 
   const { options, dropped } = planScreenedOptions(conjunction, limits, company);
-  const goal =
-    limits.leastMissM > 0 ? `${target} with a miss of ${formatDistance(limits.leastMissM)}` : target;
+  const goal = describeGoal(limits);
   if (options.some(({ reachesTarget }) => reachesTarget)) {
-    return { status: "reaches_target", summary: `Each of these burns reaches ${goal}.`, options, dropped };
+    const summary = limits.drag
+      ? `This spell reaches ${goal}, in air up to ${formatTenths(100 * (limits.thrustError ?? 0))} % thinner or thicker than was measured.`
+      : `Each of these ${options.some(({ burns }) => burns.length > 1) ? "manoeuvres" : "burns"} reaches ${goal}.`;
+    return { status: "reaches_target", summary, options, dropped };
   }
   if (options.length === 0 && dropped.length > 0) {
     return {
@@ -172,6 +190,7 @@ function verdictOn(
       dropped,
     };
   }
+  if (limits.drag) return nothing("falls_short", noSpell);
   const best = options.length > 0 ? "This is the best there is." : "None improves on doing nothing.";
   return {
     status: "falls_short",

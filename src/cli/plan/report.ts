@@ -1,10 +1,14 @@
 import {
   type Burn,
+  type BurnOutcome,
+  burnEnd,
+  type Manoeuvre,
   manoeuvreMidpoint,
   netDeltaVMps,
   totalDeltaVMps,
 } from "../../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../../physics/avoidance/planner.ts";
+import type { SlotReturn } from "../../../physics/avoidance/return-to-slot.ts";
 import type { ScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
 import { type ScreenedOption, worseApproach } from "../../../physics/avoidance/side-effects.ts";
 import type { Cdm } from "../../../physics/formats/cdm/cdm.ts";
@@ -17,6 +21,7 @@ import {
   formatDistance,
   formatDuration,
   formatProbability,
+  formatSpeed,
   formatUtcSeconds,
 } from "../../../policy/figures.ts";
 import { table } from "../table.ts";
@@ -63,15 +68,41 @@ export function asJson(plan: PlanReport) {
 
 const burnAsJson = (burn: Burn) => ({ ...burn, startAt: iso(burn.startAt) });
 
-const optionAsJson = ({ kind, burns, outcome, reachesTarget, rescreen }: ScreenedOption) => ({
-  kind,
+const manoeuvreAsJson = (burns: Manoeuvre) => ({
   burnAt: iso(manoeuvreMidpoint(burns)),
   startAt: iso(burns[0].startAt),
   durationS: +burns.reduce((sum, { durationS }) => sum + durationS, 0).toFixed(3),
   deltaVMps: netDeltaVMps(burns),
   burns: burns.map(burnAsJson),
+});
+
+const returnAsJson = (back: SlotReturn) =>
+  "obstacle" in back
+    ? { status: "impossible", reason: back.obstacle }
+    : {
+        status: "planned",
+        burns: back.burns.map(burnAsJson),
+        costMps: +totalDeltaVMps(back.burns).toFixed(9),
+        aheadM: back.aheadM,
+      };
+
+const optionAsJson = ({
+  kind,
+  burns,
+  outcome,
+  reachesTarget,
+  rescreen,
+  ifStopped,
+  reserve,
+  returnToSlot,
+}: ScreenedOption) => ({
+  kind,
+  ...manoeuvreAsJson(burns),
   ...outcome,
   reachesTarget,
+  ifStopped,
+  reserve: reserve && manoeuvreAsJson(reserve),
+  returnToSlot: returnToSlot && returnAsJson(returnToSlot),
   rescreen:
     rescreen.status === "screened"
       ? {
@@ -89,12 +120,19 @@ const optionAsJson = ({ kind, burns, outcome, reachesTarget, rescreen }: Screene
 export function asText(plan: PlanReport): string {
   const { cdm, summary, options, dropped } = plan;
   const headings = ["Kind", "Ignition", "Lead", "Lasts", "m/s", "R", "T", "N", "Miss", "Pc", "2D Pc"];
-  const rows = options.map((option) => row(option, cdm.tca));
+  const rows = options.flatMap((option) => listRows(option, cdm.tca));
   const drops = dropped.map(
     (option) =>
       `Dropped: ${option.kind}, ${totalDeltaVMps(option.burns).toFixed(4)} m/s at ${formatUtcSeconds(option.burns[0].startAt)}, because ${whyDropped(option, plan)}.`,
   );
-  return [heading(plan), [summary], rows.length > 0 ? [table(headings, rows)] : [], rescreens(options), drops]
+  return [
+    heading(plan),
+    [summary],
+    rows.length > 0 ? [table(headings, rows)] : [],
+    listRemarks(options),
+    rescreens(options),
+    drops,
+  ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
@@ -113,19 +151,60 @@ function heading({ cdm, index, now, radius, risk }: PlanReport): string[] {
   return lines;
 }
 
-function row({ kind, burns: [burn], outcome }: BurnOption, tca: Instant): string[] {
-  const { r, t, n } = burn.deltaVMps;
+/** A row for each burn, with the outcome once it has flown. Several burns come under a row of their totals. */
+function listRows({ kind, burns, outcome, ifStopped = [] }: ScreenedOption, tca: Instant): string[][] {
+  const whole = formatRow(kind, burns, outcome, tca);
+  if (burns.length === 1) return [whole];
   return [
-    kind,
-    formatUtcSeconds(burn.startAt),
-    formatDuration(tca - burn.startAt),
-    burn.durationS > 0 ? `${Number(burn.durationS.toFixed(1))} s` : "impulse",
-    totalDeltaVMps([burn]).toFixed(4),
+    whole,
+    ...burns.map((burn, index) => formatRow(`  burn ${index + 1}`, [burn], ifStopped[index] ?? outcome, tca)),
+  ];
+}
+
+function formatRow(label: string, burns: Manoeuvre, outcome: BurnOutcome, tca: Instant): string[] {
+  const { r, t, n } = netDeltaVMps(burns);
+  const durationS = burns.reduce((sum, burn) => sum + burn.durationS, 0);
+  return [
+    label,
+    formatUtcSeconds(burns[0].startAt),
+    formatDuration(tca - burns[0].startAt),
+    durationS > 0 ? `${Number(durationS.toFixed(1))} s` : "impulse",
+    totalDeltaVMps(burns).toFixed(4),
     ...[r, t, n].map((mps) => (mps === 0 ? "0" : `${mps > 0 ? "+" : ""}${mps.toFixed(4)}`)),
     formatDistance(outcome.missM),
     formatProbability(outcome.pc),
     formatProbability(outcome.pc2d),
   ];
+}
+
+function listRemarks(options: ScreenedOption[]): string[] {
+  const covered = options.filter(({ reserve }) => reserve).map(({ kind }) => kind);
+  const either = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(covered);
+  return [
+    ...options.flatMap(({ kind, burns }) => (kind === "drag" ? `Fly ${describeSpell(burns[0])}.` : [])),
+    ...(covered.length > 0
+      ? [`In reserve: latest can still be approved and loaded if ${either} fails to start.`]
+      : []),
+    ...options.flatMap(({ kind, returnToSlot }) =>
+      returnToSlot ? `${kind}, back to the slot: ${describeReturn(kind, returnToSlot)}.` : [],
+    ),
+  ];
+}
+
+const describeSpell = (spell: Burn): string =>
+  `${spell.deltaVMps.t < 0 ? "high" : "low"} drag from ${formatUtcSeconds(spell.startAt)} to ${formatUtcSeconds(burnEnd(spell))}`;
+
+function describeReturn(kind: BurnOption["kind"], back: SlotReturn): string {
+  if ("obstacle" in back) return `no return, because ${back.obstacle}`;
+  const { burns, aheadM } = back;
+  const [first] = burns;
+  if (!first) return "it starts no drift that a burn could stop";
+  const count = burns.length > 1 ? `${burns.length} burns` : "one burn";
+  const how =
+    kind === "drag"
+      ? describeSpell(first)
+      : `${formatSpeed(totalDeltaVMps(burns))} more, in ${count} from ${formatUtcSeconds(first.startAt)},`;
+  return `${how} stops the drift ${formatDistance(Math.abs(aheadM))} ${aheadM > 0 ? "ahead" : "behind"}`;
 }
 
 /** The options are re-screened together, so one reason for leaving it out serves for all. */
