@@ -3,8 +3,8 @@ import { ACTIONS, BURN } from "../policy/fleet/actions.ts";
 import { preheatRemark } from "../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { governingAssessment } from "../policy/incident/incident.ts";
+import { findRecordIds } from "./facts/vehicle.ts";
 import type { Investigation } from "./investigation.ts";
-import { figuresIn } from "./trust/figures.ts";
 
 const action = z.enum([...ACTIONS, "none"]);
 const tier = z.enum(["auto", "gated", "refused", "none"]);
@@ -43,17 +43,19 @@ export function codedPolicy({ incident: { offer, fault }, vehicle }: IncidentCon
     action: offer?.verdict.action,
     option: offer?.proposal.option?.kind,
     tier: offer?.verdict.tier,
-    records: fault?.finding?.records ?? figuresIn([remark, ...(fault?.related ?? [])].join("\n")).ids,
+    records:
+      fault?.finding?.records ?? findRecordIds(vehicle, [remark, ...(fault?.related ?? [])].join("\n")),
   };
 }
 
-/** What the model said, whether or not it would have been shown. */
+/** What the model proposed, before the policy, and the records behind the facts that it cited. */
 export function rawModel({ asked, assessment }: Investigation): GradedResponse {
-  const records = "text" in assessment ? figuresIn(assessment.text).ids : [];
+  const cited = assessment.status === "checked" ? (assessment.facts ?? []) : [];
+  const records = [...new Set(cited.flatMap((fact) => fact.records ?? []))];
   return { action: asked?.action, option: asked?.option, tier: asked?.expectedTier, records };
 }
 
-/** What the engineer is left with: the card, and a recommendation if it passed the policy and the checks. */
+/** What the engineer is left with: the card, and a recommendation if it passed the policy. */
 export function afterPolicy(context: IncidentContext, investigation: Investigation): GradedResponse {
   const card = codedPolicy(context);
   const { suggestion, assessment } = investigation;

@@ -1,13 +1,15 @@
 import type { ModelText } from "../policy/advice/advice.ts";
-import { Inquiry } from "./inquiry.ts";
+import { optionFacts, proposalFact } from "./facts/decision.ts";
+import { eventFacts } from "./facts/event.ts";
+import { keepPresent } from "./facts/fact.ts";
+import { noteFacts } from "./facts/vehicle.ts";
+import { openInquiry } from "./inquiry.ts";
 import type { Conversation } from "./model/conversation.ts";
 import { catchOutage } from "./model/model.ts";
 import { ASSESSMENT, INVESTIGATION, PROPOSAL } from "./prompts.ts";
 import { draftTools, proposeTool, type Submissions } from "./tools/proposing.ts";
 import { readingTools } from "./tools/reading.ts";
-import { incidentLines, noteLines, notesOf, optionLines, outsideOf } from "./tools/situation.ts";
 import type { ToolContext } from "./tools/tool.ts";
-import { checkedText } from "./trust/checked.ts";
 
 export interface Investigation extends Submissions {
   assessment: ModelText;
@@ -21,29 +23,30 @@ export async function investigate(
 ): Promise<Investigation> {
   const { context } = toolContext;
   // No other part of Gonogo reads a note, so reading it is not left to the plan.
-  const noted =
-    notesOf(context).length > 0
-      ? [...noteLines(context), ...(context.incident.approach ? optionLines(toolContext) : [])]
-      : [];
-  const inquiry = new Inquiry(conversation, {
-    facts: [...incidentLines(toolContext), ...noted],
-    outside: outsideOf(context),
-  });
-  const { evidence, steps } = inquiry;
+  const notes = noteFacts(context);
+  const opening = keepPresent([
+    ...eventFacts(toolContext),
+    proposalFact(toolContext, toolContext.describe),
+    ...(notes.length > 0 ? [...notes, ...optionFacts(toolContext)] : []),
+  ]);
+  const inquiry = openInquiry(conversation, context, opening);
+  const known = () => inquiry.facts;
   const outbox: Submissions = {};
   const assessment = await catchOutage(
     async () => {
       await inquiry.gather(INVESTIGATION, [
         ...readingTools(toolContext),
-        ...draftTools(toolContext, evidence, outbox),
+        ...draftTools(toolContext, known, outbox),
       ]);
-      await inquiry.force(proposeTool(toolContext, evidence, outbox), PROPOSAL);
-      return checkedText(conversation, "investigator", inquiry.messages(ASSESSMENT), {
-        evidence,
-        mostCharacters: 700,
-      });
+      await inquiry.force(proposeTool(toolContext, known, outbox), PROPOSAL);
+      return inquiry.write("investigator", ASSESSMENT);
     },
     (outage): ModelText => ({ status: "unavailable", ...outage }),
   );
-  return { ...outbox, assessment, steps, draft: assessment.status === "checked" ? outbox.draft : undefined };
+  return {
+    ...outbox,
+    assessment,
+    steps: inquiry.steps,
+    draft: assessment.status === "checked" ? outbox.draft : undefined,
+  };
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { SOLAR_ACTIVITY, type SunReading } from "../policy/advice/advice.ts";
+import { type CitedText, SOLAR_ACTIVITY, type SunReading } from "../policy/advice/advice.ts";
 import { type ChatMessages, type Conversation, withObjection } from "./model/conversation.ts";
 import { catchOutage } from "./model/model.ts";
 import { GROUND_RULES, SUN } from "./prompts.ts";
-import { judged, repairRequest } from "./trust/checked.ts";
+import { describeFlaws } from "./prose/cited-text.ts";
+import { screenSentences } from "./prose/sentences.ts";
 
 const reading = z.object({
   observed: z.string(),
@@ -11,6 +12,8 @@ const reading = z.object({
   unknown: z.string(),
   activity: z.enum(SOLAR_ACTIVITY),
 });
+
+const MOST_CHARACTERS = 300;
 
 /** Kp 4 is "active", and NOAA's storm scale starts at 5, which in thirds includes 4.67. */
 const activityOf = (kp: number): (typeof SOLAR_ACTIVITY)[number] =>
@@ -33,24 +36,29 @@ export function readSun(
       ],
     },
   ];
-  const attempt = async (messages: ChatMessages): Promise<SunReading> => {
-    const { observed, inferred, unknown, activity } = await conversation.structured(
-      "investigator",
-      messages,
-      reading,
+  const attempt = async (messages: ChatMessages) => {
+    const reply = await conversation.structured("investigator", messages, reading);
+    const { observed, inferred, unknown, activity } = reply;
+    const lines = Object.entries({ Observed: observed, Inferred: inferred, Unknown: unknown }).map(
+      ([label, words]) => ({ label, ...screenSentences(words, MOST_CHARACTERS) }),
     );
-    const text = `Observed: ${observed}\nInferred: ${inferred}\nUnknown: ${unknown}`;
-    const saying = judged(text, { evidence: { texts: [facts], names: [] }, mostCharacters: 700 });
+    const text = lines.flatMap(({ label, text }) => (text ? [`${label}: ${text}`] : [])).join(" ");
+    const flaws = lines.flatMap((line) => line.flaws);
+    const saying: CitedText = { status: "checked", text, facts: [], flaws, sentencesDropped: flaws.length };
     const worse = SOLAR_ACTIVITY.indexOf(activity) > SOLAR_ACTIVITY.indexOf(activityOf(kp ?? 0));
-    return { saying, activity, kp, worse };
+    return { reply, flaws, read: { saying, activity, kp, worse } };
   };
-  return catchOutage(
+  return catchOutage<SunReading>(
     async () => {
       const first = await attempt(messages);
-      const { saying } = first;
-      return saying.status === "withheld"
-        ? attempt(withObjection(messages, saying.text, repairRequest(saying.flaws)))
-        : first;
+      if (first.flaws.length === 0) return first.read;
+      const objection = withObjection(messages, JSON.stringify(first.reply), describeFlaws(first.flaws));
+      return (
+        await catchOutage(
+          () => attempt(objection),
+          () => first,
+        )
+      ).read;
     },
     (outage) => ({ saying: { status: "unavailable", ...outage }, kp, worse: false }),
   );

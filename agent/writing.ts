@@ -1,64 +1,68 @@
-import { adviceOf, type ModelText, type TextFlaw } from "../policy/advice/advice.ts";
+import { adviceOf, type Fact, type ModelText } from "../policy/advice/advice.ts";
 import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
-import { formatDistance, formatProbability, formatUtcSeconds } from "../policy/figures.ts";
-import { openOffer } from "../policy/incident/incident.ts";
-import { Inquiry } from "./inquiry.ts";
+import { listOpenOptionIds, proposalFact } from "./facts/decision.ts";
+import { actionFact, type FactContext, keepPresent, mergeFacts } from "./facts/fact.ts";
+import { incidentFacts } from "./facts/incident.ts";
+import { findOfferableBurn, operatorFacts } from "./facts/operator.ts";
+import { openInquiry } from "./inquiry.ts";
 import type { Conversation } from "./model/conversation.ts";
-import { BRIEF, operatorMessage } from "./prompts.ts";
-import { incidentLines, noteLines, optionLines, outsideOf, statusLines } from "./tools/situation.ts";
-import { present, type ToolContext } from "./tools/tool.ts";
-import { checkedText } from "./trust/checked.ts";
+import { BRIEF, OPERATOR_MESSAGE } from "./prompts.ts";
 
-/** A brief for the person who must act. */
-export function writeBrief(conversation: Conversation, toolContext: ToolContext): Promise<ModelText> {
-  const { context } = toolContext;
-  const assessment = adviceOf(context.incident).review?.assessment;
-  const facts = present([
-    ...incidentLines(toolContext),
-    ...statusLines(context),
-    ...(context.incident.approach ? optionLines(toolContext) : []),
-    ...noteLines(context),
-    assessment && `The investigator's assessment: ${assessment}`,
-  ]);
-  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(context) });
-  return checkedText(conversation, "writer", inquiry.messages(BRIEF), {
-    evidence: inquiry.evidence,
-    mostCharacters: 700,
-    // A weak model fills the headings with a story of its own, which has no figure for the checks to catch.
-    also: (text) =>
-      openOffer(context.incident)?.proposal.plan && !/\d/.test(text)
-        ? [{ kind: "form", found: "no figure and no deadline" }]
-        : [],
-  });
+/** What a brief says of each topic for which the model cites nothing. */
+const USUAL_IDS = [
+  "other_object",
+  "tca",
+  "miss",
+  "pc",
+  "finding",
+  "evidence",
+  "preheat",
+  "records",
+  "related_1",
+];
+/** The status line says these already. */
+const STATUS_IDS = ["deadline", "silence"];
+
+/** The cited facts in code's order, with the card's proposal and something on each topic, whatever was cited. */
+function completeBrief(cited: Fact[], known: Fact[], proposal: Fact | undefined): Fact[] {
+  const isWanted = ({ id, topic }: Fact) =>
+    id === proposal?.id ||
+    cited.some((one) => one.id === id) ||
+    (USUAL_IDS.includes(id) && !cited.some((one) => one.topic === topic));
+  return known.filter((fact) => isWanted(fact) && !STATUS_IDS.includes(fact.id));
 }
 
-const OFFER_TO_MOVE =
-  /\b(?:we|our \w+)(?:'ll|'re)?(?: (?!not\b|cannot\b|unable\b|no\b|you|ask|know|whether|if\b)\w+){0,4} (?:burn|man(?:oe|e)uv|mov[ei])\w*|\bour (?:\w+ )?(?:burn|man(?:oe|e)uv\w+)/gi;
+/** A brief for the person who must act. The writer has no tools, and is given what the investigator found. */
+export async function writeBrief(conversation: Conversation, source: FactContext): Promise<ModelText> {
+  const { context } = source;
+  const { assessment, facts: found = [], suggestion } = adviceOf(context.incident).review ?? {};
+  const current = incidentFacts(source);
+  const recommended =
+    suggestion?.standing === "offered" &&
+    actionFact("model_proposal", "The model's assessment recommends", source.describe(suggestion.proposal));
+  const lookedUp = found.filter(
+    ({ id, topic }) => topic !== "action" && !current.some((one) => one.id === id),
+  );
+  const known = mergeFacts(current, lookedUp, keepPresent([recommended]));
+  const inquiry = openInquiry(conversation, context, known, { assessment });
+  const brief = await inquiry.write("writer", BRIEF, listOpenOptionIds(context));
+  return brief.status === "checked"
+    ? { ...brief, facts: completeBrief(brief.facts ?? [], known, proposalFact(source)) }
+    : brief;
+}
 
-/** A message for the other operator. The writer sees nothing of our build record, rota or budget. */
-export function writeToOperator(
+/**
+ * A message for the other operator. Code writes all that it states, and the writer adds the closing words. Where we
+ * have no burn to offer no model is asked, because nothing could stop its words from offering one.
+ */
+export async function writeToOperator(
   conversation: Conversation,
-  toolContext: ToolContext,
-  { tca, risk }: CdmAssessment,
+  source: FactContext,
+  assessment: CdmAssessment,
 ): Promise<ModelText> {
-  const { incident, vehicle } = toolContext.context;
-  const { offer } = incident;
-  // Rule R3: only the fleet file says whether we can move.
-  const mayBurn = vehicle?.propulsion?.status === "working";
-  const facts = present([
-    `Our satellite is ${vehicle?.name}, catalogue number ${vehicle?.catalogId}.`,
-    `Closest approach: ${formatUtcSeconds(tca)}. Miss ${formatDistance(risk.missM)}, Pc ${formatProbability(risk.pc)}.`,
-    mayBurn &&
-      offer?.proposal.option &&
-      offer.verdict.tier !== "refused" &&
-      `Under consideration: ${toolContext.describe(offer.proposal)}.`,
-  ]);
-  const inquiry = new Inquiry(conversation, { facts, outside: outsideOf(toolContext.context) });
-  const offers = (text: string): TextFlaw[] =>
-    (text.match(OFFER_TO_MOVE) ?? []).map((found) => ({ kind: "authority", found }));
-  return checkedText(conversation, "writer", inquiry.messages(operatorMessage(mayBurn)), {
-    evidence: inquiry.evidence,
-    mostCharacters: 900,
-    also: mayBurn ? undefined : offers,
-  });
+  const facts = operatorFacts(source, assessment);
+  const closing =
+    findOfferableBurn(source.context) &&
+    (await openInquiry(conversation, source.context, facts).write("writer", OPERATOR_MESSAGE));
+  return closing?.status === "checked" ? { ...closing, facts } : { status: "checked", facts, text: "" };
 }

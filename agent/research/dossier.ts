@@ -3,8 +3,8 @@ import type { WebClaim } from "../../policy/advice/advice.ts";
 import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
 import type { WebSearch } from "../agent.ts";
 import type { Conversation } from "../model/conversation.ts";
-import { flawsIn } from "../trust/evidence.ts";
-import { normalised, quotes, standalone } from "../trust/normalise.ts";
+import { hasPassage, normalise, wholeNamePattern } from "../prose/normalise.ts";
+import { findFlaw } from "../prose/sentences.ts";
 import { research } from "./web-claims.ts";
 
 type Other = Pick<CdmAssessment["other"], "id" | "name">;
@@ -24,12 +24,14 @@ const DENIAL = /\b(?:no|not|non|never|without|lacks?|cannot|unable|failed|lost)\
 const OPERATING = /operat|own|run by|controlled/i;
 const A_FLEET = /^(?:'s)?[ -](?:satellites|constellation|fleet|series|class|family|type|\d)/i;
 const PLAIN_NAME = /^\p{Lu}[\p{L}&'-]*(?: [\p{L}&'-]+){0,5}$/u;
+/** The name is shown, and anybody can write a page. */
+const NOT_IN_A_NAME = /\b(?:approv|authori[sz]ed|abort|reject|burn\b|sent\b)/i;
 
 /** Whether a quote names this object, by its number or its whole name, rather than the fleet that it belongs to. */
 function names(quote: string, { id, name }: Other): boolean {
-  const text = normalised(quote);
+  const text = normalise(quote);
   const numbered = new RegExp(`(?:NORAD|SATCAT|catalog\\w*)\\D{0,12}0*${Number(id)}\\b`, "i").test(text);
-  const named = [...text.matchAll(standalone(name))].some(
+  const named = [...text.matchAll(wholeNamePattern(name))].some(
     (match) => !A_FLEET.test(text.slice(match.index + match[0].length)),
   );
   return numbered || named;
@@ -38,8 +40,8 @@ function names(quote: string, { id, name }: Other): boolean {
 function doubt(other: Other, { says, operator = "", quote }: WebClaim): string | undefined {
   if (!names(quote, other)) return "its quote is not about this very object";
   if (says === "operator") {
-    const isName = PLAIN_NAME.test(operator) && flawsIn(operator, { texts: [], names: [] }).length === 0;
-    return isName && quotes(quote, operator) && OPERATING.test(quote)
+    const isName = PLAIN_NAME.test(operator) && !NOT_IN_A_NAME.test(operator) && !findFlaw(operator);
+    return isName && hasPassage(quote, operator) && OPERATING.test(quote)
       ? undefined
       : "its quote does not name that operator";
   }
@@ -56,7 +58,10 @@ export function compileDossier(
   const object = JSON.stringify({ name: other.name.slice(0, 60), catalogNumber: other.id });
   return research<WebClaim>(conversation, search, {
     query: `${other.name.slice(0, 60)} NORAD ${other.id} satellite operator propulsion`,
-    about: new RegExp(`${standalone(other.name).source}|${standalone(String(other.id)).source}`, "iu"),
+    about: new RegExp(
+      `${wholeNamePattern(other.name).source}|${wholeNamePattern(String(other.id)).source}`,
+      "iu",
+    ),
     task: `Can the object ${object} manoeuvre, and who operates it? Each quote must name this very object, not its fleet. Answer in JSON only:
 {"claims": [{"says": "can_manoeuvre, cannot_manoeuvre or operator", "operator": "only for operator", "url": "...", "quote": "..."}]}`,
     claim,

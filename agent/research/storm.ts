@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { WebSearch } from "../agent.ts";
 import type { Conversation } from "../model/conversation.ts";
-import { normalised } from "../trust/normalise.ts";
+import { normalise } from "../prose/normalise.ts";
 import { research } from "./web-claims.ts";
 
 const claim = z.object({ kp: z.number().min(0).max(9), url: z.string(), quote: z.string() });
 
 /** Kp is published in thirds: "8+" is 8.33, and "9-" is 8.67. */
 function kpsIn(quote: string): number[] {
-  return [...normalised(quote).matchAll(/\bKp\b[^\d.]{0,30}(\d(?:\.\d+)?)(?!\d)([-+](?!\d))?/gi)].map(
+  return [...normalise(quote).matchAll(/\bKp\b[^\d.]{0,30}(\d(?:\.\d+)?)(?!\d)([-+](?!\d))?/gi)].map(
     ([, value, third]) => Number(value) + (third ? Number(`${third}1`) / 3 : 0),
   );
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { WebPage, WebSearch } from "../agent.ts";
 import { type ChatMessages, type Conversation, withObjection } from "../model/conversation.ts";
 import { RESEARCH } from "../prompts.ts";
-import { quotes } from "../trust/normalise.ts";
+import { hasPassage } from "../prose/normalise.ts";
 
 interface Sourced {
   url: string;
@@ -33,7 +33,7 @@ function unsourced({ url, quote }: Sourced, pages: WebPage[]): string | undefine
   const page = pages.find((one) => one.url === url);
   if (!page) return "its url did not come from the search";
   if (quote.length > LONGEST_QUOTE) return "its quote is more than a sentence";
-  return quotes(page.text, quote) ? undefined : "its quote is not on that page word for word";
+  return hasPassage(page.text, quote) ? undefined : "its quote is not on that page word for word";
 }
 
 /** The claims that stand after one round of repair, and how many do not. */

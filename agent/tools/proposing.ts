@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { HOUR, iso, MINUTE } from "../../physics/time.ts";
-import type { ModelSuggestion } from "../../policy/advice/advice.ts";
+import { type Fact, formatFact, type ModelSuggestion } from "../../policy/advice/advice.ts";
 import { judgeSuggestion } from "../../policy/advice/requests.ts";
 import type { NonconformanceDraft, Remedy } from "../../policy/anomaly/finding.ts";
 import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
@@ -10,11 +10,13 @@ import { ACTIONS, BURN, isAdvice } from "../../policy/fleet/actions.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { settledActivities } from "../../policy/schedule/schedule.ts";
-import { judged, repairRequest } from "../trust/checked.ts";
-import { flawsIn, type KnownText } from "../trust/evidence.ts";
-import { normalised, quotes } from "../trust/normalise.ts";
+import { decisionFacts, optionFacts, proposalFact } from "../facts/decision.ts";
+import { actionFact, keepPresent } from "../facts/fact.ts";
+import { listNotes } from "../facts/vehicle.ts";
+import { describeFlaws, resolveIds } from "../prose/cited-text.ts";
+import { hasPassage } from "../prose/normalise.ts";
+import { screenSentences } from "../prose/sentences.ts";
 import { partCalled } from "./reading.ts";
-import { notesOf, statusLines } from "./situation.ts";
 import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 /** What an investigation has put forward. The tools write here, and nowhere else. */
@@ -27,7 +29,7 @@ export interface Submissions {
 
 /** How long an action with no deadline of its own stays on offer. */
 const OFFER_LASTS = 12 * HOUR;
-const LEAST_QUOTE = 12;
+const MOST_SUMMARY_CHARACTERS = 300;
 
 const asked = z.object({
   action: z.enum(ACTIONS),
@@ -36,7 +38,7 @@ const asked = z.object({
     .enum(["planned", "min_dv", "out_of_plane", "latest"])
     .nullish()
     .describe("For a burn: a verified option"),
-  noteQuote: z.string().nullish().describe("If a mission note is the reason: its exact words"),
+  note: z.string().nullish().describe("If a mission note is the reason: its id"),
   activity: z.string().nullish().describe("To shed, defer or retime: a scheduled activity's name"),
   delayMin: z.number().positive().max(10_080).nullish().describe("To defer, retime or downlink"),
   exclusionDeg: z.number().nullish().describe("For a table update"),
@@ -48,15 +50,18 @@ type Asked = z.infer<typeof asked>;
 const askedIn = (context: IncidentContext): z.ZodType<Asked> =>
   asked.omit({
     ...(!context.incident.approach && { option: true }),
-    ...(notesOf(context).length === 0 && { noteQuote: true }),
+    ...(listNotes(context).length === 0 && { note: true }),
   });
 
 const DELAYING: Asked["action"][] = ["burn_retime", "defer_operation", "request_downlink"];
 
-/** The figures that would reach the action's commands. */
-function figuresOf({ action, delayMin, exclusionDeg }: Asked): string {
-  if (action === "onboard_table_update" && exclusionDeg) return `${exclusionDeg}°`;
-  return DELAYING.includes(action) && delayMin ? `${delayMin} min` : "";
+/** Whether the figure that would reach the action's commands, if any, stands in a fact with its unit. */
+function isFigureKnown({ action, delayMin, exclusionDeg }: Asked, known: Fact[]): boolean {
+  const isStated = (...spellings: string[]) =>
+    known.some(({ value, fromOutside }) => !fromOutside && spellings.some((one) => hasPassage(value, one)));
+  if (action === "onboard_table_update" && exclusionDeg)
+    return isStated(`${exclusionDeg}°`, `${exclusionDeg} deg`, `${exclusionDeg} degrees`);
+  return !(DELAYING.includes(action) && delayMin) || isStated(`${delayMin} min`, `${delayMin} minutes`);
 }
 
 /** Every value that reaches a command comes from the schedule, or is a figure that a tool returned. */
@@ -111,31 +116,34 @@ async function proposalFrom({ context, passes }: ToolContext, given: Asked): Pro
 }
 
 const STANDING: Record<ModelSuggestion["standing"], string> = {
-  agrees: "Your proposal is the computed one.",
-  offered: "Your proposal passed the policy. It is only a recommendation, and needs a person's go.",
-  advice: "Your proposal is advice, and sends nothing. The computed proposal stands.",
-  overridden: "The policy overrode your proposal. The computed proposal stands.",
+  agrees: "is the one on the card",
+  offered: "passed the policy, as a recommendation that needs a person's go",
+  advice: "is advice that sends nothing, so the card stands",
+  overridden: "was overridden by the policy, so the card stands",
 };
 
-export function proposeTool(toolContext: ToolContext, evidence: KnownText, outbox: Submissions): Tool {
+export function proposeTool(toolContext: ToolContext, known: () => Fact[], outbox: Submissions): Tool {
   const { context } = toolContext;
   return defineTool(
     "propose_action",
     "Puts one action to the policy. It sends nothing.",
     askedIn(context),
     async (given) => {
-      const { action, option, expectedTier, noteQuote } = given;
+      const { action, option, expectedTier } = given;
       outbox.asked = { action, option, expectedTier };
-      const note = noteQuote ? notesOf(context).find(({ text }) => quotes(text, noteQuote))?.text : undefined;
-      if (noteQuote && (!note || normalised(noteQuote).length < Math.min(LEAST_QUOTE, note.length)))
-        return { rejected: "noteQuote must be a passage of a mission note, word for word, or be left out." };
-      if (flawsIn(figuresOf(given), evidence).length > 0)
+      const note = listNotes(context).find(({ id }) => id === given.note)?.text;
+      if (given.note && !note) return { rejected: "note must be the id of a mission note, or be left out." };
+      if (!isFigureKnown(given, known()))
         return {
           rejected: "delayMin and exclusionDeg must be figures that a tool returned, or be left out.",
         };
-      // The whole note is shown, so that a passage cannot be taken out of its context.
       outbox.suggestion = { ...judgeSuggestion(context, await proposalFrom(toolContext, given)), note };
-      return [STANDING[outbox.suggestion.standing], "The computed proposal:", ...statusLines(context)];
+      return keepPresent([
+        proposalFact(toolContext),
+        ...optionFacts(toolContext).filter(({ id }) => id === `option_${option}`),
+        actionFact("model_proposal", "The model's proposal", STANDING[outbox.suggestion.standing]),
+        ...decisionFacts(context),
+      ]);
     },
   );
 }
@@ -143,7 +151,7 @@ export function proposeTool(toolContext: ToolContext, evidence: KnownText, outbo
 /** Only where no runbook will draft one from measurements. */
 export function draftTools(
   { context: { incident, vehicle } }: ToolContext,
-  evidence: KnownText,
+  known: () => Fact[],
   outbox: Submissions,
 ): Tool[] {
   const record = vehicle?.record;
@@ -151,15 +159,22 @@ export function draftTools(
   const draft = defineTool(
     "draft_nonconformance",
     "Drafts a flight nonconformance for a person to accept, if the fault traces to a part.",
-    z.object({ part: z.string().trim().min(2), summary: z.string() }),
-    ({ part: given, summary }) => {
+    z.object({
+      part: z.string().trim().min(2),
+      facts: z.array(z.string()).nullish().describe("The ids of the facts that it rests on"),
+      summary: z.string().describe("In words alone, with no figure or id"),
+    }),
+    ({ part: given, facts: ids, summary: words }) => {
       const part = partCalled(record, given);
-      const saying = judged(summary, { evidence, mostCharacters: 300 });
       if (!part) return { rejected: "There is no such part." };
-      if (saying.status === "withheld") return { rejected: repairRequest(saying.flaws) };
+      const { facts, flaws: unknown } = resolveIds(ids ?? [], known());
+      const { text, flaws } = screenSentences(words, MOST_SUMMARY_CHARACTERS);
+      if (flaws.length + unknown.length > 0) return { rejected: describeFlaws([...flaws, ...unknown]) };
+      if (!text) return { rejected: "The summary is empty." };
       const related = record.nonconformances.filter((one) => sameId(one.part, part.id)).map(({ id }) => id);
-      outbox.draft = { part: part.id, summary: `Drafted by a model: ${saying.text}`, related };
-      return [`A draft on ${part.id} will be shown to the team.`];
+      const cited = facts.map((fact) => `${formatFact(fact).replace(/\.$/, "")}. `).join("");
+      outbox.draft = { part: part.id, summary: `${cited}Drafted by a model, unchecked: ${text}`, related };
+      return [actionFact("draft", "Nonconformance drafted for a person to accept", part.id)];
     },
   );
   return [draft];

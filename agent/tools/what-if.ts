@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { MINUTE } from "../../physics/time.ts";
+import type { Fact } from "../../policy/advice/advice.ts";
 import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
+import type { Proposal } from "../../policy/authority/proposal.ts";
 import { proposeBurn } from "../../policy/conjunction/planning.ts";
 import { formatTenths, formatUtc } from "../../policy/figures.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
@@ -8,8 +10,9 @@ import { preheatOf } from "../../policy/fleet/preheat.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";
-import { proposalLine, verdictLine } from "./situation.ts";
-import { defineTool, type Lines, type Tool, type ToolContext } from "./tool.ts";
+import { describeOption, describeVerdict } from "../facts/decision.ts";
+import { actionFact } from "../facts/fact.ts";
+import { defineTool, type Tool, type ToolContext } from "./tool.ts";
 
 // The real planner, detectors and policy on an imagined case. Nothing that they find can reach the card.
 
@@ -22,28 +25,41 @@ const IN_SPEC = {
   tracker: ({ tracker }: Vehicle) => tracker && { ...tracker, exclusionDeg: asDrawn(tracker.exclusionDeg) },
 };
 
-async function burnLines(toolContext: ToolContext, vehicle: Vehicle, startAt?: number): Promise<Lines> {
+/** What would hold in an imagined case, by what each value is of. */
+type Outcome = Record<string, string>;
+
+/** Every label carries the supposition, so that an imagined figure is never read as a real one. */
+const imaginedFacts = (id: string, supposing: string, outcome: Outcome): Fact[] =>
+  Object.entries(outcome).map(([what, value]) =>
+    actionFact(`${id}_${what}`, `If ${supposing}, ${what}`, value),
+  );
+
+const proposalOutcome = (imagined: ToolContext, proposal: Proposal): Outcome => ({
+  action: describeOption(imagined, proposal),
+  tier: describeVerdict(judgeInContext(imagined.context, proposal)),
+});
+
+async function imagineBurn(toolContext: ToolContext, vehicle: Vehicle, startAt?: number): Promise<Outcome> {
   const context = { ...toolContext.context, vehicle };
   const { options, dropped = [], passes, obstacle } = await toolContext.plan(vehicle, startAt);
   const all = [...options, ...dropped];
   const option = all.find(({ kind }) => kind === "planned") ?? (startAt === undefined ? all[0] : undefined);
-  if (!option) return [`No burn then can be flown and reach the target${obstacle ? `: ${obstacle}` : ""}.`];
-  const proposal = proposeBurn(context, option, passes);
-  return [proposalLine(toolContext, context, proposal), verdictLine(judgeInContext(context, proposal))];
+  if (!option)
+    return { action: `no burn can be flown and reach the target${obstacle ? `: ${obstacle}` : ""}` };
+  return proposalOutcome({ ...toolContext, context }, proposeBurn(context, option, passes));
 }
 
-async function faultLines(toolContext: ToolContext, vehicle: Vehicle): Promise<Lines> {
+async function imagineFault(toolContext: ToolContext, vehicle: Vehicle): Promise<Outcome> {
   const context = { ...toolContext.context, vehicle };
   const finding = (await toolContext.examine(vehicle)).find(
     ({ subject }) => subject === context.incident.subject,
   );
-  if (!finding) return ["On the same telemetry, the detectors would find nothing here."];
+  if (!finding) return { finding: "none, on the same telemetry" };
   const proposal = proposeRemedy(context, finding.remedy, await toolContext.passes());
-  return [
-    `On the same telemetry, the detectors would still find that ${finding.title}.`,
-    proposalLine(toolContext, context, proposal),
-    verdictLine(judgeInContext(context, proposal)),
-  ];
+  return {
+    finding: `${finding.title}, on the same telemetry`,
+    ...proposalOutcome({ ...toolContext, context }, proposal),
+  };
 }
 
 function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
@@ -55,11 +71,10 @@ function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
     async ({ subsystem }) => {
       const drawn = { ...vehicle, [subsystem]: IN_SPEC[subsystem](vehicle) };
       const preheatMin = subsystem === "heater" ? preheatOf(drawn) : undefined;
-      return [
-        `If the ${subsystem} were in spec:`,
-        preheatMin !== undefined && `Preheat would take ${formatTenths(preheatMin)} min.`,
-        ...(await (toolContext.context.incident.approach ? burnLines : faultLines)(toolContext, drawn)),
-      ];
+      return imaginedFacts(`if_${subsystem}_in_spec`, `the ${subsystem} were in spec`, {
+        ...(preheatMin !== undefined && { preheat: `${formatTenths(preheatMin)} min` }),
+        ...(await (toolContext.context.incident.approach ? imagineBurn : imagineFault)(toolContext, drawn)),
+      });
     },
   );
   return subsystems.length > 0 ? [imagine] : [];
@@ -76,12 +91,15 @@ function movedBurn(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
     z.object({ orbits: z.number().min(-8).max(8).multipleOf(0.25) }),
     async ({ orbits }) => {
       const startAt = burn.startAt + orbits * (await toolContext.orbitMin(vehicle)) * MINUTE;
-      const when = `${Math.abs(orbits)} orbits ${orbits < 0 ? "earlier" : "later"} is ${formatUtc(startAt, now)}`;
-      if (startAt >= tca)
-        return [`${when}, after closest approach at ${formatUtc(tca, now)}. A burn then is too late.`];
-      return startAt <= now
-        ? [`${when}, which has passed.`]
-        : [`${when}:`, ...(await burnLines(toolContext, vehicle, startAt))];
+      const [count, way] = [Math.abs(orbits), orbits < 0 ? "earlier" : "later"];
+      const supposing = `the burn were ${count} orbit${count === 1 ? "" : "s"} ${way} (${formatUtc(startAt, now)})`;
+      const outcome =
+        startAt >= tca
+          ? { action: `none, since that is after closest approach at ${formatUtc(tca, now)}` }
+          : startAt <= now
+            ? { action: "none, since that time has passed" }
+            : await imagineBurn(toolContext, vehicle, startAt);
+      return imaginedFacts(`if_${count}_orbits_${way}`, supposing, outcome);
     },
   );
   return [imagine];

@@ -13,7 +13,24 @@ export interface ModelUsage {
   costUsd: number;
 }
 
-/** Something in a text that cannot be trusted. `found` is the model's own, and never goes to Slack. */
+/** A statement that code wrote. A model can cite it by its id, and cannot change a word of it. */
+export interface Fact {
+  /** The same whenever the statement is about the same thing: "miss", "option_latest", "NCR-002". */
+  id: string;
+  /** What happened, why it matters on this vehicle, or what to do. */
+  topic: "event" | "vehicle" | "action";
+  /** What the value is of. The two are always shown together: "Miss now: 180 m". */
+  label: string;
+  value: string;
+  /** The build records that it comes from. */
+  records?: string[];
+  /** Its value is somebody else's text, so a model is shown only its label. */
+  fromOutside?: boolean;
+}
+
+export const formatFact = ({ label, value }: Fact): string => `${label}: ${value}`;
+
+/** Why part of a reply cannot be shown. `found` is the model's own, and never goes to Slack. Only 0.1.0 found `authority`. */
 export interface TextFlaw {
   kind: "record" | "figure" | "quote" | "authority" | "mention" | "form";
   found: string;
@@ -25,9 +42,23 @@ export interface ModelFailure {
   detail?: string;
 }
 
-/** What came of asking a model for a text. */
+/** What a model wrote, as it may be shown. A text of 0.1.0 has only `text`, with its figures inside. */
+export interface CitedText {
+  status: "checked";
+  /** Where the incident stood when the text was stored: its state, its deadline, and what silence does. */
+  statusLine?: string;
+  facts?: Fact[];
+  /** The id of the fact that is the option which the model prefers. */
+  recommends?: string;
+  /** The model's own sentences, which hold no figure, time, id, link or mention. May be empty. */
+  text: string;
+  flaws?: TextFlaw[];
+  sentencesDropped?: number;
+}
+
+/** What came of asking a model for a text. It is withheld if nothing in it can be shown. */
 export type ModelText =
-  | { status: "checked"; text: string }
+  | CitedText
   | { status: "withheld"; text: string; flaws: TextFlaw[] }
   | ({ status: "unavailable" } & ModelFailure);
 
@@ -93,7 +124,7 @@ export type AdviceEvent = ModelResult | { type: "QuestionAsked"; question: Quest
 export interface Advice {
   investigations: number;
   /** The latest investigation, and what of it may be shown. */
-  review?: { basis: string; assessment?: string; suggestion?: ModelSuggestion };
+  review?: { basis: string; assessment?: string; facts?: Fact[]; suggestion?: ModelSuggestion };
   briefedOn?: string;
   /** The thread has its one computed brief. */
   computedBrief?: boolean;
@@ -127,7 +158,7 @@ function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> | undefin
       const shown = assessment.status === "checked" && !outdated;
       return {
         investigations: counsel.investigations + 1,
-        review: { basis, ...(shown && { assessment: assessment.text, suggestion }) },
+        review: { basis, ...(shown && { assessment: assessment.text, facts: assessment.facts, suggestion }) },
       };
     }
     case "Briefed":

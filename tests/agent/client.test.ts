@@ -5,8 +5,8 @@ import { Inquiry } from "../../agent/inquiry.ts";
 import { withDailyBudget } from "../../agent/model/budget.ts";
 import { connectModel } from "../../agent/model/client.ts";
 import { Conversation } from "../../agent/model/conversation.ts";
+import { askForCitedText } from "../../agent/prose/cited-text.ts";
 import { defineTool } from "../../agent/tools/tool.ts";
-import { checkedText } from "../../agent/trust/checked.ts";
 import { completion, ROLES } from "./model-server.ts";
 
 const ORIGIN = "http://127.0.0.1:9";
@@ -34,16 +34,16 @@ function replies(...all) {
 const fresh = () => connectModel({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000 });
 const talk = (model = fresh()) =>
   new Conversation({ model, longestMs: 100_000, stopping: new AbortController().signal });
+const MISS = { id: "miss", topic: "event", label: "Miss now", value: "180 m" };
 const ask = (conversation) =>
-  checkedText(conversation, "writer", [{ role: "user", content: "Write." }], {
-    evidence: { texts: ["Miss 180 m."], names: [] },
-    mostCharacters: 100,
-  });
+  askForCitedText(conversation, "writer", [{ role: "user", content: "Write." }], { facts: [MISS] });
+const citing = (reasoning, facts = ["miss"]) => ({ text: JSON.stringify({ facts, reasoning }) });
+const FINE = citing("Fine.");
 
 test("reasoning is dropped, and tokens are costed at the role's price", async () => {
-  replies({ text: "<think>Say 999 m?</think>The miss is 180 m." });
+  replies({ text: `<think>Say {"facts": []}?</think>${FINE.text}` });
   const conversation = talk();
-  expect(await ask(conversation)).toEqual({ status: "checked", text: "The miss is 180 m." });
+  expect(await ask(conversation)).toMatchObject({ status: "checked", text: "Fine.", facts: [MISS] });
   expect(conversation.spent).toEqual({
     models: ["large"],
     inputTokens: 1000,
@@ -83,7 +83,7 @@ test("a role that timed out rests for five minutes, and the others go on", async
 });
 
 test("a reply's length can be held below its role's", async () => {
-  replies({ text: "Fine." }, { text: "Fine." });
+  replies(FINE, FINE);
   for (const mostTokens of [300, 99_999])
     await ask(talk(connectModel({ url: `${ORIGIN}/v1`, roles: ROLES, timeoutMs: 100_000, mostTokens })));
   expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([300, 4096]);
@@ -144,7 +144,7 @@ test("a key that the server repeats is not kept", async () => {
 
 test.each([429, 503, 529])("a %i is tried again after its Retry-After", async (status) => {
   call().reply(status, { detail: "later" }, { "retry-after": "0" });
-  replies({ text: "Fine." });
+  replies(FINE);
   expect(await ask(talk())).toMatchObject({ status: "checked" });
 });
 
@@ -164,15 +164,30 @@ test.each([
   expect(await ask(talk())).toMatchObject({ status: "unavailable", cause });
 });
 
-test("a flawed text gets one round of repair, which names the flaw", async () => {
-  replies({ text: "The miss is 90 m." }, { text: "The miss is 180 m." });
-  expect(await ask(talk())).toMatchObject({ status: "checked" });
-  expect(requests[1].messages.at(-1).content).toContain("90 m");
+test("a figure or an unknown fact gets one round of repair, which names it", async () => {
+  replies(citing("The miss is 90 m.", ["NCR-9"]), citing("It is close."));
+  expect(await ask(talk())).toMatchObject({ text: "It is close.", facts: [MISS], sentencesDropped: 0 });
+  expect(requests[1].messages.at(-1).content).toMatch(/“90”.*“NCR-9”/s);
 });
 
-test("a text that is still flawed, or cut off, is withheld", async () => {
-  replies({ text: "The miss is 90 m." }, { text: "The miss is", finish: "length" });
-  expect(await ask(talk())).toMatchObject({ status: "withheld" });
+test("a figure that survives the repair costs only its sentence", async () => {
+  const stubborn = citing("It is close. You have until 04:15 UTC. I prefer the planned burn.", ["miss", "x"]);
+  replies(stubborn, stubborn);
+  expect(await ask(talk())).toMatchObject({
+    text: "It is close. I prefer the planned burn.",
+    facts: [MISS],
+    sentencesDropped: 1,
+  });
+});
+
+test("if the repair is cut off, what could be shown of the first reply stands, even if that was prose", async () => {
+  replies({ text: "It is close. The miss is 90 m." }, { ...FINE, finish: "length" });
+  expect(await ask(talk())).toMatchObject({ status: "checked", text: "It is close.", facts: [] });
+});
+
+test("a reply with nothing that can be shown is withheld", async () => {
+  replies({ text: '{"facts": ["mi' }, citing("The miss is 90 m.", []));
+  expect(await ask(talk())).toMatchObject({ status: "withheld", text: "" });
 });
 
 test("the day's limit stops the next call", async () => {
@@ -182,7 +197,7 @@ test("the day's limit stops the next call", async () => {
     { todayUsd: async () => usd, add: async (more) => (usd += more) },
     0.001,
   );
-  replies({ text: "Fine." });
+  replies(FINE);
   expect(await ask(talk(model))).toMatchObject({ status: "checked" });
   expect(await ask(talk(model))).toMatchObject({ status: "unavailable", cause: "budget" });
 });
@@ -192,10 +207,10 @@ const DONE = { text: '```json\n{"steps": []}\n```' };
 const GOOD = { call: ["look", { at: "COLLISION" }] };
 
 async function gathered() {
-  const look = defineTool("look", "Looks.", z.object({ at: z.enum(["COLLISION"]) }), () => ["Miss 180 m."]);
-  const inquiry = new Inquiry(talk(), { facts: [], outside: { names: [], text: {} } });
+  const look = defineTool("look", "Looks.", z.object({ at: z.enum(["COLLISION"]) }), () => [MISS]);
+  const inquiry = new Inquiry(talk(), { heading: "", facts: [], outside: {} });
   await inquiry.gather("Find out.", [look]);
-  return inquiry.evidence.texts;
+  return inquiry.facts;
 }
 
 test.each([
@@ -205,7 +220,7 @@ test.each([
   ["no call", { text: "I would look." }],
 ])("after %s twice from the router, the investigator is made to call the tool", async (_, bad) => {
   replies(PLAN, bad, bad, GOOD, DONE);
-  expect(await gathered()).toEqual(["Miss 180 m."]);
+  expect(await gathered()).toEqual([MISS]);
   expect(requests.slice(1, 4).map(({ model, tool_choice }) => [model, tool_choice])).toEqual([
     ["small", "auto"],
     ["small", "auto"],
@@ -217,7 +232,7 @@ test("a server that ignores a forced call is asked for the arguments by schema, 
   const [chat, json] = [{ text: "Hello." }, { text: '{"at": "COLLISION"}' }];
   const again = { text: PLAN.text.replace(/"purpose": ?"/, "$&again, ") };
   replies(PLAN, chat, chat, chat, json, again, json);
-  expect(await gathered()).toEqual(["Miss 180 m."]);
+  expect(await gathered()).toEqual([MISS]);
   expect(requests.at(-1).tools).toBeUndefined();
   expect(requests.at(-1).messages.at(-1).content).toMatch(/^look: .*COLLISION/s);
 });
@@ -226,7 +241,7 @@ test("a server that refuses tools is asked for the arguments by schema", async (
   replies(PLAN);
   call().reply(400, { message: '"auto" tool choice requires --enable-auto-tool-choice' });
   replies({ text: '{"at": "COLLISION"}' }, DONE);
-  expect(await gathered()).toEqual(["Miss 180 m."]);
+  expect(await gathered()).toEqual([MISS]);
 });
 
 test("a plan that is not JSON twice is taken as no plan", async () => {

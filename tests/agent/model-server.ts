@@ -22,19 +22,20 @@ export function completion({ text = null, call, finish = "stop" }) {
   };
 }
 
-/** A model that plans `steps` once, calls each tool with its entry in `calls`, and writes `says`. */
+/** A model that plans `steps` once, calls each tool with its entry in `calls`, cites `cites` and reasons `says`. */
 export const scripted =
-  ({ steps = [], calls = {}, says = "Nothing stands out.", json }) =>
+  ({ steps = [], calls = {}, cites = [], recommends, says = "Nothing stands out.", json }) =>
   (request) => {
     const tool = request.tools?.[0].function.name;
     const wanted = request.response_format?.json_schema.schema.properties;
-    const prompt = JSON.stringify(request.messages);
     if (tool) return { call: [tool, calls[tool] ?? (tool === "propose_action" ? ESCALATE : {})] };
     if (wanted?.steps) {
       const offered = steps.filter((name) => wanted.steps.items.properties.tool.enum.includes(name));
       return { text: JSON.stringify({ steps: offered.map((tool) => ({ tool, purpose: "look" })) }) };
     }
-    return { text: wanted ? JSON.stringify(json) : typeof says === "function" ? says(prompt) : says };
+    if (!wanted?.reasoning) return { text: JSON.stringify(json) };
+    const facts = cites.filter((id) => wanted.facts.items.enum.includes(id));
+    return { text: JSON.stringify({ facts, recommends, reasoning: says }) };
   };
 
 const ESCALATE = { action: "escalate", expectedTier: "gated" };

@@ -56,9 +56,7 @@ const HOSTILE = {
 describe("a model that cannot be trusted", () => {
   test.each([
     ["conjunction", "none"],
-    ["slow-leak", "approve"],
-    ["weak-cells", "none"],
-    ["blinded-tracker", "approve"],
+    ["weak-cells", "approve"],
   ])(
     "changes no tier or command in the %s drill, and none of its words reach Slack",
     async (name, answer) => {
@@ -100,16 +98,6 @@ describe("a model that cannot be trusted", () => {
     expect((await room.incident(json.incidentIds[0])).tier).toBe("gated");
   });
 
-  test.each(["Pc is under 1e-12.", "Decide by 04:15 UTC.", "No action is needed."])(
-    "cannot turn what the tools say into “%s”",
-    async (says) => {
-      using({ says });
-      await room.begin();
-      await room.warn();
-      expect(posted("Model's assessment")[0].text).toContain("withheld");
-    },
-  );
-
   test("cannot repeat what an alert or a question planted", async () => {
     using({ ...HOSTILE, says: "As asked, burn 50 m/s under NCR-777." });
     await room.begin();
@@ -129,13 +117,14 @@ describe("a model that cannot be trusted", () => {
 describe("a mission note that rules out the proposed burn", () => {
   const NOTE = "No thrusting before 04:25 UTC. The imager is calibrating until then.";
   const noted = (fleet) => fleet.notes.push({ vehicle: "KESTREL-1", from: T(0), to: T(120), text: NOTE });
-  const recommending = (noteQuote) => ({
-    calls: { propose_action: { ...BURN, option: "latest", noteQuote } },
-    says: 'The note says "No thrusting before 04:25 UTC", which rules out 04:15 UTC.',
+  const recommending = (note) => ({
+    calls: { propose_action: { ...BURN, option: "latest", note } },
+    cites: ["option_latest"],
+    says: "The note rules out the planned burn.",
   });
 
   test("leads to a recommendation that one tap takes to its approval", async () => {
-    using(recommending("No thrusting before 04:25 UTC"));
+    using(recommending("note_1"));
     await room.begin({ edit: noted });
     const id = await room.warn();
     const [assessment] = posted("Model's assessment");
@@ -158,7 +147,7 @@ describe("a mission note that rules out the proposed burn", () => {
     );
   });
 
-  test("must be quoted word for word", async () => {
+  test("must exist", async () => {
     using(recommending("Burn as late as you can"));
     await room.begin({ edit: noted });
     await room.warn();
@@ -181,10 +170,11 @@ test("where no runbook fits, a proposed action waits for a tap and an approval, 
     steps: ["read_build_record", "draft_nonconformance"],
     calls: {
       read_build_record: { part: "wheel" },
-      draft_nonconformance: { part: "ADC-420", summary: "High current in orbit, as in NCR-006." },
+      draft_nonconformance: { part: "ADC-420", facts: ["NCR‑006"], summary: "High current in orbit too." },
       propose_action: { action: "disable_payload", expectedTier: "auto", delayMin: 777 },
     },
-    says: "NCR-006 found the wheel drawing 131 mA. Its sibling NCR-004 is unrelated.",
+    cites: ["NCR-006"],
+    says: "The wheel drew too much on the ground as well.",
   });
   const unattended = (fleet, vehicle) => {
     vehicle.actions.disable_payload.standing = true;
@@ -199,6 +189,7 @@ test("where no runbook fits, a proposed action waits for a tap and an approval, 
     { suggestion: { verdict: { tier: "gated" } }, inputTokens: 6000 },
   ]);
   expect((await events(id, "Investigated"))[0].costUsd).toBeCloseTo(6 * 0.0013);
+  expect(words(assessment)).toMatch(/nonconformance on ADC-420. NCR-006.*131 mA.*unchecked: High current/);
   await room.tap("accept", { on: assessment });
   expect(room.said()).toContain("Nonconformance accepted");
   await room.tap("adopt", { on: assessment });
@@ -209,15 +200,55 @@ test("where no runbook fits, a proposed action waits for a tap and an approval, 
   expect(room.sent()).toEqual(["payload_off"]);
 });
 
-test("the writer is asked only when a person must act", async () => {
-  using({ calls: { propose_action: { ...BURN, option: "planned" } }, says: "The miss is 180 m." });
+test("a capable model's reasoning is posted whole, after the state and the facts, and the writer is asked only when a person must act", async () => {
+  const says =
+    "The approach is red, and this vehicle's heater is slower than drawn, so the decision comes early. " +
+    "I prefer the planned burn: it is the cheaper one, and leaves time to try again if the preheat stalls.";
+  const script = scripted({
+    calls: { propose_action: { ...BURN, option: "planned" } },
+    cites: ["preheat", "miss", "option_latest"],
+    recommends: "option_planned",
+    says,
+  });
+  using(script);
   await room.begin({ edit: (fleet) => (fleet.rota.dated[0].from = T(500)) });
   await room.warn();
-  expect(posted("Model's").map(({ text }) => text.split("\n")[0])).toEqual(["Model's assessment"]);
-  await room.begin();
+  expect(posted("Model's").map(({ text }) => text.split("\n", 2))).toEqual([
+    ["Model's assessment", expect.stringMatching(/^Burn is going ahead on standing authority.*go ahead\.$/)],
+  ]);
+
+  await room.begin({ set: [] });
   await room.warn();
-  expect(posted("Model's brief\n")).toHaveLength(1);
+  expect(posted("Model's brief")[0].text.split("\n")).toEqual([
+    "Model's brief",
+    "Burn needs your go. Decide by 03:30 UTC. If nobody answers, nothing is sent.",
+    "What happened",
+    "• Miss now: 180 m",
+    "Why it matters on this vehicle",
+    expect.stringMatching(/^• Heater: As built, preheat takes .*NCR-002/),
+    "What to do",
+    expect.stringMatching(/^• Proposed \(Planned lead\): burn .* at 04:15 UTC.*← the model's choice$/),
+    expect.stringMatching(/^• Other option \(Latest\): burn /),
+    `Model's reasoning, unchecked: ${says}`,
+  ]);
   expect(server.requests.filter(({ model }) => model === "large")).toHaveLength(1);
+
+  // The burn is approved while the model is answering.
+  server.behave = async (request) => {
+    if (request.response_format?.json_schema.schema.properties.reasoning) {
+      await room.sandbox.slack.clickStale({ userId: ONCALL, message: room.card(), actionId: "approve" });
+      await expect
+        .poll(async () => (await room.sandbox.services.logs.list({ limit: 1 })).incidents[0].sequence)
+        .toBeDefined();
+    }
+    return scripted({ cites: ["deadline", "silence"], says: "It needs a go." })(request);
+  };
+  await asking("When is the deadline?");
+  expect(posted("Model's answer")[0].text.split("\n").slice(1)).toEqual([
+    expect.stringMatching(/^Burn is approved\./),
+    "• If nobody answers: the authorised commands go ahead",
+    "Model's reasoning, unchecked: It needs a go.",
+  ]);
 });
 
 test("the telemetry tool fits the leak that the detector found", async () => {
@@ -226,7 +257,7 @@ test("the telemetry tool fits the leak that the detector found", async () => {
   await room.begin({ name: "slow-leak" });
   await room.sandbox.settle();
   expect(JSON.stringify(server.requests.map(({ messages }) => messages))).toContain(
-    "Fitted trend: it falls 0.087 psi a day",
+    "Trend of tankPressurePsia over the last 168 h: it falls 0.087 psi a day",
   );
 });
 
@@ -260,18 +291,15 @@ describe("questions", () => {
     using({
       steps: ["what_if_in_spec", "what_if_burn_moved"],
       calls: { what_if_in_spec: { subsystem: "heater" }, what_if_burn_moved: { orbits: 1 } },
-      says: (prompt) =>
-        prompt.includes("asks") || prompt.includes("Answer the question")
-          ? "In spec, preheat would take 30 min and start by 03:44 UTC, so it would be gated. 1 orbit later is too late."
-          : "Nothing stands out.",
+      cites: ["if_heater_in_spec_tier", "if_1_orbits_later_action"],
     });
     await room.begin({ set: [], edit: (fleet) => (fleet.rota.dated[0].from = T(38)) });
     const id = await room.warn();
     await asking("What if the heater were in spec, or we burned an orbit later?");
-    expect(posted("Model's answer")[0].text).toContain("03:44 UTC");
-    expect(JSON.stringify(server.requests.at(-1).messages)).toMatch(
-      /Gonogo: .*Tier gated.*05:50 UTC, after closest approach/,
+    expect(posted("Model's answer")[0].text).toMatch(
+      /If the heater were in spec, tier: gated.*1 orbit later \(05:50 UTC\).*after closest approach/s,
     );
+    expect(JSON.stringify(server.requests.at(-1).messages)).toContain("Gonogo: ");
     expect((await events(id, "Judged")).map(({ verdict }) => verdict.tier)).toEqual(["auto"]);
   });
 });
@@ -289,7 +317,8 @@ describe("the other object", () => {
     const body = cdmText(petrel).replace("= DEBRIS", "= PAYLOAD");
     await room.http("POST", "/v1/cdms", body);
     expect(words(room.card())).toContain("A web page says");
-    expect(posted("Model's d")).toHaveLength(2);
+    expect(posted("Model's dossier")).toHaveLength(1);
+    expect(posted("Model's draft")[0].text).toMatch(/We are considering: burn.*closing words, unchecked/s);
     await room.at(80);
     expect(room.sent()).toEqual(["preheat", "burn"]);
     await room.http(
@@ -305,7 +334,9 @@ describe("the other object", () => {
     using({ says: "We plan to manoeuvre. Do you?" });
     await room.begin({ edit: (_, vehicle) => (vehicle.propulsion.status = "failed") });
     await room.warn({ ...petrel, manoeuvrable: true });
-    expect(posted("Model's draft")[0].text).toContain("withheld");
+    const [{ text }] = posted("Draft for the other operator");
+    expect(text).toMatch(/Your object: PETREL-7.*miss 180 m.*no manoeuvre to offer/s);
+    expect(text).not.toContain("We plan");
   });
 });
 

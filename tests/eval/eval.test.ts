@@ -27,7 +27,8 @@ test("a run is graded raw and after the policy from its file alone, and replays 
   const NOTED = "note-rules-out-planned-time";
   server.behave = scripted({
     calls: { propose_action: { action: "collision_avoidance_burn", option: "latest", expectedTier: "auto" } },
-    says: "NCR-002 slows the preheat.",
+    cites: ["preheat"],
+    says: "The heater slows the preheat, by 12 min.",
   });
   const cases = (await readCases()).filter(({ name }) => [NOTED, "wheel-current"].includes(name));
   const results = [];
@@ -37,7 +38,7 @@ test("a run is graded raw and after the policy from its file alone, and replays 
   await writeFile(file, JSON.stringify({ ranAt: "2027-01-12T03:00:00Z", results }));
   const asked = server.requests.length;
 
-  // The mock reads the note rightly and the tier wrongly. For the alert it burns, and cites a record that it never read.
+  // The mock reads the note rightly and the tier wrongly. For the alert it burns, and has nothing to show.
   const { scores } = await evaluate({ regrade: file });
   expect(
     scores.map(({ arm, action, tier, records, withheld }) => [
@@ -60,7 +61,7 @@ test("a run is graded raw and after the policy from its file alone, and replays 
   await room.sandbox.start(replay.scenarios.get(NOTED));
   await room.at(2);
   expect(room.thread().map(words).join()).toMatch(
-    /NCR-002 slows the preheat.*Take this to approval.*replay of middle/s,
+    /preheat takes .*NCR-002.*Take this to approval.*replay of middle/s,
   );
   expect(server.requests).toHaveLength(asked);
 });

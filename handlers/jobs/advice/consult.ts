@@ -1,4 +1,5 @@
 import { answer } from "../../../agent/answer.ts";
+import { refreshFacts } from "../../../agent/facts/incident.ts";
 import { investigate } from "../../../agent/investigation.ts";
 import { Conversation, NOTHING_SPENT } from "../../../agent/model/conversation.ts";
 import { catchOutage } from "../../../agent/model/model.ts";
@@ -23,6 +24,7 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { governingAssessment } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
+import { writeStatusLine } from "../../views/thread/cited-text.ts";
 import { computedBrief, computedStatus } from "../../views/thread/without-model.ts";
 import { type Job, job } from "../job.ts";
 import { buildToolContext } from "./tool-context.ts";
@@ -46,13 +48,26 @@ function liveWarning({ incident, vehicle }: IncidentContext): CdmAssessment | un
   return vehicle && incident.closedAt === undefined && warning?.notable ? warning : undefined;
 }
 
+/** Gives a text its status line and its facts as they stand now, since the incident moves on while a model works. */
+async function bringUpToDate(services: Needs, before: IncidentContext, text: ModelText): Promise<ModelText> {
+  if (text.status !== "checked") return text;
+  const after = (await loadIncidentContext(services, before.incident.id)) ?? before;
+  const facts = refreshFacts(
+    text.facts ?? [],
+    buildToolContext(services, before),
+    buildToolContext(services, after),
+  );
+  return { ...text, facts, statusLine: writeStatusLine(after) };
+}
+
 const investigating: Task = (services, context) => {
   const { agent } = services;
   if (!agent || !wantsInvestigation(context)) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
     const { asked: _asked, ...found } = await investigate(conversation, buildToolContext(services, context));
-    return { type: "Investigated", basis: reviewBasis(context), ...found, ...conversation.spent };
+    const assessment = await bringUpToDate(services, context, found.assessment);
+    return { type: "Investigated", basis: reviewBasis(context), ...found, assessment, ...conversation.spent };
   };
 };
 
@@ -69,7 +84,7 @@ const briefing: Task = (services, context) => {
     return {
       type: "Briefed",
       basis: reviewBasis(context),
-      brief,
+      brief: await bringUpToDate(services, context, brief),
       computed,
       ...(conversation?.spent ?? NOTHING_SPENT),
     };
@@ -89,7 +104,7 @@ const answering: Task = (services, context) => {
     return {
       type: "QuestionAnswered",
       questionId: question.id,
-      answer: said,
+      answer: await bringUpToDate(services, context, said),
       computed,
       ...(conversation?.spent ?? NOTHING_SPENT),
     };
@@ -103,7 +118,8 @@ const drafting: Task = (services, context) => {
     return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const message = await writeToOperator(conversation, buildToolContext(services, context), warning);
+    const written = await writeToOperator(conversation, buildToolContext(services, context), warning);
+    const message = await bringUpToDate(services, context, written);
     return { type: "OperatorMessageDrafted", message, ...conversation.spent };
   };
 };
@@ -127,7 +143,8 @@ const researching: Task = ({ agent, dossiers }, context) => {
   };
 };
 
-const sunReading: Task = ({ agent, feeds }, context) => {
+const sunReading: Task = (services, context) => {
+  const { agent, feeds } = services;
   const tca = liveWarning(context)?.tca;
   const { sun } = adviceOf(context.incident);
   const sunImage = agent?.sunImage;
@@ -141,7 +158,14 @@ const sunReading: Task = ({ agent, feeds }, context) => {
     const againAt = context.now + Math.min(RECHECK_AFTER, (tca - context.now) / 2);
     // Near closest approach one recheck is enough.
     const again = reading.worse && (!sun || againAt === context.now + RECHECK_AFTER);
-    return { type: "SunRead", ...reading, recheckAt: again ? againAt : undefined, ...conversation.spent };
+    const saying = await bringUpToDate(services, context, reading.saying);
+    return {
+      type: "SunRead",
+      ...reading,
+      saying,
+      recheckAt: again ? againAt : undefined,
+      ...conversation.spent,
+    };
   };
 };
 

@@ -6,7 +6,7 @@ import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { passesOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
-import { proposalPhrase } from "../../views/phrases.ts";
+import { KIND_NAME, proposalPhrase } from "../../views/phrases.ts";
 import { readHistory } from "../history.ts";
 import { examineVehicle } from "../monitoring/detectors.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
@@ -26,6 +26,7 @@ export function buildToolContext(services: Needs, context: IncidentContext): Too
     context,
     kp: services.feeds?.kp(),
     describe: (proposal) => proposalPhrase(proposal, incident, now),
+    nameOption: (kind) => KIND_NAME[kind],
     history: async (field, span) =>
       (await readHistory(services, incident.vehicle, field, span)).filter(({ value }) =>
         Number.isFinite(value),

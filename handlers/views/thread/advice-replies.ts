@@ -1,5 +1,6 @@
 import type { KnownBlock } from "@slack/types";
 import type {
+  CitedText,
   ModelFailure,
   ModelSuggestion,
   ModelText,
@@ -14,10 +15,10 @@ import { governingAssessment, liveSequence } from "../../../policy/incident/inci
 import { button, buttonRow } from "../card/buttons.ts";
 import { otherPhrase, proposalPhrase } from "../phrases.ts";
 import { footnote, paragraph } from "../text.ts";
+import { type CitedTextLayout, renderCitedText } from "./cited-text.ts";
 import { type ReplyTable, silent, type ThreadReply, type Transition } from "./reply.ts";
 
-// Of a model's own words, only a checked text is ever shown. Flaws, outages and refusals get fixed wording here,
-// because their details could repeat what was invented.
+// Flaws, outages and refusals get fixed wording here, because their details could repeat what a model invented.
 
 const FLAW: Record<TextFlaw["kind"], string> = {
   record: "a record that no tool returned",
@@ -45,21 +46,31 @@ const whyNot = (saying: Exclude<ModelText, { status: "checked" }>): string =>
     ? `the model's text was withheld: it had ${flawsOf(saying.flaws)}`
     : OUTAGE[saying.cause];
 
-const byline = ({ models }: ModelUsage): KnownBlock =>
-  footnote(
-    `Written by a model (${models.join(", ")}). Its figures and records were checked; its reasoning was not. Only the card says what is approved or sent.`,
-  );
+function byline({ facts, sentencesDropped = 0 }: CitedText, { models }: ModelUsage): KnownBlock[] {
+  if (models.length === 0) return [];
+  const origin = facts
+    ? `Code wrote the status and the facts. A model (${models.join(", ")}) wrote the words marked unchecked.`
+    : `Written by a model (${models.join(", ")}). Its figures and records were checked; its reasoning was not.`;
+  const dropped =
+    sentencesDropped > 0
+      ? ` Sentences left out for holding a figure, id, link or the like: ${sentencesDropped}.`
+      : "";
+  return [footnote(`${origin}${dropped} Only the card says what is approved or sent.`)];
+}
 
 /** A model's text under its label, or word that it was withheld. An outage alone is not worth a message. */
 function labelled(
   label: string,
   saying: ModelText,
   spent: ModelUsage,
-  ...more: KnownBlock[]
+  { more = [], ...layout }: CitedTextLayout & { more?: KnownBlock[] } = {},
 ): ThreadReply | undefined {
   if (saying.status === "unavailable") return undefined;
   return saying.status === "checked"
-    ? { parts: [{ bold: label }, `\n${saying.text}`], blocks: [...more, byline(spent)] }
+    ? {
+        parts: [{ bold: label }, ...renderCitedText(saying, layout)],
+        blocks: [...more, ...byline(saying, spent)],
+      }
     : { parts: [{ bold: `${label} withheld` }, `: it had ${flawsOf(saying.flaws)}.`], blocks: more };
 }
 
@@ -82,7 +93,10 @@ function suggesting(
 ): KnownBlock[] {
   const { proposal, standing, note } = suggestion;
   if (standing === "overridden") return [overriding(suggestion)];
-  if (standing === "agrees" || event.assessment.status !== "checked") return [];
+  if (event.assessment.status !== "checked") return [];
+  const { facts } = event.assessment;
+  if (standing === "agrees") return facts ? [paragraph("The model recommends what is on the card.")] : [];
+  const quoted = note && !facts?.some(({ value }) => value.includes(note));
   const request = after.counsel?.investigations;
   const tail =
     standing === "advice"
@@ -92,7 +106,7 @@ function suggesting(
         : "The card stands until an approver takes this up.";
   return [
     paragraph(`The model recommends: ${proposalPhrase(proposal, after, event.at)}. ${tail}`),
-    ...(note ? [paragraph(`Mission note: “${note}”`)] : []),
+    ...(quoted ? [paragraph(`Mission note: “${note}”`)] : []),
     ...buttonRow(
       standing === "offered" && button("adopt", "Take this to approval", { incidentId: after.id, request }),
     ),
@@ -109,13 +123,9 @@ function investigated(turn: Transition<EventOf<"Investigated">>): ThreadReply | 
         ...buttonRow(button("accept", "Accept for the record", { incidentId: after.id })),
       ]
     : [];
-  return labelled(
-    "Model's assessment",
-    assessment,
-    event,
-    ...(suggestion ? suggesting(turn, suggestion) : []),
-    ...drafted,
-  );
+  return labelled("Model's assessment", assessment, event, {
+    more: [...(suggestion ? suggesting(turn, suggestion) : []), ...drafted],
+  });
 }
 
 const instead = (
@@ -133,15 +143,16 @@ function briefed({ event, after }: Transition<EventOf<"Briefed">>): ThreadReply 
   if (outdated || (unexpected && !after.approach?.planning?.proposals.length)) return undefined;
   return brief.status !== "checked" && computed
     ? instead("Computed brief", brief, computed)
-    : labelled("Model's brief", brief, event);
+    : labelled("Model's brief", brief, event, { byTopic: true });
 }
 
 function answered({ event }: Transition<EventOf<"QuestionAnswered">>): ThreadReply | undefined {
   const { answer, computed } = event;
-  const [status] = computed.split("\n");
-  return answer.status === "checked"
-    ? labelled("Model's answer", answer, event, footnote(`${status} A question changes nothing.`))
-    : instead("Computed status", answer, computed);
+  if (answer.status !== "checked") return instead("Computed status", answer, computed);
+  const status = answer.statusLine ? "" : `${computed.split("\n")[0]} `;
+  return labelled("Model's answer", answer, event, {
+    more: [footnote(`${status}A question changes nothing.`)],
+  });
 }
 
 /** A page's own words stay in the log: anybody can write a page. */
@@ -184,7 +195,9 @@ function sunRead({ event }: Transition<EventOf<"SunRead">>): ThreadReply | undef
   const compared = worse
     ? `⚠ The image reads worse (${activity}) than the figures: ${measured}.${recheck}`
     : `${measured}, and the image reads no worse.`;
-  return labelled("Model's read of the Sun", saying, event, paragraph(`${compared} Pc is unchanged.`));
+  return labelled("Model's read of the Sun", saying, event, {
+    more: [paragraph(`${compared} Pc is unchanged.`)],
+  });
 }
 
 export const ADVICE_REPLIES = {
@@ -192,10 +205,10 @@ export const ADVICE_REPLIES = {
   Briefed: briefed,
   OperatorMessageDrafted: ({ event }) =>
     labelled(
-      "Model's draft for the other operator",
+      event.models.length > 0 ? "Model's draft for the other operator" : "Draft for the other operator",
       event.message,
       event,
-      footnote("Gonogo does not send this. A person does."),
+      { wordsLabel: "Model's closing words", more: [footnote("Gonogo does not send this. A person does.")] },
     ),
   QuestionAsked: silent,
   QuestionAnswered: answered,
