@@ -8,9 +8,9 @@ import type { Services } from "./ports/services.ts";
 import { type DecisionServices, submitToIncident } from "./submit.ts";
 import { UNSEEN_ALERT } from "./views/notice.ts";
 
-type Needs = DecisionServices & Pick<Services, "notices" | "receipts">;
-
 // Alertmanager's webhook, and Grafana's, which extends it.
+
+type Needs = DecisionServices & Pick<Services, "notices" | "receipts">;
 
 const MAX_BATCH = 2000;
 
@@ -50,7 +50,7 @@ const entrySchema = z.object({
 
 export const batchSchema = z.object({
   alerts: z.array(z.unknown()).max(MAX_BATCH, `a batch holds at most ${MAX_BATCH} alerts`),
-  // They only name what was cut from the batch, so unreadable ones must not cost its alerts.
+  // Group labels only describe alerts cut from the batch, so unreadable labels must not make the batch fail.
   groupLabels: labels.catch(new Map()),
   truncatedAlerts: z.int().nullish(),
 });

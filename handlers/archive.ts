@@ -21,12 +21,12 @@ export const savePicture = (
 
 export async function loadRecord(archive: Archive, incidentId: string): Promise<IncidentRecord | undefined> {
   const events = await archive.logs.eventsOf(incidentId);
-  const turns = replayTransitions(events);
-  const incident = turns.at(-1)?.after;
+  const transitions = replayTransitions(events);
+  const incident = transitions.at(-1)?.after;
   if (!incident) return undefined;
 
   const pictures: Picture[] = [];
-  for (const { kind, version, at, title } of listAttachments(turns)) {
+  for (const { kind, version, at, title } of listAttachments(transitions)) {
     const pngBase64 = await archive.pictures.find(pictureKey(incidentId, kind, version));
     if (pngBase64) pictures.push({ version, at, title, pngBase64 });
   }

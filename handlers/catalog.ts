@@ -9,12 +9,12 @@ import { conjunctionIn } from "./cdms.ts";
 import type { Surroundings } from "./physics.ts";
 import type { Services } from "./ports/services.ts";
 
+// Gathers the catalogue, the fleet's other vehicles and the passes, as the physics workers need them.
+
 type Needs = Pick<
   Services,
   "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "cdms"
 >;
-
-// What is known of the sky around a vehicle, gathered for the physics.
 
 export const listCatalogs = ({ fleet, feeds }: Needs): string[] => [
   ...fleet.sky.catalogs,

@@ -18,7 +18,7 @@ type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
 
 const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
-/** What a message says and not how it is spelled, so that the same message in another format is a repeat. */
+/** A CDM's content without its formatting, so that the same CDM in another format counts as a repeat. */
 function saidBy({ originator, messageId, createdAt, tca, hbrM, objects }: Cdm): unknown[] {
   return [
     originator,
@@ -113,7 +113,7 @@ async function receiveCdm(services: Needs, cdm: Cdm, distrust: string | undefine
   const { messageId, originator, createdAt, tca, originatorPc } = cdm;
   const tested = [own.ephemeris, ephemeris].find((one) => one?.whatIf);
   const given: Unassessed = {
-    // The same message from a better source is not a repeat: it counts for more.
+    // The same CDM from an authenticated sender is not a repeat, because it is trusted where the first was not.
     id: sha256([...saidBy(cdm), distrust]),
     messageId,
     originator,

@@ -32,7 +32,7 @@ function jobsAfter({ events, book }: RuleDecision): Job[] {
   ]);
 }
 
-/** The one way into a vehicle's book of rules. */
+/** The only way to write to a vehicle's log of flight rules. */
 export function submitRule(services: Needs, vehicle: string, input: RuleInput): Promise<RuleDecision> {
   return services.rules.append(vehicle, (book) => {
     const decision = decideRule(book, input, { fleet: services.fleet, now: services.now() });

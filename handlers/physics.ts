@@ -43,7 +43,7 @@ export type Chart =
   | ({ kind: "history" } & HistoryChart)
   | ({ kind: "trade"; conjunction: Conjunction; limits: BurnLimits } & Pick<TradeChart, "options">);
 
-/** The heavy sums, off the event loop. */
+/** The heavy computations, which run in worker threads. */
 export interface Physics {
   assess(conjunction: Conjunction): Promise<Risk>;
   /** Burns that clear this approach and all the surroundings, and those that the surroundings ruled out. */

@@ -34,7 +34,7 @@ const contextOf = (services: DecisionServices, logId: string): DecisionContext =
   hasTelemetry: !!telemetryFor(services, logId),
 });
 
-/** The one way into a log. When this resolves, the events and the jobs that they call for are on disk. */
+/** The only way to write to a vehicle's log. When this resolves, the events and the jobs that they call for are on disk. */
 export function submit(
   services: DecisionServices,
   logId: string,

@@ -141,8 +141,10 @@ export async function startBot({
   };
   const crossCheck = { services, database, slack: slackClient(slack, log) };
   const posterFor = (urgency: "routine" | "urgent") => {
-    const pace = paced ? new SlackRateLimit(openRateLimiter(database), urgency, stopping.signal) : undefined;
-    return new Poster(slackClient(slack, log), services.posts, () => fleet.channel, pace);
+    const rateLimit = paced
+      ? new SlackRateLimit(openRateLimiter(database), urgency, stopping.signal)
+      : undefined;
+    return new Poster(slackClient(slack, log), services.posts, () => fleet.channel, rateLimit);
   };
   const [poster, urgentPoster] = [posterFor("routine"), posterFor("urgent")];
   const stopHearing = database.peers?.hear("rota", () =>
@@ -168,13 +170,13 @@ export async function startBot({
     connected: listening.connected,
     async adopt(written, feeds) {
       const { fleet: edited, changes } = await registerFleet(database, written);
-      // A new shift is no reason to screen the whole sky again.
-      const sameSky = isDeepStrictEqual([edited.vehicles, edited.sky], [fleet.vehicles, fleet.sky]);
+      // A change to the rota is no reason to screen against the whole catalogue again.
+      const sameScreening = isDeepStrictEqual([edited.vehicles, edited.sky], [fleet.vehicles, fleet.sky]);
       fleet = edited;
-      if (!sameSky) services.feeds = feeds ?? services.feeds;
+      if (!sameScreening) services.feeds = feeds ?? services.feeds;
       await refresh();
       await announce(changes);
-      if (!sameSky) await enqueue(database, chores(services)).then(nudge);
+      if (!sameScreening) await enqueue(database, chores(services)).then(nudge);
     },
     nextDueAt: () => started.nextDueAt(),
     async settle() {

@@ -35,7 +35,7 @@ const modelSettings = z.object({
   GONOGO_SUN_IMAGE_URL: address,
 });
 
-/** An agent that no bot has yet taken on. */
+/** The configured models, before a bot adds its daily budget and its stop signal. */
 export interface Models extends Omit<Agent, "stopping"> {
   dailyUsd: number;
 }

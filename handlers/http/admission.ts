@@ -4,11 +4,11 @@ import { sendProblem } from "./problem.ts";
 const RETRY_AFTER_S = 5;
 const MOST_REQUESTS = 1000;
 
-/** What the requests in hand on one route may weigh together. A body of unstated length counts as a small one. */
+/** The most bytes that a route's unfinished requests may hold together. A body of unstated length counts as a small one. */
 const MOST_BYTES = 50e6;
 
 /**
- * A hook that refuses a request, before its body is read, while its route has too much in hand. The status is
+ * A hook that refuses a request, before its body is read, while its route is over that limit. The status is
  * 503, because senders such as Alertmanager try again after that and drop the alert after a 429.
  */
 export function limitConcurrency(): onRequestAsyncHookHandler {

@@ -34,7 +34,7 @@ function causeOf(error: FastifyError): string | undefined {
   return error instanceof CdmError || error instanceof UnreadableBody ? error.message : undefined;
 }
 
-/** The options of a route whose refused bodies hold warnings that nobody has seen, so that the channel is told. */
+/** Route options that tell the channel when a body is refused, because it may hold a warning that nobody has seen. */
 export const reportRefusals = (
   ready: () => Pick<Services, "now" | "notices">,
   topic: string,

@@ -9,7 +9,7 @@ import { withIsoTimes } from "../views/record/incident-json.ts";
 import { DEFINITIONS, measuresOf, reportCsv } from "../views/record/report.ts";
 import { sendProblem } from "./problem.ts";
 
-/** What the routes of the record read. A store that no bot holds is enough. */
+/** What the export, report and audit routes read. They need only the store, and no running bot. */
 export interface Records extends Archive, Pick<Services, "audit"> {
   now(): Instant;
 }

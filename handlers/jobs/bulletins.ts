@@ -10,6 +10,8 @@ import { handoverMessage } from "../views/home/overview.ts";
 import { ROTA_GAP } from "../views/notice.ts";
 import { reportCsv, reportMessage } from "../views/record/report.ts";
 
+// Scheduled posts: the handover, the weekly report and warnings of gaps in the rota.
+
 type Needs = Pick<
   Services,
   | "now"
@@ -24,8 +26,6 @@ type Needs = Pick<
   | "fleets"
   | "receipts"
 >;
-
-// What is posted by the clock.
 
 const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;

@@ -60,7 +60,7 @@ export function observingAt(incident: Incident, now: Instant, lookAt: Instant = 
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
-/** Its jobs go ahead of any backlog. */
+/** An urgent incident's jobs go ahead of any backlog. */
 export const isUrgent = (incident: Incident): boolean =>
   governingAssessment(incident)?.level === "red" ||
   !!incident.fault?.finding?.urgent ||

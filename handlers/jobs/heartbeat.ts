@@ -12,7 +12,7 @@ const WHILE_UNWELL = 2 * SECOND;
 /** Urgent work that is this late is stuck, and not merely being retried. */
 export const STUCK_AFTER = 5 * MINUTE;
 
-/** The queues without which a warning reaches nobody, or a decision no vehicle. */
+/** The queues that carry warnings to people and commands to vehicles. */
 export const VITAL_QUEUES: QueueName[] = ["commands", "pager", "slack", "physics"];
 
 /** The heartbeat is a job like any other, so it goes out only if the store can be written and the queue delivers. */

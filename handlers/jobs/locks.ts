@@ -12,12 +12,12 @@ const HOW_IT_ENDS: Record<Lock["cause"], string> = {
   unchecked: "It unlocks by itself once the store has been compared with it.",
 };
 
-/** Has every open incident meet the locks as they stand. */
+/** Runs every open incident against the current locks, which stops any sequence that they forbid. */
 export async function applyLocksToIncidents(services: Needs): Promise<void> {
   for (const logId of await services.logs.busyLogIds()) await submit(services, logId, { type: "tick" });
 }
 
-/** Follows each change of the locks, and each start with one in force. */
+/** Runs whenever a lock changes, and when the bot starts with a lock in force. */
 export async function announceLocks(services: Needs): Promise<undefined> {
   await applyLocksToIncidents(services);
   const locks = await services.locks.all();

@@ -46,15 +46,15 @@ const reportUndelivered = (services: Needs, page: Page, via: InputOf<"undelivere
     via,
   });
 
-/** Rings once. The attempt is recorded first: a page whose reply was lost may be ringing, and must be resolved too. */
-async function pageOnce(services: Needs, pager: Pager, ring: PagerAlert): Promise<"rung" | "refused"> {
-  const receipt = `${ring.key}:ringing`;
-  if (await services.receipts.find(receipt)) return "rung";
-  await services.receipts.save(`${ring.key}:tried`, ring.summary);
-  const { refused } = await pager.page(ring);
+/** Pages once. The attempt is recorded first: if the reply is lost the page may be live, and must still be resolved. */
+async function pageOnce(services: Needs, pager: Pager, alert: PagerAlert): Promise<"paged" | "refused"> {
+  const receipt = `${alert.key}:ringing`;
+  if (await services.receipts.find(receipt)) return "paged";
+  await services.receipts.save(`${alert.key}:tried`, alert.summary);
+  const { refused } = await pager.page(alert);
   if (refused) await services.notices.add(PAGER_REFUSED, refused, services.now());
-  else await services.receipts.save(receipt, ring.summary);
-  return refused ? "refused" : "rung";
+  else await services.receipts.save(receipt, alert.summary);
+  return refused ? "refused" : "paged";
 }
 
 async function markInPager(services: Needs, pager: Pager, page: Page, state: "acknowledged" | "resolved") {
@@ -69,13 +69,13 @@ async function markInPager(services: Needs, pager: Pager, page: Page, state: "ac
 export async function syncPager(services: Needs, incidentId: string): Promise<undefined> {
   const { pager } = services;
   if (!pager) return;
-  const turns = replayTransitions(await services.logs.eventsOf(incidentId));
+  const transitions = replayTransitions(await services.logs.eventsOf(incidentId));
   const context = await loadIncidentContext(services, incidentId);
   if (!context) return;
 
   const align = async (page: Page): Promise<void> => {
     if (page.state !== "ringing") return markInPager(services, pager, page, page.state);
-    const outcome = await pageOnce(services, pager, toPagerAlert(page, turns, context)).catch(
+    const outcome = await pageOnce(services, pager, toPagerAlert(page, transitions, context)).catch(
       async (error: unknown) => {
         if (hasWaited(services, page)) await reportUndelivered(services, page, "the pager");
         throw error;
@@ -83,7 +83,7 @@ export async function syncPager(services: Needs, incidentId: string): Promise<un
     );
     if (outcome === "refused") await reportUndelivered(services, page, "the pager");
   };
-  const failure = (await Promise.allSettled(pagesOf(turns).map(align))).find(
+  const failure = (await Promise.allSettled(pagesOf(transitions).map(align))).find(
     (one) => one.status === "rejected",
   );
   if (failure) throw failure.reason;
@@ -111,7 +111,7 @@ async function isInSlack(services: Needs, { turn, version }: Page): Promise<bool
   return !!(await services.posts.get(inThread ? `${id}/${version}` : id))?.ts;
 }
 
-/** Draws an incident, and escalates any page that a failure of Slack keeps from its people. */
+/** Posts an incident's card and thread. If Slack fails, escalates the pages that therefore reached nobody. */
 export async function postOrEscalate(
   services: Needs,
   incidentId: string,
@@ -122,7 +122,7 @@ export async function postOrEscalate(
   } catch (error) {
     for (const page of pagesOf(replayTransitions(await services.logs.eventsOf(incidentId)))) {
       const hopeless = error instanceof WebAPIPlatformError || hasWaited(services, page);
-      // The page that follows a failure is the pager's to deliver, so that an outage does not wake everybody.
+      // The pager delivers the page that follows a failure. Escalating that too would wake everybody in a Slack outage.
       const leftToPager = services.pager && page.turn.event.type === "PageFailed";
       if (page.state === "ringing" && hopeless && !leftToPager && !(await isInSlack(services, page)))
         await reportUndelivered(services, page, "Slack");

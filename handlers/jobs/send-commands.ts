@@ -103,7 +103,7 @@ async function observe(services: Needs, vehicle: string, incidentId: string): Pr
   if (frame) await submitToIncident(services, { type: "observed", incidentId, frame });
 }
 
-/** The commands that no ground system should have heard of: those that wait, and the undos that are not owed yet. */
+/** The commands that no ground system should have heard of: those that wait, and the undos that are not needed yet. */
 const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
   ...sequence.commands.filter(({ status }) => status === "waiting"),
   ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (undoing(step, now) ?? []))),

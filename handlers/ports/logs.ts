@@ -12,7 +12,7 @@ import type { Job } from "../jobs/job.ts";
 export interface LoadScope {
   incidentId?: string;
   subject?: string;
-  /** The input comes in floods, and gives way to all that does not. */
+  /** This kind of input can arrive in floods, so it waits behind all other input. */
   routine?: boolean;
 }
 
@@ -37,8 +37,11 @@ export interface VehicleLogs {
 
 /** Each vehicle's flight rules, in a log of their own. */
 export interface RuleSets {
-  /** As `Logs.append`. */
-  append(vehicle: string, decide: (book: RuleSet) => RuleDecision & { jobs: Job[] }): Promise<RuleDecision>;
+  /** As `VehicleLogs.append`. */
+  append(
+    vehicle: string,
+    decide: (ruleSet: RuleSet) => RuleDecision & { jobs: Job[] },
+  ): Promise<RuleDecision>;
   load(vehicle: string): Promise<RuleSet>;
   events(vehicle: string): Promise<(RuleEvent & { version: number })[]>;
   /** What models were paid in a period to draft rules, for any vehicle. */

@@ -16,9 +16,9 @@ export interface Acknowledgement {
   user: { id: string; name: string };
 }
 
-/** What wakes people, as Slack does not. A call throws if it is worth trying again. */
+/** A paging service, which wakes people where Slack would not. A call throws if it is worth trying again. */
 export interface Pager {
-  page(ring: PagerAlert): Promise<{ refused?: string }>;
+  page(alert: PagerAlert): Promise<{ refused?: string }>;
   mark(state: "acknowledged" | "resolved", page: Pick<PagerAlert, "key" | "people">): Promise<void>;
   /** Reads a call to our webhook. */
   readWebhook(body: Buffer, signatures: string): { signed: boolean; acknowledgement?: Acknowledgement };

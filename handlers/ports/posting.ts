@@ -31,9 +31,9 @@ export interface Posts {
 
 /** Rate limits that all processes share. */
 export interface RateLimiter {
-  /** Takes a turn, unless a whole burst has been taken faster than one in `everyMs`. */
+  /** Whether a call may be made now. The limit is one in `everyMs`, with bursts of up to `burst`. */
   take(method: string, everyMs: number, burst: number): Promise<boolean>;
-  /** Counts the turns of the next `ms` as taken. */
+  /** Uses up the allowance of the next `ms`. */
   hold(method: string, ms: number): Promise<void>;
 }
 
@@ -56,10 +56,10 @@ export interface Notice {
   lines: string[];
 }
 
-/** Word to the channel that belongs to no incident. What comes soon after one notice is gathered into the next. */
+/** Channel messages that belong to no incident. Lines that come soon after one notice are gathered into the next. */
 export interface Notices {
   add(topic: string, line: string, now: Instant): Promise<void>;
-  /** For what every process finds out by itself. It is dropped if it was just said, and nothing since on its subject. */
+  /** For news that every process finds by itself. A line is dropped if it repeats the latest recent one on its subject. */
   addOnce(subject: string, topic: string, line: string, now: Instant): Promise<void>;
   read(id: string): Promise<Notice | undefined>;
 }

@@ -19,7 +19,7 @@ export type CandidateUpload =
   | { status: "rejected"; reasons: string[] }
   | { status: "not_sent" | "unknown"; reason: string };
 
-/** Public data about the sky. Each feed is off until the fleet turns it on. */
+/** Public data: catalogues, CDMs and space weather. Each feed is off until the fleet turns it on. */
 export interface Feeds {
   refresh(
     take: (cdmText: string, provider: string) => Promise<void>,

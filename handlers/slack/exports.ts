@@ -10,7 +10,7 @@ import { replyPrivately } from "./private-replies.ts";
 
 type Needs = Pick<Services, "fleet" | "logs" | "rules" | "posts" | "pictures" | "fleets">;
 
-/** What the checks withheld of a model's words stays out of Slack, in a file as in a message. */
+/** Model text that failed its checks must not reach Slack, so it is left out of exported files too. */
 function forSlack(record: IncidentRecord): IncidentRecord {
   const censor = (_: string, value: { status?: string } | null) =>
     value?.status === "withheld"

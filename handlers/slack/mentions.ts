@@ -53,7 +53,7 @@ export function listenToMentions(app: App, services: Needs): void {
       return refusal && refusalMessage(refusal);
     }
 
-    // Slack delivers an event again if its ack is lost. The log tells repeats of a question, and this of a refusal.
+    // Slack delivers an event again if its ack is lost. The log catches a repeated question, and this receipt a repeated refusal.
     const receipt = `mention:${channel}:${ts}`;
     if (await services.receipts.find(receipt)) return;
     const problem = await put();

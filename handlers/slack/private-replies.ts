@@ -30,7 +30,7 @@ export function refusalMessage({ reason, by }: Refusal): Message {
   return messageOf(by ? [reason, ...(by.length > 0 ? [" by ", ...people(by)] : []), "."] : [reason]);
 }
 
-/** Puts a person's request to the log. The card confirms one that counts; any other gets a private answer. */
+/** Submits a person's request. The card confirms one that counts; any other gets a private answer. */
 export async function submitRequest(
   services: DecisionServices & Pick<Services, "log">,
   client: WebClient,

@@ -58,23 +58,23 @@ function isOutlived({ event, after: then }: Step, { event: next, after }: Step):
 }
 
 /** The page that a chain of failed deliveries began with. */
-function originOf(turn: Step, turns: Step[]): Step {
+function originOf(turn: Step, transitions: Step[]): Step {
   const { event } = turn;
-  const failed = event.type === "PageFailed" && turns.find((one) => one.event.version === event.of);
-  return failed ? originOf(failed, turns) : turn;
+  const failed = event.type === "PageFailed" && transitions.find((one) => one.event.version === event.of);
+  return failed ? originOf(failed, transitions) : turn;
 }
 
-function stateOf(turn: Step, turns: Step[]): Page["state"] {
-  const origin = originOf(turn, turns);
-  const later = turns.filter(({ event }) => event.version > origin.event.version);
+function stateOf(turn: Step, transitions: Step[]): Page["state"] {
+  const origin = originOf(turn, transitions);
+  const later = transitions.filter(({ event }) => event.version > origin.event.version);
   if (later.some((next) => isAnswer(next) || isOutlived(origin, next))) return "resolved";
   return later.some(({ event }) => event.type === "Acknowledged") ? "acknowledged" : "ringing";
 }
 
-export const pagesOf = (turns: Step[]): Page[] =>
-  turns.filter(wakes).map((turn) => {
+export const pagesOf = (transitions: Step[]): Page[] =>
+  transitions.filter(wakes).map((turn) => {
     const { version, at, page: people = [] } = turn.event;
-    return { turn, version, at, people, state: stateOf(turn, turns) };
+    return { turn, version, at, people, state: stateOf(turn, transitions) };
   });
 
 /** A message's push text without Slack's markup. Leading and trailing mentions only say whom it is for. */
@@ -93,9 +93,9 @@ export const TITLE_LENGTH = 190;
 export const pageKey = ({ turn: { event } }: Page): string =>
   `gonogo/${event.incidentId}/${event.version}-${event.hash.slice(0, 8)}`;
 
-export function toPagerAlert(page: Page, turns: Step[], context: IncidentContext): PagerAlert {
+export function toPagerAlert(page: Page, transitions: Step[], context: IncidentContext): PagerAlert {
   const { fleet, incident } = context;
-  const origin = originOf(page.turn, turns);
+  const origin = originOf(page.turn, transitions);
   const [reply] = origin.before.announced ? renderReplies([origin]) : [];
   const card = withoutMarkup(renderCard(context).text, fleet);
   const said = reply ? withoutMarkup(reply.message.text, fleet) : card;

@@ -9,7 +9,7 @@ export type { Catalog };
 /** Several times the whole public catalogue in its longest form, Space-Track's JSON. */
 const MAX_FILE_BYTES = 200e6;
 
-/** One catalogue from all the files. Throws if any of them is unreadable, because part of the sky would be missing. */
+/** One catalogue from all the files. Throws if any of them is unreadable, because some objects would be missing. */
 export async function readCatalog(paths: string[]): Promise<Catalog> {
   return catalogOf(...(await Promise.all(paths.map(readCatalogFile))));
 }

@@ -13,7 +13,7 @@ const CHECK_EVERY = 15 * SECOND;
 /** Any process may be the one with the wrong clock, so a lock lasts until none has renewed it for this long. */
 const LEASE = MINUTE;
 
-/** A step of the wall clock is not believed before it has lasted this long. */
+/** A jump of the wall clock is accepted only once it has lasted this long. */
 const STEP_HOLD = MINUTE;
 
 /** Somebody else's clock. */

@@ -24,7 +24,7 @@ export interface Installation {
 }
 
 /** A check may throw, which counts as a problem. */
-export type DoctorCheck = (patient: Installation) => Promise<CheckResult[]> | CheckResult[];
+export type DoctorCheck = (installation: Installation) => Promise<CheckResult[]> | CheckResult[];
 
 export const checkPassed = (name: string, detail: string): CheckResult => ({ name, ok: true, detail });
 

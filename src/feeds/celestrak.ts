@@ -55,7 +55,7 @@ export function celestrakGp(dir: string) {
       return now;
     },
   };
-  /** All the lists or none, so that a sky without its debris is never taken for a clear one. */
+  /** All the lists or none, so that a screening without the debris lists is never taken for a clear one. */
   const files = () => (lists.every(({ path }) => existsSync(path)) ? lists.map(({ path }) => path) : []);
   return { feed, files };
 }

@@ -6,7 +6,7 @@ import { request } from "../request.ts";
 
 export interface PagerDutySettings {
   url: string;
-  /** Rings anybody who has no key of their own. */
+  /** Pages anybody who has no key of their own. */
   routingKey: string;
   /** Routing keys by Slack member ID. */
   ownKeys: Record<string, string>;

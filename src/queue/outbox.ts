@@ -67,7 +67,7 @@ export async function complete(sql: Sql, row: OutboxRow, againAt: Instant | unde
   if (completed.length > 0) return;
   // The job was enqueued again while it ran, so keep its row.
   const kept = await sql.query("update work set job_id = null where job_id = $1 returning key", [row.jobId]);
-  // Another process took the job over and finished first. This one may have drawn over its work, so do it once more.
+  // Another process took the job over and finished first. This one may have overwritten its work, so do it once more.
   if (kept.length === 0) await enqueue(sql, [row]);
 }
 

@@ -17,7 +17,7 @@ export async function writeLastSeen(sql: Sql, now: Instant): Promise<void> {
 }
 
 /**
- * Follows the clock back to `now`, so that no wait grows by the step. A job that so runs early names its time again.
+ * Follows the clock back to `now`, so that no wait grows by the step. A job that runs early as a result reschedules itself.
  * An incident that was closed at a time which has not come is looked at again.
  */
 export function rewindStore(database: Database, now: Instant): Promise<void> {

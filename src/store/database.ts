@@ -24,10 +24,10 @@ export interface Database extends Sql {
   close(): Promise<void>;
 }
 
-/** Word between the processes on one store. It only saves them waiting: what counts is in the tables. */
+/** Notifications between the processes on one store. They only save polling: the tables hold the truth. */
 export interface Peers {
   tell(topic: string): void;
-  /** Also calls the listener after a lost connection, when word may have been missed. Returns how to stop. */
+  /** Also calls the listener after a lost connection, when a notification may have been missed. Returns how to stop. */
   hear(topic: string, listener: () => void): () => void;
 }
 

@@ -8,7 +8,7 @@ type Needs = DecisionServices & Pick<Services, "notices" | "log" | "receipts">;
 
 const LISTEN_EVERY = 10 * SECOND;
 
-/** Silence from a ground system that cannot be asked must not pass for calm. The channel hears once an hour. */
+/** An unreachable ground system must not look like one with no alarms, so the channel is told once an hour. */
 async function reportUnreadableAlarms(services: Needs, vehicle: string, error: Error): Promise<never[]> {
   const receipt = `deaf:${vehicle}:${Math.floor(services.now() / HOUR)}`;
   if (await services.receipts.find(receipt)) return [];

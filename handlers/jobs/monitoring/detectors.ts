@@ -18,7 +18,7 @@ import { withRuleFindings } from "./flight-rules.ts";
 type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "physics" | "log" | "cdms">;
 
 const WATCH_EVERY = 10 * MINUTE;
-/** While a card shows a reading. */
+/** The detectors run this often while a card shows a reading. */
 const FOLLOW_EVERY = 2 * MINUTE;
 /** Passes change only with the element sets, which come every six hours at most. */
 const PASSES_KEEP = 2 * HOUR;
@@ -62,7 +62,7 @@ export async function watchVehicle(services: Needs, logId: string): Promise<Inst
     const input = await withRuleFindings(services, logId, { type: "examined", ...look });
     const { state } = await submit(services, logId, input);
     if (hasReading(input)) return services.now() + FOLLOW_EVERY;
-    // Only a later look closes a finding that has cleared.
+    // A finding that has cleared is closed only by a later run of the detectors.
     const clearing = state.incidents.some(({ fault, closedAt }) => fault?.clearSince && !closedAt);
     return clearing ? services.now() + WATCH_EVERY : undefined;
   }

@@ -15,7 +15,7 @@ import { readHistory } from "../history.ts";
 
 type Needs = DecisionServices & Pick<Services, "rules" | "physics" | "log">;
 
-/** Shows the published rules their telemetry. It is cheap, so it runs far more often than the detectors. */
+/** Checks the published rules against the latest telemetry. It is cheap, so it runs far more often than the detectors. */
 export async function checkFlightRules(services: Needs, name: string): Promise<Instant | undefined> {
   const vehicle = vehicleNamed(services.fleet, name);
   const rules = inForce(await services.rules.load(name));
@@ -36,9 +36,9 @@ export async function withRuleFindings(
   const vehicle = vehicleNamed(services.fleet, name);
   if (!vehicle || !services.telemetryOf(vehicle)) return examined;
   const now = services.now();
-  const book = await services.rules.load(name);
+  const ruleSet = await services.rules.load(name);
   const latest: Record<string, Series[number] | undefined> = {};
-  for (const { id, checked } of inForce(book).filter(({ firing }) => firing))
+  for (const { id, checked } of inForce(ruleSet).filter(({ firing }) => firing))
     latest[id] = usable(
       await readHistory(services, name, checked.field.source, lookBack(vehicle, now)),
       now,
@@ -46,8 +46,8 @@ export async function withRuleFindings(
   const moment = { vehicle, now, answerMin: services.fleet.paging.answerMin, latest };
   return {
     ...examined,
-    findings: [...examined.findings, ...findingsOf(book, moment)],
-    retired: retiredRules(book),
+    findings: [...examined.findings, ...findingsOf(ruleSet, moment)],
+    retired: retiredRules(ruleSet),
   };
 }
 

@@ -18,24 +18,24 @@ import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
+// Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
+
 type Needs = Pick<
   Services,
   "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "log" | "cdms" | "pictures"
 >;
 
-// Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
-
-type Maker = (services: Needs, context: IncidentContext, enclosure: Attachment) => Promise<FileToShare[]>;
+type Maker = (services: Needs, context: IncidentContext, attachment: Attachment) => Promise<FileToShare[]>;
 
 const attachChart =
   (
     chartOf: (services: Needs, context: IncidentContext) => Promise<Chart | undefined> | Chart | undefined,
   ): Maker =>
-  async (services, context, enclosure) => {
+  async (services, context, attachment) => {
     const chart = await chartOf(services, context);
     const contents = chart && (await services.physics.chart(chart));
-    if (contents) await savePicture(services, context.incident.id, enclosure, contents);
-    return contents ? [{ ending: "png", title: enclosure.title, contents }] : [];
+    if (contents) await savePicture(services, context.incident.id, attachment, contents);
+    return contents ? [{ ending: "png", title: attachment.title, contents }] : [];
   };
 
 async function buildEncounterChart(
@@ -172,11 +172,11 @@ const MAKERS: Record<Attachment["kind"], Maker> = {
 export function buildFiles(
   services: Needs,
   latest: IncidentContext,
-  enclosure: Attachment,
+  attachment: Attachment,
 ): Promise<FileToShare[]> {
-  return MAKERS[enclosure.kind](
+  return MAKERS[attachment.kind](
     services,
-    { ...latest, incident: enclosure.incident, now: enclosure.at },
-    enclosure,
+    { ...latest, incident: attachment.incident, now: attachment.at },
+    attachment,
   );
 }

@@ -50,17 +50,17 @@ export async function postCardAndThread(
 
   const face = renderCard(context);
   const shown = await poster.show(incidentId, face, { edit: false });
-  const turns = replayTransitions(events);
-  const replies = renderReplies(turns).map(({ version, message }) => ({
+  const transitions = replayTransitions(events);
+  const replies = renderReplies(transitions).map(({ version, message }) => ({
     key: `${incidentId}/${version}`,
     message,
   }));
-  const fileKeys = listAttachments(turns).map(keyOf);
+  const fileKeys = listAttachments(transitions).map(keyOf);
   const keys = [...replies.map(({ key }) => key), ...fileKeys];
   const unsaid = await services.posts.unposted(keys);
   // Slack takes a reply to a deleted card without complaint, and nobody would see the page.
   const verify = replies.some(({ key, message }) => message.broadcast && unsaid.has(key));
-  // New figures beside old options would mislead. The planner's answer brings another drawing.
+  // New figures beside old options would mislead. The card is updated when the planner answers.
   const current = awaitsPlanning(context.incident)
     ? shown
     : await poster.editIfRoom(incidentId, face, { verify });
@@ -81,7 +81,7 @@ export async function postCardAndThread(
   return current ? undefined : services.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
 }
 
-/** Shares the files that a thread lacks. They have a queue of their own, so that none holds up a word. */
+/** Shares the files that a thread lacks. They have a queue of their own, so that an upload never delays a message. */
 export async function postAttachments(
   services: Needs,
   incidentId: string,
@@ -91,13 +91,13 @@ export async function postAttachments(
   const context = await loadIncidentContext(services, incidentId);
   const { channel, ts } = (await services.posts.get(incidentId)) ?? {};
   if (!context || !channel || !ts) return;
-  for (const enclosure of listAttachments(replayTransitions(events))) {
+  for (const attachment of listAttachments(replayTransitions(events))) {
     const make = () =>
-      buildFiles(services, context, enclosure).catch((error: unknown) => {
-        services.log.error({ err: error, incidentId, kind: enclosure.kind }, "a file could not be made");
+      buildFiles(services, context, attachment).catch((error: unknown) => {
+        services.log.error({ err: error, incidentId, kind: attachment.kind }, "a file could not be made");
         return [];
       });
-    await poster.share(keyOf(enclosure), { channel, ts }, make);
+    await poster.share(keyOf(attachment), { channel, ts }, make);
   }
 }
 

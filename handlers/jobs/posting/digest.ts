@@ -7,9 +7,9 @@ import { digestMessage, entryOf } from "../../views/digest.ts";
 import { isUrgent } from "../due.ts";
 import { job } from "../job.ts";
 
-type Needs = Pick<Services, "now" | "enqueue" | "posts" | "backlog" | "receipts">;
-
 // Slack takes one post a second. When far more is due, what can wait is listed, many incidents to a message.
+
+type Needs = Pick<Services, "now" | "enqueue" | "posts" | "backlog" | "receipts">;
 
 const cardRequestKey = (incidentId: string): string => `card:${incidentId}`;
 

@@ -5,11 +5,15 @@ import { nameOf } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { findBurn } from "../../../policy/incident/evolve/burns.ts";
 import { type Ledger, type LedgerBurn, listBurns } from "../../../policy/incident/incident.ts";
+import type { Services } from "../../ports/services.ts";
+import type { DecisionServices } from "../../submit.ts";
 import { submit } from "../../submit.ts";
 import { BURN_CORRECTED, BURN_RECORDED } from "../../views/notice.ts";
 import { type Message, messageOf } from "../../views/text.ts";
 import { refusalMessage } from "../private-replies.ts";
 import type { SlashCall } from "./subcommand.ts";
+
+type Needs = DecisionServices & Pick<Services, "notices">;
 
 // `/gonogo burn`: lists a vehicle's burns, and records, corrects or withdraws one that was flown outside Gonogo.
 
@@ -61,7 +65,7 @@ function findDoubt(
 }
 
 async function withdraw(
-  { services, user }: SlashCall,
+  { services, user }: SlashCall<Needs>,
   vehicle: Vehicle,
   ledger: Ledger,
   number: number,
@@ -80,7 +84,7 @@ async function withdraw(
 }
 
 async function record(
-  { services, user, text }: SlashCall,
+  { services, user, text }: SlashCall<Needs>,
   vehicle: Vehicle,
   ledger: Ledger,
 ): Promise<Message> {
@@ -118,7 +122,7 @@ async function record(
 }
 
 /** The call's text is what follows the vehicle's name. */
-export async function answerBurn(call: SlashCall, vehicle: Vehicle): Promise<Message> {
+export async function answerBurn(call: SlashCall<Needs>, vehicle: Vehicle): Promise<Message> {
   const { services, text } = call;
   const { ledger } = await services.logs.state(vehicle.name);
   if (text === "") return listMessage(vehicle, ledger, services.now());

@@ -2,8 +2,8 @@ import type { Services } from "../../ports/services.ts";
 import type { Message } from "../../views/text.ts";
 import type { Poster } from "../posting/poster.ts";
 
-export interface SlashCall {
-  services: Services;
+export interface SlashCall<Needs = Services> {
+  services: Needs;
   poster: Poster;
   user: string;
   /** What follows the subcommand's name. */
@@ -11,8 +11,8 @@ export interface SlashCall {
 }
 
 /** One thing that `/gonogo` does. Its answer is private. */
-export interface Subcommand {
+export interface Subcommand<Needs = Services> {
   usage: string;
   does: string;
-  run(call: SlashCall): Promise<Message>;
+  run(call: SlashCall<Needs>): Promise<Message>;
 }

@@ -21,13 +21,13 @@ import type { Poster } from "../posting/poster.ts";
 import { refusalMessage } from "../private-replies.ts";
 import type { SlashCall, Subcommand } from "./subcommand.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "posts" | "pictures" | "fleets">;
-
 // The fleet at a glance, for the team and the manager.
+
+type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "posts" | "pictures" | "fleets">;
 
 const MAX_REPORT_DAYS = 366;
 
-async function report({ services, text }: SlashCall): Promise<Message> {
+async function report({ services, text }: SlashCall<Needs>): Promise<Message> {
   const days = text === "" ? 7 : Number(/^(\d+) ?(?:d|days?)?$/i.exec(text)?.[1]);
   if (!(days >= 1 && days <= MAX_REPORT_DAYS))
     return messageOf([`Give a number of days, up to ${MAX_REPORT_DAYS}: “report 30”.`]);
@@ -35,7 +35,7 @@ async function report({ services, text }: SlashCall): Promise<Message> {
   return reportMessage(await buildReport(services, { from: now - days * DAY, to: now + 1 }));
 }
 
-async function resolve({ services, user, text }: SlashCall): Promise<Message> {
+async function resolve({ services, user, text }: SlashCall<Needs>): Promise<Message> {
   const [incidentId = "", ...words] = text.split(" ");
   const note = words.join(" ");
   if (!note) return messageOf(["Give the incident's id, which is at the foot of its card, and a note."]);
@@ -55,11 +55,11 @@ async function linkedOverview(services: Needs, poster: Poster): Promise<Overview
 }
 
 const glance =
-  (view: typeof incidentsMessage): Subcommand["run"] =>
+  (view: typeof incidentsMessage): Subcommand<Needs>["run"] =>
   async ({ services, poster }) =>
     view(await linkedOverview(services, poster));
 
-export const TEAM_SUBCOMMANDS: Record<string, Subcommand> = {
+export const TEAM_SUBCOMMANDS: Record<string, Subcommand<Needs>> = {
   status: {
     usage: "status",
     does: "who is on call, the vehicles, links and feeds",

@@ -67,21 +67,21 @@ export class Poster {
   readonly #client: WebClient;
   readonly #posts: Posts;
   readonly #channel: () => string;
-  readonly #pace: SlackRateLimit | undefined;
+  readonly #rateLimit: SlackRateLimit | undefined;
   #ownUserId: string | undefined;
 
-  constructor(client: WebClient, posts: Posts, channel: () => string, pace?: SlackRateLimit) {
+  constructor(client: WebClient, posts: Posts, channel: () => string, rateLimit?: SlackRateLimit) {
     this.#client = client;
     this.#posts = posts;
     this.#channel = channel;
-    this.#pace = pace;
+    this.#rateLimit = rateLimit;
   }
 
   /** Posts a message in the channel or, if it is there and has changed, edits it. If it was deleted, it is posted again. */
   async show(key: string, message: Message, { edit }: { edit: boolean }): Promise<Posted> {
     const { digest, ...posted } = await this.#postOnce(key, message);
     if (!edit || digest === digestOf(message)) return posted;
-    await this.#pace?.wait("edit");
+    await this.#rateLimit?.wait("edit");
     return this.#edit(key, posted, message);
   }
 
@@ -92,7 +92,7 @@ export class Poster {
   async editIfRoom(key: string, message: Message, { verify = false } = {}): Promise<Posted | undefined> {
     const { digest, ...posted } = await this.#postOnce(key, message);
     if (digest === digestOf(message) && !verify) return posted;
-    if (this.#pace && !(await this.#pace.take("edit"))) return undefined;
+    if (this.#rateLimit && !(await this.#rateLimit.take("edit"))) return undefined;
     return this.#edit(key, posted, message);
   }
 
@@ -190,7 +190,7 @@ export class Poster {
 
   async #try({ key, call, prepare }: Posting, channel: string, tries: number): Promise<Taken> {
     const post = await prepare(channel);
-    await this.#pace?.wait(call);
+    await this.#rateLimit?.wait(call);
     const beginBy = performance.now() + BEGIN_WITHIN_MS;
     const nonce = await this.#posts.intend(key, channel, tries, ON_ITS_WAY_MS);
     if (!nonce) throw notYet(key);
@@ -205,7 +205,7 @@ export class Poster {
 
   #heeding<T>(call: SlackMethod, answer: Promise<T>): Promise<T> {
     return answer.catch(async (error) => {
-      await this.#pace?.heed(call, error);
+      await this.#rateLimit?.heed(call, error);
       throw error;
     });
   }
@@ -220,7 +220,7 @@ export class Poster {
     let cursor: string | undefined;
     for (let page = 0; page < MAX_PAGES; page++) {
       const query = { channel, cursor, limit: 200, include_all_metadata: true };
-      await this.#pace?.wait("search");
+      await this.#rateLimit?.wait("search");
       const found = await this.#heeding<{ messages?: Seen[]; response_metadata?: { next_cursor?: string } }>(
         "search",
         parent ? conversations.replies({ ...query, ts: parent.ts }) : conversations.history(query),

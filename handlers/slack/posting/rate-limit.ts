@@ -8,29 +8,29 @@ const EVERY_MS = { post: SECOND, edit: MINUTE / 50, search: MINUTE / 50, upload:
 
 export type SlackMethod = keyof typeof EVERY_MS;
 
-/** Slack allows short bursts. Routine work leaves most of each to urgent work, which so finds it waiting. */
+/** Slack allows short bursts. Routine work may use only a small part of a burst, so that urgent work need not wait. */
 const BURST = { routine: 3, urgent: 8 };
 
 const ASK_EVERY_MS = 200;
 
 /** Keeps the calls of all processes together within Slack's rate limits. */
 export class SlackRateLimit {
-  readonly #paces: RateLimiter;
+  readonly #limiter: RateLimiter;
   readonly #burst: number;
   readonly #stopping: AbortSignal;
 
-  constructor(paces: RateLimiter, urgency: keyof typeof BURST, stopping: AbortSignal) {
-    this.#paces = paces;
+  constructor(limiter: RateLimiter, urgency: keyof typeof BURST, stopping: AbortSignal) {
+    this.#limiter = limiter;
     this.#burst = BURST[urgency];
     this.#stopping = stopping;
   }
 
-  /** Takes a turn if there is one now. */
+  /** Whether a call may be made now. If so, it is counted. */
   take(call: SlackMethod): Promise<boolean> {
-    return this.#paces.take(call, EVERY_MS[call], this.#burst);
+    return this.#limiter.take(call, EVERY_MS[call], this.#burst);
   }
 
-  /** Waits for a turn. Rejects if the bot is stopping. */
+  /** Waits until a call may be made. Rejects if the bot is stopping. */
   async wait(call: SlackMethod): Promise<void> {
     while (!(await this.take(call))) await setTimeout(ASK_EVERY_MS, undefined, { signal: this.#stopping });
   }
@@ -39,6 +39,6 @@ export class SlackRateLimit {
   async heed(call: SlackMethod, error: unknown): Promise<void> {
     if (!(error instanceof WebAPIRateLimitedError)) return;
     const waitMs = Math.min(error.retryAfter * SECOND, 5 * MINUTE);
-    await this.#paces.hold(call, waitMs + (BURST.urgent - 1) * EVERY_MS[call]);
+    await this.#limiter.hold(call, waitMs + (BURST.urgent - 1) * EVERY_MS[call]);
   }
 }

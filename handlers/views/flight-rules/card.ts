@@ -153,11 +153,11 @@ export function ruleReply(event: RuleEvent): Message | undefined {
 }
 
 /** The answer to `/gonogo rule`. */
-export function ruleSetMessage(book: RuleSet): Message {
-  const { vehicle, entries } = book;
+export function ruleSetMessage(ruleSet: RuleSet): Message {
+  const { vehicle, entries } = ruleSet;
   const waiting = entries.filter(({ state }) => state === "ready_for_human_review" || state === "approved");
   const lines = [
-    ...inForce(book).map((entry) => `${titleOf(entry)}: ${describeRule(entry.checked)}`),
+    ...inForce(ruleSet).map((entry) => `${titleOf(entry)}: ${describeRule(entry.checked)}`),
     ...waiting.map(({ id, checked, state }) => `${id}, “${checked?.rule.name}”: ${HEADLINE[state]}.`),
   ];
   return messageOf(

@@ -38,14 +38,14 @@ function describeVehicle(
 
 /** What a restored store believes, for an approver to hold against the ground system. */
 export const restoreSummaryMessage = (
-  beliefs: Belief[],
+  states: Belief[],
   { code, wrongCode, now }: { code: string; wrongCode: boolean; now: Instant },
 ): Message =>
   messageOf([
     wrongCode ? "That is not the code for these figures, so commanding is still locked.\n" : "",
     { bold: "This is what the restored store believes." },
     " It knows nothing of what happened after its backup.",
-    ...beliefs.flatMap((belief) => describeVehicle(belief, now)),
+    ...states.flatMap((belief) => describeVehicle(belief, now)),
     "\n\nCompare it with the ground system. No open sequence will go on: settle each on its card. Record any other burn with /gonogo burn. When it is right, unlock commanding with ",
     { bold: `/gonogo reconcile ${code}` },
   ]);

@@ -44,13 +44,13 @@ function asideOf({ event, after }: Transition<StoredEvent>): TextPart[] | undefi
 }
 
 function timeline({ events, pictures }: IncidentRecord): Entry[] {
-  const turns = replayTransitions(events);
-  const replies = describeEvents(turns).map(({ version, at, parts, blocks = [] }) => ({
+  const transitions = replayTransitions(events);
+  const replies = describeEvents(transitions).map(({ version, at, parts, blocks = [] }) => ({
     version,
     at,
     parts: [...parts, ...blocks.flatMap(wordsOf).map((words) => `\n${words}`)],
   }));
-  const asides = turns.flatMap((turn) => {
+  const asides = transitions.flatMap((turn) => {
     const parts = asideOf(turn);
     return parts ? [{ version: turn.event.version, at: turn.event.at, parts }] : [];
   });

@@ -8,7 +8,7 @@ const never =
 
 /**
  * How `gonogo plan` re-screens its burns. A bad file is named and fails the run. The burns are still planned, but
- * are not called re-screened, because part of the sky is missing.
+ * are not called re-screened, because some objects are missing.
  */
 export async function rescreenWith(
   files: string[],

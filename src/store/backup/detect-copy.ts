@@ -2,7 +2,7 @@ import type { Logger } from "pino";
 import type { Database } from "../database.ts";
 import { quarantine } from "./quarantine.ts";
 
-/** No place bears this mark, so a store that is given it is quarantined when it is next opened. */
+/** This mark matches no real location, so a store that is given it is quarantined when it is next opened. */
 export const RESTORED = "restored";
 
 /** Quarantines a store that is not where it was left: a restored backup, or a copy that has been put back. */

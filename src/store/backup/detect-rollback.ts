@@ -11,13 +11,13 @@ import { enqueueLockNotice } from "../tables/locks.ts";
 import { quarantine } from "./quarantine.ts";
 import { isUsed } from "./restore.ts";
 
+// A disk snapshot that is put back leaves no mark on the store. But every post and every command is stored before
+// it leaves, so one that Slack or a ground system has, and the store has not, proves that history was lost.
+
 type Needs = Pick<
   Services,
   "now" | "clockIsWrong" | "fleet" | "linkTo" | "telemetryOf" | "enqueue" | "logs" | "locks" | "posts" | "log"
 >;
-
-// A disk snapshot that is put back leaves no mark on the store. But every post and every command is stored before
-// it leaves, so one that Slack or a ground system has, and the store has not, proves that history was lost.
 
 /** Slack allows about 50 reads of a thread a minute, and several processes may start together. */
 const MOST_THREADS = 20;
@@ -100,14 +100,14 @@ export async function checkStore(check: CrossCheck, lastTs: string): Promise<voi
 const hasPlan = (incident: Incident): boolean =>
   !!(liveSequence(incident) ?? openOffer(incident)?.proposal.plan);
 
-/** Those with the most to lose come first. */
+/** Incidents that could send a command come first. */
 async function listOpenIncidents({ logs }: Pick<Services, "logs">): Promise<Incident[]> {
   const states = await Promise.all((await logs.busyLogIds()).map((id) => logs.state(id)));
   const stake = (one: Incident) => [liveSequence(one), hasPlan(one), approachOf(one)].filter(Boolean).length;
   return states.flatMap(({ incidents }) => incidents).sort((a, b) => stake(b) - stake(a));
 }
 
-/** A store that has posted nothing answers only for what came after its creation. */
+/** If the store has posted nothing, only Slack messages from after its creation are compared with it. */
 async function findLastPostTs(sql: Sql): Promise<string> {
   const [last] = await sql.query<{ ts: string }>(
     `select coalesce(max(ts::numeric), (select extract(epoch from min(applied_at))::numeric(16, 6) from store_migration))::text as ts

@@ -4,7 +4,7 @@ import { formatUtc } from "../../../policy/figures.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Sql } from "../database.ts";
 
-/** More numbers than any vehicle can have used since a copy was made, or since an earlier restore of it. */
+/** More incident numbers than any vehicle can have used since a copy was made, or since an earlier restore of it. */
 const numbersToSkip = (sinceMs: number): number => 1000 + 10 * Math.ceil(Math.max(sinceMs, 0) / MINUTE);
 
 /** Makes safe a store that may have lost all that happened after `since`, though Slack and the vehicles have not. */

@@ -14,7 +14,7 @@ async function loadRuleSet(sql: Sql, vehicle: string): Promise<RuleSet> {
   return { vehicle, entries: row ? JSON.parse(row.ledger) : [] };
 }
 
-/** Each vehicle's flight rules: a log chained like any other, whose ledger is the book that it folds to. */
+/** Each vehicle's flight rules: a log chained like any other, with the current rule set kept as its ledger. */
 export function openRuleSets(database: Database, onEnqueued: () => void): RuleSets {
   return {
     async append(vehicle, decide) {

@@ -10,7 +10,7 @@ import type { Database, Sql } from "../database.ts";
 
 // Which log belongs to which vehicle, across changes of name and of catalogue id.
 
-/** The first names of the vehicles that have an event in their log or in their book of rules. */
+/** The first names of the vehicles that have an event in their log or in their log of flight rules. */
 async function readUsedLogIds(sql: Sql): Promise<Set<string>> {
   const rows = await sql.query<{ id: string }>("select id from logs where version > 0");
   return new Set(rows.map(({ id }) => id.replace(/^rule:/, "")));
@@ -81,7 +81,7 @@ export const logsByName = (logs: VehicleLogs, fleet: () => Fleet): VehicleLogs =
   state: (name) => logs.state(logIdFor(fleet(), name)),
 });
 
-/** Books of rules that answer to any name that a vehicle has had. */
+/** Rule sets that answer to any name that a vehicle has had. */
 export const ruleSetsByName = (rules: RuleSets, fleet: () => Fleet): RuleSets => ({
   ...rules,
   append: (name, decide) => rules.append(logIdFor(fleet(), name), decide),

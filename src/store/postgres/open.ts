@@ -30,7 +30,7 @@ function sqlOn(session: pg.Pool | pg.PoolClient): Sql {
 function poolFor(settings: pg.PoolConfig, log: Logger): pg.Pool {
   const pool = new pg.Pool(settings).setMaxListeners(0);
   pool.on("error", (error) => log.warn(`A connection to PostgreSQL was lost: ${error.message}`));
-  // A connection that is lost while in use fails its next query. Unheard, the event would also end the process.
+  // A connection that is lost while in use fails its next query. Without a listener, the error event would also end the process.
   pool.on("connect", (client) => client.on("error", () => {}));
   return pool;
 }

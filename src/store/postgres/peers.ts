@@ -8,10 +8,10 @@ import type { Peers } from "../database.ts";
 
 const RECONNECT_AFTER_MS = SECOND;
 
-/** A flood of word on one topic goes out this often. */
+/** Notifications on one topic are sent at most this often. */
 const GATHER_MS = 20;
 
-/** Word between processes by LISTEN and NOTIFY, on a connection that is made again whenever it is lost. */
+/** Notifications between processes by LISTEN and NOTIFY, on a connection that is made again whenever it is lost. */
 export class PostgresPeers implements Peers {
   readonly #settings: pg.ClientConfig;
   readonly #log: Logger;

@@ -5,7 +5,7 @@ import { backlogExceeds, enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";
 import { takeAdvisoryLock } from "../database.ts";
 
-/** With more drawings due than this, a card would be a quarter of a minute late. */
+/** With more card updates due than this, a card would be a quarter of a minute late. */
 const LONG = 15;
 const GATHER_FOR = 10 * SECOND;
 const MOST_ENTRIES = 40;

@@ -7,7 +7,7 @@ import type { Database, Sql } from "../database.ts";
 export const readLocks = (sql: Sql): Promise<Lock[]> =>
   sql.query<Lock>("select cause, reason, since from commanding_locks order by cause");
 
-/** Has the channel and every open incident told how the locks stand. It is due whatever the clock says. */
+/** Queues the job that announces the locks and applies them to open incidents. It is due whatever the clock says. */
 export const enqueueLockNotice = (sql: Sql): Promise<void> => enqueue(sql, [job("locks", "fleet", 0, true)]);
 
 export function openLocks(database: Database, onEnqueued: () => void = () => {}): Locks {

@@ -52,7 +52,7 @@ async function add(sql: Sql, topic: string, line: string, now: Instant): Promise
   else await begin(sql, topic, line, last ? Math.max(now, last.dueAt + QUIET) : now);
 }
 
-/** Keeps this as the last word on its subject, unless it only echoes the one before. */
+/** Records this as the latest line on its subject, unless it repeats the one before. */
 async function isNews(sql: Sql, subject: string, word: string, now: Instant): Promise<boolean> {
   const kept = await sql.query(
     `insert into last_words values ($1, $2, $3) on conflict (subject) do update set word = $2, at = $3
