@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_TARGET_PC } from "../../physics/avoidance/planner.ts";
 import { DEFAULT_THRESHOLDS } from "../../physics/probability/risk.ts";
-import type { KeptRecording } from "../flight-rules/checks.ts";
+import type { KeptRecording } from "../flight-rules/simulation.ts";
 import { type Rota, weeklyHours } from "../rota/rota.ts";
 import { areDistinct, ENDS_BEFORE_START, flag, instant, line, positive, timeZone } from "./fields.ts";
 import { logIdOf, type Vehicle } from "./vehicle.ts";

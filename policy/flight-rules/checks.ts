@@ -2,13 +2,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { RuleValidation } from "./events.ts";
 import { checkSchema } from "./rule.ts";
-import { type Recording, simulate } from "./simulation.ts";
-
-/** A recording in the fleet's folder. */
-export interface KeptRecording extends Recording {
-  vehicle: string;
-  healthy: boolean;
-}
+import { type KeptRecording, type Recording, simulate } from "./simulation.ts";
 
 export const recordingsOf = (fleet: Fleet, { name }: Vehicle, kind: "healthy" | "anomaly"): KeptRecording[] =>
   (fleet.recordings ?? []).filter(

@@ -14,6 +14,12 @@ export interface Recording {
   series: Record<string, Series>;
 }
 
+/** A recording in the fleet's folder. */
+export interface KeptRecording extends Recording {
+  vehicle: string;
+  healthy: boolean;
+}
+
 /** All that a rule is tried against. */
 interface Bench {
   vehicle: Vehicle;

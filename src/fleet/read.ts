@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { type Fleet, notesSchema, teamSchema } from "../../policy/fleet/fleet.ts";
 import { NO_RECORD } from "../../policy/fleet/record/tables.ts";
 import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
-import type { KeptRecording } from "../../policy/flight-rules/checks.ts";
+import type { KeptRecording } from "../../policy/flight-rules/simulation.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
 import { applyClasses, readClasses } from "./classes.ts";
 import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
