@@ -161,7 +161,7 @@ async function receiveReport(
   }
   const { incidentId, id } = firing;
   await submitToIncident(services, {
-    type: "alertResolved",
+    type: "resolveAlert",
     incidentId,
     alert: { id, series, summary, at: services.now() },
     lost,

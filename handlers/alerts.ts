@@ -70,7 +70,7 @@ export async function receiveAlert(
   const vehicle = known?.name ?? toStoreKey(given.vehicle);
   const fault = FAULT_NAMES.find((name) => normaliseName(name) === normaliseName(given.fault ?? ""));
   const { incidentId } = await submit(services, logId, {
-    type: "alert",
+    type: "receiveAlert",
     vehicle,
     fault,
     subject: fault ?? `alert:${toStoreKey(given.fault ?? summary).slice(0, 200)}`,

@@ -32,7 +32,7 @@ export async function loadRecord(archive: Archive, incidentId: string): Promise<
   }
   const names: Record<string, string> = {};
   for (const version of new Set(
-    events.flatMap((event) => (event.type === "Judged" ? event.situation.fleetVersion : [])),
+    events.flatMap((event) => (event.type === "Judged" ? event.ruleInputs.fleetVersion : [])),
   )) {
     const fleet = await archive.fleets.find(version);
     for (const { id, name } of fleet?.people ?? []) names[id] = name;

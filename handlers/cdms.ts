@@ -81,7 +81,7 @@ async function submitAssessment(
   const { incidentId } = await submit(
     services,
     logId,
-    { type: "warn", vehicle: ours.name, subject, warning },
+    { type: "receiveCdm", vehicle: ours.name, subject, warning },
     { subject },
   );
   if (!incidentId) throw new Error("A warning always belongs to an incident");

@@ -41,7 +41,8 @@ export function submit(
   input: Input,
   scope: LoadScope = {},
 ): Promise<Decision> {
-  const routine = input.type === "alert" || (input.type === "warn" && input.warning.level !== "red");
+  const routine =
+    input.type === "receiveAlert" || (input.type === "receiveCdm" && input.warning.level !== "red");
   return services.logs.append(logId, { ...scope, routine }, (state, locks) => {
     const context = { ...contextOf(services, logId), locks };
     const decision = decide(state, input, context);

@@ -37,9 +37,9 @@ const PATIENCE = 15 * SECOND;
 
 const hasWaited = (services: Needs, { at }: Page): boolean => services.now() >= at + PATIENCE;
 
-const reportUndelivered = (services: Needs, page: Page, via: InputOf<"undelivered">["via"]) =>
+const reportUndelivered = (services: Needs, page: Page, via: InputOf<"escalateFailedPage">["via"]) =>
   submitToIncident(services, {
-    type: "undelivered",
+    type: "escalateFailedPage",
     incidentId: page.turn.after.id,
     of: page.version,
     missed: page.people,

@@ -46,7 +46,7 @@ export function listenToMentions(app: App, services: Needs): void {
         return messageOf([`Ask in at most ${LONGEST_QUESTION} characters.`]);
       await services.threads.save(ts, await readThread(services, client, channel, threadTs));
       const refusal = await submitToIncident(services, {
-        type: "question",
+        type: "recordQuestion",
         incidentId,
         question: { id: ts, asker: user, text },
       });

@@ -26,7 +26,7 @@ export interface Page {
 
 /** What was put off until working hours only mentions people in Slack. */
 const wakes = ({ event }: Step): boolean =>
-  !!event.page?.length && !(event.type === "Escalated" && event.escalation.rung === "notice");
+  !!event.page?.length && !(event.type === "Escalated" && event.escalation.stage === "notice");
 
 function isAnswer({ event }: Step): boolean {
   if (["Approved", "Rejected", "Resolved"].includes(event.type)) return true;
@@ -43,7 +43,7 @@ function isOutlived({ event, after: then }: Step, { event: next, after }: Step):
       return closed || !after.escalation;
     case "Approved":
       return openOffer(after)?.number !== then.offer?.number;
-    case "LastCall":
+    case "LastCallMade":
       return (
         closed ||
         governingAssessment(after)?.level === "yellow" ||

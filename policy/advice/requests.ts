@@ -98,7 +98,7 @@ export function recordAdvice(context: IncidentContext, { finished }: InputOf<"co
 /** Anybody in the channel may ask, because a question can change nothing. */
 export function recordQuestion(
   { incident }: IncidentContext,
-  { question }: InputOf<"question">,
+  { question }: InputOf<"recordQuestion">,
 ): InputResult {
   const { askedIds, unanswered } = adviceOf(incident);
   if (askedIds.includes(question.id)) return [];

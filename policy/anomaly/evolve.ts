@@ -42,7 +42,7 @@ function alerted(
   const isFirstNews = incident.fault.alerts.length === 0 && !incident.fault.finding;
   const fault = isFirstNews ? { ...incident.fault, name, related } : incident.fault;
   // An alert that was resolved before it woke anybody is as urgent on its return as a new one.
-  const unheard = fault.quietSince && (incident.escalation?.rung ?? "notice") === "notice";
+  const unheard = fault.quietSince && (incident.escalation?.stage ?? "notice") === "notice";
   const afresh = (worse || renewed) && !fault.finding;
   return {
     ...(afresh && UNPAGED),

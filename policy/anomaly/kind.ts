@@ -34,9 +34,16 @@ type FaultEvent =
   | { type: "FindingCleared" };
 
 type FaultInput =
-  | { type: "alert"; vehicle: string; subject: string; alert: Alert; fault?: string; related: string[] }
+  | {
+      type: "receiveAlert";
+      vehicle: string;
+      subject: string;
+      alert: Alert;
+      fault?: string;
+      related: string[];
+    }
   | ({ type: "examined"; passes?: Span[] } & DetectorResult)
-  | ({ incidentId: string } & { type: "alertResolved"; alert: Alert; lost?: string });
+  | ({ incidentId: string } & { type: "resolveAlert"; alert: Alert; lost?: string });
 
 /** How soon somebody is needed for a fault with no deadline of its own. */
 const PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
@@ -60,8 +67,8 @@ export const anomaly: IncidentKind<"anomaly"> = {
   initial: { fault: { alerts: [], related: [], awaitsExamination: true } },
   evolve: evolveAnomaly,
   needsPlanning: ({ fault, closedAt }) => fault.awaitsExamination && closedAt === undefined,
-  routes: { alert: routeAlert, examined: routeDetectorResult },
-  inputs: { alert: recordAlert, alertResolved: recordAlertResolved, examined: applyDetectorResult },
+  routes: { receiveAlert: routeAlert, examined: routeDetectorResult },
+  inputs: { receiveAlert: recordAlert, resolveAlert: recordAlertResolved, examined: applyDetectorResult },
   timers: { authority: [closeWhenRecovered] },
   urgency: assessUrgency,
   ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),

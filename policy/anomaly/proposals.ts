@@ -44,7 +44,7 @@ function isRenewal(
 /** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
 export function recordAlert(
   { incident, fleet, now }: IncidentContext<"anomaly">,
-  { alert, fault, related }: InputOf<"alert">,
+  { alert, fault, related }: InputOf<"receiveAlert">,
 ): NewEvent[] {
   const { alerts, worstSeverity, finding } = incident.fault;
   if (alerts.some(({ id }) => id === alert.id)) return [];
@@ -194,7 +194,7 @@ export function applyDetectorResult(
 const listOpenFaults = ({ incidents }: VehicleState) =>
   incidents.filter(({ kind, closedAt }) => kind === "anomaly" && closedAt === undefined);
 
-export const routeAlert = ({ vehicle, subject }: InputOf<"alert">, state: VehicleState): Route => ({
+export const routeAlert = ({ vehicle, subject }: InputOf<"receiveAlert">, state: VehicleState): Route => ({
   targets: [
     { vehicle, subject, incidentId: listOpenFaults(state).find((one) => one.subject === subject)?.id },
   ],

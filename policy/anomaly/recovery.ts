@@ -19,7 +19,7 @@ export const SAME_MOMENT = 5 * MINUTE;
 
 export function recordAlertResolved(
   { incident }: IncidentContext<"anomaly">,
-  { alert, lost }: InputOf<"alertResolved">,
+  { alert, lost }: InputOf<"resolveAlert">,
 ): NewEvent[] {
   const firing = incident.fault.firing?.find(({ id }) => id === alert.id);
   if (!firing) return [];

@@ -13,8 +13,8 @@ function granted({ action }: Proposal, { vehicle, manualLink, locked }: RuleInpu
     : passed("standing authority is granted");
 }
 
-function insideEnvelope({ action, option, source }: Proposal, situation: RuleInputs): RuleResult {
-  const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = situation;
+function insideEnvelope({ action, option, source }: Proposal, ruleInputs: RuleInputs): RuleResult {
+  const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = ruleInputs;
   if (source === "rule") return failed("a flight rule always needs a person's go");
   if (source !== "runbook") return failed("it is not the runbook's own proposal");
   if (action !== BURN) return passed("the grant sets no envelope for this action");

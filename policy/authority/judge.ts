@@ -36,9 +36,9 @@ function tierOf(checks: RuleCheck[]): Tier {
 }
 
 /** The one function that every proposal goes through, whoever made it. */
-export function judge(proposal: Proposal, situation: RuleInputs): Verdict {
+export function judge(proposal: Proposal, ruleInputs: RuleInputs): Verdict {
   const checks = (Object.keys(RULES) as RuleId[]).map(
-    (rule): RuleCheck => ({ rule, ...RULES[rule](proposal, situation) }),
+    (rule): RuleCheck => ({ rule, ...RULES[rule](proposal, ruleInputs) }),
   );
   const course = proposal.action === "monitor" ? checks.findLast((check) => check.course)?.course : undefined;
   return {

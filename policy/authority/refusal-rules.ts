@@ -123,8 +123,8 @@ function thrustHindrance(
 }
 
 /** What is in the way of a change to the schedule. A burn's new slot must be as clear as any other burn's. */
-function changeHindrance(vehicle: Vehicle, situation: RuleInputs): RuleResult | undefined {
-  const { scheduleChange, busy } = situation;
+function changeHindrance(vehicle: Vehicle, ruleInputs: RuleInputs): RuleResult | undefined {
+  const { scheduleChange, busy } = ruleInputs;
   if (!scheduleChange) return undefined;
   const { activity: name, wasAt, startAt } = scheduleChange;
   const activity = findActivity(vehicle.schedule, name, wasAt);
@@ -135,11 +135,11 @@ function changeHindrance(vehicle: Vehicle, situation: RuleInputs): RuleResult | 
   if (blackout) return failed(`it would move the ${name} into a blackout: ${blackout.reason}`);
   const avoidance = busy.find(({ span, tca }) => tca && overlaps(span, thrust));
   if (avoidance) return failed(`it would move the ${name} onto the burn of ${avoidance.incidentId}`);
-  return thrustHindrance(thrust, vehicle, situation, activity);
+  return thrustHindrance(thrust, vehicle, ruleInputs, activity);
 }
 
-function noClash({ action, plan, option, remedy }: Proposal, situation: RuleInputs): RuleResult {
-  const { vehicle, busy, conjunction, authorised, now } = situation;
+function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInputs): RuleResult {
+  const { vehicle, busy, conjunction, authorised, now } = ruleInputs;
   if (isAdvice(action)) return NO_COMMANDS;
   if (!plan || !vehicle) return notChecked("there is no plan to place");
   const slot = authorised ? plan.slot : slotFrom(plan, remedy, now);
@@ -159,8 +159,8 @@ function noClash({ action, plan, option, remedy }: Proposal, situation: RuleInpu
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
   const hindrance = option
-    ? thrustHindrance({ from: option.burns[0].startAt, to: slot.to }, vehicle, situation)
-    : changeHindrance(vehicle, situation);
+    ? thrustHindrance({ from: option.burns[0].startAt, to: slot.to }, vehicle, ruleInputs)
+    : changeHindrance(vehicle, ruleInputs);
   return hindrance ?? passed("no blackout and no other action is in the way");
 }
 

@@ -10,12 +10,11 @@ export function evolveConjunction(
   event: IncidentEvent,
 ): Partial<Incident<"conjunction">> {
   const { approach } = incident;
-  if (event.type !== "WarningReceived" && event.type !== "GoverningChanged")
+  if (event.type !== "CdmReceived" && event.type !== "GoverningCdmChanged")
     return { approach: { ...approach, ...changes(incident, event) } };
 
   const { governingId, stale } = event;
-  const warnings =
-    event.type === "WarningReceived" ? [...approach.warnings, event.warning] : approach.warnings;
+  const warnings = event.type === "CdmReceived" ? [...approach.warnings, event.warning] : approach.warnings;
   const same = governingId === approach.governingId && stale === approach.predatesBurn;
   const calm = warnings.some((one) => one.id === governingId && isCalm(one));
   const planRequest = approach.planRequest + (same ? 0 : 1);
@@ -29,7 +28,7 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
   const { planning, planRequest, predatesBurn, flown, retiredIds = [] } = incident.approach;
   const replan = { planRequest: planRequest + 1 };
   switch (event.type) {
-    case "BasisChanged":
+    case "OptionsOutdated":
     case "Expired":
       return replan;
     case "Ended":

@@ -37,15 +37,15 @@ declare module "../incident/incident.ts" {
 
 type ApproachEvent =
   | {
-      type: "WarningReceived";
+      type: "CdmReceived";
       warning: CdmAssessment;
       predatesBurn: boolean;
       governingId: string;
       stale: boolean;
     }
-  | { type: "GoverningChanged"; governingId: string; stale: boolean }
+  | { type: "GoverningCdmChanged"; governingId: string; stale: boolean }
   | { type: "SeriesRetired"; warningId: string; by?: string }
-  | { type: "BasisChanged" }
+  | { type: "OptionsOutdated" }
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }
   | { type: "CommitPointReached" }
@@ -53,7 +53,7 @@ type ApproachEvent =
   | { type: "MissPredicted"; outcome: BurnOutcome };
 
 type ApproachInput =
-  | { type: "warn"; vehicle: string; subject: string; warning: CdmAssessment }
+  | { type: "receiveCdm"; vehicle: string; subject: string; warning: CdmAssessment }
   | ({ incidentId: string } & (
       | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
       | { type: "viewOptions"; by: string }
@@ -68,9 +68,9 @@ export const conjunction: IncidentKind<"conjunction"> = {
   initial: { approach: { warnings: [], predatesBurn: false, planRequest: 0, watching: false } },
   evolve: evolveConjunction,
   needsPlanning,
-  routes: { warn: routeMessage },
+  routes: { receiveCdm: routeMessage },
   inputs: {
-    warn: receiveAssessment,
+    receiveCdm: receiveAssessment,
     setAside,
     planned: receivePlannerResult,
     viewOptions,

@@ -94,7 +94,7 @@ function needsNewIncident(
 
 /** A message joins its approach's incident, even if the other object has changed its id, or else opens one. */
 export function routeMessage(
-  { vehicle, subject, warning }: InputOf<"warn">,
+  { vehicle, subject, warning }: InputOf<"receiveCdm">,
   { incidents }: VehicleState,
   { now }: DecisionContext,
 ): Route {
@@ -118,12 +118,12 @@ export function screenedApproaches({ incidents }: VehicleState): { id: number; t
 
 export function receiveAssessment(
   context: IncidentContext<"conjunction">,
-  { warning }: InputOf<"warn">,
+  { warning }: InputOf<"receiveCdm">,
 ): NewEvent[] {
   const known = context.incident.approach.warnings;
   if (known.some(({ id }) => id === warning.id)) return [];
   const now = standing(context, [...known, warning]);
-  return [{ type: "WarningReceived", warning, predatesBurn: predatesBurn(context, warning), ...now }];
+  return [{ type: "CdmReceived", warning, predatesBurn: predatesBurn(context, warning), ...now }];
 }
 
 /** An avoidance burn, for this incident or another, leaves the messages before it behind. */
@@ -132,7 +132,7 @@ export const updateGoverningMessage: Timer<"conjunction"> = (context) => {
   if (!approach.governingId) return undefined;
   const now = standing(context, approach.warnings);
   const same = now.governingId === approach.governingId && now.stale === approach.predatesBurn;
-  return same ? undefined : due(context.now, { type: "GoverningChanged", ...now });
+  return same ? undefined : due(context.now, { type: "GoverningCdmChanged", ...now });
 };
 
 export const reachCommitPoint: Timer<"conjunction"> = ({ incident }) => {

@@ -226,13 +226,13 @@ export const replanWhenStale: Timer<"conjunction"> = (context) => {
   const { approach } = incident;
   const planning = approach.planning;
   if (!planning || planning.request !== approach.planRequest) return undefined;
-  if (planning.basis !== planningBasis(context)) return due(context.now, { type: "BasisChanged" });
+  if (planning.basis !== planningBasis(context)) return due(context.now, { type: "OptionsOutdated" });
   const times = [
     retryAt(incident, planning),
     firstLapseAt(incident, planning),
     planning.proposals.length > 0 ? planning.at + DAY : undefined,
   ].filter((at) => at !== undefined);
-  return times.length > 0 ? due(Math.min(...times), { type: "BasisChanged" }) : undefined;
+  return times.length > 0 ? due(Math.min(...times), { type: "OptionsOutdated" }) : undefined;
 };
 
 export function chooseOption(

@@ -64,7 +64,7 @@ export const makeLastCall: Timer<"conjunction"> = ({ incident, fleet, now }) => 
     declined.at + fleet.paging.answerMin * MINUTE,
   );
   return Math.max(at, now) < decideBy
-    ? due(at, { type: "LastCall", decideBy, page: onCallNow(fleet, now) })
+    ? due(at, { type: "LastCallMade", decideBy, page: onCallNow(fleet, now) })
     : undefined;
 };
 

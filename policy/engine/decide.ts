@@ -53,12 +53,12 @@ const HANDLERS: Required<Pick<InputHandlers, CommonInput["type"]>> = {
   claim: claimStep,
   account: reportSending,
   confirm: confirmStep,
-  undelivered: escalateFailedPage,
+  escalateFailedPage,
   intend: recordIntent,
   delivered: applyDelivery,
   observed: applyTelemetry,
   counsel: recordAdvice,
-  question: recordQuestion,
+  recordQuestion,
   adopt: adoptSuggestion,
 };
 

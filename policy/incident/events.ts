@@ -23,7 +23,7 @@ type EventBody =
       type: "Judged";
       number: number;
       proposal: Proposal;
-      situation: RuleInputs;
+      ruleInputs: RuleInputs;
       verdict: Verdict;
       by?: string;
     }
@@ -58,7 +58,7 @@ type EventBody =
   // Who is told.
   | { type: "Escalated"; escalation: Escalation; owner?: string; because?: string }
   | { type: "PageFailed"; of: number; via: "Slack" | "the pager"; missed: string[] }
-  | { type: "LastCall"; decideBy: Instant }
+  | { type: "LastCallMade"; decideBy: Instant }
   | { type: "HandedOver"; to: string }
   | { type: "Acknowledged"; by: string; until: Instant };
 

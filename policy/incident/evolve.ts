@@ -104,13 +104,13 @@ function changes(
       };
     case "PageFailed":
       return { lastFailedPage: event.of };
-    case "LastCall":
+    case "LastCallMade":
       return { declined: declined && { ...declined, lastCallMade: true } };
     case "HandedOver":
       // An incoming engineer who is left to sleep is asked in their turn.
       return {
         owner: event.to,
-        escalation: escalation && !event.page ? { ...escalation, rung: "notice" } : escalation,
+        escalation: escalation && !event.page ? { ...escalation, stage: "notice" } : escalation,
       };
     case "Acknowledged":
       return { onIt: { by: event.by, until: event.until } };

@@ -20,7 +20,7 @@ export const ESCALATION_STAGES = ["notice", "due", "backup", "everyone"] as cons
 
 /** The last page about a decision, and how bad things were then. */
 export interface Escalation {
-  rung: (typeof ESCALATION_STAGES)[number];
+  stage: (typeof ESCALATION_STAGES)[number];
   dueAt: Instant;
   severity?: number;
 }

@@ -30,9 +30,9 @@ type Request =
 
 /** What a job brings back. */
 type Report =
-  | { type: "undelivered"; of: number; via: "Slack" | "the pager"; missed: string[] }
+  | { type: "escalateFailedPage"; of: number; via: "Slack" | "the pager"; missed: string[] }
   | { type: "counsel"; finished: ModelResult }
-  | { type: "question"; question: Question }
+  | { type: "recordQuestion"; question: Question }
   | { type: "intend"; commandId: string }
   | ({ type: "delivered"; commandId: string } & Delivery)
   | { type: "observed"; frame: TelemetrySample };

@@ -38,8 +38,8 @@ export function makeOffer(context: IncidentContext, proposal: Proposal, by?: str
   const number = same
     ? open.number
     : Math.max(context.incident.offer?.number ?? 0, context.state.skipped ?? 0) + 1;
-  const situation = gatherRuleInputs(context, proposal);
-  return { type: "Judged", number, proposal, situation, verdict: judge(proposal, situation), by };
+  const ruleInputs = gatherRuleInputs(context, proposal);
+  return { type: "Judged", number, proposal, ruleInputs, verdict: judge(proposal, ruleInputs), by };
 }
 
 export function approvalsNeeded({ vehicle }: Pick<IncidentContext, "vehicle">, { action }: Proposal): number {

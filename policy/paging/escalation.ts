@@ -59,10 +59,10 @@ export const isPaging = (context: IncidentContext): boolean =>
 const worsening = (need: Need, last: Escalation): string | undefined =>
   need.worsened ?? (need.dueAt < last.dueAt - MINUTE ? "the deadline has moved earlier" : undefined);
 
-/** The pages for a deadline say nothing of a later one: its last rungs are climbed again, or all of them. */
+/** The pages for a deadline say nothing of a later one: its last stages are gone through again, or all of them. */
 function countingFor(need: Need, last: Incident["escalation"]): Incident["escalation"] {
-  if (!last || last.rung === "notice" || need.dueAt <= last.dueAt + MINUTE) return last;
-  return { ...last, rung: need.commitAt >= last.dueAt ? "notice" : "due" };
+  if (!last || last.stage === "notice" || need.dueAt <= last.dueAt + MINUTE) return last;
+  return { ...last, stage: need.commitAt >= last.dueAt ? "notice" : "due" };
 }
 
 /** The last moment at which the engineer on call can be asked, and answer before the backup is. */
@@ -86,27 +86,29 @@ export const escalate: Timer = (context) => {
   const because = incident.escalation && worsening(need, incident.escalation);
   const last = because ? undefined : countingFor(need, incident.escalation);
 
-  const rung = (rung: Escalation["rung"], at: Instant, page: string[]): DueEvents | undefined =>
-    last && ESCALATION_STAGES.indexOf(last.rung) >= ESCALATION_STAGES.indexOf(rung)
+  const reach = (stage: Escalation["stage"], at: Instant, page: string[]): DueEvents | undefined =>
+    last && ESCALATION_STAGES.indexOf(last.stage) >= ESCALATION_STAGES.indexOf(stage)
       ? undefined
       : due(Math.max(at, now, because ? 0 : (incident.onIt?.until ?? 0)), {
           type: "Escalated",
-          escalation: { rung, dueAt, severity },
+          escalation: { stage, dueAt, severity },
           owner: shift?.person,
           because,
           page,
         });
 
-  const notice = rung("notice", nextAtWork(fleet, onCall, now), onCall);
+  const notice = reach("notice", nextAtWork(fleet, onCall, now), onCall);
   if (need.waits || need.seemsOver) return notice;
   const wakeBy = wakeTime(need, fleet);
   const askFrom = Math.max(now, Math.min(need.commitAt, wakeBy));
   const atWork = nextAtWork(fleet, onCall, askFrom);
   const answered = last ? Math.min(last.at + answerMin * MINUTE, before(answerMin)) : 0;
   return earliest([
-    rung("everyone", Math.max(before(everyoneMin), answered), approvers(fleet)),
-    shift?.backup && last ? rung("backup", Math.max(before(backupMin), answered), [shift.backup]) : undefined,
-    rung("due", atWork <= wakeBy ? atWork : askFrom, onCall),
+    reach("everyone", Math.max(before(everyoneMin), answered), approvers(fleet)),
+    shift?.backup && last
+      ? reach("backup", Math.max(before(backupMin), answered), [shift.backup])
+      : undefined,
+    reach("due", atWork <= wakeBy ? atWork : askFrom, onCall),
     notice,
   ]);
 };
@@ -131,7 +133,7 @@ function cannotWait(context: IncidentContext, { person, from }: Shift): boolean 
   const { incident, fleet, now } = context;
   const need = needOf(context);
   const urgency = urgencyOf(context);
-  if (!incident.escalation || incident.escalation.rung === "notice" || urgency?.seemsOver) return false;
+  if (!incident.escalation || incident.escalation.stage === "notice" || urgency?.seemsOver) return false;
   // What nobody has answered by its time, and still matters, is put to each new engineer.
   if (!need) return !!urgency?.persists && !incident.onIt;
   const at = Math.max(from, now);

@@ -15,7 +15,7 @@ function nextAfter({ fleet, now }: IncidentContext, missed: string[]): string[] 
 /** A page that cannot be delivered escalates at once, and only once, in however many ways it fails. */
 export function escalateFailedPage(
   context: IncidentContext,
-  { of, via, missed }: InputOf<"undelivered">,
+  { of, via, missed }: InputOf<"escalateFailedPage">,
 ): NewEvent[] {
   if (of <= (context.incident.lastFailedPage ?? 0)) return [];
   return [{ type: "PageFailed", of, via, missed, page: nextAfter(context, missed) }];

@@ -94,7 +94,7 @@ describe.each([
       memory,
       loadavg()[0].toFixed(1),
     );
-    const stored = count + (eventType === "WarningReceived" ? 1 : 0);
+    const stored = count + (eventType === "CdmReceived" ? 1 : 0);
     expect(await world.ask(`/test/count/${eventType}`)).toEqual([{ count: stored }]);
     expect(incidents).toHaveLength(incidentIds.size + 1);
     expect(world.slack.refusals).toEqual([]);
@@ -121,7 +121,7 @@ describe.each([
     let start: number;
     return flood(
       "10,000 CDMs, 100 vehicles",
-      { count: 10_000, atOnce: 16, eventType: "WarningReceived" },
+      { count: 10_000, atOnce: 16, eventType: "CdmReceived" },
       (world, index) => {
         start ??= world.now();
         const [approach, update] = [Math.floor(index / VEHICLES) % 10, Math.floor(index / 1000)];

@@ -45,10 +45,10 @@ it.each(readdirSync(FOLDER).filter((name) => name.endsWith(".gz")))(
       for (const { write } of Object.values(EXPORT_FORMATS)) expect(write(record)).toContain(saved.id);
 
       const statuses = ({ checks }) => checks.map(({ rule, status }) => `${rule} ${status}`);
-      for (const { proposal, situation, verdict } of record.events.filter(({ type }) => type === "Judged"))
-        expect(statuses(judge(proposal, situation))).toEqual(statuses(verdict));
+      for (const { proposal, ruleInputs, verdict } of record.events.filter(({ type }) => type === "Judged"))
+        expect(statuses(judge(proposal, ruleInputs))).toEqual(statuses(verdict));
 
-      const { fleetVersion } = record.events.find(({ type }) => type === "Judged").situation;
+      const { fleetVersion } = record.events.find(({ type }) => type === "Judged").ruleInputs;
       const fleet = await archive.fleets.find(fleetVersion);
       const context = { fleet, now: record.events.at(-1).at, manualLink: false };
       const { state } = await archive.logs.find(saved.id);

@@ -95,7 +95,7 @@ function json(record: IncidentRecord): string {
   ]);
   const { incident, names, events } = record;
   const document = {
-    format: 1,
+    format: 2,
     ...incidentJson(incident),
     summary: Object.fromEntries(summary),
     names,

@@ -50,7 +50,7 @@ const minutesBetween = (from: StoredEvent | undefined, to: StoredEvent | undefin
 function defectsIn(incident: Incident, events: StoredEvent[]): string[] {
   const records = events.flatMap((event) => {
     if (event.type !== "Judged" || event.verdict.action === "monitor") return [];
-    const { vehicle } = event.situation;
+    const { vehicle } = event.ruleInputs;
     if (event.proposal.remedy) return faultOf(incident)?.finding?.records ?? [];
     const slowed =
       event.proposal.action === "collision_avoidance_burn" &&

@@ -165,7 +165,7 @@ export function summaryOf(turns: Transition<StoredEvent>[]): Section[] {
   const [deltaVMps, costUsd] = [flownMps(events), modelCostUsd(events)];
   const cost = `${deltaVMps > 0 ? `${formatSpeed(deltaVMps)} of delta-v` : "No delta-v"}${costUsd > 0 ? `, and $${costUsd.toFixed(4)} of model use` : ""}.`;
   const versions = judged
-    ? `Rules version ${judged.verdict.rulesVersion}, fleet ${judged.situation.fleetVersion}. `
+    ? `Rules version ${judged.verdict.rulesVersion}, fleet ${judged.ruleInputs.fleetVersion}. `
     : "";
   return [
     { label: "What happened", lines: [[describeWhatHappened(last.after)]] },

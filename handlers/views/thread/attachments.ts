@@ -51,7 +51,7 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
       };
       return after.sequence?.proposal.option ? [...encounter(after), files] : [];
     }
-    case "WarningReceived": {
+    case "CdmReceived": {
       // At the second message, the fourth, the eighth and so on, and whenever the level changes.
       const count = approachOf(after)?.warnings.length ?? 0;
       const turned = governingAssessment(before)?.level !== governingAssessment(after)?.level;

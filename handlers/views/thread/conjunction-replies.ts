@@ -30,7 +30,7 @@ function whatChanged(old: CdmAssessment, now: CdmAssessment): string {
 function whyNotCounted({
   event: { warning, predatesBurn },
   after,
-}: Transition<EventOf<"WarningReceived">>): string {
+}: Transition<EventOf<"CdmReceived">>): string {
   const ruling = governingAssessment(after);
   if (warning.whatIf) return "It screens a what-if, so it does not govern.";
   if (predatesBurn)
@@ -45,7 +45,7 @@ function whyNotCounted({
   return `${ruling?.messageId} from ${ruling?.originator} is no better, and still governs.`;
 }
 
-function warningReceived(turn: Transition<EventOf<"WarningReceived">>): ThreadReply | undefined {
+function warningReceived(turn: Transition<EventOf<"CdmReceived">>): ThreadReply | undefined {
   const { event, before, after } = turn;
   const { warning } = event;
   const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
@@ -86,7 +86,7 @@ function seriesRetired({ event, after }: Transition<EventOf<"SeriesRetired">>): 
       );
 }
 
-function governingChanged(turn: Transition<EventOf<"GoverningChanged">>): ThreadReply | undefined {
+function governingChanged(turn: Transition<EventOf<"GoverningCdmChanged">>): ThreadReply | undefined {
   const { event, before, after } = turn;
   const [old, ruling] = [governingAssessment(before), governingAssessment(after)];
   if (!old || !ruling || !after.announced) return undefined;
@@ -113,11 +113,11 @@ function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>
 }
 
 export const CONJUNCTION_REPLIES = {
-  BasisChanged: silent,
+  OptionsOutdated: silent,
   OptionsViewed: silent,
   Planned: planned,
-  WarningReceived: warningReceived,
-  GoverningChanged: governingChanged,
+  CdmReceived: warningReceived,
+  GoverningCdmChanged: governingChanged,
   SeriesRetired: seriesRetired,
   CommitPointReached: ({ after }) =>
     governingAssessment(after)?.level === "yellow"

@@ -81,14 +81,15 @@ function wanted(
     `approve or reject ${actionPhrase(proposal)} by ${when}`,
     ...approvalCaveats(incident, proposal),
   ].join(". ");
-  const early = escalation.rung === "notice" && at < proposal.plan.commitAt;
+  const early = escalation.stage === "notice" && at < proposal.plan.commitAt;
   return early ? `watching until ${formatUtc(proposal.plan.commitAt, at)}. If it stays so, ${ask}` : ask;
 }
 
 function escalated({ event, before, after }: Transition<EventOf<"Escalated">>): ThreadReply | undefined {
   const { escalation, because } = event;
   if (!before.announced || !after.offer) return undefined;
-  const why = because ?? (before.escalation && escalation.rung !== "due" ? "nobody has answered" : undefined);
+  const why =
+    because ?? (before.escalation && escalation.stage !== "due" ? "nobody has answered" : undefined);
   const ask = wanted(after.offer, event, after);
   return say(`${why ? `${why}. ${capitalise(ask)}` : ask}. ${about(after)}`);
 }
@@ -135,7 +136,7 @@ export const DECISION_REPLIES = {
       `: ${actionPhrase(offer.proposal)} was not approved by ${formatUtc(offer.proposal.plan.decideBy, event.at)}. Nothing was sent.`,
     ),
   Upheld: upheld,
-  LastCall: ({ event, after }) =>
+  LastCallMade: ({ event, after }) =>
     say(
       `last call, as no burn is planned. ${about(after)} The last burn on offer must be chosen under Other options and approved by ${formatUtc(event.decideBy, event.at)}. Any later one would do less.`,
     ),

@@ -32,13 +32,13 @@ async function* readRows(sql: Sql, { id, version }: Log): AsyncGenerator<Row> {
   }
 }
 
-function rejudge(audit: Audit, { proposal, situation, verdict }: EventOf<"Judged">): string | undefined {
+function rejudge(audit: Audit, { proposal, ruleInputs, verdict }: EventOf<"Judged">): string | undefined {
   if (verdict.rulesVersion > RULES_VERSION) {
     audit.underOtherRules += 1;
     return undefined;
   }
   audit.recomputed += 1;
-  const { tier } = judge(proposal, situation);
+  const { tier } = judge(proposal, ruleInputs);
   return tier === verdict.tier ? undefined : `was stored as ${verdict.tier}, but its inputs give ${tier}`;
 }
 

@@ -24,6 +24,30 @@ function listBurnsOfOptions(value: Stored): void {
   for (const inner of Object.values(value)) listBurnsOfOptions(inner);
 }
 
+const EVENT_NAMES: Record<string, string> = {
+  WarningReceived: "CdmReceived",
+  GoverningChanged: "GoverningCdmChanged",
+  BasisChanged: "OptionsOutdated",
+  LastCall: "LastCallMade",
+};
+
+function renameField(value: Stored, from: string, to: string): void {
+  if (value?.[from] === undefined) return;
+  value[to] = value[from];
+  delete value[from];
+}
+
+const plainNames: Upgrade = {
+  event(event) {
+    event.type = EVENT_NAMES[event.type] ?? event.type;
+    renameField(event, "situation", "ruleInputs");
+    renameField(event.escalation, "rung", "stage");
+  },
+  incident(incident) {
+    renameField(incident.escalation, "rung", "stage");
+  },
+};
+
 /** A conjunction's subject is two objects' ids. An anomaly's is a detector's name or an alert's. */
 const kindOfSubject = (subject: string): KindName =>
   /^(alert:|[a-z-]+(\/|$))/.test(subject) ? "anomaly" : "conjunction";
@@ -48,5 +72,6 @@ const kinds: Upgrade = {
 /** Applied in order, so each sees the names that the earlier ones leave. */
 export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [
   { event: listBurnsOfOptions, incident: listBurnsOfOptions },
+  plainNames,
   kinds,
 ];

@@ -340,8 +340,8 @@ describe("acting alone", () => {
 
 // Other rules, or the incident's own timers, would hide these branches from a test of the tier.
 describe("a rule by itself", () => {
-  const [{ proposal, situation }] = burn().all("Judged");
-  const { vehicle, conjunction } = situation;
+  const [{ proposal, ruleInputs }] = burn().all("Judged");
+  const { vehicle, conjunction } = ruleInputs;
   const stillRed = [{ id: "9", pcBefore: 3e-4, outcome: { missM: 200, pc: 2e-4, pc2d: 2e-4 } }];
   const slowerHeater = { ...vehicle, heater: { ...vehicle.heater, timeConstantMin: 16 } };
   const ungranted = { ...vehicle, actions: { [BURN]: { ...vehicle.actions[BURN], standing: undefined } } };
@@ -370,7 +370,7 @@ describe("a rule by itself", () => {
     ["A2", "failed", "another approach left red", { option: { ...proposal.option, knockOns: stillRed } }, {}],
     ["A5", "failed", "a restored store", {}, { restored: true }],
   ])("%s is %s for %s", (rule, status, _, proposed, situated) => {
-    const { checks } = judge({ ...proposal, ...proposed }, { ...situation, ...situated });
+    const { checks } = judge({ ...proposal, ...proposed }, { ...ruleInputs, ...situated });
     expect(checks.find((check) => check.rule === rule).status).toBe(status);
   });
 });

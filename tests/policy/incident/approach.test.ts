@@ -85,11 +85,7 @@ describe("after a burn", () => {
       .warn({ tca, pc: 1e-2, lastObservedFrom: T(70) })
       .warn({ tca, pc: 1e-2 })
       .plan(again);
-    expect(timeline.all("WarningReceived").map(({ predatesBurn }) => predatesBurn)).toEqual([
-      false,
-      true,
-      true,
-    ]);
+    expect(timeline.all("CdmReceived").map(({ predatesBurn }) => predatesBurn)).toEqual([false, true, true]);
     expect(timeline.all("Judged")).toHaveLength(1);
   });
 

@@ -141,7 +141,7 @@ describe("a no", () => {
     timeline.tell({ type: "stop", reason: "handled elsewhere" });
     expect(timeline.plan().incident).toMatchObject({ announced: true });
     expect(timeline.until(120).all("Authorised")).toEqual([]);
-    expect(timeline.all("LastCall")).toHaveLength(1);
+    expect(timeline.all("LastCallMade")).toHaveLength(1);
   });
 
   it("is too late once the action has been carried out", () => {

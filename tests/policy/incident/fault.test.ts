@@ -11,7 +11,7 @@ const BLIND = {
 
 function alerted(timeline: Timeline, subject: string): Timeline {
   const alert = { id: "1", summary: "Pressure low", at: timeline.now };
-  timeline.submit({ type: "alert", vehicle: "KESTREL-1", subject, alert, related: [] });
+  timeline.submit({ type: "receiveAlert", vehicle: "KESTREL-1", subject, alert, related: [] });
   return timeline.find();
 }
 
@@ -52,7 +52,7 @@ describe("A2", () => {
 it("a finding that clears stays open until its monitor resolves its alert", () => {
   const timeline = given();
   const alert = { id: "1", series: "a", summary: "Pressure low", at: T(0) };
-  timeline.submit({ type: "alert", vehicle: "KESTREL-1", subject: "slow-leak", alert, related: [] });
+  timeline.submit({ type: "receiveAlert", vehicle: "KESTREL-1", subject: "slow-leak", alert, related: [] });
   timeline
     .find(leak(T(600)))
     .until(10)
@@ -60,7 +60,7 @@ it("a finding that clears stays open until its monitor resolves its alert", () =
     .until(200)
     .find();
   expect(timeline.incident.closedAt).toBeUndefined();
-  timeline.tell({ type: "alertResolved", alert });
+  timeline.tell({ type: "resolveAlert", alert });
   expect(timeline.find().incident.closedAt).toBe(T(200));
 });
 
@@ -78,7 +78,7 @@ describe("a further alert", () => {
     const alert = { id: `${minutes}`, summary: "Pressure low", severity, at: T(minutes) };
     timeline
       .until(minutes)
-      .submit({ type: "alert", vehicle: "KESTREL-1", subject: "slow-leak", alert, related: [] });
+      .submit({ type: "receiveAlert", vehicle: "KESTREL-1", subject: "slow-leak", alert, related: [] });
     return timeline;
   }
 

@@ -90,14 +90,14 @@ describe("series", () => {
 describe("commands", () => {
   inEveryStory("none leaves without an approval of that very plan, or an auto tier", (story) => {
     for (const sending of stepsSent(story)) {
-      const { number, verdict, proposal, situation } = judgedFor(story, sending);
+      const { number, verdict, proposal, ruleInputs } = judgedFor(story, sending);
       const { command, arguments: values } = sending.command;
       expect(proposal.plan.steps).toContainEqual(expect.objectContaining({ command, arguments: values }));
       expect(verdict.tier).not.toBe("refused");
       const taps = askedOf(story, "approve", sending.incidentId).filter(
         ({ input, position }) => input.offer === number && position < sending.position,
       );
-      const needed = verdict.tier === "auto" ? 0 : situation.vehicle.actions[proposal.action].approvers;
+      const needed = verdict.tier === "auto" ? 0 : ruleInputs.vehicle.actions[proposal.action].approvers;
       expect(new Set(taps.map(({ input }) => input.by)).size).toBeGreaterThanOrEqual(needed);
     }
   });
@@ -231,7 +231,7 @@ describe("authority", () => {
   });
 
   const TIERS = ["refused", "gated", "auto"];
-  const WORSE: ((situation: RuleInputs) => Partial<RuleInputs>)[] = [
+  const WORSE: ((ruleInputs: RuleInputs) => Partial<RuleInputs>)[] = [
     () => ({ manualLink: true }),
     () => ({ distrust: "it is hearsay" }),
     () => ({ turnedDown: true }),
@@ -250,13 +250,13 @@ describe("authority", () => {
   ];
 
   inEveryStory("no rule makes a proposal riskier, and no worse situation raises its tier", (story) => {
-    for (const { proposal, situation, verdict } of eventsIn(story, "Judged")) {
+    for (const { proposal, ruleInputs, verdict } of eventsIn(story, "Judged")) {
       if (verdict.action !== proposal.action)
         expect([proposal.action, isAdvice(verdict.action)]).toEqual(["monitor", true]);
-      if (verdict.action === "monitor" && situation.conjunction?.level === "red")
-        expect(situation.conjunction.coveredBy).toBeDefined();
+      if (verdict.action === "monitor" && ruleInputs.conjunction?.level === "red")
+        expect(ruleInputs.conjunction.coveredBy).toBeDefined();
       const tiers = WORSE.map((worsen) =>
-        TIERS.indexOf(judge(proposal, { ...situation, ...worsen(situation) }).tier),
+        TIERS.indexOf(judge(proposal, { ...ruleInputs, ...worsen(ruleInputs) }).tier),
       );
       expect(Math.max(...tiers)).toBeLessThanOrEqual(TIERS.indexOf(verdict.tier));
     }
@@ -339,7 +339,7 @@ describe("the log", () => {
     const governs = (messages: ReturnType<typeof warning>[]) => {
       const timeline = Object.assign(given(), { fleet });
       for (const warning of messages)
-        timeline.submit({ type: "warn", vehicle: "KESTREL-1", subject: "debris", warning });
+        timeline.submit({ type: "receiveCdm", vehicle: "KESTREL-1", subject: "debris", warning });
       return timeline.state.incidents.map((incident) => governingAssessment(incident).id);
     };
     fc.assert(
@@ -391,7 +391,7 @@ describe("the stories reach", () => {
     story.sendings.some(({ command }) => command.name === name);
   const flown = has("BurnFlown");
   const doubted = (words: string) => (story: Story) =>
-    eventsIn(story, "Judged").some(({ situation }) => situation.conjunction?.doubt?.includes(words));
+    eventsIn(story, "Judged").some(({ ruleInputs }) => ruleInputs.conjunction?.doubt?.includes(words));
 
   it.each<[string, (story: Story) => unknown]>([
     ["a burn on standing authority", (story) => flown(story) && !has("Approved")(story)],
@@ -400,7 +400,7 @@ describe("the stories reach", () => {
     ["a burn on a constant link", (story) => flown(story) && !story.passes && !story.manualLink],
     [
       "a message that predates a burn",
-      (story) => flown(story) && has("WarningReceived", { predatesBurn: true })(story),
+      (story) => flown(story) && has("CdmReceived", { predatesBurn: true })(story),
     ],
     [
       "a second approver",
@@ -424,7 +424,7 @@ describe("the stories reach", () => {
     ["a clock that was put back", has("ClockCorrected")],
     ["a rejection", has("Rejected")],
     ["an expiry", has("Expired")],
-    ["a last call", has("LastCall")],
+    ["a last call", has("LastCallMade")],
     ["a handover", has("HandedOver")],
   ])("%s", (_, reached) => {
     expect(stories.filter(reached).length).toBeGreaterThan(0);

@@ -223,11 +223,11 @@ export class Story extends Timeline {
     const firing = this.#firing.get(fault);
     if (resolved && firing) {
       this.#firing.delete(fault);
-      this.submit({ type: "alertResolved", ...firing });
+      this.submit({ type: "resolveAlert", ...firing });
       return;
     }
     const alert = { id: `${this.events.length}`, series: fault, summary: fault, severity, at: this.now };
-    this.submit({ type: "alert", vehicle: this.state.id, subject: fault, alert, related: [] });
+    this.submit({ type: "receiveAlert", vehicle: this.state.id, subject: fault, alert, related: [] });
     this.#firing.set(fault, { incidentId: this.focus, alert });
   }
 

@@ -42,7 +42,9 @@ export class Timeline {
   submit(input: Input): Decision {
     const { now, fleet, manualLink } = this;
     const loaded = this.#loaded(({ id, subject }) =>
-      input.type === "warn" ? subject === input.subject : "incidentId" in input && id === input.incidentId,
+      input.type === "receiveCdm"
+        ? subject === input.subject
+        : "incidentId" in input && id === input.incidentId,
     );
     const decision = decide(loaded, input, { now, fleet, manualLink });
     const saved = new Map([...this.state.incidents, ...decision.state.incidents].map((one) => [one.id, one]));
@@ -91,7 +93,7 @@ export class Timeline {
   warn(given: WarningGiven = {}, subject = "debris"): this {
     this.#messages += 1;
     this.submit({
-      type: "warn",
+      type: "receiveCdm",
       vehicle: VEHICLE,
       subject,
       warning: warning(`${this.#messages}`, this.now, given),
