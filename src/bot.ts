@@ -11,6 +11,7 @@ import { VEHICLE_CHANGED } from "../handlers/views/notice.ts";
 import { DAY, type Instant } from "../physics/time.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { withTakeovers } from "../policy/rota/cover.ts";
+import { openEphemerides } from "./ephemerides.ts";
 import type { Models } from "./models.ts";
 import { type Dispatcher, type DispatcherOptions, startDispatcher } from "./queue/dispatcher.ts";
 import { enqueue } from "./queue/outbox.ts";
@@ -123,6 +124,7 @@ export async function startBot({
     notices: openNotices(database, nudge),
     audit: (head) => auditStore(database, head),
     ...openDocumentStores(database),
+    ephemerides: openEphemerides(database, () => services),
     posts: openPosts(database),
     backlog: paced ? openBacklog(database) : undefined,
     vitals: () => readVitals(database, now()),

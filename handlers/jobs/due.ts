@@ -108,6 +108,7 @@ export function chores(services: Pick<Services, "now" | "fleet" | "telemetryOf">
     job("warnOfRotaGaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     job("heartbeat", "bot", now, true),
     job("feeds", "sky", now, true),
+    job("checkEphemerides", "fleet", now),
     job("screen", "sky", now),
     job("handover", "rota", now),
     job("report", "week", now),

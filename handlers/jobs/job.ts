@@ -45,6 +45,7 @@ const QUEUE_OF = {
   alarms: "watch",
   screen: "sky",
   feeds: "sky",
+  checkEphemerides: "watch",
   warnOfRotaGaps: "slack",
   investigate: "model",
   brief: "model",

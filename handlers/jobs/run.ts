@@ -1,4 +1,5 @@
 import type { Instant } from "../../physics/time.ts";
+import { checkEphemerides } from "../ephemerides.ts";
 import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { submit } from "../submit.ts";
@@ -51,6 +52,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   alarms: takeAlarms,
   screen: screenFleetForConjunctions,
   feeds: fetchFeeds,
+  checkEphemerides,
   warnOfRotaGaps: warnOfGaps,
   ...CONSULTATIONS,
   handover: postHandover,

@@ -8,6 +8,7 @@ import type { Shift } from "../../policy/rota/rota.ts";
 import type { Job, QueueName } from "../jobs/job.ts";
 import type { Physics } from "../physics.ts";
 import type { DocumentStores } from "./documents.ts";
+import type { Ephemerides } from "./ephemerides.ts";
 import type { CommandLink, TelemetrySource } from "./ground.ts";
 import type { Audit, Locks, RuleSets, VehicleLogs } from "./logs.ts";
 import type { Pager } from "./pager.ts";
@@ -57,6 +58,7 @@ export interface Services extends DocumentStores {
   /** Undefined if nothing brings this vehicle's telemetry. */
   telemetryOf(vehicle: Vehicle): TelemetrySource | undefined;
   feeds?: Feeds;
+  ephemerides: Ephemerides;
   pager?: Pager;
   /** Tells an outside monitor that all is well. */
   heartbeat?(): Promise<void>;

@@ -22,6 +22,7 @@ export const GROUP_UNREADABLE =
   "❓ The approvers' user group cannot be read, so only those in fleet.yaml can decide";
 export const NOT_SCREENED = "❓ The scheduled screen could not cover the whole fleet";
 export const STALE_FEED = "❓ A feed has gone stale";
+export const EPHEMERIS_TROUBLE = "❓ An ephemeris cannot be used in full";
 export const ROTA_GAP = "📅 Nobody is on call for part of the day after tomorrow";
 export const TAKEOVER = "📟 The rota has changed";
 export const BURN_RECORDED = "🚀 A burn flown outside Gonogo was recorded";

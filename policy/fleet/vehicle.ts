@@ -126,6 +126,8 @@ export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"
   classes?: string[];
   /** Every name that it has had, oldest first, if it has had more than one. The store supplies them. */
   names?: string[];
+  /** The path of its OEM in the fleet folder. */
+  ephemerisFile?: string;
   /** Absent when the team keeps none. No rule reads it: the values that the models need are in their sections. */
   record?: BuildRecord;
 };

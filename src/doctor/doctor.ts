@@ -14,6 +14,7 @@ import {
   type DoctorOptions,
   type Installation,
 } from "./check.ts";
+import { checkEphemerisFiles } from "./ephemerides.ts";
 import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
 import { checkPaging } from "./paging.ts";
@@ -36,6 +37,7 @@ const CHECKS: Record<string, DoctorCheck> = {
   Slack: checkSlack,
   rota: checkRota,
   catalogue: checkCatalog,
+  ephemeris: checkEphemerisFiles,
   pager: checkPaging,
   store: checkStore,
   models: checkModels,

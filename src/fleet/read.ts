@@ -6,6 +6,7 @@ import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicl
 import type { KeptRecording } from "../../policy/flight-rules/simulation.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
 import { applyClasses, readClasses } from "./classes.ts";
+import { findEphemerisFiles } from "./ephemerides.ts";
 import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
 import { readRecord } from "./record.ts";
 import { readRecordings } from "./telemetry.ts";
@@ -44,6 +45,8 @@ async function readVehicles(
   const stems = files.map(({ stem }) => stem);
   const records = await foldersFor(stems, root.get("records"));
   const telemetry = await foldersFor(stems, root.get("telemetry"));
+  const ephemerides = await findEphemerisFiles(stems, root.get("ephemerides"));
+  coverage.read.push(...ephemerides.values());
   const classes = await readClasses(root.get("classes"));
 
   const vehicles: Vehicle[] = [];
@@ -54,6 +57,7 @@ async function readVehicles(
     const { source, used } = applyClasses(await parseYaml(path), classes);
     const vehicle: Vehicle = { ...validateYaml(source, vehicleSchema(record ?? NO_RECORD)), record };
     if (used.length > 0) vehicle.classes = used.map(({ name }) => name);
+    if (ephemerides.has(stem)) vehicle.ephemerisFile = ephemerides.get(stem);
     const twin = vehicles.find((other) => areConfused(other, vehicle));
     if (twin) throw new Error(`${path}: another file already has this name or catalogId (${twin.name})`);
     vehicles.push(vehicle);

@@ -109,4 +109,8 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
       where kind = released;
     `,
   },
+  {
+    name: "keep the ephemeris sent for each vehicle",
+    sql: "create table ephemerides (log_id text primary key, digest text not null, summary text not null, source text not null);",
+  },
 ];

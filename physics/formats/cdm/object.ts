@@ -1,3 +1,4 @@
+import type { ReferenceFrame } from "../../orbit/frames.ts";
 import { EARTH_RADIUS_M } from "../../orbit/frames.ts";
 import type { Body } from "../../probability/conjunction.ts";
 import type { Instant } from "../../time.ts";
@@ -14,7 +15,7 @@ import {
   refuse,
   required,
 } from "./fields.ts";
-import { readBody } from "./state-and-covariance.ts";
+import { readBody, readFrame } from "./state-and-covariance.ts";
 
 export interface CdmObject {
   /** The catalogue number, or the designator's text when it isn't one. */
@@ -38,6 +39,8 @@ export interface CdmObject {
   };
   /** The mean rate at which drag was measured to take energy from the orbit (SEDR), if it is above zero. */
   energyLossWPerKg?: number;
+  /** The frame that the message gave its state in. */
+  frame: ReferenceFrame;
   body: Body;
 }
 
@@ -73,6 +76,7 @@ export function readObject(section: CdmSection, tca: Instant): CdmObject {
     ...(lastObserved && { lastObservedFrom: readTime(section, lastObserved.key) }),
     ...(ephemeris && { ephemeris }),
     ...(energyLossWPerKg && { energyLossWPerKg }),
+    frame: readFrame(section),
     body,
   };
 }

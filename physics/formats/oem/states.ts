@@ -15,9 +15,9 @@ const MAX_DISTANCE_M = 1.5e9;
 const GAP_RAD = 2.6;
 /** No vehicle thrusts this hard for most of a file, but the Earth's rotation adds more to states in the wrong frame. */
 const WRONG_FRAME_MPS2 = 0.05;
-/** The slip of the velocity can be told only over steps this short, on which nothing thrusts. */
+/** The slip of the velocity can be told only over steps this short, on which nothing thrusts hard. */
 const SLIP_STEP_RAD = 0.35;
-const COASTING_MPS2 = 1e-3;
+const COASTING_MPS2 = 5e-3;
 
 /** How far round the orbit one point is from the next, roughly. */
 export const measureStepRad = (before: EphemerisPoint, after: EphemerisPoint): number =>

@@ -1,0 +1,121 @@
+import { createHash } from "node:crypto";
+import type { Burn } from "../physics/avoidance/burn.ts";
+import type { CdmObject } from "../physics/formats/cdm/cdm.ts";
+import type { CandidateFiles, CandidateRequest } from "../physics/formats/screenable.ts";
+import { DAY, HOUR, type Instant } from "../physics/time.ts";
+import { formatUtc } from "../policy/figures.ts";
+import { type EphemerisComparison, whyOutdated, whyShort, whyStale } from "../policy/fleet/ephemeris.ts";
+import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import type { OemText } from "./ports/ephemerides.ts";
+import type { Services } from "./ports/services.ts";
+import { EPHEMERIS_TROUBLE } from "./views/notice.ts";
+
+// What the bot does with a vehicle's own ephemeris.
+
+type Needs = Pick<Services, "now" | "fleet" | "logs" | "physics" | "ephemerides">;
+
+const DEFAULT_THRUST_ERROR_PCT = 3;
+
+/** Good enough for passes and sunlight. */
+export async function findFreshOem(services: Needs, vehicle: Vehicle): Promise<OemText | undefined> {
+  const { held } = await services.ephemerides.find(vehicle);
+  return held && !whyStale(held.summary, services.fleet, services.now()) ? held.oem : undefined;
+}
+
+/** Good enough to screen on, or else why not, as a phrase that can follow "our ephemeris". Empty if there is none. */
+export async function findCurrentOem(
+  services: Needs,
+  vehicle: Vehicle,
+): Promise<{ oem?: OemText; unusable?: string }> {
+  const { held, fileProblem } = await services.ephemerides.find(vehicle);
+  if (!held) return fileProblem ? { unusable: "cannot be read" } : {};
+  const { ledger } = await services.logs.state(vehicle.name);
+  const unusable =
+    whyStale(held.summary, services.fleet, services.now()) ?? whyOutdated(held.summary, ledger.lastBurnEndAt);
+  return unusable ? { unusable } : { oem: held.oem };
+}
+
+/** Undefined for a vehicle that has no ephemeris. */
+export async function compareWithOurs(
+  services: Needs,
+  vehicle: Vehicle,
+  { body, frame }: CdmObject,
+  tca: Instant,
+): Promise<EphemerisComparison | undefined> {
+  const { oem, unusable } = await findCurrentOem(services, vehicle);
+  if (!oem) return unusable ? { notCompared: unusable } : undefined;
+  const offset = await services.physics.compareWithEphemeris({ oem, at: tca, body, frame });
+  return offset ?? { notCompared: `does not cover ${formatUtc(tca)}` };
+}
+
+/** A provider gives this name back in each CDM. Its word CANDIDATE makes those a what-if, and the rest tells the option. */
+export function nameCandidate(catalogId: number | string, burns: Burn[]): string {
+  const figures = burns.map(({ startAt, durationS, deltaVMps: { r, t, n } }) => [
+    startAt,
+    durationS,
+    r,
+    t,
+    n,
+  ]);
+  return `GONOGO-CANDIDATE-${catalogId}-${createHash("sha256").update(figures.join(";")).digest("hex").slice(0, 12)}`;
+}
+
+export const describeCandidate = (
+  { name, catalogId, propulsion }: { name: string; catalogId: number | string } & Pick<Vehicle, "propulsion">,
+  burns: Burn[],
+  times: Pick<CandidateRequest, "now" | "tca">,
+): CandidateRequest => ({
+  ...times,
+  name,
+  catalogId,
+  burns,
+  messageId: nameCandidate(catalogId, burns),
+  thrustErrorPct: propulsion?.thrustErrorPct ?? DEFAULT_THRUST_ERROR_PCT,
+});
+
+/** Our ephemeris with these burns, as files for a provider to screen. Undefined for a vehicle that has no ephemeris. */
+export async function buildCandidate(
+  services: Needs,
+  vehicle: Vehicle,
+  burns: Burn[],
+  tca?: Instant,
+): Promise<CandidateFiles | undefined> {
+  const { oem, unusable } = await findCurrentOem(services, vehicle);
+  if (!oem) return unusable ? { status: "not_built", reason: `our ephemeris ${unusable}` } : undefined;
+  return services.physics.writeCandidate({
+    oem,
+    ...describeCandidate(vehicle, burns, { now: services.now(), tca }),
+  });
+}
+
+/** What keeps a vehicle's ephemeris from full use, as sentences. Undefined for a vehicle that has none. */
+export async function listEphemerisTroubles(
+  services: Needs,
+  vehicle: Vehicle,
+): Promise<string[] | undefined> {
+  const { held, fileProblem } = await services.ephemerides.find(vehicle);
+  if (!held) return fileProblem ? [fileProblem] : undefined;
+  const { unusable } = await findCurrentOem(services, vehicle);
+  const short = whyShort(held.summary, services.fleet, services.now());
+  const shortfall = unusable
+    ? `Its ephemeris ${unusable}, so screening uses its element set.`
+    : short && `Its ephemeris ${short}. For that time Gonogo uses a CDM's state or its element set.`;
+  return [fileProblem ?? [], shortfall ?? []].flat();
+}
+
+/** Tells the channel of each vehicle's trouble once a day. */
+export async function checkEphemerides(
+  services: Needs & Pick<Services, "receipts" | "notices">,
+): Promise<Instant | undefined> {
+  const now = services.now();
+  let nextAt: Instant | undefined;
+  for (const vehicle of services.fleet.vehicles) {
+    const troubles = await listEphemerisTroubles(services, vehicle);
+    if (troubles) nextAt = now + HOUR;
+    const key = `ephemeris/${logIdOf(vehicle)}/${Math.floor(now / DAY)}`;
+    if (!troubles?.length || (await services.receipts.find(key))) continue;
+    await services.notices.add(EPHEMERIS_TROUBLE, `${vehicle.name}: ${troubles.join(" ")}`, now);
+    await services.receipts.save(key, "told");
+  }
+  return nextAt;
+}
