@@ -8,13 +8,11 @@ import type { IncidentContext } from "../policy/incident/context.ts";
 import { conjunctionIn } from "./cdms.ts";
 import type { Surroundings } from "./physics.ts";
 import type { Services } from "./ports/services.ts";
+import type { DecisionServices } from "./submit.ts";
 
 // Gathers the catalogue, the fleet's other vehicles and the passes, as the physics workers need them.
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "cdms"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
 
 export const listCatalogs = ({ fleet, feeds }: Needs): string[] => [
   ...fleet.sky.catalogs,

@@ -6,26 +6,15 @@ import { buildReport } from "../archive.ts";
 import { loadOverview } from "../overview.ts";
 import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
+import type { DecisionServices } from "../submit.ts";
 import { handoverMessage } from "../views/home/overview.ts";
 import { ROTA_GAP } from "../views/notice.ts";
 import { reportCsv, reportMessage } from "../views/record/report.ts";
 
 // Scheduled posts: the handover, the weekly report and warnings of gaps in the rota.
 
-type Needs = Pick<
-  Services,
-  | "now"
-  | "fleet"
-  | "linkTo"
-  | "telemetryOf"
-  | "feeds"
-  | "logs"
-  | "rules"
-  | "notices"
-  | "pictures"
-  | "fleets"
-  | "receipts"
->;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "rules" | "notices" | "pictures" | "fleets" | "receipts">;
 
 const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;

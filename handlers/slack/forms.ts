@@ -2,11 +2,12 @@ import type { App } from "@slack/bolt";
 import { z } from "zod";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports/services.ts";
+import type { DecisionServices } from "../submit.ts";
 import type { ButtonTarget } from "../views/card/buttons.ts";
 import { FIELD, type FormId, readPlace } from "../views/card/modals.ts";
 import { readFormField, submitRequest } from "./private-replies.ts";
 
-type Needs = Pick<Services, "now" | "fleet" | "linkTo" | "telemetryOf" | "logs" | "log">;
+type Needs = DecisionServices & Pick<Services, "log">;
 
 /** Each form has one field. Its schema turns what was entered into a request, or says what is wrong with it. */
 type Form = (by: string, target: ButtonTarget) => z.ZodType<PersonRequest>;

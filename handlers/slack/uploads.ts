@@ -6,15 +6,13 @@ import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
 import { receiveCdms } from "../cdms.ts";
 import type { Services } from "../ports/services.ts";
+import type { DecisionServices } from "../submit.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "log" | "cdms"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms">;
 
 interface Upload {
   id: string;

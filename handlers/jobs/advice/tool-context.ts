@@ -6,15 +6,13 @@ import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { passesOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
+import type { DecisionServices } from "../../submit.ts";
 import { KIND_NAME, proposalPhrase } from "../../views/phrases.ts";
 import { readHistory } from "../history.ts";
 import { examineVehicle } from "../monitoring/detectors.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "rules" | "physics" | "log" | "cdms"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "physics" | "log" | "cdms">;
 
 /** What the model's tools get in place of the services: ways to read and to compute, and none to store or to send. */
 export function buildToolContext(services: Needs, context: IncidentContext): ToolContext {

@@ -5,12 +5,10 @@ import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { listCatalogs } from "../../catalog.ts";
 import { receiveCdms, receiveHit } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
+import type { DecisionServices } from "../../submit.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "notices" | "physics" | "cdms"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "notices" | "physics" | "cdms">;
 
 /** Screens the fleet against the catalogue, and opens incidents for what it finds. */
 export async function screenFleetForConjunctions(services: Needs): Promise<Instant | undefined> {

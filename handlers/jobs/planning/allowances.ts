@@ -13,13 +13,11 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
+import type { DecisionServices } from "../../submit.ts";
 
 // Planning for what the governing message leaves out: our earlier burns, and the approach's other series.
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "cdms"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
 
 /** The most times that the planner is run again with a lower target, to make room for burns that are in doubt. */
 const MOST_TIGHTENINGS = 2;

@@ -14,16 +14,14 @@ import { conjunctionIn } from "../../cdms.ts";
 import type { Chart } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
+import type { DecisionServices } from "../../submit.ts";
 import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
 // Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
 
-type Needs = Pick<
-  Services,
-  "now" | "fleet" | "linkTo" | "telemetryOf" | "feeds" | "logs" | "physics" | "log" | "cdms" | "pictures"
->;
+type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms" | "pictures">;
 
 type Maker = (services: Needs, context: IncidentContext, attachment: Attachment) => Promise<FileToShare[]>;
 

@@ -3,6 +3,7 @@ import { job } from "../../../handlers/jobs/job.ts";
 import { findUnrecordedCommand } from "../../../handlers/jobs/send-commands.ts";
 import type { Services } from "../../../handlers/ports/services.ts";
 import { readOwnPosts } from "../../../handlers/slack/posting/history.ts";
+import type { DecisionServices } from "../../../handlers/submit.ts";
 import { SECOND } from "../../../physics/time.ts";
 import { approachOf } from "../../../policy/conjunction/approach.ts";
 import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
@@ -14,10 +15,7 @@ import { isUsed } from "./restore.ts";
 // A disk snapshot that is put back leaves no mark on the store. But every post and every command is stored before
 // it leaves, so one that Slack or a ground system has, and the store has not, proves that history was lost.
 
-type Needs = Pick<
-  Services,
-  "now" | "clockIsWrong" | "fleet" | "linkTo" | "telemetryOf" | "enqueue" | "logs" | "locks" | "posts" | "log"
->;
+type Needs = DecisionServices & Pick<Services, "clockIsWrong" | "enqueue" | "locks" | "posts" | "log">;
 
 /** Slack allows about 50 reads of a thread a minute, and several processes may start together. */
 const MOST_THREADS = 20;
