@@ -11,6 +11,7 @@ const ADVICE = [
 ] as const;
 
 export const BURN = "collision_avoidance_burn";
+export const DRAG = "drag_avoidance";
 
 /** What a burn's command arguments can refer to, as `{startAt}` and so on. */
 export const BURN_VALUES = ["startAt", "durationS", "deltaVMps", "rMps", "tMps", "nMps"] as const;
@@ -96,6 +97,15 @@ function evidenceUsing(values: readonly string[]) {
     );
 }
 
+const DRAG_VALUES = ["startAt", "endAt"];
+const attitudeStep = commandUsing(DRAG_VALUES).extend({ doneWhen: evidenceUsing(DRAG_VALUES).optional() });
+
+/** Time-tagged commands that start a spell of high or low drag, and end it. */
+const dragAction = z.strictObject({
+  steps: z.strictObject({ high: attitudeStep, low: attitudeStep.optional(), nominal: attitudeStep }),
+  approvers,
+});
+
 function procedureUsing(values: readonly string[]) {
   const order = commandUsing(values).extend({
     name: word,
@@ -129,7 +139,11 @@ const procedures = Object.fromEntries(
 ) as Record<ProcedureName, z.ZodOptional<ReturnType<typeof procedureUsing>>>;
 
 /** A vehicle's vocabulary: the actions that it has commands for. */
-export const actions = z.strictObject({ [BURN]: burnAction.optional(), ...procedures });
+export const actions = z.strictObject({
+  [BURN]: burnAction.optional(),
+  [DRAG]: dragAction.optional(),
+  ...procedures,
+});
 
 export const procedureFor = (vocabulary: z.infer<typeof actions>, action: Action): Procedure | undefined =>
   action === BURN || isAdvice(action) ? undefined : vocabulary[action];

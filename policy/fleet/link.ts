@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Action, type actions, BURN, type CommandTemplate } from "./actions.ts";
+import { type Action, type actions, BURN, type CommandTemplate, DRAG } from "./actions.ts";
 import { oneOf } from "./fields.ts";
 
 // How a vehicle's commands reach it. Addresses and secrets are not here: they come from the environment.
@@ -91,7 +91,7 @@ const comparesTime = ({
 export function templatesIn(
   vocabulary: Vocabulary,
 ): (CommandTemplate & { action: Action; readings: string[]; timeReading?: boolean })[] {
-  const { [BURN]: avoidance, ...procedures } = vocabulary;
+  const { [BURN]: avoidance, [DRAG]: drag, ...procedures } = vocabulary;
   const burnSteps = Object.entries(avoidance?.steps ?? {}).flatMap(([step, template]) =>
     [template, template.undo].map((one) => ({
       ...one,
@@ -109,7 +109,13 @@ export function templatesIn(
         timeReading: comparesTime(one.doneWhen),
       })),
   );
-  return [...burnSteps, ...procedureSteps];
+  const dragSteps = Object.values(drag?.steps ?? {}).map(({ doneWhen, ...step }) => ({
+    ...step,
+    action: DRAG as Action,
+    readings: doneWhen ? [doneWhen.field] : [],
+    timeReading: doneWhen && comparesTime(doneWhen),
+  }));
+  return [...burnSteps, ...dragSteps, ...procedureSteps];
 }
 
 /** The commands that need a time tag, and have no argument of their own for it. */

@@ -19,7 +19,7 @@ const authorityOf = ({ actions }: Vehicle) =>
   Object.entries(actions).map(([action, grant]) => ({
     action,
     approvers: grant.approvers,
-    standing: grant.standing ?? false,
+    standing: ("standing" in grant && grant.standing) || false,
     ranges: "ranges" in grant ? grant.ranges : {},
   }));
 

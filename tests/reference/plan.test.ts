@@ -1,10 +1,6 @@
-import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { describe, expect, it } from "vitest";
 import { applyBurns, type Burn } from "../../physics/avoidance/burn.ts";
 import { setUpProblem } from "../../physics/avoidance/problem.ts";
-import { readCdms } from "../../physics/formats/cdm/cdm.ts";
-import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { magnitude, type Rtn } from "../../physics/orbit/vector.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { pc2d } from "../../physics/probability/encounter-plane.ts";
@@ -13,27 +9,9 @@ import { HOUR, MINUTE, SECOND } from "../../physics/time.ts";
 import { runPlan } from "../cli/run-plan.ts";
 import { planBurns, withThrust } from "../physics/avoidance/burn-cases.ts";
 import { secondOpinion, simplerOpinions } from "../physics/probability/second-opinion.ts";
+import { path, red } from "./red-messages.ts";
 
 const TARGET_PC = 3.2e-6;
-const path = (file: string) =>
-  fileURLToPath(new URL(`../../../shared/reference/cdm/${file}`, import.meta.url));
-
-/** The real messages that are red by the published 2D or Monte Carlo figure. */
-const red = readFileSync(path("expected.csv"), "utf8")
-  .split("\n")
-  .map((line) => line.split(","))
-  .filter(
-    ([file, , ...pcs]) =>
-      /^(nasa-operational|cspoc)/.test(`${file}`) && pcs.slice(0, 2).some((pc) => +pc >= 1e-4),
-  )
-  .flatMap(([file = "", hbrM]) =>
-    readCdms(readFileSync(path(file), "utf8")).map((cdm) => ({
-      name: file.replace(/^.*\//, "").slice(0, 24),
-      file,
-      conjunction: conjunctionOf(cdm, 0, Number(hbrM)),
-      earliestStartAt: cdm.createdAt + 30 * MINUTE,
-    })),
-  );
 
 async function offered(file: string) {
   const { options } = JSON.parse(await runPlan(path(file), "--json"));

@@ -59,22 +59,62 @@ function fly(start: Six, seconds: number, j2Term = J2_TERM, thrust?: Triple): Si
   return state;
 }
 
-function stateAfter(
-  { ours, tca }: Conjunction,
-  { startAt, durationS, deltaVMps: { r, t, n } }: Burn,
-  j2Term = J2_TERM,
-): Six {
-  const coastS = (tca - startAt) / 1000 - durationS;
-  const ignition = fly(stateOf(ours), -coastS - durationS, j2Term);
-  const cutoff =
-    durationS > 0
-      ? fly(ignition, durationS, j2Term, [r / durationS, t / durationS, n / durationS])
-      : pushed(ignition, ignition, [r, t, n]);
-  return plus(
-    stateOf(ours),
-    plus(fly(cutoff, coastS, j2Term), fly(fly(ignition, durationS, j2Term), coastS, j2Term), -1),
-    1,
+function stateAfter({ ours, tca }: Conjunction, given: Burn | Burn[], j2Term = J2_TERM): Six {
+  const burns = [given].flat();
+  const ignition = fly(stateOf(ours), (burns[0].startAt - tca) / 1000, j2Term);
+  let [burned, coasted] = [ignition, ignition];
+  for (const [
+    index,
+    {
+      startAt,
+      durationS,
+      deltaVMps: { r, t, n },
+    },
+  ] of burns.entries()) {
+    const coastS = ((burns[index + 1]?.startAt ?? tca) - startAt) / 1000 - durationS;
+    const cutoff =
+      durationS > 0
+        ? fly(burned, durationS, j2Term, [r / durationS, t / durationS, n / durationS])
+        : pushed(burned, burned, [r, t, n]);
+    burned = fly(cutoff, coastS, j2Term);
+    coasted = fly(fly(coasted, durationS, j2Term), coastS, j2Term);
+  }
+  return plus(stateOf(ours), plus(burned, coasted, -1), 1);
+}
+
+/** How far ahead along its track some burns have put the vehicle at any time after them. */
+export function secondOffsetM(conjunction: Conjunction, burns: Burn[], at: number): number {
+  const unburned = fly(stateOf(conjunction.ours), (at - conjunction.tca) / 1000);
+  const ours = { ...conjunction.ours, positionM: place(unburned), velocityMps: motion(unburned) };
+  return inner(
+    place(plus(stateAfter({ ...conjunction, ours, tca: at }, burns), unburned, -1)),
+    localAxes(unburned)[1],
   );
+}
+
+/** The Astronomical Almanac's low-precision Sun, in the equator and equinox of date. */
+function towardsSun(at: number): Triple {
+  const [days, degree] = [(at - Date.UTC(2000, 0, 1, 12)) / 86_400_000, Math.PI / 180];
+  const anomaly = (357.528 + 0.9856003 * days) * degree;
+  const longitude =
+    (280.46 + 0.9856474 * days + 1.915 * Math.sin(anomaly) + 0.02 * Math.sin(2 * anomaly)) * degree;
+  const tilt = 23.437 * degree;
+  return [Math.cos(longitude), Math.cos(tilt) * Math.sin(longitude), Math.sin(tilt) * Math.sin(longitude)];
+}
+
+/** A test of whether the unburned vehicle stays out of a cylindrical shadow, looked at every few seconds. */
+export function sunlightCheck({ ours, tca }: Conjunction): (startAt: number, durationS: number) => boolean {
+  let [state, at] = [stateOf(ours), tca];
+  return (startAt, durationS) => {
+    const steps = Math.ceil(durationS / STEP_S);
+    for (let step = 0; step <= steps; step++) {
+      const next = startAt + (1000 * durationS * step) / Math.max(steps, 1);
+      [state, at] = [fly(state, (next - at) / 1000), next];
+      const [here, sunwardM] = [place(state), inner(place(state), towardsSun(at))];
+      if (sunwardM < 0 && inner(here, here) - sunwardM ** 2 < 6_378_137 ** 2) return false;
+    }
+    return true;
+  };
 }
 
 /** Walks downhill in distance, in ever shorter strides. */
@@ -125,10 +165,10 @@ function planePc(conjunction: Conjunction, ours: Six, other: Six): number {
   return overDisc(inner(place(relative), x), both(x, x), both(x, y), both(y, y), conjunction.hbrM);
 }
 
-/** What a burn leads to, with each covariance held fixed in its object's own axes. */
+/** What a burn or several lead to, with each covariance held fixed in its object's own axes. */
 export function secondOpinion(
   conjunction: Conjunction,
-  burn: Burn,
+  burn: Burn | Burn[],
 ): { missM: number; pc2d: number; tca: number } {
   const { ours, other, shiftS } = closest(stateAfter(conjunction, burn), stateOf(conjunction.other));
   return {
