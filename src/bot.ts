@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { withDailyBudget } from "../agent/model/budget.ts";
-import { chores } from "../handlers/jobs/due.ts";
+import { listRecurringJobs } from "../handlers/jobs/due.ts";
 import { type Job, job, type QueueName } from "../handlers/jobs/job.ts";
 import { runJob } from "../handlers/jobs/run.ts";
 import type { Feeds, Services } from "../handlers/ports/services.ts";
@@ -157,7 +157,7 @@ export async function startBot({
   await ensureStoreChecked();
   await refresh();
   await announce(registered.changes);
-  await enqueue(database, chores(services));
+  await enqueue(database, listRecurringJobs(services));
   if ((await services.locks.all()).length > 0) await enqueueLockNotice(database);
   const run = async (due: Job) => {
     await ensureStoreChecked();
@@ -178,7 +178,7 @@ export async function startBot({
       if (!sameScreening) services.feeds = feeds ?? services.feeds;
       await refresh();
       await announce(changes);
-      if (!sameScreening) await enqueue(database, chores(services)).then(nudge);
+      if (!sameScreening) await enqueue(database, listRecurringJobs(services)).then(nudge);
     },
     nextDueAt: () => started.nextDueAt(),
     async settle() {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { coastingPressures, hourly, pressureTrend } from "../../physics/subsystems/leak.ts";
+import { averageByHour, coastingPressures, pressureTrend } from "../../physics/subsystems/leak.ts";
 import { averaged, mean, type Series } from "../../physics/telemetry/series.ts";
 import { fitSharedSlope, type Trend } from "../../physics/telemetry/trend.ts";
 import { DAY, HOUR, MINUTE, type Span } from "../../physics/time.ts";
@@ -37,7 +37,7 @@ async function trendOf(
   if (tank && field === "tankPressurePsia") {
     const [tempC, lastBurnAt] = await Promise.all([history("tankTempC", span), history("lastBurnAt", span)]);
     const stretches = coastingPressures({ ...tank, massKg }, { pressurePsia: series, tempC, lastBurnAt });
-    return pressureTrend(hourly(stretches), span, LEAST_FREEDOM);
+    return pressureTrend(averageByHour(stretches), span, LEAST_FREEDOM);
   }
   // Most readings swing with the orbit. The first and last means are of part of one, and would tilt the line.
   const means = orbitMin ? averaged(series, orbitMin * MINUTE).slice(1, -1) : series;

@@ -35,7 +35,11 @@ function nextLookAt(command: Command, { proposal }: Sequence, now: Instant, look
 }
 
 /** When the ground link is next needed: to send a command, or at `lookAt` to follow one. */
-export function commandingAt(incident: Incident, now: Instant, lookAt: Instant = now): Instant | undefined {
+export function nextCommandingAt(
+  incident: Incident,
+  now: Instant,
+  lookAt: Instant = now,
+): Instant | undefined {
   const sequence = liveSequence(incident);
   if (!sequence || sequence.manual) return undefined;
   const times = releasableCommands(incident, now).map(({ at }) => at);
@@ -73,7 +77,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted ? now : undefined],
-    ["command", commandingAt(incident, now) ?? observingAt(incident, now)],
+    ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>
     dueAt === undefined ? [] : [job(kind, incident.id, dueAt, isUrgent(incident))],
@@ -96,7 +100,7 @@ export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Jo
 }
 
 /** The jobs that recur. Each names its own next time. */
-export function chores(services: Pick<Services, "now" | "fleet" | "telemetryOf">): Job[] {
+export function listRecurringJobs(services: Pick<Services, "now" | "fleet" | "telemetryOf">): Job[] {
   const now = services.now();
 
   return [

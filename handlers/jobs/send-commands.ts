@@ -22,7 +22,7 @@ import {
   submitToIncident,
   telemetryFor,
 } from "../submit.ts";
-import { commandingAt, listSentByHand, observingAt } from "./due.ts";
+import { listSentByHand, nextCommandingAt, observingAt } from "./due.ts";
 
 type Needs = DecisionServices & Pick<Services, "clockIsWrong" | "log">;
 
@@ -33,7 +33,7 @@ const SEND_WITHIN = 15 * SECOND;
 const IN_TRANSIT = 60 * SECOND;
 
 /** An incident's active commands as they stand now, or those that `select` picks. */
-async function outgoing(services: Needs, incidentId: string, select = activeCommands) {
+async function loadOutgoing(services: Needs, incidentId: string, select = activeCommands) {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
   const sequence = incident && liveSequence(incident);
   if (!sequence || sequence.manual) return [];
@@ -51,10 +51,10 @@ async function outgoing(services: Needs, incidentId: string, select = activeComm
   }));
 }
 
-const report = (services: Needs, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
+const reportDelivery = (services: Needs, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
   submitToIncident(services, { type: "delivered", incidentId, commandId: id, ...delivery });
 
-function unanswered(services: Needs, { id }: OutgoingCommand, error: unknown): Delivery {
+function toUnknownDelivery(services: Needs, { id }: OutgoingCommand, error: unknown): Delivery {
   services.log.error({ err: error, commandId: id }, "the ground link gave no answer");
   return { status: "unknown", reason: "the ground link gave no answer" };
 }
@@ -67,12 +67,12 @@ async function send(services: Needs, link: CommandLink, waiting: OutgoingCommand
   const one: OutgoingCommand = { ...waiting, status: "intended", since };
   // A machine that was suspended wakes to a step of its clock, and cannot yet tell how long it slept.
   if (services.now() > since + SEND_WITHIN || (!one.undoes && services.clockIsWrong?.()))
-    await report(services, one, { status: "not_sent", reason: "the bot was held up" });
+    await reportDelivery(services, one, { status: "not_sent", reason: "the bot was held up" });
   else
-    await report(
+    await reportDelivery(
       services,
       one,
-      await link.send(vehicle, one).catch((error) => unanswered(services, one, error)),
+      await link.send(vehicle, one).catch((error) => toUnknownDelivery(services, one, error)),
     );
 }
 
@@ -85,8 +85,8 @@ async function follow(
   const ask = (one.unwanted && link.withdraw) || link.lookUp;
   const unheard = one.status === "intended" || one.status === "unknown";
   const mayYetArrive = unheard && services.now() < (one.intendedAt ?? 0) + IN_TRANSIT;
-  const found = await ask(one.vehicle, one).catch((error) => unanswered(services, one, error));
-  if (found.status !== "not_sent" || !mayYetArrive) await report(services, one, found);
+  const found = await ask(one.vehicle, one).catch((error) => toUnknownDelivery(services, one, error));
+  if (found.status !== "not_sent" || !mayYetArrive) await reportDelivery(services, one, found);
 }
 
 async function observe(services: Needs, vehicle: string, incidentId: string): Promise<void> {
@@ -115,7 +115,7 @@ export async function findUnrecordedCommand(
   incidentId: string,
 ): Promise<string | undefined> {
   const unrequested = () =>
-    outgoing(services, incidentId, (sequence) => listUnrequested(sequence, services.now()));
+    loadOutgoing(services, incidentId, (sequence) => listUnrequested(sequence, services.now()));
   for (const one of await unrequested()) {
     const found = await linkOf(services, one.vehicle)?.lookUp(one.vehicle, { ...one, since: services.now() });
     if (!found || found.status === "unknown") continue;
@@ -136,13 +136,13 @@ export async function sendCommands(services: Needs, incidentId: string): Promise
   const link = incident && linkOf(services, incident.vehicle);
   if (!link) return undefined;
 
-  const active = await outgoing(services, incidentId);
+  const active = await loadOutgoing(services, incidentId);
   for (const one of active) {
     if (one.status === "waiting") await send(services, link, one);
     else if (isInFlight(one) && !one.claimedBy) await follow(services, link, one);
   }
   if (active.some(isInFlight)) await observe(services, incident.vehicle, incidentId);
   const lookAt = services.now() + LOOK_EVERY;
-  const nextAt = commandingAt(incident, services.now(), lookAt);
+  const nextAt = nextCommandingAt(incident, services.now(), lookAt);
   return link.acknowledges && active.some(isInFlight) ? Math.min(lookAt, nextAt ?? lookAt) : nextAt;
 }

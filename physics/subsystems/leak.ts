@@ -22,7 +22,8 @@ export function coastingPressures(
   );
 }
 
-export const hourly = (stretches: Series[]): Series[] => stretches.map((stretch) => averaged(stretch, HOUR));
+export const averageByHour = (stretches: Series[]): Series[] =>
+  stretches.map((stretch) => averaged(stretch, HOUR));
 
 /** The change of pressure in psi a day over a span, if it holds enough samples. */
 export const pressureTrend = (stretches: Series[], span: Span, leastFreedom: number): Trend | undefined =>

@@ -41,9 +41,9 @@ const NO_MODEL: ModelText = { status: "unavailable", cause: "no_model" };
 
 /** Kp comes every three hours. */
 const RECHECK_AFTER = 3 * HOUR;
-const DOSSIER_KEEPS = 7 * DAY;
+const DOSSIER_LIFETIME = 7 * DAY;
 
-function liveWarning({ incident, vehicle }: IncidentContext): CdmAssessment | undefined {
+function liveAssessment({ incident, vehicle }: IncidentContext): CdmAssessment | undefined {
   const warning = governingAssessment(incident);
   return vehicle && incident.closedAt === undefined && warning?.notable ? warning : undefined;
 }
@@ -60,7 +60,7 @@ async function bringUpToDate(services: Needs, before: IncidentContext, text: Mod
   return { ...text, facts, statusLine: writeStatusLine(after) };
 }
 
-const investigating: Task = (services, context) => {
+const prepareInvestigation: Task = (services, context) => {
   const { agent } = services;
   if (!agent || !wantsInvestigation(context)) return undefined;
   return async () => {
@@ -71,7 +71,7 @@ const investigating: Task = (services, context) => {
   };
 };
 
-const briefing: Task = (services, context) => {
+const prepareBrief: Task = (services, context) => {
   const { agent } = services;
   if (!wantsBrief(context, agent !== undefined)) return undefined;
   return async () => {
@@ -91,7 +91,7 @@ const briefing: Task = (services, context) => {
   };
 };
 
-const answering: Task = (services, context) => {
+const prepareAnswer: Task = (services, context) => {
   const [question] = adviceOf(context.incident).unanswered;
   if (!question) return undefined;
   return async () => {
@@ -111,9 +111,9 @@ const answering: Task = (services, context) => {
   };
 };
 
-const drafting: Task = (services, context) => {
+const prepareOperatorMessage: Task = (services, context) => {
   const { agent } = services;
-  const warning = liveWarning(context);
+  const warning = liveAssessment(context);
   if (!agent || !warning || !needsCoordination(context) || adviceOf(context.incident).messageDrafted)
     return undefined;
   return async () => {
@@ -124,13 +124,13 @@ const drafting: Task = (services, context) => {
   };
 };
 
-const researching: Task = ({ agent, dossiers }, context) => {
-  const other = liveWarning(context)?.other;
+const prepareDossier: Task = ({ agent, dossiers }, context) => {
+  const other = liveAssessment(context)?.other;
   const search = agent?.search;
   if (!search || !other || other.type === "debris" || adviceOf(context.incident).claims) return undefined;
   return async () => {
     const conversation = new Conversation(agent);
-    const key = `${other.id}:${Math.floor(context.now / DOSSIER_KEEPS)}`;
+    const key = `${other.id}:${Math.floor(context.now / DOSSIER_LIFETIME)}`;
     const compile = async () => {
       const dossier = await compileDossier(conversation, search, other);
       await dossiers.save(key, dossier);
@@ -143,9 +143,9 @@ const researching: Task = ({ agent, dossiers }, context) => {
   };
 };
 
-const sunReading: Task = (services, context) => {
+const prepareSunReading: Task = (services, context) => {
   const { agent, feeds } = services;
-  const tca = liveWarning(context)?.tca;
+  const tca = liveAssessment(context)?.tca;
   const { sun } = adviceOf(context.incident);
   const sunImage = agent?.sunImage;
   if (!sunImage || tca === undefined || (sun && sun.recheckAt === undefined)) return undefined;
@@ -170,12 +170,12 @@ const sunReading: Task = (services, context) => {
 };
 
 const TASKS = {
-  investigate: investigating,
-  brief: briefing,
-  answer: answering,
-  draft: drafting,
-  dossier: researching,
-  sun: sunReading,
+  investigate: prepareInvestigation,
+  brief: prepareBrief,
+  answer: prepareAnswer,
+  draft: prepareOperatorMessage,
+  dossier: prepareDossier,
+  sun: prepareSunReading,
 };
 
 type TaskKind = keyof typeof TASKS;

@@ -1,4 +1,4 @@
-import { coastingPressures, hourly, pressureTrend } from "../../../physics/subsystems/leak.ts";
+import { averageByHour, coastingPressures, pressureTrend } from "../../../physics/subsystems/leak.ts";
 import { afterBurning, leakSccS, leftAfterMps, type Tank } from "../../../physics/subsystems/tank.ts";
 import { median, type Series, within } from "../../../physics/telemetry/series.ts";
 import type { Trend } from "../../../physics/telemetry/trend.ts";
@@ -58,7 +58,7 @@ function leakIn(stretches: Series[], section: Section, now: Instant): Leak | und
   const recent = pressureTrend(stretches, { from: seenAt - RECENTLY, to: seenAt }, 6);
   if (recent && falls(recent, urgentPsiPerDay)) return { ...recent, over: "3 h", pressurePsia, urgent: true };
 
-  const hours = hourly(stretches);
+  const hours = averageByHour(stretches);
   const weeks = Array.from({ length: HOLD_HOURS }, (_, back) => {
     const to = lastWhole(HOUR, seenAt) - back * HOUR;
     return pressureTrend(hours, { from: to - WEEK, to }, LEAST_HOURS);
@@ -133,7 +133,7 @@ function examine(vehicle: Vehicle, section: Section, examination: DetectorInput)
     tempC: series("tankTempC"),
     lastBurnAt: series("lastBurnAt"),
   });
-  const known = pressureTrend(hourly(stretches), { from: now - WEEK, to: now }, LEAST_HOURS);
+  const known = pressureTrend(averageByHour(stretches), { from: now - WEEK, to: now }, LEAST_HOURS);
   const blind = known ? undefined : `a trend needs ${LEAST_HOURS} h of tank pressure in the last week`;
 
   // Once the leak is isolated only later samples count. If they fall too, the procedure has been tried.

@@ -79,7 +79,7 @@ async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promis
     except: cdm.objects.flatMap(({ id }) => (typeof id === "number" ? [{ id, tca: cdm.tca }] : [])),
   });
   const company = { neighbours: [], redPc: setting.redPc, rescreen };
-  return { ...setting, cdm, now, risk, ...verdictOn(conjunction, risk, setting, company) };
+  return { ...setting, cdm, now, risk, ...judgeOption(conjunction, risk, setting, company) };
 }
 
 function genericSetting(cdm: Cdm, now: Instant, explicitM: number | undefined): Setting {
@@ -144,7 +144,7 @@ function describeGoal({ targetPc, leastMissM }: BurnLimits): string {
   return `the target of ${formatProbability(targetPc)}${miss}`;
 }
 
-function verdictOn(
+function judgeOption(
   conjunction: Conjunction,
   risk: Risk,
   { limits, targetPc }: Setting,

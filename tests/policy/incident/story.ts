@@ -1,4 +1,4 @@
-import { commandingAt } from "../../../handlers/jobs/due.ts";
+import { nextCommandingAt } from "../../../handlers/jobs/due.ts";
 import { HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import type { Alert } from "../../../policy/anomaly/fault.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
@@ -267,7 +267,7 @@ export class Story extends Timeline {
       if (this.now >= end) return;
       const live = this.state.incidents.filter(liveSequence);
       const looks = live.map(
-        (one) => commandingAt(one, this.now, this.now + 2 * MINUTE) ?? this.now + 20 * MINUTE,
+        (one) => nextCommandingAt(one, this.now, this.now + 2 * MINUTE) ?? this.now + 20 * MINUTE,
       );
       this.now = Math.min(
         end,
