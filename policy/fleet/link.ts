@@ -59,8 +59,15 @@ const cosmos = z.strictObject({
   alarms: oneOf(["yellow", "red", "none"]).default("yellow"),
 });
 
-export const link = z
-  .discriminatedUnion(
+/** A section whose `kind` may be in any letter case, as products spell their own names. */
+export const withAnyCaseKind = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((section) => {
+    const { kind } = Object(section);
+    return typeof kind === "string" ? { ...Object(section), kind: kind.trim().toLowerCase() } : section;
+  }, schema);
+
+export const link = withAnyCaseKind(
+  z.discriminatedUnion(
     "kind",
     [
       z.strictObject({ kind: z.literal("manual") }),
@@ -69,8 +76,8 @@ export const link = z
       z.strictObject({ kind: z.literal("webhook"), server }),
     ],
     "expected kind: manual, yamcs, cosmos or webhook",
-  )
-  .default({ kind: "manual" });
+  ),
+).default({ kind: "manual" });
 
 export type YamcsChoice = z.infer<typeof yamcs>;
 export type CosmosChoice = z.infer<typeof cosmos>;

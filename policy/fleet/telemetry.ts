@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type AsBuilt, figure, valueOn } from "./as-built.ts";
 import { flag, line } from "./fields.ts";
-import { server } from "./link.ts";
+import { server, withAnyCaseKind } from "./link.ts";
 import { flownValue } from "./record/measured.ts";
 import { type BuildRecord, rowWithId, sameId } from "./record/tables.ts";
 import { convertUnit } from "./record/units.ts";
@@ -12,28 +12,30 @@ const MAX_CHANNELS = 2000;
 
 const query = z.string().trim().min(1).max(2000);
 
-export const telemetry = z.discriminatedUnion(
-  "kind",
-  [
-    z.strictObject({ kind: z.literal("link") }),
-    z.strictObject({
-      kind: z.literal("prometheus"),
-      server,
-      /** A query for when the newest packet was generated, in seconds since 1970. It dates scraped values. */
-      generatedAt: query.optional(),
-    }),
-    z.strictObject({
-      kind: z.literal("influxdb"),
-      server,
-      database: line,
-      retentionPolicy: line.optional(),
-      /** Where a field is found if its `source` names no measurement. */
-      measurement: line.optional(),
-      /** What tells this vehicle's points from another's. */
-      tags: z.record(line, z.union([line, z.number().transform(String)])).default({}),
-    }),
-  ],
-  "expected kind: link, prometheus or influxdb",
+export const telemetry = withAnyCaseKind(
+  z.discriminatedUnion(
+    "kind",
+    [
+      z.strictObject({ kind: z.literal("link") }),
+      z.strictObject({
+        kind: z.literal("prometheus"),
+        server,
+        /** A query for when the newest packet was generated, in seconds since 1970. It dates scraped values. */
+        generatedAt: query.optional(),
+      }),
+      z.strictObject({
+        kind: z.literal("influxdb"),
+        server,
+        database: line,
+        retentionPolicy: line.optional(),
+        /** Where a field is found if its `source` names no measurement. */
+        measurement: line.optional(),
+        /** What tells this vehicle's points from another's. */
+        tags: z.record(line, z.union([line, z.number().transform(String)])).default({}),
+      }),
+    ],
+    "expected kind: link, prometheus or influxdb",
+  ),
 );
 
 export type TelemetryChoice<Kind> = Extract<z.infer<typeof telemetry>, { kind: Kind }>;

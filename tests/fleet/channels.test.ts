@@ -79,10 +79,10 @@ test("a source must be a name that the link knows, unless the telemetry is in a 
   const actions = { enter_safe_mode: { steps: [{ name: "safe", command: "SAFE", doneWhen }] } };
   const channels = { safe: { source: 'safe{sat="3"}' } };
   const yamcs = { kind: "yamcs", instance: "sat", spaceSystem: "/SAT" };
-  const cosmos = { kind: "cosmos", target: "EP3" };
+  const cosmos = { kind: "COSMOS", target: "EP3" };
   expect(complaint({ actions, channels, link: yamcs })).toContain("expected a Yamcs name");
   expect(complaint({ actions, channels, link: cosmos })).toContain("expected a COSMOS packet and item");
   expect(complaint({ actions, link: cosmos })).toContain("needs a source for safe");
   expect(parse({ actions, link: yamcs, channels: { safe: { source: "Safe" } } }).success).toBe(true);
-  expect(parse({ actions, channels, link: yamcs, telemetry: { kind: "prometheus" } }).success).toBe(true);
+  expect(parse({ actions, channels, link: yamcs, telemetry: { kind: "Prometheus" } }).success).toBe(true);
 });
