@@ -20,9 +20,15 @@ const COMMANDS = {
   },
   BURN_LOAD: {
     hazardous: true,
-    items: [{ name: "START", data_type: "STRING" }, number("SECONDS", "FLOAT", 0, 900)],
+    items: [
+      { name: "START", data_type: "STRING" },
+      number("SECONDS", "FLOAT", 0, 900),
+      ...["DV_R", "DV_T", "DV_N"].map((name) => ({ name, data_type: "FLOAT" })),
+    ],
   },
   BURN_DELETE: { items: [] },
+  CATBED_HEATER_ON: { items: [] },
+  CATBED_HEATER_OFF: { items: [] },
   MODE_SAFE: { restricted: true, items: [] },
   OLD: { disabled: true, items: [] },
 };

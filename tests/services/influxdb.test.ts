@@ -1,6 +1,8 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE, SECOND } from "../../physics/time.ts";
 import { checkTelemetry } from "../../src/telemetry/check.ts";
+import { openTelemetry } from "../../src/telemetry/sources.ts";
+import { controlRoom, ONCALL, T } from "../end-to-end/control-room.ts";
 import { telemetryOf, vehicleWith } from "../telemetry/vehicle.ts";
 import { startInfluxDb } from "./telemetry-servers.ts";
 
@@ -83,4 +85,32 @@ test("doctor reads each channel, and shows no password when one is refused", asy
     "false: InfluxDB answered 401: authorization failed",
   ]);
   expect(await check(influx.env, { database: "flet" })).toEqual([expect.stringMatching(/^false: .*flet/)]);
+});
+
+describe("the whole bot, on the manual link", () => {
+  const room = controlRoom();
+
+  test("confirms a preheat from a point that was generated after it, and not from an older one", async () => {
+    const vehicle = vehicleWith({ ...CHOICE, measurement: "prop" }, {}, { name: "KESTREL-1" });
+    const linking = () =>
+      openTelemetry(
+        influx.env,
+        () => undefined,
+        () => room.sandbox.now,
+      )(vehicle);
+    await influx.write([
+      `prop,sat=KESTREL-1 bedTempC=330 ${T(38)}`,
+      `prop,sat=KESTREL-1 bedTempC=316 ${T(69)}`,
+    ]);
+    await room.begin({ linking });
+    await room.warn();
+    await room.tap("approve");
+    await room.at(39);
+    await room.tap("claim");
+    await room.tap("sent", { on: room.privateTo(ONCALL).at(-1) });
+    await room.at(68);
+    expect(room.said()).not.toContain("Bed at 315 °C at");
+    await room.at(70);
+    expect(room.said()).toMatch(/Bed at 315 °C at 04:(09|10).*somebody must send burn by hand/s);
+  });
 });
