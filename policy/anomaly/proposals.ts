@@ -1,6 +1,7 @@
 import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import { vehicleNamed } from "../fleet/fleet.ts";
+import { hasPasses } from "../fleet/schedule.ts";
 import { contextAfter, type DecisionContext, type IncidentContext, type Route } from "../incident/context.ts";
 import type { EventOf, NewEvent } from "../incident/events.ts";
 import { type Incident, liveSequence, openOffer, type VehicleState } from "../incident/incident.ts";
@@ -62,7 +63,7 @@ export function proposeRemedy(
   if (!remedy || !vehicle) return ESCALATE;
   const bare: Proposal = { action: remedy.action, source: remedy.source ?? "runbook", remedy };
   const direct = planRemedy(vehicle, remedy, now);
-  if (vehicle.stations.length > 0 && !passes) {
+  if (hasPasses(vehicle) && !passes) {
     return {
       ...bare,
       obstacle: "the passes are unknown, because the catalogue has no fresh orbit for this vehicle",

@@ -22,3 +22,14 @@ export type Activity = z.infer<typeof activity> & {
   /** Set on the slot that an activity is being moved to, until the move is confirmed: the start that it still has. */
   movingFrom?: Instant;
 };
+
+/** A pass that the team has booked with a ground station. */
+export interface Contact {
+  station: string;
+  from: Instant;
+  to: Instant;
+}
+
+/** Whether a vehicle can be reached only during passes, booked or predicted. Otherwise its link is constant. */
+export const hasPasses = ({ stations, contacts }: { stations: unknown[]; contacts?: Contact[] }): boolean =>
+  contacts !== undefined || stations.length > 0;

@@ -1,4 +1,5 @@
 import type { Fleet } from "../fleet/fleet.ts";
+import { hasPasses } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { RuleValidation } from "./events.ts";
 import { checkSchema } from "./rule.ts";
@@ -10,12 +11,10 @@ export const recordingsOf = (fleet: Fleet, { name }: Vehicle, kind: "healthy" | 
   );
 
 /** Every setting that a simulation uses, so that a change to one can be told. */
-export function basisOf(
-  { paging }: Fleet,
-  { flightRules, battery, uplinkMin, stations, actions }: Vehicle,
-): string {
+export function basisOf({ paging }: Fleet, vehicle: Vehicle): string {
+  const { flightRules, battery, uplinkMin, actions } = vehicle;
   const shedding = flightRules?.loads.flatMap(({ shedBy }) => shedBy.map((action) => actions[action]?.steps));
-  return JSON.stringify([flightRules, battery, uplinkMin, stations.length > 0, shedding, paging.answerMin]);
+  return JSON.stringify([flightRules, battery, uplinkMin, hasPasses(vehicle), shedding, paging.answerMin]);
 }
 
 /** Takes a draft as far as it can go without a person: to review, or to its rejection. */

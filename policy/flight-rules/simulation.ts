@@ -4,6 +4,7 @@ import { MINUTE, SECOND } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
 import { isAdvice, procedureFor } from "../fleet/actions.ts";
 import { valueOn, withUnit } from "../fleet/as-built.ts";
+import { hasPasses } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { fieldsOf, meetsCondition, operatorPhrase, type Rule } from "./rule.ts";
 import { CHARGE_SOURCE, type RuleField } from "./vocabulary.ts";
@@ -124,7 +125,7 @@ interface Effect {
 }
 
 function effectOf({ action }: Rule, { vehicle, anomaly }: Bench): Effect | Failure {
-  const { battery, stations, flightRules } = vehicle;
+  const { battery, flightRules } = vehicle;
   if (isAdvice(action))
     return failed(
       "changes_nothing",
@@ -139,7 +140,7 @@ function effectOf({ action }: Rule, { vehicle, anomaly }: Bench): Effect | Failu
     );
   if (shed.length === 0) return unknown("load that it sheds");
   if (!battery || !name || !field) return unknown(`battery, or no limit on a field from ${CHARGE_SOURCE}`);
-  if (stations.length > 0 && !flightRules?.contactGapMin) return unknown("contactGapMin for its stations");
+  if (hasPasses(vehicle) && !flightRules?.contactGapMin) return unknown("contactGapMin for its stations");
 
   const needed = [
     ...limitedFields(vehicle).map(([name]) => name),

@@ -1,10 +1,10 @@
 import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
+import { BRACKETED } from "../../physics/formats/csv-table.ts";
 import { quoted } from "../../physics/formats/text.ts";
 import { findUnusualSpans } from "../../physics/telemetry/unusual.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { type ChannelTable, readChannelTable } from "../fleet/channel-table.ts";
-import { BRACKETED } from "../fleet/csv-table.ts";
 import { table } from "./table.ts";
 
 interface ReportedSpan {

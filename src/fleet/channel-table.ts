@@ -1,10 +1,17 @@
+import {
+  BRACKETED,
+  EMPTY_CELL,
+  fieldOf,
+  linesOf,
+  SEPARATORS,
+  TITLE_ROWS,
+} from "../../physics/formats/csv-table.ts";
 import { quoted } from "../../physics/formats/text.ts";
 import type { Series } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import { readTime, TIME_EXAMPLE } from "../../policy/fleet/fields.ts";
 import { readInputLines } from "../input-file.ts";
 import { cellNumber, type DecimalMark, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
-import { BRACKETED, EMPTY_CELL, fieldOf, linesOf, SEPARATORS, TITLE_ROWS } from "./csv-table.ts";
 import { FLAG_WORDS } from "./telemetry.ts";
 import { NOT_UTF8 } from "./text-file.ts";
 import { isWorkbook, readOnlySheet } from "./workbook.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { readTable } from "../../physics/formats/csv-table.ts";
 import { convertUnit } from "../../policy/fleet/record/units.ts";
 import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
-import { readTable } from "./csv-table.ts";
 import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
 import { isWorkbook, readOnlySheet } from "./workbook.ts";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { hasHeader } from "../../physics/formats/csv-table.ts";
 import { type BuildRecord, TABLES, type TableName } from "../../policy/fleet/record/tables.ts";
 import { validateRecord } from "../../policy/fleet/record/validate.ts";
 import { parseCsv } from "./csv-file.ts";
-import { hasHeader } from "./csv-table.ts";
 import { listFiles, readTablesFolder } from "./folder.ts";
 import { readText } from "./text-file.ts";
 import { isWorkbook, readWorkbook } from "./workbook.ts";

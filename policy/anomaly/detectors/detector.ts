@@ -2,6 +2,7 @@ import type { Series } from "../../../physics/telemetry/series.ts";
 import { DAY, HOUR, type Instant, MINUTE } from "../../../physics/time.ts";
 import type { AsBuilt } from "../../fleet/as-built.ts";
 import type { Nonconformance } from "../../fleet/record/tables.ts";
+import { hasPasses } from "../../fleet/schedule.ts";
 import type { Vehicle } from "../../fleet/vehicle.ts";
 import type { Outages } from "../../schedule/outages.ts";
 import type { Finding } from "../finding.ts";
@@ -52,8 +53,8 @@ export type DetectorFactory = (vehicle: Vehicle) => Detector | undefined;
 export const LOOK_AHEAD = 12 * HOUR;
 
 /** Enough orbits to fit a model to, before the last contact if contacts are hours apart. */
-export const fittingSpan = ({ stations }: Vehicle, orbitMin: number): number =>
-  6 * orbitMin * MINUTE + (stations.length > 0 ? DAY : 0);
+export const fittingSpan = (vehicle: Vehicle, orbitMin: number): number =>
+  6 * orbitMin * MINUTE + (hasPasses(vehicle) ? DAY : 0);
 
 export const lastWhole = (period: number, time: Instant): Instant => Math.floor(time / period) * period;
 

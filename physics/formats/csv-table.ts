@@ -27,6 +27,18 @@ const ALIASES = new Map(
     timemin: "minute",
     timeminutes: "minute",
     opstold: "operationstold",
+    groundstation: "station",
+    site: "station",
+    aos: "from",
+    start: "from",
+    starttime: "from",
+    los: "to",
+    end: "to",
+    endtime: "to",
+    stop: "to",
+    satellite: "vehicle",
+    spacecraft: "vehicle",
+    contactstatus: "status",
   }),
 );
 
@@ -84,7 +96,7 @@ const bare = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, 
 
 /** The field that a heading stands for. A column that is no field is the team's own business. */
 export function fieldOf(heading: string, fields: string[]): string | undefined {
-  const names = [bare(heading.replace(BRACKETED, "")), bare(heading)].flatMap((name) => [
+  const names = [bare(heading.replace(BRACKETED, "")).replace(/utc$/, ""), bare(heading)].flatMap((name) => [
     name,
     ALIASES.get(name),
   ]);
