@@ -18,16 +18,33 @@ const READERS: (() => unknown)[] = [
 const unset = (name: string, why: string): string[] =>
   process.env[name] ? [] : [`${name} is not set. ${why}`];
 
-const orWaive = (what: string): string => `Set it, or give a reason under waive.${what} in fleet.yaml`;
+/** The reason that `gonogo init` gives for both waivers. */
+export const TRIAL_WAIVER = "We are only trying Gonogo out";
+
+/** A bot that can send commands, or decide alone, is no longer being tried out. */
+const isInService = ({ vehicles }: Fleet): boolean =>
+  vehicles.some(
+    ({ link, actions }) =>
+      link.kind !== "manual" ||
+      Object.values(actions).some((one) => one && "standing" in one && one.standing),
+  );
+
+function needUnlessWaived(fleet: Fleet, what: "pager" | "heartbeat", setting: string, why: string): string[] {
+  const reason = fleet.waive?.[what];
+  if (!reason) return unset(setting, `${why} Set it, or give a reason under waive.${what} in fleet.yaml`);
+  return reason === TRIAL_WAIVER && isInService(fleet)
+    ? unset(
+        setting,
+        `${why} A trial ends with a ground link or standing authority. Set it, or give your own reason under waive.${what}`,
+      )
+    : [];
+}
 
 /** What a fleet asks of the settings. */
 const NEEDS: ((fleet: Fleet) => string[])[] = [
-  ({ waive }) =>
-    waive?.pager ? [] : unset("PAGERDUTY_ROUTING_KEY", `Slack does not wake people. ${orWaive("pager")}`),
-  ({ waive }) =>
-    waive?.heartbeat
-      ? []
-      : unset("GONOGO_HEARTBEAT_URL", `Nobody would notice if the bot died. ${orWaive("heartbeat")}`),
+  (fleet) => needUnlessWaived(fleet, "pager", "PAGERDUTY_ROUTING_KEY", "Slack does not wake people."),
+  (fleet) =>
+    needUnlessWaived(fleet, "heartbeat", "GONOGO_HEARTBEAT_URL", "Nobody would notice if the bot died."),
   ({ rota }) =>
     rota?.calendar && !rota.calendar.file ? unset("GONOGO_ROTA_URL", "rota.yaml asks for a feed") : [],
   ({ sky }) =>

@@ -3,6 +3,7 @@ import type { Pager } from "../../handlers/ports/pager.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { onCallNow } from "../../policy/rota/cover.ts";
 import { pagerSettings, readPaging } from "../pager/settings.ts";
+import { TRIAL_WAIVER } from "../preflight.ts";
 import { settingsIfValid } from "../settings.ts";
 import { type CheckResult, checkFailed, checkPassed, type DoctorCheck } from "./check.ts";
 
@@ -40,16 +41,23 @@ function checkAcknowledgements({ people }: Fleet): CheckResult {
     : checkPassed(name, "counts in PagerDuty too");
 }
 
+/** Only a team's own reason passes. The one that `gonogo init` writes must never make a bot look ready. */
+function checkWaiver({ waive }: Fleet, name: "pager" | "heartbeat"): CheckResult[] {
+  const reason = waive?.[name];
+  if (!reason) return [];
+  if (reason !== TRIAL_WAIVER) return [checkPassed(name, `waived: ${reason}`)];
+  const fix = "Set up both as docs/pager.md describes, or give your own reasons under waive in fleet.yaml.";
+  return [checkFailed(name, "there is none, which will do only for a trial", fix)];
+}
+
 /** The heartbeat is not sent from here: that would hide a bot that has died. */
 export const checkPaging: DoctorCheck = async ({ fleet, options }) => {
   if (!fleet || !settingsIfValid(pagerSettings)) return [];
   const { pager, heartbeat } = readPaging();
-  const waived = (name: "pager" | "heartbeat") =>
-    fleet.waive?.[name] ? [checkPassed(name, `waived: ${fleet.waive[name]}`)] : [];
   const beat = heartbeat
     ? [checkPassed("heartbeat", "set, and not tried: only a running bot sends it")]
-    : waived("heartbeat");
-  if (!pager) return [...waived("pager"), ...beat];
+    : checkWaiver(fleet, "heartbeat");
+  if (!pager) return [...checkWaiver(fleet, "pager"), ...beat];
   const ringing = options.ring
     ? await sendTestPage(pager, fleet)
     : checkPassed("pager", "set, and not tried: add --ring for a test page");

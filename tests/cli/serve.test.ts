@@ -27,6 +27,14 @@ test("serve names every missing or unsafe setting at once, and no value", async 
   expect(run.stderr).not.toContain("hunter2");
 });
 
+test("the waivers that init writes end when a vehicle gets standing authority", async () => {
+  const { start, edit, tokens } = await installation();
+  await edit("vehicles/my-sat-1.yaml", (text) => text.replace("# standing:", "standing:"));
+  const run = start(["serve", "--port", "0"], tokens);
+  expect(await run.status).toBe(1);
+  expect(run.stderr.match(/^\w+/gm)).toEqual(["PAGERDUTY_ROUTING_KEY", "GONOGO_HEARTBEAT_URL"]);
+});
+
 test("doctor says how to fix each problem, and posts nothing", async () => {
   const { cwd, slack, tokens, doctor, edit } = await installation(
     manifestWith(["channels:history", "commands"]),
@@ -43,6 +51,8 @@ test("doctor says how to fix each problem, and posts nothing", async () => {
     { name: "scopes", detail: expect.stringContaining("chat:write") },
     { name: "channel", fix: expect.stringContaining("/invite") },
     { name: "catalogue", detail: expect.stringContaining("sky.tle: no such file") },
+    { name: "pager", detail: expect.stringContaining("only for a trial") },
+    { name: "heartbeat", detail: expect.stringContaining("only for a trial") },
   ]);
   expect(findings).toContainEqual({ name: "queue", ok: true, detail: "delivers a job" });
   expect(slack.messages()).toEqual([]);
