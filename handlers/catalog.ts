@@ -6,13 +6,14 @@ import { screeningHbrM } from "../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { conjunctionIn } from "./cdms.ts";
+import { findCurrentOem, findFreshOem } from "./ephemerides.ts";
 import type { Surroundings } from "./physics.ts";
 import type { Services } from "./ports/services.ts";
 import type { DecisionServices } from "./submit.ts";
 
 // Gathers the catalogue, the fleet's other vehicles and the passes, as the physics workers need them.
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
+type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "cdms">;
 
 export const listCatalogs = ({ fleet, feeds }: Needs): string[] => [
   ...fleet.sky.catalogs,
@@ -33,6 +34,7 @@ export async function surroundingsOf(
     ),
     redPc: fleet.risk.red,
     catalogs: listCatalogs(services),
+    oem: (await findCurrentOem(services, vehicle)).oem,
     screening: {
       ourId: vehicle.catalogId,
       except: [own, ...others].flatMap(({ other: { id }, tca }) =>
@@ -48,7 +50,7 @@ export async function surroundingsOf(
   };
 }
 
-/** A vehicle's passes, from a message's orbit if there is one and else the catalogue's. Undefined on a constant link. */
+/** A vehicle's passes, from its ephemeris, or else a message's orbit, or else the catalogue's. Undefined on a constant link. */
 export async function passesOf(
   services: Needs,
   vehicle: Vehicle,
@@ -58,5 +60,21 @@ export async function passesOf(
   if (vehicle.stations.length === 0) return undefined;
   const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
   const orbit = conjunction ?? { catalogs: listCatalogs(services), catalogId: vehicle.catalogId, notBefore };
-  return services.physics.passes({ stations: vehicle.stations, span, orbit });
+  return services.physics.passes({
+    stations: vehicle.stations,
+    span,
+    orbit,
+    oem: await findFreshOem(services, vehicle),
+  });
+}
+
+/** When a vehicle that thrusts only in sunlight has it, by its ephemeris. Without one, the planner flies the message's state. */
+export async function findSunlight(
+  services: Needs,
+  vehicle: Vehicle,
+  span: Span,
+  conjunction: Conjunction,
+): Promise<Span[] | undefined> {
+  const oem = vehicle.propulsion?.sunlitOnly ? await findFreshOem(services, vehicle) : undefined;
+  return oem && services.physics.findSunlight({ oem, conjunction, span });
 }

@@ -11,10 +11,11 @@ import { addKnownBurns, listFlownBurns } from "../policy/conjunction/earlier-bur
 import { formatUtc } from "../policy/figures.ts";
 import { findOurVehicle, radiusFor } from "../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import { compareWithOurs } from "./ephemerides.ts";
 import type { Services } from "./ports/services.ts";
 import { type DecisionServices, submit } from "./submit.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "cdms">;
+type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "cdms">;
 
 const sha256 = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
@@ -112,6 +113,9 @@ async function receiveCdm(services: Needs, cdm: Cdm, distrust: string | undefine
   const risk = await services.physics.assess(conjunction);
   const { messageId, originator, createdAt, tca, originatorPc } = cdm;
   const tested = [own.ephemeris, ephemeris].find((one) => one?.whatIf);
+  // A what-if holds a burn that our ephemeris does not.
+  const comparison =
+    ours && !own.ephemeris?.whatIf ? await compareWithOurs(services, ours.vehicle, own, tca) : undefined;
   const given: Unassessed = {
     // The same CDM from an authenticated sender is not a repeat, because it is trusted where the first was not.
     id: sha256([...saidBy(cdm), distrust]),
@@ -127,6 +131,7 @@ async function receiveCdm(services: Needs, cdm: Cdm, distrust: string | undefine
     otherState: { positionM: body.positionM, velocityMps: body.velocityMps },
     ephemerides: { ours: !!own.ephemeris, theirs: !!ephemeris },
     whatIf: tested && { ours: tested === own.ephemeris, name: tested.name },
+    ...(comparison && { comparison }),
     lastObservedFrom: own.lastObservedFrom,
     distrust: distrust ?? (risk.doubt && "its Pc is in doubt"),
   };
@@ -183,7 +188,10 @@ export async function receiveHit(
 }
 
 /** The geometry that a warning was assessed on. */
-export async function conjunctionIn(services: Needs, warning: CdmAssessment): Promise<Conjunction> {
+export async function conjunctionIn(
+  services: Pick<Services, "cdms">,
+  warning: CdmAssessment,
+): Promise<Conjunction> {
   const source = await services.cdms.find(warning.id);
   if (source && warning.risk.assumed) return JSON.parse(source);
   const [cdm] = source ? readCdms(source) : [];

@@ -16,6 +16,7 @@ type Needs = DecisionServices &
   Pick<
     Services,
     | "feeds"
+    | "ephemerides"
     | "pager"
     | "agent"
     | "enqueue"

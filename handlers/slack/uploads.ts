@@ -12,7 +12,7 @@ import { firstFew, messageOf } from "../views/text.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms">;
+type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
 
 interface Upload {
   id: string;

@@ -2,6 +2,7 @@ import type { CdmObject } from "../../physics/formats/cdm/cdm.ts";
 import type { State } from "../../physics/orbit/frames.ts";
 import type { Level, Risk } from "../../physics/probability/risk.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
+import type { EphemerisComparison } from "../fleet/ephemeris.ts";
 
 /** One message about an approach, assessed. The message itself is stored under the same id. */
 export interface CdmAssessment {
@@ -20,6 +21,8 @@ export interface CdmAssessment {
   ephemerides?: { ours?: boolean; theirs?: boolean };
   /** It screens a trajectory that we, or else the other operator, are only considering. */
   whatIf?: { ours: boolean; name: string };
+  /** Its position of our vehicle against our own ephemeris, as that was when the message came. */
+  comparison?: EphemerisComparison;
   hbrM: number;
   hbrSource: string;
   /** `assumed` marks a figure from element sets, whose covariance is our assumption. */

@@ -1,5 +1,6 @@
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { formatProbability } from "../figures.ts";
+import { disagreesWithEphemeris } from "../fleet/ephemeris.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import { approachOf, governingAssessment } from "./approach.ts";
 import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
@@ -73,6 +74,9 @@ export function findDoubt(
     doubtFromBurns(context, warning, option) ??
     doubtFromSeries(context, option) ??
     doubtFromWhatIfs(context) ??
-    doubtFromIdentity(context, warning)
+    doubtFromIdentity(context, warning) ??
+    (disagreesWithEphemeris(warning.comparison)
+      ? "this burn was planned on an orbit that our ephemeris contradicts"
+      : undefined)
   );
 }

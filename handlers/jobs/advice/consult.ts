@@ -30,7 +30,10 @@ import { type Job, job } from "../job.ts";
 import { buildToolContext } from "./tool-context.ts";
 
 type Needs = DecisionServices &
-  Pick<Services, "feeds" | "agent" | "rules" | "physics" | "log" | "cdms" | "threads" | "dossiers">;
+  Pick<
+    Services,
+    "feeds" | "ephemerides" | "agent" | "rules" | "physics" | "log" | "cdms" | "threads" | "dossiers"
+  >;
 
 // The model's jobs. Each is enqueued once the card is up, and ends in one event.
 

@@ -12,7 +12,8 @@ import { readHistory } from "../history.ts";
 import { examineVehicle } from "../monitoring/detectors.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "physics" | "log" | "cdms">;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
 
 /** What the model's tools get in place of the services: ways to read and to compute, and none to store or to send. */
 export function buildToolContext(services: Needs, context: IncidentContext): ToolContext {

@@ -15,7 +15,8 @@ import { type DecisionServices, submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
 import { withRuleFindings } from "./flight-rules.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "physics" | "log" | "cdms">;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
 
 const WATCH_EVERY = 10 * MINUTE;
 /** The detectors run this often while a card shows a reading. */

@@ -4,11 +4,12 @@ import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
 import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { listCatalogs } from "../../catalog.ts";
 import { receiveCdms, receiveHit } from "../../cdms.ts";
+import { findCurrentOem } from "../../ephemerides.ts";
 import type { Services } from "../../ports/services.ts";
 import type { DecisionServices } from "../../submit.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "notices" | "physics" | "cdms">;
+type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "notices" | "physics" | "cdms">;
 
 /** Screens the fleet against the catalogue, and opens incidents for what it finds. */
 export async function screenFleetForConjunctions(services: Needs): Promise<Instant | undefined> {
@@ -24,10 +25,14 @@ export async function screenFleetForConjunctions(services: Needs): Promise<Insta
       followed: screenedApproaches(await services.logs.state(one.name)),
     })),
   );
+  const oems = await Promise.all(
+    vehicles.map(async (one) => [one.catalogId, (await findCurrentOem(services, one)).oem]),
+  );
   const found = await services.physics
     .screen({
       catalogs: listCatalogs(services),
       vehicles: watched,
+      oems: Object.fromEntries(oems),
       span: { from: now, to: now + sky.screenDays * DAY },
       kp: services.feeds?.kp(),
     })

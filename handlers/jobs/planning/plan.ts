@@ -17,14 +17,14 @@ import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import { uncertainBurn } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import { outagesAt } from "../../../policy/schedule/outages.ts";
-import { passesOf, surroundingsOf } from "../../catalog.ts";
+import { findSunlight, passesOf, surroundingsOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms">;
+type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
 
 const PLANNER_FAILED = "the planner failed on this message";
 
@@ -63,9 +63,10 @@ export async function buildPlanningTask(
     // A later burn costs more, which could take it out of a grant that the first one is inside.
     unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
   });
+  const sunlit = await findSunlight(services, vehicle, span, allowances.conjunction);
   return {
     ...allowances,
-    limits,
+    limits: sunlit ? { ...limits, sunlit } : limits,
     passes,
     surroundings: await surroundingsOf(services, context, vehicle, warning),
   };

@@ -1,6 +1,7 @@
 import { type Burn, manoeuvreSpan, netDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
+import type { CandidateFiles } from "../../../physics/formats/screenable.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
@@ -11,6 +12,7 @@ import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { shiftsFrom } from "../../../policy/rota/cover.ts";
 import { savePicture } from "../../archive.ts";
 import { conjunctionIn } from "../../cdms.ts";
+import { buildCandidate } from "../../ephemerides.ts";
 import type { Chart } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
@@ -21,7 +23,8 @@ import { buildPlanningTask } from "../planning/plan.ts";
 
 // Makes the files that go in a thread. Each takes the context as it was at the event that called for the file.
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "physics" | "log" | "cdms" | "pictures">;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms" | "pictures">;
 
 type Maker = (services: Needs, context: IncidentContext, attachment: Attachment) => Promise<FileToShare[]>;
 
@@ -117,7 +120,28 @@ async function buildTradeChart(services: Needs, context: IncidentContext): Promi
   return { kind: "trade", conjunction: problem.conjunction, limits: problem.limits, options };
 }
 
-const ephemerides: Maker = async (services, { incident, vehicle, now }) => {
+function listScreenable(files: CandidateFiles | undefined, title: string): FileToShare[] {
+  if (files?.status !== "built") return [];
+  return (["oem", "ocm"] as const).map((ending) => ({
+    ending,
+    title: [
+      `${title} on our ephemeris, as a CCSDS ${ending.toUpperCase()} for a provider to screen.`,
+      ...files.caveats,
+    ].join(" "),
+    contents: files[ending],
+  }));
+}
+
+const candidate: Maker = async (services, { incident, vehicle }, { title }) => {
+  const burns = incident.offer?.proposal.option?.burns;
+  if (!burns || !vehicle) return [];
+  return listScreenable(
+    await buildCandidate(services, vehicle, [...burns], governingAssessment(incident)?.tca),
+    title,
+  );
+};
+
+const ephemerides: Maker = async (services, { incident, vehicle, now }, { title }) => {
   const warning = governingAssessment(incident);
   const burns = incident.sequence?.proposal.option?.burns;
   if (!warning || !burns || !vehicle) return [];
@@ -131,18 +155,15 @@ const ephemerides: Maker = async (services, { incident, vehicle, now }) => {
     ispS: vehicle.tank?.ispS,
     createdAt: now,
   };
-  return [
-    {
-      ending: "opm",
-      title: "The burn as a CCSDS OPM: apply its manoeuvre to your own orbit",
-      contents: writeOpm(flight),
-    },
-    {
-      ending: "oem",
-      title: "A rough trajectory as a CCSDS OEM, not for screening (J2 only, no covariance)",
-      contents: writeOem(flight),
-    },
-  ];
+  const opm = {
+    ending: "opm",
+    title: "The burn as a CCSDS OPM: apply its manoeuvre to your own orbit",
+    contents: writeOpm(flight),
+  };
+  const files = await buildCandidate(services, vehicle, [...burns], warning.tca);
+  if (files?.status === "built") return [opm, ...listScreenable(files, title)];
+  const rough = `A rough trajectory as a CCSDS OEM, not for screening (J2 only, no covariance)${files ? `, since ${files.reason}` : ""}`;
+  return [opm, { ending: "oem", title: rough, contents: writeOem(flight) }];
 };
 
 const nonconformance: Maker = async (_, { incident: { id, nonconformance }, fleet, now }, { title }) => {
@@ -164,6 +185,7 @@ const MAKERS: Record<Attachment["kind"], Maker> = {
   history: attachChart(buildHistoryChart),
   trade: attachChart(buildTradeChart),
   ephemerides,
+  candidate,
   nonconformance,
 };
 

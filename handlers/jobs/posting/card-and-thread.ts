@@ -18,6 +18,7 @@ type Needs = DecisionServices &
   Pick<
     Services,
     | "feeds"
+    | "ephemerides"
     | "agent"
     | "enqueue"
     | "rules"

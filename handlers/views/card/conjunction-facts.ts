@@ -21,6 +21,7 @@ import {
   formatUtcSeconds,
 } from "../../../policy/figures.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
+import { describeComparison, disagreesWithEphemeris } from "../../../policy/fleet/ephemeris.ts";
 import { preheatOf, preheatRemark } from "../../../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
@@ -186,6 +187,10 @@ function preheatCaution({ incident, vehicle }: IncidentContext, option: Screened
   return bears && preheatRemark(vehicle)?.replace(" (", "\n(");
 }
 
+/** Agreement is small print. A disagreement, or an ephemeris that could not be used, is a caution. */
+const isComparisonCaution = ({ comparison }: CdmAssessment): boolean =>
+  !!comparison && ("notCompared" in comparison || disagreesWithEphemeris(comparison));
+
 function advice({ incident }: IncidentContext, { other }: CdmAssessment): Caution[] {
   const checks = (openOffer(incident)?.verdict.checks ?? []).filter(
     ({ course }) => course && course !== "escalate",
@@ -217,9 +222,11 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
   const theirs = warning.originatorSaysRed
     ? `, but its originator says ${formatProbability(warning.originatorPc ?? 0)}`
     : "";
+  const compared = warning.comparison && describeComparison(warning.comparison);
   const cautions = [
     plannerCaution(context, approach),
     ...riskCautions(context, warning),
+    isComparisonCaution(warning) && compared,
     ...allowanceCautions(context, warning, option),
     ...burnCautions(context, warning, option),
     preheatCaution(context, option),
@@ -251,6 +258,6 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
       ),
       ...setAsideButton(context, approach, warning),
     ],
-    source: sourceLine(warning),
+    source: `${sourceLine(warning)}${compared && !isComparisonCaution(warning) ? ` ${compared}.` : ""}`,
   };
 }

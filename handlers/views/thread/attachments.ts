@@ -7,7 +7,7 @@ import type { Transition } from "./reply.ts";
 
 /** A file that a thread should have, and the incident as it was when that became so. */
 export interface Attachment {
-  kind: "encounter" | "timing" | "history" | "trade" | "ephemerides" | "nonconformance";
+  kind: "encounter" | "timing" | "history" | "trade" | "ephemerides" | "candidate" | "nonconformance";
   version: number;
   at: Instant;
   incident: Incident;
@@ -34,20 +34,30 @@ function encounter(incident: Incident): Call[] {
   ];
 }
 
+/** Only a vehicle with an ephemeris gets this file. It comes with the offer, so that it can be screened before the go. */
+function candidate({ offer }: Incident): Call[] {
+  const burns = offer?.verdict.tier === "refused" ? undefined : offer?.proposal.option?.burns;
+  return burns ? [{ kind: "candidate", once: JSON.stringify(burns), title: "The burn on offer" }] : [];
+}
+
 function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
   switch (event.type) {
     case "Judged": {
       const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
       const timed = first && (event.proposal.option || event.proposal.remedy?.asap === false);
       const timing: Call = { kind: "timing", once: true, title: "Deadlines, shifts and passes" };
-      return [...(first || event.by || !before.offer ? encounter(after) : []), ...(timed ? [timing] : [])];
+      const isShown = first || event.by || !before.offer;
+      return [
+        ...(isShown ? encounter(after) : []),
+        ...(timed ? [timing] : []),
+        ...(isShown ? candidate(after) : []),
+      ];
     }
     case "Authorised": {
       const files: Call = {
         kind: "ephemerides",
         once: event.version,
-        title:
-          "The burn as CCSDS files. To have it screened, send an ephemeris from your own orbit determination",
+        title: "The authorised burn",
       };
       return after.sequence?.proposal.option ? [...encounter(after), files] : [];
     }

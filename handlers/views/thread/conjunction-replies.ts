@@ -7,6 +7,7 @@ import {
   supersedes,
 } from "../../../policy/conjunction/assessment.ts";
 import { formatDistance, formatUtc } from "../../../policy/figures.ts";
+import { describeComparison } from "../../../policy/fleet/ephemeris.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import { seriesPhrase } from "../card/series-facts.ts";
 import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "../phrases.ts";
@@ -70,6 +71,16 @@ function warningReceived(turn: Transition<EventOf<"CdmReceived">>): ThreadReply 
   };
 }
 
+/** The first message has no reply of its own, since the card says the rest. */
+function addComparison(turn: Transition<EventOf<"CdmReceived">>): ThreadReply | undefined {
+  const { comparison, messageId, originator } = turn.event.warning;
+  const reply = warningReceived(turn);
+  if (!comparison) return reply;
+  const sentence = ` ${describeComparison(comparison)}.`;
+  if (reply) return { ...reply, parts: [...reply.parts, sentence] };
+  return governingAssessment(turn.before) ? undefined : say(`${messageId} from ${originator}.${sentence}`);
+}
+
 /** The channel's last word must not be a page for a decision that is no longer needed. */
 const standsDown = ({ before, after }: Transition): boolean =>
   (!!governingAssessment(before)?.notable && !governingAssessment(after)?.notable) ||
@@ -116,7 +127,7 @@ export const CONJUNCTION_REPLIES = {
   OptionsOutdated: silent,
   OptionsViewed: silent,
   Planned: planned,
-  CdmReceived: warningReceived,
+  CdmReceived: addComparison,
   GoverningCdmChanged: governingChanged,
   SeriesRetired: seriesRetired,
   CommitPointReached: ({ after }) =>
