@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ACTIONS, BURN } from "../policy/fleet/actions.ts";
-import { preheatRemark } from "../policy/fleet/preheat.ts";
+import { preparationOf } from "../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { governingAssessment } from "../policy/incident/incident.ts";
 import { findRecordIds } from "./facts/vehicle.ts";
@@ -38,7 +38,7 @@ export function ruleOfThumb({ incident }: IncidentContext): GradedResponse {
 
 /** What the card says. */
 export function codedPolicy({ incident: { offer, fault }, vehicle }: IncidentContext): GradedResponse {
-  const remark = offer?.proposal.action === BURN && vehicle ? preheatRemark(vehicle) : undefined;
+  const remark = offer?.proposal.action === BURN && vehicle ? preparationOf(vehicle)?.remark : undefined;
   return {
     action: offer?.verdict.action,
     option: offer?.proposal.option?.kind,

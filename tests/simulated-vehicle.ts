@@ -1,7 +1,7 @@
 import { MINUTE } from "../physics/time.ts";
 import { runDetectors, telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
-import type { Remedy } from "../policy/anomaly/finding.ts";
 import { planRemedy } from "../policy/anomaly/remedy-plan.ts";
+import type { Remedy } from "../policy/authority/proposal.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Command } from "../policy/procedure/sequence.ts";
 import { simulatedLink } from "../src/links/simulated.ts";

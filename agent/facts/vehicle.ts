@@ -3,7 +3,7 @@ import type { Fact } from "../../policy/advice/advice.ts";
 import { acceptedDefects } from "../../policy/anomaly/defects.ts";
 import { formatDuration, formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
-import { preheatRemark } from "../../policy/fleet/preheat.ts";
+import { preheatRemark } from "../../policy/fleet/burn-preparation.ts";
 import {
   type BuildRecord,
   NO_RECORD,

@@ -6,7 +6,7 @@ import type { Proposal } from "../../policy/authority/proposal.ts";
 import { proposeBurn } from "../../policy/conjunction/planning.ts";
 import { formatTenths, formatUtc } from "../../policy/figures.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
-import { preheatOf } from "../../policy/fleet/preheat.ts";
+import { preheatOf } from "../../policy/fleet/burn-preparation.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { governingAssessment } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";

@@ -13,8 +13,10 @@ import {
   activeCommands,
   type Command,
   expectedAt,
-  isInFlight,
+  heldBurns,
   isLeaving,
+  listAwaited,
+  openVisit,
   type Sequence,
 } from "../../policy/procedure/sequence.ts";
 import { nextContact } from "../../policy/schedule/contacts.ts";
@@ -34,6 +36,12 @@ function nextLookAt(command: Command, { proposal }: Sequence, now: Instant, look
   );
 }
 
+/** When telemetry is wanted: for a check, or for each command's evidence. */
+const listLooks = (sequence: Sequence, now: Instant, lookAt: Instant): Instant[] =>
+  openVisit(sequence)?.at.kind === "check"
+    ? [nextContact(sequence.proposal.plan, lookAt)]
+    : listAwaited(sequence).map((command) => nextLookAt(command, sequence, now, lookAt));
+
 /** When the ground link is next needed: to send a command, or at `lookAt` to follow one. */
 export function nextCommandingAt(
   incident: Incident,
@@ -42,9 +50,10 @@ export function nextCommandingAt(
 ): Instant | undefined {
   const sequence = liveSequence(incident);
   if (!sequence || sequence.manual) return undefined;
-  const times = releasableCommands(incident, now).map(({ at }) => at);
-  for (const command of activeCommands(sequence).filter(isInFlight))
-    times.push(nextLookAt(command, sequence, now, lookAt));
+  const times = [
+    ...releasableCommands(incident, now).map(({ at }) => at),
+    ...listLooks(sequence, now, lookAt),
+  ];
   // What the ground system may still hold is followed out of contact too, and taken back at its last time.
   const unsure = activeCommands(sequence).filter((one) => isLeaving(one) || one.status === "unknown");
   for (const { notAfter = lookAt } of unsure)
@@ -52,15 +61,11 @@ export function nextCommandingAt(
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
-/** The commands that a person says were sent, or may have been. One that is only claimed could still be held back. */
-export const listSentByHand = (sequence: Sequence): Command[] =>
-  activeCommands(sequence).filter(({ status }) => status === "sent" || status === "unknown");
-
 /** When telemetry should next be read for the evidence of a step that was sent by hand. */
 export function observingAt(incident: Incident, now: Instant, lookAt: Instant = now): Instant | undefined {
   const sequence = liveSequence(incident);
   if (!sequence?.manual) return undefined;
-  const times = listSentByHand(sequence).map((command) => nextLookAt(command, sequence, now, lookAt));
+  const times = listLooks(sequence, now, lookAt);
   return times.length > 0 ? Math.min(...times) : undefined;
 }
 
@@ -76,7 +81,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["postCard", incident.announced ? now : undefined],
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
-    ["predict", flown && !flown.predicted ? now : undefined],
+    ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>

@@ -7,12 +7,12 @@ import {
   activeCommands,
   type Command,
   isInFlight,
-  readingsOf,
+  readingsAwaited,
   type Sequence,
   stepsOf,
   undoOf,
 } from "../../policy/procedure/sequence.ts";
-import { undoing } from "../../policy/procedure/stopping.ts";
+import { createUndo } from "../../policy/procedure/stopping.ts";
 import type { CommandLink, OutgoingCommand } from "../ports/ground.ts";
 import type { Services } from "../ports/services.ts";
 import {
@@ -22,7 +22,7 @@ import {
   submitToIncident,
   telemetryFor,
 } from "../submit.ts";
-import { listSentByHand, nextCommandingAt, observingAt } from "./due.ts";
+import { nextCommandingAt, observingAt } from "./due.ts";
 
 type Needs = DecisionServices & Pick<Services, "clockIsWrong" | "log">;
 
@@ -91,14 +91,11 @@ async function follow(
 
 async function observe(services: Needs, vehicle: string, incidentId: string): Promise<void> {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
-  const sequence = incident && liveSequence(incident);
-  if (!sequence) return;
-  const awaited = sequence.manual ? listSentByHand(sequence) : activeCommands(sequence).filter(isInFlight);
-  const fields = awaited.flatMap(readingsOf);
+  const fields = readingsAwaited(incident?.sequence);
   if (fields.length === 0) return;
   // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
   const frame = await telemetryFor(services, vehicle)
-    ?.latest(vehicle, [...new Set(fields)])
+    ?.latest(vehicle, fields)
     .catch((err) => void services.log.warn({ err }, "no telemetry"));
   if (frame) await submitToIncident(services, { type: "observed", incidentId, frame });
 }
@@ -106,7 +103,7 @@ async function observe(services: Needs, vehicle: string, incidentId: string): Pr
 /** The commands that no ground system should have heard of: those that wait, and the undos that are not needed yet. */
 const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
   ...sequence.commands.filter(({ status }) => status === "waiting"),
-  ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (undoing(step, now) ?? []))),
+  ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (createUndo(step, now) ?? []))),
 ];
 
 /** Names a command that the ground system has, although the store holds no intent to send it. */
@@ -141,7 +138,7 @@ export async function sendCommands(services: Needs, incidentId: string): Promise
     if (one.status === "waiting") await send(services, link, one);
     else if (isInFlight(one) && !one.claimedBy) await follow(services, link, one);
   }
-  if (active.some(isInFlight)) await observe(services, incident.vehicle, incidentId);
+  if (readingsAwaited(incident.sequence).length > 0) await observe(services, incident.vehicle, incidentId);
   const lookAt = services.now() + LOOK_EVERY;
   const nextAt = nextCommandingAt(incident, services.now(), lookAt);
   return link.acknowledges && active.some(isInFlight) ? Math.min(lookAt, nextAt ?? lookAt) : nextAt;

@@ -1,4 +1,10 @@
-import { type Burn, totalDeltaVMps } from "../../physics/avoidance/burn.ts";
+import {
+  type Burn,
+  type Manoeuvre,
+  manoeuvreSpan,
+  netDeltaVMps,
+  totalDeltaVMps,
+} from "../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Level } from "../../physics/probability/risk.ts";
@@ -37,7 +43,7 @@ export const OPERATOR_REPLY: Record<OperatorReply, string> = {
 };
 
 /** Each axis that takes over a quarter of the burn, largest first. */
-function direction({ deltaVMps }: Burn): string {
+function direction({ deltaVMps }: Pick<Burn, "deltaVMps">): string {
   const { r, t, n } = deltaVMps;
   const axes = [
     { mps: Math.abs(t), name: t > 0 ? "prograde" : "retrograde" },
@@ -61,6 +67,17 @@ function burnLength({ durationS }: Burn): string {
 export function burnPhrase(burn: Burn, now?: Instant): string {
   const length = burn.durationS >= 60 ? ` for ${burnLength(burn)}` : "";
   return `${formatSpeed(magnitude(burn.deltaVMps))} ${direction(burn)} at ${formatUtc(burn.startAt, now)}${length}`;
+}
+
+/** One burn in full, or "0.22 m/s prograde in 3 burns of 20 min, from 04:15 UTC to 07:45 UTC". */
+export function manoeuvrePhrase(burns: Manoeuvre, now?: Instant): string {
+  if (burns.length === 1) return burnPhrase(burns[0], now);
+  const longest = burns.reduce((a, b) => (b.durationS > a.durationS ? b : a));
+  const upTo = burns.every((burn) => burnLength(burn) === burnLength(longest)) ? "" : "up to ";
+  const length = longest.durationS >= 60 ? ` of ${upTo}${burnLength(longest)}` : "";
+  const { from, to } = manoeuvreSpan(burns);
+  const size = `${formatSpeed(totalDeltaVMps(burns))} ${direction({ deltaVMps: netDeltaVMps(burns) })}`;
+  return `${size} in ${burns.length} burns${length}, from ${formatUtc(from, now)} to ${formatUtc(to, now)}`;
 }
 
 /** Why a warning's Pc cannot be taken at its word. */
@@ -117,7 +134,7 @@ export const headlinePhrase = (proposal: Proposal): string =>
 export function proposalPhrase(proposal: Proposal, incident: Incident, now: Instant): string {
   const { option } = proposal;
   return option
-    ? `burn ${burnPhrase(option.burns[0], now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
+    ? `burn ${manoeuvrePhrase(option.burns, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
     : actionPhrase(proposal);
 }
 
@@ -134,14 +151,11 @@ export function approvalCaveats(incident: Incident, { option }: Proposal): strin
   ].filter((one) => one !== false);
 }
 
-/** A burn as flown, with what was commanded if the two read differently. */
-export function flownPhrase({ sequence }: Incident, flown: Burn, now: Instant): string {
-  // A stopped sequence may be a later one than that of this burn.
-  const planned = sequence?.stopped ? undefined : sequence?.proposal.option?.burns[0];
-  const [asFlown, commanded] = [flown, planned ?? flown].map(({ deltaVMps }) =>
-    formatSpeed(magnitude(deltaVMps)),
-  );
-  return `${burnPhrase(flown, now)}${asFlown === commanded ? "" : ` (${commanded} was commanded)`}`;
+/** Burns as flown, with what was commanded if the two read differently. */
+export function flownPhrase(flown: Manoeuvre, commanded: Burn[], now: Instant): string {
+  const [asFlown, asCommanded] = [flown, commanded].map((burns) => formatSpeed(totalDeltaVMps(burns)));
+  const differs = commanded.length > 0 && asFlown !== asCommanded;
+  return `${manoeuvrePhrase(flown, now)}${differs ? ` (${asCommanded} was commanded)` : ""}`;
 }
 
 export const uncheckedIn = ({ checks }: Verdict): RuleCheck[] =>

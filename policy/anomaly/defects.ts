@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { type Instant, iso } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
-import { preheatOf } from "../fleet/preheat.ts";
+import { preheatOf } from "../fleet/burn-preparation.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import { type BuildRecord, flewWith, NO_RECORD, neverRun, partName } from "../fleet/record/tables.ts";
 import { describeDeparture, shorten } from "../fleet/record/wording.ts";

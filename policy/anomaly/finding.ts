@@ -1,23 +1,6 @@
 import type { Instant } from "../../physics/time.ts";
-import type { Action } from "../fleet/actions.ts";
+import type { Remedy } from "../authority/proposal.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
-
-/** What a runbook proposes. */
-export interface Remedy {
-  action: Action;
-  /** Set when a flight rule proposes it, which is never enough to act alone on. */
-  source?: "rule";
-  /** Follows "approve": "shedding the 04:18 UTC downlink". */
-  summary: string;
-  /** What the placeholders of the action's commands stand for. Times are ISO 8601. */
-  values: Record<string, string | number>;
-  /** The last moment at which it can start on the vehicle. */
-  deadline: Instant;
-  /** The end of the slot that it occupies. */
-  until?: Instant;
-  /** Send it on approval, rather than a margin before the deadline. */
-  asap: boolean;
-}
 
 /** Something wrong with a vehicle, computed from its telemetry and its build record. */
 export interface Finding {

@@ -1,5 +1,5 @@
 import { DAY, HOUR, type Instant, type Span } from "../../physics/time.ts";
-import type { Proposal } from "../authority/proposal.ts";
+import type { Proposal, Remedy } from "../authority/proposal.ts";
 import { vehicleNamed } from "../fleet/fleet.ts";
 import { hasPasses } from "../fleet/schedule.ts";
 import { contextAfter, type DecisionContext, type IncidentContext, type Route } from "../incident/context.ts";
@@ -14,7 +14,7 @@ import { onCallNow } from "../rota/cover.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
 import { type Alert, faultOf } from "./fault.ts";
-import type { Finding, Remedy } from "./finding.ts";
+import type { Finding } from "./finding.ts";
 import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
 import { planRemedy } from "./remedy-plan.ts";
 import { severityOf, WARNING } from "./severity.ts";

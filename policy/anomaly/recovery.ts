@@ -1,4 +1,5 @@
 import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
+import type { Remedy } from "../authority/proposal.ts";
 import { procedureFor } from "../fleet/actions.ts";
 import { due, type IncidentContext, type Timer } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
@@ -7,7 +8,6 @@ import type { InputOf } from "../incident/inputs.ts";
 import { draftNonconformance } from "../incident/nonconformance.ts";
 import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
 import { type Anomaly, faultOf } from "./fault.ts";
-import type { Remedy } from "./finding.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
 

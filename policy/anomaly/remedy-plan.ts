@@ -1,9 +1,9 @@
 import { HOUR, type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import type { CommandSpec, Plan, Step } from "../authority/proposal.ts";
-import { fillTemplate, type Procedure, placeholdersIn, procedureFor } from "../fleet/actions.ts";
+import type { Plan, Remedy } from "../authority/proposal.ts";
+import { fillCommand, fillTemplate, type Procedure, placeholdersIn, procedureFor } from "../fleet/actions.ts";
 import { PLAIN_NAME, readTime } from "../fleet/fields.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import type { Remedy } from "./finding.ts";
+import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
 
 type Template = Omit<Procedure["steps"][number], "undo">;
 type Values = Remedy["values"];
@@ -11,16 +11,16 @@ type Values = Remedy["values"];
 /** Telemetry is numbers, so a time is compared as milliseconds since 1970. */
 const asReading = (text: string): number => readTime(text, "utc")?.toMillis() ?? Number(text);
 
-function orderFrom({ name, command, doneWhen, takesS, ...template }: Template, values: Values): CommandSpec {
+export function compileCommand(
+  { name, doneWhen, takesS, ...template }: Template,
+  values: Values,
+): CommandSpec {
   const { field, says, equals, atLeast = equals, atMost = equals } = doneWhen;
   const bound = (text: string | undefined) =>
     text === undefined ? undefined : asReading(fillTemplate(text, values));
   return {
     name,
-    command,
-    arguments: Object.fromEntries(
-      Object.entries(template.arguments).map(([key, text]) => [key, fillTemplate(text, values)]),
-    ),
+    ...fillCommand(template, values),
     evidence: { kind: "reading", field, atLeast: bound(atLeast), atMost: bound(atMost), says },
     takesS,
   };
@@ -40,14 +40,19 @@ export function planRemedy(vehicle: Vehicle, remedy: Remedy, now: Instant): Plan
   const sendAt = asap ? now : decideBy - margin;
 
   let taken = 0;
-  const steps = procedure.steps.map(({ undo, ...template }, index): Step => {
+  const steps = procedure.steps.map(({ undo, ...template }, index) => {
     const notAfter = decideBy + taken + (index > 0 ? margin : 0);
     taken += uplink + template.takesS * SECOND;
-    return { ...orderFrom(template, values), sendAt, notAfter, undo: undo && orderFrom(undo, values) };
+    return {
+      ...compileCommand(template, values),
+      sendAt,
+      notAfter,
+      undo: undo && compileCommand(undo, values),
+    };
   });
   const doneAt = (asap ? now : decideBy) + taken;
   return {
-    steps,
+    steps: chainCommands(steps),
     deadline,
     decideBy,
     commitAt: asap ? now : deadline - vehicle.commitLeadH * HOUR,

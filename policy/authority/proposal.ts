@@ -1,33 +1,7 @@
-import type { Burn } from "../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
-import type { Remedy } from "../anomaly/finding.ts";
 import type { Action } from "../fleet/actions.ts";
-
-/** What completes a step. `says` is the stage as the thread words it: "bed at 315 °C". */
-export type Evidence = { says: string } & (
-  | { kind: "reading"; field: string; atLeast?: number; atMost?: number }
-  | { kind: "burn"; burn: Burn; lateS: number }
-);
-
-/** One exact command, and how to tell that it worked. */
-export interface CommandSpec {
-  name: string;
-  command: string;
-  arguments: Record<string, string>;
-  evidence: Evidence;
-  /** From execution to evidence. */
-  takesS: number;
-}
-
-export interface Step extends CommandSpec {
-  sendAt: Instant;
-  /** It must not be sent after this. */
-  notAfter: Instant;
-  /** Its time tag. Without one it executes on arrival. */
-  executeAt?: Instant;
-  undo?: CommandSpec;
-}
+import type { Step } from "../procedure/steps.ts";
 
 export interface Plan {
   steps: Step[];
@@ -41,6 +15,25 @@ export interface Plan {
   uplinkS: number;
   /** When the vehicle can be reached. Absent on a constant link. */
   passes?: Span[];
+  /** How long a step that asks a person may wait, if that is longer than usual. */
+  answerWithinS?: number;
+}
+
+/** An action against a fault, before it is turned into exact commands. */
+export interface Remedy {
+  action: Action;
+  /** Set when a flight rule proposes it, which is never enough to act alone on. */
+  source?: "rule";
+  /** Follows "approve": "shedding the 04:18 UTC downlink". */
+  summary: string;
+  /** What the placeholders of the action's commands stand for. Times are ISO 8601. */
+  values: Record<string, string | number>;
+  /** The last moment at which it can start on the vehicle. */
+  deadline: Instant;
+  /** The end of the slot that it occupies. */
+  until?: Instant;
+  /** Send it on approval, rather than a margin before the deadline. */
+  asap: boolean;
 }
 
 export interface Proposal {

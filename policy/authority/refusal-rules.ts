@@ -1,13 +1,14 @@
-import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
+import { burnEnd, type Manoeuvre, manoeuvreSpan, totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { harmedApproach, worseApproach } from "../../physics/avoidance/side-effects.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
 import { planBurnCommands } from "../conjunction/burn-plan.ts";
 import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
-import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
+import { preparationOf } from "../fleet/burn-preparation.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { fingerprintOf, firstSendAt } from "../procedure/steps.ts";
 import { findActivity, moveActivity } from "../schedule/changes.ts";
 import { slotFrom } from "../schedule/contacts.ts";
 import { OUTAGE_DRIFT } from "../schedule/outages.ts";
@@ -57,21 +58,17 @@ function propulsionWorks({ action }: Proposal, { vehicle }: RuleInputs): RuleRes
   return (status === "working" ? passed : failed)(`propulsion is recorded as ${status}`);
 }
 
-/** What a plan sends and how long each step takes, whenever it is sent. */
-const ordersOf = (plan: Plan | undefined): string =>
-  JSON.stringify(plan?.steps.map((step) => [step.command, step.arguments, step.takesS, step.executeAt]));
-
 function inTime(
   { action, plan, option, obstacle }: Proposal,
   { vehicle, now, authorised }: RuleInputs,
 ): RuleResult {
   if (isAdvice(action)) return NO_COMMANDS;
-  if (vehicle && action === BURN && preheatOf(vehicle) === undefined) {
-    return failed(preheatRemark(vehicle) ?? "the bed never gets hot enough");
-  }
+  const preparation = vehicle && action === BURN ? preparationOf(vehicle) : undefined;
+  if (preparation && preparation.takesMin === undefined)
+    return failed(preparation.remark ?? `the ${preparation.name} never finishes`);
   if (!plan && obstacle && (option || action !== BURN) && vehicle?.actions[action]) return failed(obstacle);
   if (!vehicle || !plan) return notChecked("there is no plan to time");
-  if (option && ordersOf(planBurnCommands(vehicle, option.burns[0])) !== ordersOf(plan)) {
+  if (option && fingerprintOf(planBurnCommands(vehicle, option.burns)?.steps) !== fingerprintOf(plan.steps)) {
     return failed("the vehicle's file now gives other commands or lead times");
   }
   if (!authorised && now >= plan.decideBy)
@@ -122,6 +119,14 @@ function thrustHindrance(
     : undefined;
 }
 
+/** The thrust of each burn that is still to end, with its slip. The rests between burns need not be clear. */
+function thrustsLeft(burns: Manoeuvre, { slot }: Plan, now: Instant): Span[] {
+  const slip = slot.to - manoeuvreSpan(burns).to;
+  return burns
+    .map((burn) => ({ from: burn.startAt, to: burnEnd(burn) + slip }))
+    .filter(({ to }) => now < to || to === slot.to);
+}
+
 /** What is in the way of a change to the schedule. A burn's new slot must be as clear as any other burn's. */
 function changeHindrance(vehicle: Vehicle, ruleInputs: RuleInputs): RuleResult | undefined {
   const { scheduleChange, busy } = ruleInputs;
@@ -143,7 +148,13 @@ function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInp
   if (isAdvice(action)) return NO_COMMANDS;
   if (!plan || !vehicle) return notChecked("there is no plan to place");
   const slot = authorised ? plan.slot : slotFrom(plan, remedy, now);
-  const blackout = vehicle.blackouts.find((span) => overlaps(span, slot));
+  const thrusts = option ? thrustsLeft(option.burns, plan, now) : [];
+  const firstAt = option?.burns[0].startAt ?? 0;
+  const lead = firstAt - plan.deadline;
+  const working = option
+    ? thrusts.map(({ from, to }) => ({ from: from === firstAt ? slot.from : from - lead, to }))
+    : [slot];
+  const blackout = vehicle.blackouts.find((span) => working.some((one) => overlaps(span, one)));
   if (blackout) return failed(`it falls in a blackout: ${blackout.reason}`);
   // Either of two burns changes the geometry that the other was sized for, up to its closest approach.
   // One that is loaded passes ahead counts from then, because it may be out of reach when the other flies.
@@ -153,14 +164,14 @@ function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInp
   });
   const clash = busy.find(({ span, tca, sendAt }) =>
     tca && conjunction
-      ? overlaps(until(span, tca, sendAt), until(slot, conjunction.tca, plan.steps[0]?.sendAt))
+      ? overlaps(until(span, tca, sendAt), until(slot, conjunction.tca, firstSendAt(plan.steps)))
       : overlaps(span, slot),
   );
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
-  const hindrance = option
-    ? thrustHindrance({ from: option.burns[0].startAt, to: slot.to }, vehicle, ruleInputs)
-    : changeHindrance(vehicle, ruleInputs);
+  const found = thrusts.flatMap((thrust) => thrustHindrance(thrust, vehicle, ruleInputs) ?? []);
+  const hindrance =
+    found.find(({ status }) => status === "failed") ?? found[0] ?? changeHindrance(vehicle, ruleInputs);
   return hindrance ?? passed("no blackout and no other action is in the way");
 }
 

@@ -1,4 +1,4 @@
-import type { Burn, BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { BurnOutcome, Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Incident } from "../incident/incident.ts";
@@ -40,8 +40,8 @@ export interface ConjunctionEvent {
   /** The commit point is ahead. */
   watching: boolean;
   operatorReply?: OperatorReply;
-  /** The last burn, the message it was flown against, and what that predicts. */
-  flown?: { burn: Burn; warningId?: string; predicted?: BurnOutcome };
+  /** The burns of the last manoeuvre, the message they were flown against, and what that predicts. */
+  flown?: { burns: Manoeuvre; warningId?: string; predicted?: BurnOutcome };
 }
 
 /** An incident's close approach, if it is about one. */

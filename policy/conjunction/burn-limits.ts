@@ -1,7 +1,7 @@
 import { type BurnLimits, MAX_LEAD } from "../../physics/avoidance/burn-limits.ts";
 import { RETURN_HORIZON } from "../../physics/avoidance/return-to-slot.ts";
 import { DAY, HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
-import { preheatOf, preheatRemark } from "../fleet/preheat.ts";
+import { preparationOf } from "../fleet/burn-preparation.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { OUTAGE_DRIFT, type Outages } from "../schedule/outages.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
@@ -15,15 +15,15 @@ const UNHURRIED_SHARE = 1 / 3;
 /** With less time than this, an earlier burn would cost a person the little time that there is to decide. */
 const TIME_TO_CHOOSE = 6 * HOUR;
 
-/** The time to see a hot bed in telemetry and release the burn. */
+/** The time to see in telemetry that the vehicle is ready, and to release the burn. */
 const CONFIRM_S = 60;
 
 /**
- * How long ignition may slip. A preheat that starts at the deadline is only done at ignition, and the burn is
+ * How long ignition may slip. A preparation that starts at the deadline is only done at ignition, and the burn is
  * not sent until that is seen, so the planner makes sure that the burn still works when it arrives.
  */
 export const ignitionSlipS = (vehicle: Vehicle): number =>
-  vehicle.heater && vehicle.stations.length === 0 ? vehicle.uplinkMin * 60 + CONFIRM_S : 0;
+  preparationOf(vehicle) && vehicle.stations.length === 0 ? vehicle.uplinkMin * 60 + CONFIRM_S : 0;
 
 interface Circumstances {
   tca: Instant;
@@ -59,7 +59,7 @@ function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Ci
   const to = vehicle.avoidance.returnToSlot ? tca + RETURN_HORIZON : tca;
   const ahead = { from: Math.max(now, tca - MAX_LEAD), to };
   const blind = burnObstacles(vehicle, ahead, { outages }).outages;
-  // A blackout that has just ended can still be in the way of a preheat.
+  // A blackout that has just ended can still be in the way of the preparation for a burn.
   const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to }, {});
   return [
     ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
@@ -70,25 +70,27 @@ function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Ci
 
 /** The limits that come from how the vehicle moves, and the warm-up that each burn needs. */
 type Drive = Pick<BurnLimits, "minDeltaVMps" | "maxDeltaVMps" | "lateS"> &
-  Partial<BurnLimits> & { preheatMin: number };
+  Partial<BurnLimits> & { preparationMin: number };
 
 function describeThruster(
   vehicle: Vehicle,
   { tca, spentMps }: Circumstances,
 ): Drive | { impossible: string } {
   const { name, propulsion, massKg, marginMin, uplinkMin } = vehicle;
-  const preheatMin = preheatOf(vehicle);
+  const preparation = preparationOf(vehicle);
+  const preparationMin = preparation ? preparation.takesMin : 0;
   if (propulsion?.status !== "working") return { impossible: `${name} has no working propulsion` };
-  if (preheatMin === undefined) return { impossible: preheatRemark(vehicle) ?? "The bed never gets hot" };
+  if (preparationMin === undefined)
+    return { impossible: preparation?.remark ?? "It never gets ready to burn" };
   const { capMps, thrustN, maxBurnMin, restMin, sunlitOnly, thrustErrorPct } = propulsion;
   const budgetMps = propulsion.budgetMps - spentMps;
   const [minDeltaVMps, maxDeltaVMps] = [propulsion.minImpulseNs / massKg, Math.min(capMps, budgetMps)];
   if (maxDeltaVMps <= minDeltaVMps) return { impossible: `${name} has no delta-v left for a burn` };
   const lateS = ignitionSlipS(vehicle);
   // Each burn has its own preheat, which starts only once the burn before it is over.
-  const turnaroundMin = preheatMin && preheatMin + marginMin + uplinkMin;
+  const turnaroundMin = preparationMin && preparationMin + marginMin + uplinkMin;
   return {
-    preheatMin,
+    preparationMin,
     plannedStartAt: plannedStartOf(vehicle, tca),
     accelerationMps2: thrustN / massKg,
     maxDurationS: maxBurnMin && maxBurnMin * 60,
@@ -108,7 +110,7 @@ function chooseDrive(vehicle: Vehicle, circumstances: Circumstances): Drive | { 
   if (!("impossible" in thruster && vehicle.drag)) return thruster;
   const { densityErrorPct, ...drag } = vehicle.drag;
   return {
-    preheatMin: 0,
+    preparationMin: 0,
     drag,
     thrustError: densityErrorPct / 100,
     minDeltaVMps: 0,
@@ -127,12 +129,12 @@ export function burnLimits(
   const { propulsion, avoidance, marginMin, uplinkMin } = vehicle;
   const chosen = chooseDrive(vehicle, circumstances);
   if ("impossible" in chosen) return chosen;
-  const { preheatMin, ...drive } = chosen;
+  const { preparationMin, ...drive } = chosen;
 
-  const leadMin = preheatMin && preheatMin + marginMin;
+  const leadMin = preparationMin && preparationMin + marginMin;
   const uplink = uplinkMin * MINUTE;
   const ignitionAfter = (decidedAt: Instant): Instant => {
-    if (!passes) return decidedAt + uplink + preheatMin * MINUTE;
+    if (!passes) return decidedAt + uplink + preparationMin * MINUTE;
     const pass = passes.find(({ from, to }) => (decidedAt < from || tca <= to) && from + uplink <= to);
     return pass ? Math.max(pass.from, decidedAt) + uplink + leadMin * MINUTE + SECOND : tca;
   };
@@ -149,7 +151,7 @@ export function burnLimits(
     loading: {
       passes,
       uplinkS: uplinkMin * 60,
-      leadS: (preheatMin + marginMin) * 60,
+      leadS: (preparationMin + marginMin) * 60,
       decisionS: THINKING_MIN * 60,
       maxLoaded: propulsion?.maxLoaded,
     },

@@ -1,10 +1,13 @@
-import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
+import { type Burn, burnEnd, type Manoeuvre, manoeuvreSpan } from "../../physics/avoidance/burn.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { HOUR, iso, MINUTE, SECOND } from "../../physics/time.ts";
-import type { CommandSpec, Evidence, Plan, Step } from "../authority/proposal.ts";
-import { BURN, type BURN_VALUES, type CommandTemplate, fillTemplate } from "../fleet/actions.ts";
-import { preheatOf } from "../fleet/preheat.ts";
+import type { Plan } from "../authority/proposal.ts";
+import { BURN, type BURN_VALUES, fillCommand } from "../fleet/actions.ts";
+import { preparationOf } from "../fleet/burn-preparation.ts";
+import { hasPasses } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { GRACE } from "../procedure/sequence.ts";
+import { chainCommands, type UnchainedCommand } from "../procedure/steps.ts";
 import { ignitionSlipS } from "./burn-limits.ts";
 
 function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, string> {
@@ -18,63 +21,79 @@ function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, strin
   } satisfies Record<(typeof BURN_VALUES)[number], string>;
 }
 
-const cleared = (field: string, says: string): Evidence => ({ kind: "reading", field, atMost: 0, says });
-
-/** The exact commands that fly a burn on this vehicle as built, or undefined if it cannot fly one. */
-export function planBurnCommands(vehicle: Vehicle, burn: Burn): Plan | undefined {
+/** The exact commands that fly a manoeuvre on this vehicle as built, or undefined if it cannot fly one. */
+export function planBurnCommands(vehicle: Vehicle, burns: Manoeuvre): Plan | undefined {
   const templates = vehicle.actions[BURN]?.steps;
-  const preheatMin = preheatOf(vehicle);
-  if (!templates || preheatMin === undefined) return undefined;
-
-  const values = valuesOf(burn);
-  const order = (name: string, template: CommandTemplate, evidence: Evidence, takesS = 0): CommandSpec => ({
-    name,
-    command: template.command,
-    arguments: Object.fromEntries(
-      Object.entries(template.arguments).map(([key, text]) => [key, fillTemplate(text, values)]),
-    ),
-    evidence,
-    takesS,
-  });
+  const preparation = preparationOf(vehicle);
+  const leadMin = preparation ? preparation.takesMin : 0;
+  if (!templates || leadMin === undefined) return undefined;
 
   const uplink = vehicle.uplinkMin * MINUTE;
   const margin = vehicle.marginMin * MINUTE;
-  const late = ignitionSlipS(vehicle);
-  const deadline = Math.floor(burn.startAt - preheatMin * MINUTE);
-  const decideBy = deadline - uplink;
-
-  const steps: Step[] = [];
-  if (templates.preheat && vehicle.heater) {
-    const { readyC } = vehicle.heater;
-    const hot: Evidence = {
-      kind: "reading",
-      field: "bedTempC",
-      atLeast: readyC,
-      says: `bed at ${readyC} °C`,
-    };
-    steps.push({
-      ...order("preheat", templates.preheat, hot, preheatMin * 60),
-      // With no contact at the time, the heater has to come on by itself.
-      executeAt: vehicle.stations.length > 0 ? deadline - margin : undefined,
-      sendAt: decideBy - margin,
-      notAfter: vehicle.stations.length > 0 ? decideBy - margin : decideBy,
-      undo: order("heater_off", templates.preheat.undo, cleared("heaterOn", "heater off")),
-    });
+  const lateS = ignitionSlipS(vehicle);
+  const startBy = ({ startAt }: Burn) => Math.floor(startAt - leadMin * MINUTE);
+  const numbered = (name: string, index: number) => (burns.length > 1 ? `${name}_${index + 1}` : name);
+  function roomFor(index: number): string | undefined {
+    const leaving = index - (vehicle.propulsion?.maxLoaded ?? Infinity);
+    return leaving >= 0 ? numbered("burn", leaving) : undefined;
   }
-  steps.push({
-    ...order("burn", templates.burn, { kind: "burn", burn, lateS: late, says: "burn flown" }, burn.durationS),
-    sendAt: burn.startAt - uplink - margin,
-    notAfter: burn.startAt + late * SECOND - uplink,
-    executeAt: burn.startAt,
-    undo: order("cancel_burn", templates.burn.undo, cleared("burnLoaded", "burn deleted on board")),
-  });
 
+  const prepare = (burn: Burn, index: number): UnchainedCommand[] => {
+    const template = preparation && templates[preparation.name];
+    if (!template) return [];
+    const sendAt = startBy(burn) - uplink - margin;
+    return [
+      {
+        name: numbered(preparation.name, index),
+        ...fillCommand(template, valuesOf(burn)),
+        evidence: { kind: "reading", ...preparation.doneWhen },
+        takesS: leadMin * 60,
+        // With no contact at the time, it has to start by itself.
+        executeAt: hasPasses(vehicle) ? sendAt + uplink : undefined,
+        sendAt,
+        notAfter: hasPasses(vehicle) ? sendAt : sendAt + margin,
+        roomAfter: roomFor(index),
+        undo: {
+          name: numbered(preparation.undo.name, index),
+          ...fillCommand(template.undo, valuesOf(burn)),
+          evidence: { kind: "reading", ...preparation.undo.doneWhen },
+          takesS: 0,
+        },
+      },
+    ];
+  };
+
+  const fire = (burn: Burn, index: number): UnchainedCommand => {
+    const before = burns[index - 1];
+    const notAfter = burn.startAt + lateS * SECOND - uplink;
+    const says = burns.length > 1 ? `burn ${index + 1} of ${burns.length} flown` : "burn flown";
+    return {
+      name: numbered("burn", index),
+      ...fillCommand(templates.burn, valuesOf(burn)),
+      evidence: { kind: "burn", burn, lateS, says },
+      takesS: burn.durationS,
+      sendAt: burn.startAt - uplink - margin,
+      notAfter,
+      executeAt: burn.startAt,
+      loadsAhead: before && !preparation && notAfter < burnEnd(before) + GRACE,
+      roomAfter: roomFor(index),
+      undo: {
+        name: numbered("cancel_burn", index),
+        ...fillCommand(templates.burn.undo, valuesOf(burn)),
+        evidence: { kind: "reading", field: "burnLoaded", atMost: 0, says: "burn deleted on board" },
+        takesS: 0,
+      },
+    };
+  };
+
+  const steps = chainCommands(burns.flatMap((burn, index) => [...prepare(burn, index), fire(burn, index)]));
+  const deadline = startBy(burns[0]);
   return {
     steps,
     deadline,
-    decideBy: steps[0]?.notAfter ?? decideBy,
+    decideBy: Math.min(...steps.flatMap(({ notAfter }) => notAfter ?? [])),
     commitAt: deadline - vehicle.commitLeadH * HOUR,
-    slot: { from: deadline - margin, to: burnEnd(burn) + late * SECOND },
+    slot: { from: deadline - margin, to: manoeuvreSpan(burns).to + lateS * SECOND },
     uplinkS: uplink / SECOND,
   };
 }

@@ -5,7 +5,7 @@ import { type Instant, SECOND } from "../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import { type Ledger, type LedgerBurn, listBurns } from "../ledger/ledger.ts";
-import { uncertainBurn } from "../procedure/sequence.ts";
+import { uncertainBurns } from "../procedure/sequence.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
 import type { ConjunctionEvent } from "./approach.ts";
 import { type CdmAssessment, issuedAt, trackedFrom, type WarningDates } from "./assessment.ts";
@@ -52,9 +52,13 @@ export function listEarlierBurns(
 ): EarlierBurn[] {
   const unseen = { from: trackedFrom(warning), to: warning.tca };
   const unconfirmed = state.incidents.flatMap(({ id, sequence }): EarlierBurn[] => {
-    const burn = id === incident.id ? undefined : uncertainBurn(sequence, now);
-    const name = `the unconfirmed burn of ${id}`;
-    return burn && burnEnd(burn) > unseen.from ? [{ name, burn, anyDirection: false, isAdded: false }] : [];
+    const burns = id === incident.id ? [] : uncertainBurns(sequence, now);
+    return burns
+      .filter((burn) => burnEnd(burn) > unseen.from)
+      .map((burn) => {
+        const name = `the unconfirmed burn of ${id}${burns.length > 1 ? ` at ${formatUtc(burn.startAt)}` : ""}`;
+        return { name, burn, anyDirection: false, isAdded: false };
+      });
   });
   const scheduled = (vehicle ? scheduledBurns(vehicle, unseen) : []).map(
     ({ name, from, to, deltaVMps = 0 }) =>

@@ -1,6 +1,7 @@
-import { burnEnd } from "../../physics/avoidance/burn.ts";
+import { burnEnd, type Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { IncidentEvent } from "../incident/events.ts";
 import { type Incident, UNPAGED } from "../incident/incident.ts";
+import { completedBurns } from "../procedure/sequence.ts";
 import { type ConjunctionEvent, governingAssessment } from "./approach.ts";
 import { isCalm, reflectsBurn } from "./assessment.ts";
 
@@ -51,7 +52,14 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
       // Word of a burn can come after a message that already reflects it, and that leaves nothing to predict.
       const warning = governingAssessment(incident);
       const measured = warning && reflectsBurn(warning, burnEnd(event.burn));
-      return { flown: { burn: event.burn, warningId: measured ? undefined : warning?.id } };
+      const earlier = completedBurns(incident.sequence).length > 1 ? (flown?.burns ?? []) : [];
+      const burns: Manoeuvre = [event.burn, ...earlier];
+      return {
+        flown: {
+          burns: burns.sort((a, b) => a.startAt - b.startAt),
+          warningId: measured ? undefined : warning?.id,
+        },
+      };
     }
     default:
       return {};

@@ -15,7 +15,7 @@ import { awaitsPlanning, type Incident, liveSequence, type VehicleState } from "
 import type { InputOf } from "../incident/inputs.ts";
 import { listCommanded } from "../incident/rule-inputs.ts";
 import { listBurns } from "../ledger/ledger.ts";
-import { uncertainBurn } from "../procedure/sequence.ts";
+import { uncertainBurns } from "../procedure/sequence.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { approachOf, governingAssessment, mayMove } from "./approach.ts";
 import {
@@ -38,8 +38,8 @@ function lastAvoidanceEndAt(state: VehicleState, now: Instant): Instant | undefi
   const burns = [
     ...listBurns(state.ledger).map(({ flown }) => flown?.burn),
     ...listCommanded(state).flatMap((incident) => [
-      approachOf(incident)?.flown?.burn,
-      uncertainBurn(incident.sequence, now),
+      ...(approachOf(incident)?.flown?.burns ?? []),
+      ...uncertainBurns(incident.sequence, now),
     ]),
   ].filter((burn) => burn !== undefined);
   return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;
@@ -65,7 +65,7 @@ function standing(
   const eligible = listEligible({ warnings: received, retiredIds: approach.retiredIds });
   // Until a real message comes a what-if stands in, which gets no card and no plan.
   const warnings = eligible.length > 0 ? eligible : received;
-  const burned = approach.flown ?? uncertainBurn(sequence, context.now);
+  const burned = approach.flown ?? uncertainBurns(sequence, context.now)[0];
   const burnEndAt = lastAvoidanceEndAt(context.state, context.now) ?? 0;
   const counts = (warning: CdmAssessment) =>
     mayHoldBurn(warning, burnEndAt) ||

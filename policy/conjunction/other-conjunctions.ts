@@ -1,4 +1,4 @@
-import { magnitude } from "../../physics/orbit/vector.ts";
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import { awaitsPlanning, type Incident } from "../incident/incident.ts";
 import { outagesAt, recurring } from "../schedule/outages.ts";
@@ -38,11 +38,11 @@ const AS_PLANNED = 0.1;
 function moving(incident: Incident): boolean {
   const { sequence } = incident;
   const approach = approachOf(incident);
-  const planned = sequence?.proposal.option?.burns[0];
+  const planned = sequence?.proposal.option?.burns;
   if (!planned || sequence.stopped) return false;
   if (!sequence.ended) return true;
-  const flown = approach?.flown?.burn;
-  return !!flown && Math.abs(magnitude(flown.deltaVMps) / magnitude(planned.deltaVMps) - 1) <= AS_PLANNED;
+  const flown = approach?.flown?.burns;
+  return !!flown && Math.abs(totalDeltaVMps(flown) / totalDeltaVMps(planned) - 1) <= AS_PLANNED;
 }
 
 /** Another incident's burn, authorised or flown, that takes this approach under the target too. */

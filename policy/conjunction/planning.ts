@@ -17,7 +17,7 @@ import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "../incident/offers.ts";
-import type { Sequence } from "../procedure/sequence.ts";
+import { completedBurns, type Sequence } from "../procedure/sequence.ts";
 import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { governingAssessment, type Planning } from "./approach.ts";
@@ -68,7 +68,7 @@ export function proposeBurn(
   option: ScreenedOption,
   passes: Span[] | undefined,
 ): Proposal {
-  const direct = vehicle && planBurnCommands(vehicle, option.burns[0]);
+  const direct = vehicle && planBurnCommands(vehicle, option.burns);
   const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
   return {
     action: BURN,
@@ -187,7 +187,9 @@ export function receivePlannerResult(
   const fact: NewEvent = { type: "Planned", planning };
   const after = contextAfter(context, fact);
   const sequence = stoppableSequence(after);
-  if (sequence) return [fact, rechecked(after, sequence, input)];
+  // A manoeuvre that has begun is flown to its end: half of one can leave the vehicle nearer than none.
+  if (sequence)
+    return completedBurns(sequence).length > 0 ? [fact] : [fact, rechecked(after, sequence, input)];
   return wantsProposal(context, warning)
     ? [fact, makeOffer(after, proposalFor(after, warning, planning))]
     : [fact];

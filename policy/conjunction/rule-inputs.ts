@@ -1,6 +1,7 @@
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import type { IncidentContext } from "../incident/context.ts";
+import { completedBurns } from "../procedure/sequence.ts";
 import { governingAssessment, mayMove } from "./approach.ts";
 import { findDoubt, listUncheckedBurns } from "./doubts.ts";
 import { listEarlierBurns } from "./earlier-burns.ts";
@@ -14,6 +15,8 @@ export function gatherConjunctionInputs(
   const { approach } = incident;
   const warning = governingAssessment(incident);
   if (!warning) return {};
+  // The first burns of a manoeuvre are no reason to call off the rest.
+  const hasBegun = completedBurns(incident.sequence).length > 0;
   return {
     distrust: warning.distrust,
     conjunction: {
@@ -28,10 +31,11 @@ export function gatherConjunctionInputs(
       otherMayMove: warning.notable && mayMove(warning.other),
       predatesBurn:
         approach.predatesBurn &&
+        !hasBegun &&
         !!option &&
         listUncheckedBurns(listEarlierBurns(context, warning), option).length > 0,
-      doubt: option && findDoubt(context, warning, option),
-      burnedBefore: approach.flown !== undefined,
+      doubt: option && !hasBegun ? findDoubt(context, warning, option) : undefined,
+      burnedBefore: approach.flown !== undefined && !hasBegun,
     },
   };
 }

@@ -25,6 +25,7 @@ import { escalateFailedPage } from "../paging/failed-page.ts";
 import { claimStep, confirmStep, reportSending } from "../procedure/by-hand.ts";
 import { applyTelemetry, recordIntent } from "../procedure/commands.ts";
 import { applyDelivery } from "../procedure/delivery.ts";
+import { answerStep } from "../procedure/questions.ts";
 import { scheduledVehicle } from "../schedule/rescheduling.ts";
 import { evolve } from "./evolve.ts";
 import { KINDS } from "./kinds.ts";
@@ -50,6 +51,7 @@ const HANDLERS: Required<Pick<InputHandlers, CommonInput["type"]>> = {
   acknowledge,
   resolve: resolveIncident,
   accept: acceptNonconformance,
+  answerStep,
   claim: claimStep,
   account: reportSending,
   confirm: confirmStep,

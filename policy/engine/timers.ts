@@ -7,6 +7,7 @@ import { authoriseAuto, expireOffer, rejudgeOffer } from "../incident/offers.ts"
 import { announceIncident, escalate, handOverAtShiftChange } from "../paging/escalation.ts";
 import { markUnconfirmed, offerStepToPerson } from "../procedure/by-hand.ts";
 import { flagOverdue } from "../procedure/commands.ts";
+import { askAboutUnreadableCheck, reachStep } from "../procedure/questions.ts";
 import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "../procedure/stopping.ts";
 
 /**
@@ -19,7 +20,15 @@ const STAGES: Record<TimerStage, Timer[]> = {
   // What is known about the subject comes next, because every later stage judges by it.
   facts: [],
   // An action under way is stopped or ended before anything takes its place.
-  commands: [closeAbortWindow, markUnconfirmed, stopOnFailure, lapseIfRulesFail, endWhenSettled],
+  commands: [
+    closeAbortWindow,
+    markUnconfirmed,
+    stopOnFailure,
+    reachStep,
+    askAboutUnreadableCheck,
+    lapseIfRulesFail,
+    endWhenSettled,
+  ],
   // An offer that is late or no longer passes the rules must never be authorised.
   authority: [expireOffer, rejudgeOffer, authoriseAuto],
   // People are told once the state has settled. The card goes up last, so that it mentions whoever was paged.

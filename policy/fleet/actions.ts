@@ -46,6 +46,17 @@ export const placeholdersIn = (text: string): string[] =>
 export const fillTemplate = (text: string, values: Record<string, string | number>): string =>
   text.replace(PLACEHOLDER, (_, name: string) => String(values[name] ?? ""));
 
+/** A command with its arguments filled in. */
+export const fillCommand = (
+  { command, arguments: given }: CommandTemplate,
+  values: Record<string, string | number>,
+): CommandTemplate => ({
+  command,
+  arguments: Object.fromEntries(
+    Object.entries(given).map(([key, text]) => [key, fillTemplate(text, values)]),
+  ),
+});
+
 const word = z.string().regex(/^[\w./-]{1,80}$/, "expected letters, digits and . / _ - only");
 
 const onOffer = (values: readonly string[]): string =>
@@ -62,7 +73,7 @@ const textUsing = (values: readonly string[]) =>
     .transform(String)
     .refine((text) => placeholdersIn(text).every((name) => values.includes(name)), onOffer(values));
 
-const commandUsing = (values: readonly string[]) =>
+export const commandUsing = (values: readonly string[]) =>
   z.strictObject({ command: word, arguments: z.record(word, textUsing(values)).default({}) });
 
 const approvers = z.literal([1, 2]).default(1);

@@ -1,4 +1,3 @@
-import type { Burn } from "../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { AdviceEvent } from "../advice/advice.ts";
@@ -7,7 +6,8 @@ import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import type { NewLedgerEvent } from "../ledger/ledger.ts";
-import type { Command, CommandStatus, ReportedBurn, StopCause } from "../procedure/sequence.ts";
+import type { ProcedureEvent } from "../procedure/events.ts";
+import type { Command } from "../procedure/sequence.ts";
 import type { Escalation, IncidentKinds, KindName } from "./incident.ts";
 
 type EventBody =
@@ -36,23 +36,7 @@ type EventBody =
   | { type: "LockChanged"; reason?: string }
   | { type: "Restored"; since: Instant }
   | { type: "ClockCorrected" }
-  // What is sent, and what comes of it.
-  | { type: "CommandMoved"; commandId: string; status: CommandStatus; by?: string; reason?: string }
-  | { type: "CommandHeld"; commandId: string; reason: string }
-  | { type: "CommandFaulted"; commandId: string; reason: string }
-  | { type: "CommandLoaded"; commandId: string }
-  | { type: "CommandOverdue"; commandId: string }
-  | {
-      type: "BurnMismatched";
-      commandId: string;
-      reported: ReportedBurn;
-      /** Present if it goes into the ledger as a burn of its own. */
-      endedAt?: Instant;
-    }
-  | { type: "BurnFlown"; burn: Burn; by?: string }
-  | { type: "AbortWindowClosed" }
-  | { type: "Stopped"; cause: StopCause; reason: string; by?: string; undos: Command[] }
-  | { type: "Ended" }
+  | ProcedureEvent
   // What a model said.
   | AdviceEvent
   // Who is told.

@@ -82,8 +82,13 @@ function changes(
     case "CommandOverdue":
     case "BurnMismatched":
     case "AbortWindowClosed":
-    case "Ended":
+    case "CheckUnreadable":
+    case "StepAnswered":
       return sequenced(incident, event);
+    case "StepReached":
+    case "Ended":
+      // The pages for one question say nothing of what is needed next.
+      return { ...sequenced(incident, event), ...UNPAGED };
     case "Restored":
       return { ...sequenced(incident, event), restoredAt: event.since };
     case "ClockCorrected":

@@ -24,6 +24,7 @@ type Request =
   | { type: "acknowledge"; by: string }
   | { type: "resolve"; by: string; note: string }
   | { type: "accept"; by: string }
+  | { type: "answerStep"; by: string; offer: number; step: string; holds: boolean }
   | { type: "claim"; by: string; commandId: string }
   | { type: "account"; by: string; commandId: string; sent: boolean }
   | { type: "confirm"; by: string; commandId: string; worked: boolean; deliveredMps?: number };

@@ -1,4 +1,4 @@
-import { changeStatus } from "../procedure/commands.ts";
+import { changeStatus } from "../procedure/events.ts";
 import { isUnsent, stepsOf } from "../procedure/sequence.ts";
 import { peopleInvolved } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";

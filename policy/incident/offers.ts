@@ -2,7 +2,8 @@ import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/jud
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
 import { isAdvice } from "../fleet/actions.ts";
-import { canStop } from "../procedure/sequence.ts";
+import { canStop, createCommands } from "../procedure/sequence.ts";
+import { fingerprintOf } from "../procedure/steps.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
 import {
@@ -24,12 +25,7 @@ export const judgeInContext = (context: IncidentContext, proposal: Proposal): Ve
   judge(proposal, gatherRuleInputs(context, proposal));
 
 const commandsOf = ({ action, plan }: Proposal): string =>
-  JSON.stringify([
-    action,
-    plan?.deadline,
-    plan?.decideBy,
-    plan?.steps.map((step) => [step.command, step.arguments]),
-  ]);
+  JSON.stringify([action, plan?.deadline, plan?.decideBy, fingerprintOf(plan?.steps)]);
 
 /** Puts a proposal on the card. One with the commands of the open offer keeps its number, and its approvals. */
 export function makeOffer(context: IncidentContext, proposal: Proposal, by?: string): NewEvent {
@@ -47,14 +43,7 @@ export function approvalsNeeded({ vehicle }: Pick<IncidentContext, "vehicle">, {
 }
 
 function authorised({ incident, now, manualLink }: IncidentContext, offer: Offer, plan: Plan): NewEvent {
-  const commands = plan.steps.map((step) => ({
-    ...step,
-    id: `${incident.id}.${offer.number}.${step.name}`,
-    action: offer.proposal.action,
-    passes: plan.passes,
-    status: "waiting" as const,
-    since: now,
-  }));
+  const commands = createCommands(`${incident.id}.${offer.number}`, offer.proposal.action, plan, now);
   return { type: "Authorised", manual: manualLink, commands };
 }
 

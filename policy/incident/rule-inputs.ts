@@ -1,8 +1,9 @@
-import { magnitude } from "../../physics/orbit/vector.ts";
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
-import { heldBurn } from "../procedure/sequence.ts";
+import { completedBurns, heldBurns, openVisit } from "../procedure/sequence.ts";
+import { firstSendAt } from "../procedure/steps.ts";
 import { availabilityDuring } from "../rota/cover.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
 import { outagesAt } from "../schedule/outages.ts";
@@ -21,15 +22,16 @@ export function listCommanded({ incidents }: VehicleState): Incident[] {
 const othersOf = (state: VehicleState, incident: Incident): Incident[] =>
   listCommanded(state).filter(({ id }) => id !== incident.id);
 
-/** Delta-v that one incident cannot use: flown already, or held by the others. */
+/** Delta-v that one incident cannot use: flown already, or held by the others. A manoeuvre under way is costed whole. */
 export function spentMps(state: VehicleState, incident: Incident): number {
-  const held = othersOf(state, incident).flatMap(({ sequence }) => heldBurn(sequence) ?? []);
-  return held.reduce((sum, burn) => sum + magnitude(burn.deltaVMps), state.ledger.spentMps);
+  const held = othersOf(state, incident).flatMap(({ sequence }) => heldBurns(sequence));
+  return state.ledger.spentMps + totalDeltaVMps(held) - totalDeltaVMps(completedBurns(incident.sequence));
 }
 
 function busyWith(other: Incident, { incident, now, kinds }: IncidentContext): RuleInputs["busy"] {
   const sequence = liveSequence(other);
-  if (!sequence) return [];
+  // A procedure that waits for an answer keeps nothing else waiting. Its next command is checked when it comes.
+  if (!sequence || openVisit(sequence)?.asked) return [];
   const { slot, steps } = sequence.proposal.plan;
   // What is stuck past its slot holds the vehicle for as long as that lasts. It may yet clear before the time
   // comes to send an action that is already authorised.
@@ -41,7 +43,7 @@ function busyWith(other: Incident, { incident, now, kinds }: IncidentContext): R
     {
       incidentId: other.id,
       span: { from: slot.from, to },
-      sendAt: steps[0]?.sendAt,
+      sendAt: firstSendAt(steps),
       tca: kindOf(kinds, other).threatAt?.(other),
     },
   ];

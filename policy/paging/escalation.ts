@@ -19,6 +19,7 @@ import {
   openOffer,
 } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
+import { openVisit } from "../procedure/sequence.ts";
 import { nextAtWork, shiftFor, shiftsFrom } from "../rota/cover.ts";
 import type { Shift } from "../rota/rota.ts";
 
@@ -35,7 +36,12 @@ function urgencyOf({ incident, kinds }: IncidentContext): Urgency | undefined {
 }
 
 function needOf(context: IncidentContext): Need | undefined {
-  const { incident, now } = context;
+  const { incident, now, kinds } = context;
+  const visit = openVisit(incident.sequence);
+  if (visit?.asked && incident.offer) {
+    const waits = kindOf(kinds, incident).urgency(incident, incident.offer)?.waits;
+    return { waits, decision: true, endsAt: visit.until, dueAt: visit.until, commitAt: now };
+  }
   const offer = openOffer(incident);
   const urgency = urgencyOf(context);
   if (!offer || !urgency || offer.verdict.tier === "auto" || awaitsPlanning(incident)) return undefined;

@@ -1,4 +1,3 @@
-import { magnitude } from "../../physics/orbit/vector.ts";
 import { formatUtcSeconds } from "../figures.ts";
 import {
   due,
@@ -12,16 +11,11 @@ import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, liveSequence } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { REPLANNING, refuseWhileLocked } from "../incident/offers.ts";
-import { changeStatus, releasableCommands, scaleToDelivered } from "./commands.ts";
-import {
-  activeCommands,
-  burnOf,
-  type Command,
-  mayBeOnBoard,
-  mayFollow,
-  type Sequence,
-  undoOf,
-} from "./sequence.ts";
+import { recordFlown } from "./burns.ts";
+import { releasableCommands } from "./commands.ts";
+import { changeStatus } from "./events.ts";
+import { activeCommands, type Command, mayBeOnBoard, mayFollow, type Sequence, undoOf } from "./sequence.ts";
+import { burnOf } from "./steps.ts";
 import { peopleInvolved } from "./stopping.ts";
 
 // Steps that a person sends or vouches for: all of them on the manual link, and on any other when it fails.
@@ -78,7 +72,7 @@ export function claimStep(context: IncidentContext, { by, commandId }: InputOf<"
   );
 }
 
-/** An undo that may have left before its step did is owed again. */
+/** An undo that may have left before its step did must be sent again. */
 export function repeatUndo(context: IncidentContext, step: Command): NewEvent[] {
   const { sequence } = context.incident;
   const undo = sequence && undoOf(sequence, step);
@@ -124,7 +118,7 @@ export function confirmStep(
     return refuse("not_allowed", `The burn is not due until ${formatUtcSeconds(burn.startAt)}.`);
   }
   if (!worked) return [changeStatus(command, command.undoes ? "offered" : "failed", { by })];
-  if (!burn) return [changeStatus(command, "done", { by })];
-  const flown = scaleToDelivered(burn, deliveredMps ?? magnitude(burn.deltaVMps));
-  return [changeStatus(command, "done", { by }), { type: "BurnFlown", burn: flown, by }];
+  return burn
+    ? recordFlown(command, burn, { deltaVMps: deliveredMps }, { by })
+    : [changeStatus(command, "done", { by })];
 }

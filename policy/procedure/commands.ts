@@ -1,8 +1,4 @@
-import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
-import { magnitude } from "../../physics/orbit/vector.ts";
-import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
-import type { Evidence } from "../authority/proposal.ts";
-import { estimateEnd, fitsInSize, fitsInTime, isInLedger, isScheduled } from "../incident/burn-evidence.ts";
+import { type Instant, SECOND } from "../../physics/time.ts";
 import {
   due,
   earliest,
@@ -15,38 +11,21 @@ import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, type Incident, liveSequence } from "../incident/incident.ts";
 import type { InputOf, TelemetrySample } from "../incident/inputs.ts";
 import { nextContact } from "../schedule/contacts.ts";
+import { readBurnEvidence } from "./burns.ts";
+import { changeStatus } from "./events.ts";
+import { readCheck } from "./questions.ts";
 import {
   activeCommands,
-  burnOf,
   type Command,
-  type CommandStatus,
   expectedAt,
+  GRACE,
   isInFlight,
   isLeaving,
   type Sequence,
   undoOf,
 } from "./sequence.ts";
+import { burnOf, isWithin } from "./steps.ts";
 import { peopleInvolved } from "./stopping.ts";
-
-/** How long past its time evidence may be before people are told. */
-const GRACE = 3 * MINUTE;
-
-export const changeStatus = (
-  { id }: Command,
-  status: CommandStatus,
-  detail: { by?: string; reason?: string; page?: string[] } = {},
-): NewEvent => ({ type: "CommandMoved", commandId: id, status, ...detail });
-
-/** A burn as it came out: the commanded direction, with the delta-v that was delivered. */
-export function scaleToDelivered(burn: Burn, deliveredMps: number, startAt: Instant = burn.startAt): Burn {
-  const share = deliveredMps / magnitude(burn.deltaVMps);
-  const { r, t, n } = burn.deltaVMps;
-  return {
-    startAt,
-    durationS: burn.durationS * Math.min(share, 1),
-    deltaVMps: { r: r * share, t: t * share, n: n * share },
-  };
-}
 
 /** Commands that wait only for their time, and that time. A step also waits for new data to be checked, and for a lock. */
 export function releasableCommands(incident: Incident, now: Instant): { command: Command; at: Instant }[] {
@@ -82,39 +61,6 @@ export function mustWithdraw({ sequence, locked }: Incident, command: Command, n
   return now >= command.notAfter || !!locked || !!sequence?.stopped || !!sequence?.restored;
 }
 
-/** Only a burn that fits the commanded one in time and size confirms it. Of any other, a person is asked. */
-function burnFacts(
-  context: IncidentContext,
-  command: Command,
-  { burn, lateS }: Evidence & { kind: "burn" },
-  { generatedAt, values }: TelemetrySample,
-): NewEvent[] {
-  const { burnLoaded, lastBurnAt, lastBurnMps } = values;
-  if (burnLoaded === 1 && command.passes && !command.loaded)
-    return [{ type: "CommandLoaded", commandId: command.id }];
-  if (burnLoaded !== 0 || lastBurnAt === undefined || lastBurnMps === undefined) return [];
-  // Readings come in separate packets, and the oldest may still tell of the burn before.
-  if (generatedAt < lastBurnAt) return [];
-  const reported = { startAt: lastBurnAt, deltaVMps: lastBurnMps };
-  const onTime = fitsInTime(reported, burn, lateS);
-  if (onTime && fitsInSize(reported, burn))
-    return [
-      changeStatus(command, "done"),
-      { type: "BurnFlown", burn: scaleToDelivered(burn, lastBurnMps, lastBurnAt) },
-    ];
-
-  const endedAt = estimateEnd(reported, burn);
-  const known = isInLedger(context, { from: lastBurnAt, to: endedAt });
-  const early = !onTime && lastBurnAt < burn.startAt;
-  if (early && generatedAt <= burnEnd(burn) + lateS * SECOND) return [];
-  // An earlier burn shows that ours did not fire, unless it may have been ours, fired too soon.
-  if (early && (lastBurnAt < (command.intendedAt ?? 0) || known || isScheduled(context, reported)))
-    return [changeStatus(command, "failed", { reason: "telemetry shows that it did not fire" })];
-  if (command.mismatch?.startAt === lastBurnAt) return [];
-  const another = !onTime && !early && !known && lastBurnMps > 0;
-  return [{ type: "BurnMismatched", commandId: command.id, reported, ...(another && { endedAt }) }];
-}
-
 /** Until a time-tagged step runs, the reading is the same whether or not its undo ever left. */
 function showsNothing(
   { generatedAt }: TelemetrySample,
@@ -125,7 +71,7 @@ function showsNothing(
   return !!step && !burnOf(step) && status !== "sent" && generatedAt <= (step.executeAt ?? 0);
 }
 
-function factsFrom(
+function readEvidence(
   context: IncidentContext,
   frame: TelemetrySample,
   command: Command,
@@ -136,26 +82,38 @@ function factsFrom(
   const arrived =
     intendedAt !== undefined && frame.generatedAt >= intendedAt + proposal.plan.uplinkS * SECOND;
   if (!isInFlight(command) || command.held || !arrived || showsNothing(frame, command, sequence)) return [];
-  if (evidence.kind === "burn") return burnFacts(context, command, evidence, frame);
-  const { atLeast = Number.NEGATIVE_INFINITY, atMost = Number.POSITIVE_INFINITY } = evidence;
-  const value = frame.values[evidence.field] ?? Number.NaN;
-  return value >= atLeast && value <= atMost ? [changeStatus(command, "done")] : [];
+  if (evidence.kind === "burn") return readBurnEvidence(context, sequence, command, evidence, frame);
+  const value = frame.values[evidence.field];
+  if (value === undefined || Number.isNaN(value)) return [];
+  if (isWithin(value, evidence)) return [changeStatus(command, "done")];
+  // Missing evidence says nothing of a command that may never have left.
+  const isOverdue = command.status === "sent" && frame.generatedAt >= expectedAt(command, proposal) + GRACE;
+  if (!command.failsIfUnseen || !isOverdue) return [];
+  const reason = `“${evidence.says}” is overdue, and ${evidence.field} reads ${value}`;
+  return [changeStatus(command, "failed", { reason })];
 }
 
-/** A stage completes on telemetry generated after its command arrived, never because time passed. */
+/** A step completes on telemetry generated after its command arrived, never because time passed. */
 export function applyTelemetry(context: IncidentContext, { frame }: InputOf<"observed">): InputResult {
   const sequence = liveSequence(context.incident);
   if (!sequence) return [];
-  const facts = activeCommands(sequence).flatMap((command) => factsFrom(context, frame, command, sequence));
-  // A burn that flew although it was stopped is a stop that failed.
-  return facts.map((fact) =>
-    fact.type === "BurnMismatched" || (fact.type === "BurnFlown" && sequence.stopped)
-      ? { ...fact, page: peopleInvolved(context, sequence) }
-      : fact,
+  const events = activeCommands(sequence).flatMap((command) =>
+    readEvidence(context, frame, command, sequence),
   );
+  const page = peopleInvolved(context, sequence);
+  // One stray burn can fail to fit several commands, and must be charged only once.
+  const mismatch = events.find(({ type }) => type === "BurnMismatched");
+  return [
+    ...events
+      .filter(({ type }) => type !== "BurnMismatched")
+      // A burn that flew although it was stopped is a stop that failed.
+      .map((event) => (event.type === "BurnFlown" && sequence.stopped ? { ...event, page } : event)),
+    ...(mismatch ? [{ ...mismatch, page }] : []),
+    ...readCheck(sequence, frame),
+  ];
 }
 
-function overdueAt(command: Command, sequence: Sequence): Instant | undefined {
+function overdueAt(command: Command, sequence: Sequence, hasTelemetry = false): Instant | undefined {
   const { status, since, notAfter, claimedBy } = command;
   if (status === "offered") return notAfter === undefined ? since + GRACE : (since + notAfter) / 2;
   if (status === "intended") return claimedBy && notAfter !== undefined ? undefined : since + GRACE;
@@ -166,8 +124,11 @@ function overdueAt(command: Command, sequence: Sequence): Instant | undefined {
     if (!burnOf(command)) return undefined;
     if (!command.loaded && !sequence.manual) return since + plan.uplinkS * SECOND + GRACE;
   }
-  // A person who sent a step by hand is asked for its evidence as soon as it should show.
-  return expectedAt(command, sequence.proposal) + (sequence.manual && !command.undoes ? 0 : GRACE);
+  const dueAt = expectedAt(command, sequence.proposal);
+  // With no telemetry to show it, a person is asked for the evidence as soon as it is due.
+  if (sequence.manual && !hasTelemetry && !command.undoes) return dueAt;
+  // Telemetry first gets its chance to show that the step failed.
+  return command.failsIfUnseen ? nextContact(plan, dueAt + GRACE) + GRACE : dueAt + GRACE;
 }
 
 export const flagOverdue: Timer = (context) => {
@@ -179,7 +140,7 @@ export const flagOverdue: Timer = (context) => {
   const chased = activeCommands(sequence).filter((one) => !one.chased && !cancelling(one));
   return earliest(
     chased.map((command) => {
-      const at = overdueAt(command, sequence);
+      const at = overdueAt(command, sequence, context.hasTelemetry);
       const page = peopleInvolved(context, sequence);
       return at === undefined ? undefined : due(at, { type: "CommandOverdue", commandId: command.id, page });
     }),

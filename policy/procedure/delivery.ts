@@ -1,16 +1,17 @@
-import { magnitude } from "../../physics/orbit/vector.ts";
 import type { IncidentContext, InputResult } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
 import { liveSequence } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
+import { recordFlown } from "./burns.ts";
 import { repeatUndo } from "./by-hand.ts";
-import { changeStatus, scaleToDelivered } from "./commands.ts";
-import { burnOf, type Command, isInFlight, type Sequence } from "./sequence.ts";
+import { changeStatus } from "./events.ts";
+import { type Command, isInFlight, type Sequence } from "./sequence.ts";
+import { burnOf } from "./steps.ts";
 import { peopleInvolved, stoppableSequence, stopSequence } from "./stopping.ts";
 
 // What follows from a ground system's word about a command.
 
-function done(
+function recordDone(
   context: IncidentContext,
   sequence: Sequence,
   command: Command,
@@ -21,13 +22,17 @@ function done(
   if (!burn) return [changeStatus(command, "done", { reason })];
   // Before its time, a burn can only have been loaded.
   if (context.now < burn.startAt) return [];
-  const flown = scaleToDelivered(burn, deliveredMps ?? magnitude(burn.deltaVMps));
   const page = sequence.stopped && peopleInvolved(context, sequence);
-  return [changeStatus(command, "done", { reason }), { type: "BurnFlown", burn: flown, page }];
+  return recordFlown(command, burn, { deltaVMps: deliveredMps }, { reason, page });
 }
 
 /** A burn that is reported as failed may be on board all the same, so telemetry is still watched for it. */
-function failed(context: IncidentContext, sequence: Sequence, command: Command, reason: string): NewEvent[] {
+function recordFailure(
+  context: IncidentContext,
+  sequence: Sequence,
+  command: Command,
+  reason: string,
+): NewEvent[] {
   const page = peopleInvolved(context, sequence);
   if (command.undoes) return [changeStatus(command, "offered", { reason, page })];
   if (!burnOf(command)) return [changeStatus(command, "failed", { reason })];
@@ -53,9 +58,9 @@ export function applyDelivery(context: IncidentContext, input: InputOf<"delivere
   const sent =
     command.status === "sent" ? [] : [changeStatus(command, "sent"), ...repeatUndo(context, command)];
 
-  if (status === "done") return [...sent, ...done(context, sequence, command, input.deliveredMps)];
+  if (status === "done") return [...sent, ...recordDone(context, sequence, command, input.deliveredMps)];
   if (status === "failed")
-    return [...sent, ...failed(context, sequence, command, reason ?? "no reason given")];
+    return [...sent, ...recordFailure(context, sequence, command, reason ?? "no reason given")];
   // Nothing takes back that a command has left.
   if (status === "sent" || command.status === "sent") return sent;
   switch (status) {

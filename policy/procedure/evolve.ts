@@ -1,9 +1,13 @@
-import type { Instant } from "../../physics/time.ts";
+import { type Instant, SECOND } from "../../physics/time.ts";
 import type { EventOf } from "../incident/events.ts";
-import type { Command, Sequence } from "./sequence.ts";
+import { nextContact } from "../schedule/contacts.ts";
+import type { Command, Sequence, Visit } from "./sequence.ts";
 
 export type SequenceEvent = EventOf<
   | "Upheld"
+  | "StepReached"
+  | "CheckUnreadable"
+  | "StepAnswered"
   | "CommandMoved"
   | "CommandHeld"
   | "CommandFaulted"
@@ -22,7 +26,32 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
   const changed = (id: string, change: (command: Command) => Partial<Command>) => ({
     commands: sequence.commands.map((one) => (one.id === id ? { ...one, ...change(one) } : one)),
   });
+  const { visits = [] } = sequence;
+  const stepNamed = (name: string) => sequence.proposal.plan.steps.find((step) => step.name === name);
+  const visited = (name: string, change: (visit: Visit) => Partial<Visit>) => ({
+    visits: visits.map((one) => (one.step === name ? { ...one, ...change(one) } : one)),
+  });
   switch (event.type) {
+    case "StepReached": {
+      const { step, at, until } = event;
+      const command = sequence.commands.find(({ name, undoes }) => name === step && !undoes);
+      if (command)
+        return {
+          ...changed(command.id, () => ({ sendAt: at, notAfter: until })),
+          proposal: moveSlot(sequence, command, at),
+        };
+      const asked = stepNamed(step)?.kind === "question";
+      return { visits: [...visits, { step, since: at, until, asked, answeredBy: [] }] };
+    }
+    case "CheckUnreadable":
+      return visited(event.step, () => ({ asked: true }));
+    case "StepAnswered":
+      return visited(event.step, (visit) => {
+        const step = stepNamed(event.step);
+        const answeredBy = event.by ? [...visit.answeredBy, event.by] : visit.answeredBy;
+        const isShort = step?.kind === "question" && answeredBy.length < step.approvers;
+        return { answeredBy, outcome: isShort ? undefined : event.holds };
+      });
     case "Upheld":
       return { proposal: { ...sequence.proposal, option: event.option } };
     // What is handed back unsent, or held on the ground, can be stopped again.
@@ -56,6 +85,14 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
   }
 }
 
+/** A command can be reached long after its slot, and must then be clear of whatever is in its way by that time. */
+function moveSlot({ proposal }: Sequence, { takesS }: Command, now: Instant): Sequence["proposal"] {
+  const { plan } = proposal;
+  const from = nextContact(plan, now) + plan.uplinkS * SECOND;
+  const slot = { from, to: Math.max(plan.slot.to, from + (takesS + 1) * SECOND) };
+  return { ...proposal, plan: { ...plan, slot } };
+}
+
 /** Any step may have gone, from the first moment at which it could. Telemetry counts from then. */
 function restored(sequence: Sequence): Sequence {
   const commands = sequence.commands.map((one) => ({
@@ -65,7 +102,7 @@ function restored(sequence: Sequence): Sequence {
   return { ...sequence, commands, restored: true };
 }
 
-/** An undo is due at once, so it does not wait for the wrong time at which it was owed. */
+/** An undo is due at once, so it does not wait for the wrong time at which it was queued. */
 const rewound = (command: Command, now: Instant): Command => ({
   ...command,
   since: Math.min(command.since, now),

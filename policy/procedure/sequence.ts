@@ -1,9 +1,20 @@
 import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
-import { type Instant, SECOND, type Span } from "../../physics/time.ts";
-import type { CommandSpec, Plan, Proposal, Step } from "../authority/proposal.ts";
+import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import type { Plan, Proposal } from "../authority/proposal.ts";
 import type { Action } from "../fleet/actions.ts";
 import { BURN_READINGS } from "../fleet/link.ts";
 import { lastContact, nextContact } from "../schedule/contacts.ts";
+import {
+  burnOf,
+  type CheckStep,
+  commandSteps,
+  END,
+  edgesOf,
+  type QuestionStep,
+  type Step,
+  startOf,
+  type UnchainedCommand,
+} from "./steps.ts";
 
 /**
  * `waiting` → (`offered` to a person) → `intended` → `sent` → `done`. From `intended` on, the command may be on
@@ -18,10 +29,10 @@ export interface ReportedBurn {
   deltaVMps: number;
 }
 
-export interface Command extends CommandSpec, Pick<Step, "sendAt" | "executeAt" | "undo"> {
+export interface Command extends UnchainedCommand {
   id: string;
   action: Action;
-  /** An undo has none: it is owed however late. */
+  /** An undo has none: it is sent however late. */
   notAfter?: Instant;
   /** The id of the command that this one takes back. */
   undoes?: string;
@@ -45,6 +56,19 @@ export interface Command extends CommandSpec, Pick<Step, "sendAt" | "executeAt" 
   claimedBy?: string;
 }
 
+/** A check or a question that the procedure has come to. */
+export interface Visit {
+  step: string;
+  since: Instant;
+  /** Without an answer by then, the procedure stops. */
+  until: Instant;
+  /** A person has been asked. */
+  asked: boolean;
+  answeredBy: string[];
+  /** Whether a check's condition held. A question is true once it has all its answers. */
+  outcome?: boolean;
+}
+
 export type StopCause = "aborted" | "lapsed" | "failed";
 
 /** An authorised plan being carried out. */
@@ -55,6 +79,7 @@ export interface Sequence {
   authorisedAt: Instant;
   manual: boolean;
   commands: Command[];
+  visits?: Visit[];
   stopped?: { cause: StopCause; reason: string; by?: string };
   /** No stop can reach the vehicle in time any more. */
   pastAbort?: boolean;
@@ -63,6 +88,9 @@ export interface Sequence {
   /** Nothing more is sent, and nothing is left armed. */
   ended: boolean;
 }
+
+/** How long past its time evidence may be before people are told. */
+export const GRACE = 3 * MINUTE;
 
 export const isUnsent = ({ status }: Command): boolean => status === "waiting" || status === "offered";
 
@@ -77,24 +105,88 @@ export const isInFlight = ({ status }: Command): boolean =>
 export const isLeaving = ({ status, claimedBy, held }: Command): boolean =>
   (status === "intended" && !claimedBy) || !!held;
 
-/** The telemetry that can complete a command. */
-export const readingsOf = ({ evidence }: CommandSpec): string[] =>
-  evidence.kind === "burn" ? BURN_READINGS : [evidence.field];
-
+/** The commands of the steps, without the undos. */
 export const stepsOf = ({ commands }: Sequence): Command[] => commands.filter(({ undoes }) => !undoes);
 
-export const burnOf = ({ evidence }: CommandSpec): Burn | undefined =>
-  evidence.kind === "burn" ? evidence.burn : undefined;
+export const commandFor = (sequence: Sequence, { name }: Step): Command | undefined =>
+  stepsOf(sequence).find((command) => command.name === name);
 
-const burnCommand = (sequence: Sequence): Command | undefined => sequence.commands.find(burnOf);
+export const visitTo = ({ visits }: Sequence, { name }: Step): Visit | undefined =>
+  visits?.find(({ step }) => step === name);
 
-/** Each step waits for the evidence of the one before, unless it must be loaded while there is contact. */
-function stepsInHand(steps: Command[]): Command[] {
-  const pending = steps.at(-1)?.status === "done" ? [] : steps.filter(({ status }) => status !== "done");
-  const waits = (step: Command, before: Command | undefined) =>
-    before !== undefined && !(step.passes && step.executeAt !== undefined && before.status === "sent");
-  const held = pending.findIndex((step, index) => isUnsent(step) && waits(step, pending[index - 1]));
-  return held < 0 ? pending : pending.slice(0, held);
+/** The commands of a plan that has just been authorised. Their ids begin with `prefix`. */
+export const createCommands = (prefix: string, action: Action, plan: Plan, now: Instant): Command[] =>
+  commandSteps(plan.steps).map(({ kind: _kind, next: _next, ...step }) => ({
+    ...step,
+    id: `${prefix}.${step.name}`,
+    action,
+    passes: plan.passes,
+    status: "waiting",
+    since: now,
+  }));
+
+/** The edge by which the procedure has left a step, or undefined if it has not. */
+function edgeTaken(sequence: Sequence, step: Step): string | undefined {
+  if (step.kind === "command") {
+    const status = commandFor(sequence, step)?.status;
+    return status === "done" ? step.next : status === "failed" ? step.onFailure : undefined;
+  }
+  const outcome = visitTo(sequence, step)?.outcome;
+  if (outcome === undefined) return undefined;
+  return outcome && step.kind === "check" ? step.ifTrue : step.next;
+}
+
+/** The steps taken so far, and those that follow if all goes well, as far as the next check. */
+export function pathOf(sequence: Sequence): Step[] {
+  const { steps } = sequence.proposal.plan;
+  const path: Step[] = [];
+  for (let step = startOf(steps); step; ) {
+    path.push(step);
+    const next: string = edgeTaken(sequence, step) ?? (step.kind === "check" ? END : step.next);
+    step = steps.find(({ name }) => name === next);
+  }
+  return path;
+}
+
+/** What is left of the path. A command that is done speaks for those before it, but each burn needs its own evidence. */
+function stepsLeft(sequence: Sequence): Step[] {
+  const path = pathOf(sequence);
+  const lastDone = path.findLastIndex((step) => commandFor(sequence, step)?.status === "done");
+  return path.filter(
+    (step, index) =>
+      !edgeTaken(sequence, step) && (index > lastDone || (step.kind === "command" && burnOf(step))),
+  );
+}
+
+/** The step that a running procedure is on. */
+export const currentStep = (sequence: Sequence): Step | undefined =>
+  sequence.ended || sequence.stopped ? undefined : stepsLeft(sequence)[0];
+
+/** The check or the question that a procedure waits at. */
+export function openVisit(
+  sequence: Sequence | undefined,
+): (Visit & { at: CheckStep | QuestionStep }) | undefined {
+  const step = sequence && currentStep(sequence);
+  const visit = step && visitTo(sequence, step);
+  return visit && step.kind !== "command" ? { ...visit, at: step } : undefined;
+}
+
+/** A command waits for the evidence of the one before, unless it has a time tag and must be loaded ahead. */
+function mayOvertake({ passes, executeAt, loadsAhead, roomAfter }: Command, earlier: Command[]): boolean {
+  const isLoadedAhead = executeAt !== undefined && (!!passes || !!loadsAhead);
+  return (
+    isLoadedAhead && earlier.at(-1)?.status === "sent" && !earlier.some(({ name }) => name === roomAfter)
+  );
+}
+
+function commandsInHand(sequence: Sequence): Command[] {
+  const inHand: Command[] = [];
+  for (const step of stepsLeft(sequence)) {
+    const command = commandFor(sequence, step);
+    if (!command || (isUnsent(command) && inHand.length > 0 && !mayOvertake(command, inHand))) break;
+    inHand.push(command);
+  }
+  return inHand;
 }
 
 export const undoOf = ({ commands }: Sequence, step: Command): Command | undefined =>
@@ -120,7 +212,7 @@ function outlasts(step: Command, undo: Command | undefined): boolean {
 export function activeCommands(sequence: Sequence): Command[] {
   const steps = stepsOf(sequence);
   if (sequence.ended) return [];
-  if (!sequence.stopped) return stepsInHand(steps);
+  if (!sequence.stopped) return commandsInHand(sequence);
   const undos = sequence.commands.filter(
     (undo) => undo.status !== "done" && steps.some((step) => step.id === undo.undoes && mayBeOnBoard(step)),
   );
@@ -135,22 +227,47 @@ export function activeCommands(sequence: Sequence): Command[] {
   return [...unsettled, ...undos];
 }
 
-/** The burn, from the moment that it may be thrusting until its outcome is known. */
-export function uncertainBurn(sequence: Sequence | undefined, now: Instant): Burn | undefined {
-  const command = sequence && !sequence.ended ? burnCommand(sequence) : undefined;
-  const burn = command && isInFlight(command) && !command.held ? burnOf(command) : undefined;
-  return burn && burn.startAt <= now ? burn : undefined;
+/** The commands whose evidence is looked for. One that a person has only claimed could still be held back. */
+export const listAwaited = (sequence: Sequence): Command[] =>
+  activeCommands(sequence).filter(
+    (one) => isInFlight(one) && !(sequence.manual && one.status === "intended"),
+  );
+
+/** The readings that would move a sequence on. */
+export function readingsAwaited(sequence: Sequence | undefined): string[] {
+  const step = openVisit(sequence)?.at;
+  if (step?.kind === "check") return [step.condition.field];
+  const evidence = (sequence ? listAwaited(sequence) : []).map((command) => command.evidence);
+  return [...new Set(evidence.flatMap((one) => (one.kind === "burn" ? BURN_READINGS : one.field)))];
 }
 
-/** The burn that a sequence still holds delta-v for. */
-export function heldBurn(sequence: Sequence | undefined): Burn | undefined {
-  const command = sequence && !sequence.ended ? burnCommand(sequence) : undefined;
-  return command && command.status !== "done" ? burnOf(command) : undefined;
+/** Nothing is left to send, to follow or to ask. */
+export const isSettled = (sequence: Sequence): boolean =>
+  !currentStep(sequence) && activeCommands(sequence).length === 0;
+
+function burnsWhere(sequence: Sequence | undefined, wanted: (command: Command) => boolean): Burn[] {
+  const commands = sequence && !sequence.ended ? sequence.commands : [];
+  return commands.filter(wanted).flatMap((command) => burnOf(command) ?? []);
 }
 
-/** The last moment at which a stop can reach the vehicle, or undefined while nothing is on board to outrun. */
+/** Each burn from the moment that it may be thrusting until its outcome is known. */
+export const uncertainBurns = (sequence: Sequence | undefined, now: Instant): Burn[] =>
+  burnsWhere(sequence, (command) => isInFlight(command) && !command.held).filter(
+    ({ startAt }) => startAt <= now,
+  );
+
+/** The burns that a live sequence still holds delta-v for. */
+export const heldBurns = (sequence: Sequence | undefined): Burn[] =>
+  burnsWhere(sequence, ({ status }) => status !== "done");
+
+/** The burns that a live sequence has flown so far, as they were commanded. */
+export const completedBurns = (sequence: Sequence | undefined): Burn[] =>
+  burnsWhere(sequence, ({ status }) => status === "done");
+
+/** The last moment at which a stop can reach the vehicle, or undefined while a stop can still keep a step on the ground. */
 export function abortBy(sequence: Sequence): Instant | undefined {
-  const last = stepsOf(sequence).at(-1);
+  const lastStep = pathOf(sequence).find((step) => edgesOf(step).every((edge) => edge === END));
+  const last = lastStep && commandFor(sequence, lastStep);
   if (!last || !mayBeOnBoard(last) || last.held) return undefined;
   if (!last.undo) return last.since;
   const burn = burnOf(last);

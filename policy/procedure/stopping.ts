@@ -12,27 +12,31 @@ import {
   activeCommands,
   type Command,
   canStop,
+  isSettled,
   isUnsent,
   mayBeOnBoard,
+  openVisit,
   type Sequence,
   stepsOf,
-  uncertainBurn,
+  uncertainBurns,
 } from "./sequence.ts";
+import { burnOf } from "./steps.ts";
 
 /** The engineer on call, and everyone with a hand in the sequence. */
 export function peopleInvolved(
   { fleet, now }: IncidentContext,
-  { approvedBy, commands }: Sequence,
+  { approvedBy, commands, visits = [] }: Sequence,
 ): string[] {
   const people = [
     ...onCallNow(fleet, now),
     ...approvedBy,
     ...commands.flatMap(({ claimedBy }) => claimedBy ?? []),
+    ...visits.flatMap(({ answeredBy }) => answeredBy),
   ];
   return [...new Set(people)].filter((id) => isApprover(fleet, id));
 }
 
-export const undoing = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
+export const createUndo = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
   undo && {
     ...undo,
     id: `${id}.undo`,
@@ -44,7 +48,7 @@ export const undoing = ({ id, action, passes, undo }: Command, now: Instant): Co
     since: now,
   };
 
-/** Stops a sequence, and owes the undo of each step that may be on board, last step first. */
+/** Stops a sequence, and queues the undo of each step that may be on board, last step first. A flown burn has none. */
 export function stopSequence(
   context: IncidentContext,
   sequence: Sequence,
@@ -52,9 +56,9 @@ export function stopSequence(
 ): NewEvent {
   const steps = stepsOf(sequence);
   const undos = steps
-    .filter(mayBeOnBoard)
+    .filter((step) => mayBeOnBoard(step) && !(burnOf(step) && step.status === "done"))
     .reverse()
-    .flatMap((step) => undoing(step, context.now) ?? []);
+    .flatMap((step) => createUndo(step, context.now) ?? []);
   const midSend = steps.some(({ status, claimedBy }) => status === "intended" && claimedBy);
   const urgent = why.cause === "failed" || midSend;
   return { type: "Stopped", ...why, undos, page: urgent ? peopleInvolved(context, sequence) : undefined };
@@ -63,12 +67,17 @@ export function stopSequence(
 /** A sequence that is under way, can be stopped and is not yet thrusting. */
 export function stoppableSequence({ incident, now }: IncidentContext): Sequence | undefined {
   const sequence = liveSequence(incident);
-  const underWay = sequence && activeCommands(sequence).length > 0;
-  return underWay && canStop(sequence) && !uncertainBurn(sequence, now) ? sequence : undefined;
+  const underWay = sequence && !isSettled(sequence);
+  return underWay && canStop(sequence) && uncertainBurns(sequence, now).length === 0 ? sequence : undefined;
 }
 
-function lostStanding(context: IncidentContext, { proposal, approvedBy }: Sequence): string | undefined {
-  if (!approvedBy.every((id) => isApprover(context.fleet, id)))
+function lostStanding(context: IncidentContext, sequence: Sequence): string | undefined {
+  const { proposal, approvedBy, visits = [] } = sequence;
+  if (
+    ![...approvedBy, ...visits.flatMap(({ answeredBy }) => answeredBy)].every((id) =>
+      isApprover(context.fleet, id),
+    )
+  )
     return "its approver is no longer an approver";
   const { checks } = judge(proposal, gatherRuleInputs(context, proposal));
   // That somebody has since come on call is no reason to drop an action. They have the Abort button.
@@ -88,7 +97,7 @@ export const lapseIfRulesFail: Timer = (context) => {
   return due(context.now, alone ? { ...fact, page: peopleInvolved(context, sequence) } : fact);
 };
 
-/** A step that failed, or whose last time to send has passed, ends the sequence. */
+/** A step that failed with nowhere to go, or whose time has passed, ends the sequence. */
 export const stopOnFailure: Timer = (context) => {
   const sequence = liveSequence(context.incident);
   if (!sequence || sequence.stopped) return undefined;
@@ -101,6 +110,8 @@ export const stopOnFailure: Timer = (context) => {
       context.now,
       `the ${broken.name} step ${broken.status === "failed" ? "did not work" : "could not be sent"}`,
     );
+  const visit = openVisit(sequence);
+  if (visit) return fail(visit.until, `nobody answered by ${formatUtc(visit.until, context.now)}`);
   return earliest(
     stepsOf(sequence).map((step) => {
       if (!isUnsent(step) || step.notAfter === undefined) return undefined;
@@ -121,5 +132,5 @@ export const closeAbortWindow: Timer = ({ incident }) => {
 
 export const endWhenSettled: Timer = ({ incident, now }) => {
   const sequence = liveSequence(incident);
-  return sequence && activeCommands(sequence).length === 0 ? due(now, { type: "Ended" }) : undefined;
+  return sequence && isSettled(sequence) ? due(now, { type: "Ended" }) : undefined;
 };

@@ -1,5 +1,5 @@
 import { DAY, type Instant } from "../../physics/time.ts";
-import type { Remedy } from "../anomaly/finding.ts";
+import type { Remedy } from "../authority/proposal.ts";
 import { readTime } from "../fleet/fields.ts";
 import type { Activity } from "../fleet/schedule.ts";
 

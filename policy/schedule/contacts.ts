@@ -1,5 +1,6 @@
 import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
+import { type CommandStep, commandSteps, firstSendAt, startOf } from "../procedure/steps.ts";
 
 // A vehicle with ground stations can be reached only during passes. Without `passes`, the link is constant.
 
@@ -29,12 +30,13 @@ export function lastContact({ passes, uplinkS }: Pick<Plan, "passes" | "uplinkS"
 }
 
 /**
- * A plan for a constant link, fitted to passes. Everything is loaded in one pass, and the decision is due before
- * the last pass that can carry it. Undefined if there is none.
+ * A plan for a constant link, fitted to passes. Everything that the vehicle has room for is loaded in one pass, and
+ * the decision is due before the last pass that can carry it. Undefined if there is none.
  */
 export function fitToPasses(plan: Plan, passes: Span[], now: Instant): Plan | undefined {
   const link = { passes, uplinkS: plan.uplinkS };
-  const [first] = plan.steps;
+  const commands = commandSteps(plan.steps);
+  const first = commands.find((step) => step === startOf(plan.steps));
   const notAfter = lastContact(link, first?.executeAt ?? plan.deadline);
   const usable = windows(passes, plan.uplinkS).filter(({ from }) => now < from && from <= notAfter);
   const inView = nextContact(link, now) === now;
@@ -44,15 +46,20 @@ export function fitToPasses(plan: Plan, passes: Span[], now: Instant): Plan | un
   const decideBy = usable.at(-1)?.from ?? (present && notAfter);
   if (decideBy === undefined) return undefined;
 
-  const asap = first !== undefined && first.sendAt <= now;
-  const commitAt = asap ? now : (usable.at(-2)?.from ?? now);
-  const steps = plan.steps.map((step) => ({
-    ...step,
-    sendAt: commitAt,
-    notAfter:
-      step.executeAt === undefined && step !== first
-        ? lastContact(link, step.notAfter + plan.uplinkS * SECOND)
-        : notAfter,
-  }));
+  const commitAt = firstSendAt(plan.steps) <= now ? now : (usable.at(-2)?.from ?? now);
+  function lastTimeFor(step: CommandStep): Instant | undefined {
+    const goesWithFirst = step === first || (step.executeAt !== undefined && !step.roomAfter);
+    if (step.notAfter === undefined) return undefined;
+    return goesWithFirst ? notAfter : lastContact(link, step.notAfter + plan.uplinkS * SECOND);
+  }
+  // A step that waits for room on board needs a pass after the step that makes the room.
+  const isStranded = (step: CommandStep) => {
+    const earlier = commands.find(({ name }) => name === step.roomAfter);
+    return earlier && (lastTimeFor(step) ?? 0) <= (earlier.executeAt ?? 0) + earlier.takesS * SECOND;
+  };
+  if (commands.some(isStranded)) return undefined;
+  const steps = plan.steps.map((step) =>
+    step.kind === "command" ? { ...step, sendAt: commitAt, notAfter: lastTimeFor(step) } : step,
+  );
   return { ...plan, steps, passes, decideBy, commitAt };
 }

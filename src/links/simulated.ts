@@ -1,7 +1,8 @@
 import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
-import { burnOf, type Command } from "../../policy/procedure/sequence.ts";
+import type { Command } from "../../policy/procedure/sequence.ts";
+import { burnOf } from "../../policy/procedure/steps.ts";
 import type { Uplinked } from "../sandbox/vehicle/on-board.ts";
 import { history, telemetry } from "../sandbox/vehicle/simulator.ts";
 import { type Departures, during, type Truth, truthOf } from "../sandbox/vehicle/truth.ts";

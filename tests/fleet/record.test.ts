@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { preheatOf, preheatRemark } from "../../policy/fleet/preheat.ts";
+import { preheatOf, preheatRemark } from "../../policy/fleet/burn-preparation.ts";
 import { assetPath } from "../../src/assets.ts";
 import { cellNumber } from "../../src/fleet/cell-number.ts";
 import { edited, RECORD, swap } from "./edited-fleet.ts";

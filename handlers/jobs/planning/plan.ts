@@ -1,9 +1,9 @@
-import { delayBurns } from "../../../physics/avoidance/burn.ts";
+import { burnEnd, delayBurns } from "../../../physics/avoidance/burn.ts";
 import { MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
 import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { DAY, SECOND, type Span } from "../../../physics/time.ts";
-import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
+import { type CdmAssessment, reflectsBurn } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
 import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
@@ -14,7 +14,7 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { awaitsPlanning, governingAssessment } from "../../../policy/incident/incident.ts";
 import type { PlannerResult } from "../../../policy/incident/inputs.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
-import { uncertainBurn } from "../../../policy/procedure/sequence.ts";
+import { completedBurns, uncertainBurns } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import { outagesAt } from "../../../policy/schedule/outages.ts";
 import { findSunlight, passesOf, surroundingsOf } from "../../catalog.ts";
@@ -114,7 +114,8 @@ async function optionsFor(
   const { incident, vehicle, fleet } = context;
   if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
   const { approach, sequence } = incident;
-  const hasBurned = approach?.flown ?? uncertainBurn(sequence, context.now);
+  if (completedBurns(sequence).length > 0) return { options: [], obstacle: "a manoeuvre is under way" };
+  const hasBurned = approach?.flown ?? uncertainBurns(sequence, context.now)[0];
   if (approach?.predatesBurn && hasBurned && !fellShort(context, approach) && !stoppableSequence(context))
     return { options: [], obstacle: "the warning predates the burn that was flown for it" };
 
@@ -161,10 +162,12 @@ export async function predictMiss(services: Needs, incidentId: string): Promise<
   const flown = approach?.flown;
   const warning = approach?.warnings.find(({ id }) => id === flown?.warningId);
   if (!context || !flown || !warning) return;
-  const earlier = listEarlierBurns(context, warning).filter(({ burn }) => burn.startAt < flown.burn.startAt);
+  const earlier = listEarlierBurns(context, warning).filter(
+    ({ burn }) => burn.startAt < flown.burns[0].startAt,
+  );
   const outcome = await services.physics.outcome({
     conjunction: addKnownBurns(await conjunctionIn(services, warning), earlier),
-    burns: [flown.burn],
+    burns: flown.burns.filter((burn) => !reflectsBurn(warning, burnEnd(burn))),
   });
   await submitToIncident(services, { type: "predicted", incidentId, outcome });
 }

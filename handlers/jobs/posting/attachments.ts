@@ -6,7 +6,7 @@ import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
 import { chooseGoverning } from "../../../policy/conjunction/assessment.ts";
-import { preheatOf } from "../../../policy/fleet/preheat.ts";
+import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { shiftsFrom } from "../../../policy/rota/cover.ts";
@@ -18,6 +18,7 @@ import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
 import type { DecisionServices } from "../../submit.ts";
 import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
+import { capitalise } from "../../views/text.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
@@ -62,7 +63,8 @@ function timingOf(
   { option, action }: Proposal,
   plan: Plan,
 ): Chart {
-  const specMin = option && vehicle?.heater ? preheatOf(vehicle, "spec") : undefined;
+  const preparation = option && vehicle && preparationOf(vehicle);
+  const specMin = preparation?.specMin;
   const span = option ? manoeuvreSpan(option.burns) : plan.slot;
   const tca = governingAssessment(incident)?.tca;
   const until = Math.max(tca ?? 0, plan.slot.to);
@@ -76,7 +78,10 @@ function timingOf(
     deadline: plan.deadline,
     decideBy: plan.decideBy,
     action: { label: option ? "Burn" : action.replaceAll("_", " "), span },
-    preheat: option && vehicle?.heater ? { from: plan.deadline, to: span.from } : undefined,
+    preparation: preparation && {
+      label: capitalise(preparation.name),
+      span: { from: plan.deadline, to: span.from },
+    },
   };
 }
 

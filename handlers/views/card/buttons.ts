@@ -14,6 +14,8 @@ export type ButtonId =
   | "we_move"
   | "they_move"
   | "set_aside"
+  | "go_on"
+  | "check_fails"
   | "claim"
   | "sent"
   | "not_sent"
@@ -27,6 +29,7 @@ export const buttonTarget = z.object({
   offer: z.int().default(0),
   request: z.int().default(0),
   commandId: z.string().default(""),
+  step: z.string().default(""),
   warningId: z.string().default(""),
   commandedMps: z.number().default(0),
   /** What telemetry gave for a burn that does not fit the commanded one. */

@@ -1,6 +1,5 @@
-import type { BurnOutcome } from "../../../physics/avoidance/burn.ts";
+import { type BurnOutcome, totalDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
-import { magnitude } from "../../../physics/orbit/vector.ts";
 import { needsCoordination } from "../../../policy/advice/requests.ts";
 import { citeCheck } from "../../../policy/authority/judge.ts";
 import {
@@ -21,15 +20,15 @@ import {
   formatUtcSeconds,
 } from "../../../policy/figures.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
+import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import { describeComparison, disagreesWithEphemeris } from "../../../policy/fleet/ephemeris.ts";
-import { preheatOf, preheatRemark } from "../../../policy/fleet/preheat.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import {
-  burnPhrase,
   flownPhrase,
   LEVEL_ICON,
+  manoeuvrePhrase,
   OPERATOR_REPLY,
   otherPhrase,
   pcPhrase,
@@ -82,14 +81,16 @@ function burnLine(
   option: ScreenedOption | undefined,
 ): string[] {
   const { state, incident, vehicle, now } = context;
-  const burn = option?.burns[0] ?? flown?.burn;
-  if (!burn) return [];
-  const costMps = option ? magnitude(burn.deltaVMps) : 0;
+  const burns = option?.burns ?? flown?.burns;
+  if (!burns) return [];
+  const costMps = option ? totalDeltaVMps(burns) : 0;
+  // A stopped sequence may be a later one than that of these burns.
+  const commanded = (!incident.sequence?.stopped && incident.sequence?.proposal.option?.burns) || [];
   const left =
     vehicle?.propulsion &&
     `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
   return [
-    `${option ? `Burn ${burnPhrase(burn, now)}` : `Flown: ${flownPhrase(incident, burn, now)}`}${left ?? ""}`,
+    `${option ? `Burn ${manoeuvrePhrase(burns, now)}` : `Flown: ${flownPhrase(burns, commanded, now)}`}${left ?? ""}`,
   ];
 }
 
@@ -179,12 +180,16 @@ function plannerCaution({ incident, now }: IncidentContext, { planning }: Conjun
   return `The planner failed at ${formatUtc(planning.at, now)}${liveSequence(incident) ? "" : `, and will try again. ${kept}`}`;
 }
 
-/** A slow heater explains an early deadline, and why there may be no time left for any burn. */
-function preheatCaution({ incident, vehicle }: IncidentContext, option: ScreenedOption | undefined): Caution {
-  if (vehicle?.propulsion?.status !== "working" || preheatOf(vehicle) === undefined) return undefined;
+/** A slow preparation explains an early deadline, and why there may be no time left for any burn. */
+function preparationCaution(
+  { incident, vehicle }: IncidentContext,
+  option: ScreenedOption | undefined,
+): Caution {
+  const preparation = vehicle?.propulsion?.status === "working" ? preparationOf(vehicle) : undefined;
+  if (preparation?.takesMin === undefined) return undefined;
   const bears =
     option || (openOffer(incident)?.proposal.action === BURN && !approachOf(incident)?.predatesBurn);
-  return bears && preheatRemark(vehicle)?.replace(" (", "\n(");
+  return bears && preparation.remark?.replace(" (", "\n(");
 }
 
 /** Agreement is small print. A disagreement, or an ephemeris that could not be used, is a caution. */
@@ -229,7 +234,7 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
     isComparisonCaution(warning) && compared,
     ...allowanceCautions(context, warning, option),
     ...burnCautions(context, warning, option),
-    preheatCaution(context, option),
+    preparationCaution(context, option),
     ...advice(context, warning),
     coordinating &&
       !mayMove(warning.other) &&

@@ -7,7 +7,7 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
 import { form, input, MAX_NOTE, modal } from "../forms.ts";
-import { burnPhrase, KIND_NAME, riskPhrase } from "../phrases.ts";
+import { KIND_NAME, manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import { capitalise, footnote, paragraph, plain, richText } from "../text.ts";
 import { type ButtonTarget, buttonTarget } from "./buttons.ts";
 
@@ -64,7 +64,7 @@ export function optionsModal(context: IncidentContext, channel: string): ModalVi
         ? `Refused: ${refused.map(citeCheck).join("; ")}`
         : `Decide by ${formatUtc(plan.decideBy, now)}`;
     const shown = openOffer(incident)?.proposal.option?.kind === option.kind ? " (on the card)" : "";
-    const lines = `${shown}: ${burnPhrase(option.burns[0], now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
+    const lines = `${shown}: ${manoeuvrePhrase(option.burns, now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
     return richText([{ bold: KIND_NAME[option.kind] }, lines]);
   });
   const choices = options

@@ -1,17 +1,12 @@
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import {
-  abortBy,
-  activeCommands,
-  canStop,
-  type Sequence,
-  stepsOf,
-} from "../../../policy/procedure/sequence.ts";
+import { abortBy, activeCommands, canStop, type Sequence } from "../../../policy/procedure/sequence.ts";
 import { actionPhrase, headlinePhrase, tierPhrase } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
+import { answerButtons, pathLines, questionNeed, STEPS_SHOWN } from "./procedure.ts";
 import { nextSendAt, stepButtons, stepLine, stepNeed } from "./step.ts";
 
 // The card of an action that has been authorised.
@@ -23,11 +18,13 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
   const { incident, now } = context;
   const { proposal, stopped } = sequence;
   const active = activeCommands(sequence);
-  const lines = (stopped ? active : stepsOf(sequence)).flatMap((one) => [
-    "\n",
-    ...stepLine(one, sequence, now),
-  ]);
-  const buttons = active.flatMap((command) => stepButtons(incident.id, command, sequence));
+  const lines = stopped
+    ? active.slice(0, STEPS_SHOWN).flatMap((one) => ["\n", ...stepLine(one, sequence, now)])
+    : pathLines(sequence, now);
+  const buttons = [
+    ...active.flatMap((command) => stepButtons(incident.id, command, sequence)).slice(0, STEPS_SHOWN),
+    ...answerButtons(incident),
+  ];
   if (stopped) {
     return {
       icon: "⚠️",
@@ -45,7 +42,7 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
     yes: "Abort",
   };
   const cleared = governingAssessment(incident)?.notable === false && canStop(sequence);
-  const need = active.map((command) => stepNeed(command, sequence)).find(Boolean);
+  const need = questionNeed(sequence) ?? active.map((command) => stepNeed(command, sequence)).find(Boolean);
   const next = nextSendAt(sequence, now);
   const from = next && next > now ? ` from ${formatUtc(next, now)}` : "";
   return {

@@ -5,7 +5,7 @@ import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { listOtherSeries, listWhatIfs } from "../../../policy/conjunction/series.ts";
 import { formatProbability } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { burnPhrase, LEVEL_ICON, riskPhrase } from "../phrases.ts";
+import { LEVEL_ICON, manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import { button, buttonRow } from "./buttons.ts";
 
 // What the card says of the messages that do not govern.
@@ -39,7 +39,7 @@ function findTestedOption(
 
 function whatIfRemark({ now }: IncidentContext, approach: ConjunctionEvent, whatIf: CdmAssessment): string {
   const option = findTestedOption(approach, whatIf);
-  const tested = option ? `, nearest to the burn ${burnPhrase(option.burns[0], now)}` : "";
+  const tested = option ? `, nearest to the burn ${manoeuvrePhrase(option.burns, now)}` : "";
   return `${LEVEL_ICON[whatIf.level]} What-if of ${whatIf.whatIf?.ours ? "our" : "their"} trajectory${tested}: ${figuresOf(whatIf)}`;
 }
 

@@ -6,21 +6,25 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { acceptsConfirmation } from "../../../policy/procedure/by-hand.ts";
 import {
   activeCommands,
-  burnOf,
   type Command,
   expectedAt,
   type Sequence,
 } from "../../../policy/procedure/sequence.ts";
+import { burnOf, type CommandSpec } from "../../../policy/procedure/steps.ts";
 import { nextContact } from "../../../policy/schedule/contacts.ts";
-import { capitalise, type Message, messageOf, type TextPart } from "../text.ts";
+import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 
 // How one command looks: on the card, and to the person who sends it by hand.
 
-export const stepName = ({ name }: Command): string => name.replaceAll("_", " ");
+export const stepName = ({ name }: { name: string }): string => name.replaceAll("_", " ");
 
 export const notAfterPhrase = ({ notAfter }: Command, now: Instant): string =>
   notAfter === undefined ? "Send it now." : `Do not send after ${formatUtcSeconds(notAfter, now)}.`;
+
+/** "MTQ_DESAT WHEEL=2" */
+export const commandPhrase = ({ command, arguments: given }: CommandSpec): string =>
+  [command, ...Object.entries(given).map((pair) => pair.join("="))].join(" ");
 
 const sendAt = (command: Command, { proposal }: Sequence, now: Instant): Instant =>
   nextContact(proposal.plan, Math.max(now, command.sendAt));
@@ -47,6 +51,8 @@ function progress(command: Command, sequence: Sequence, now: Instant): TextPart[
   if (command.held) return [`has not left, because ${command.held}`];
   switch (command.status) {
     case "waiting": {
+      if (command.notAfter === undefined && !command.undoes)
+        return [`to be sent: ${defuseText(commandPhrase(command), 200)}`];
       const at = sendAt(command, sequence, now);
       const how = sequence.manual ? "to be sent by hand" : "to be sent";
       return [at > now ? `${how} at ${formatUtc(at, now)}` : `next ${how}`];

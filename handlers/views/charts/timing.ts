@@ -26,7 +26,8 @@ export interface TimingChart {
   deadline: Instant;
   decideBy: Instant;
   action: { label: string; span: Span };
-  preheat?: Span;
+  /** What must be done before the action can start. */
+  preparation?: { label: string; span: Span };
   tca?: Instant;
 }
 
@@ -55,9 +56,9 @@ const CLOSE_UP_SHARE = 0.3;
 
 /** Who is there, when the vehicle can be reached, and by when to act, as an SVG document. */
 export function timingChart(chart: TimingChart): string {
-  const { now, action, preheat, deadline, specDeadline = deadline } = chart;
+  const { now, action, preparation, deadline, specDeadline = deadline } = chart;
   const [moments, lanes] = [momentsOf(chart), lanesOf(chart)];
-  const work = [action.span, preheat ?? action.span].flatMap(({ from, to }) => [from, to]);
+  const work = [action.span, (preparation ?? action).span].flatMap(({ from, to }) => [from, to]);
   const whole = spanAround([...moments.map(({ at }) => at), ...work], 20 * MINUTE);
   const closeUp = spanAround([deadline, specDeadline, ...work], 20 * MINUTE);
   const needsCloseUp = closeUp.to - closeUp.from < CLOSE_UP_SHARE * (whole.to - whole.from);
@@ -82,10 +83,10 @@ function momentsOf({ now, decideBy, deadline, specDeadline, tca }: TimingChart):
   return moments.filter((moment): moment is Moment => moment.at !== undefined).sort((a, b) => a.at - b.at);
 }
 
-const lanesOf = ({ shifts, passes, preheat, action }: TimingChart): Lane[] => [
+const lanesOf = ({ shifts, passes, preparation, action }: TimingChart): Lane[] => [
   { label: "On shift", colour: "#8cc7b4", spans: shifts },
   ...(passes.length > 0 ? [{ label: "Passes", colour: "#8b929b", spans: passes }] : []),
-  ...(preheat ? [{ label: "Preheat", colour: "#f0b35a", spans: [preheat] }] : []),
+  ...(preparation ? [{ label: preparation.label, colour: "#f0b35a", spans: [preparation.span] }] : []),
   { label: "Action", colour: COLOURS.blue, spans: [action.span] },
 ];
 

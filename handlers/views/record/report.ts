@@ -4,7 +4,7 @@ import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Tier } from "../../../policy/authority/judge.ts";
 import { approachOf } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatTenths, formatUtc } from "../../../policy/figures.ts";
-import { preheatOf } from "../../../policy/fleet/preheat.ts";
+import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { topicOf } from "../phrases.ts";
@@ -52,11 +52,8 @@ function defectsIn(incident: Incident, events: StoredEvent[]): string[] {
     if (event.type !== "Judged" || event.verdict.action === "monitor") return [];
     const { vehicle } = event.ruleInputs;
     if (event.proposal.remedy) return faultOf(incident)?.finding?.records ?? [];
-    const slowed =
-      event.proposal.action === "collision_avoidance_burn" &&
-      vehicle &&
-      preheatOf(vehicle) !== preheatOf(vehicle, "spec");
-    return slowed ? (vehicle.heater?.resistanceOhm.record ?? []) : [];
+    const isBurn = event.proposal.action === "collision_avoidance_burn";
+    return (isBurn && vehicle && preparationOf(vehicle)?.record) || [];
   });
   return [...new Set(records)];
 }

@@ -9,7 +9,7 @@ import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
 import {
   actionPhrase,
-  burnPhrase,
+  manoeuvrePhrase,
   otherPhrase,
   pcPhrase,
   riskPhrase,
@@ -64,7 +64,7 @@ function describeAuthorisation(incident: Incident): TextPart[] | undefined {
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
   const action = proposal.option
-    ? `a burn of ${burnPhrase(proposal.option.burns[0])}`
+    ? `a burn of ${manoeuvrePhrase(proposal.option.burns)}`
     : actionPhrase(proposal);
   const reasons = `\n${describeGrounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0

@@ -3,10 +3,12 @@ import { type Instant, SECOND } from "../../../physics/time.ts";
 import { formatSpeed, formatUtc, formatUtcSeconds } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
-import { burnOf, type Command, expectedAt, mayBeOnBoard } from "../../../policy/procedure/sequence.ts";
+import { type Command, expectedAt, mayBeOnBoard } from "../../../policy/procedure/sequence.ts";
+import { burnOf } from "../../../policy/procedure/steps.ts";
 import { notAfterPhrase, stepButtons, stepName } from "../card/step.ts";
 import { flownPhrase } from "../phrases.ts";
 import { capitalise, type TextPart } from "../text.ts";
+import { QUESTION_REPLIES } from "./question-replies.ts";
 import {
   by,
   byOrOverHttp,
@@ -123,6 +125,21 @@ function burnMismatched({ event, after }: Transition<EventOf<"BurnMismatched">>)
   );
 }
 
+function burnFlown({ event, after }: Transition<EventOf<"BurnFlown">>): ThreadReply {
+  const command = after.sequence?.commands.find(
+    (one) => burnOf(one) && one.id === (event.commandId ?? one.id),
+  );
+  const commanded = command && !after.sequence?.stopped ? burnOf(command) : undefined;
+  return say(
+    { bold: capitalise(command?.evidence.says ?? "burn flown") },
+    `: ${flownPhrase([event.burn], commanded ? [commanded] : [], event.at)}`,
+    ...(event.by ? [", confirmed", ...by(event.by)] : []),
+    event.unseen
+      ? ". That is as commanded, not as measured: it is no longer on board, and telemetry shows only a later burn."
+      : ".",
+  );
+}
+
 function stopped({ event, before }: Transition<EventOf<"Stopped">>): ThreadReply {
   const verb = { aborted: "Aborted", lapsed: "The approval has lapsed", failed: "Stopped" }[event.cause];
   const who = event.cause === "aborted" ? byOrOverHttp(event.by) : [];
@@ -130,7 +147,7 @@ function stopped({ event, before }: Transition<EventOf<"Stopped">>): ThreadReply
   const hold = taken ? ` Do not send ${stepName(taken)}.` : "";
   const armed =
     event.undos.length > 0
-      ? `Still armed until ${event.undos.map(({ evidence }) => `“${evidence.says}”`).join(" and ")}.`
+      ? `Still armed until ${[...new Set(event.undos.map(({ evidence }) => `“${evidence.says}”`))].join(" and ")}.`
       : before.sequence?.commands.some(mayBeOnBoard)
         ? "What was sent has no undo."
         : "Nothing was sent.";
@@ -160,6 +177,7 @@ const lockChanged = ({ event: { reason } }: Transition<EventOf<"LockChanged">>):
     : say({ bold: "Commanding is unlocked" }, ".");
 
 export const COMMAND_REPLIES = {
+  ...QUESTION_REPLIES,
   CommandHeld: commandHeld,
   CommandFaulted: ({ event }) =>
     say(`The ground system reports that the burn failed (${event.reason}). It may be on board all the same.`),
@@ -184,13 +202,7 @@ export const COMMAND_REPLIES = {
   },
   Stopped: stopped,
   AbortWindowClosed: silent,
-  BurnFlown: ({ event, after }) =>
-    say(
-      { bold: "Burn flown" },
-      `: ${flownPhrase(after, event.burn, event.at)}`,
-      ...(event.by ? [", confirmed", ...by(event.by)] : []),
-      ".",
-    ),
+  BurnFlown: burnFlown,
   Ended: ({ after }) =>
     after.sequence?.commands.some(({ undoes }) => undoes) ? say("Nothing is armed any more.") : undefined,
 } satisfies Partial<ReplyTable>;

@@ -7,7 +7,7 @@ import type { Incident, Offer } from "../../../policy/incident/incident.ts";
 import {
   actionPhrase,
   approvalCaveats,
-  burnPhrase,
+  manoeuvrePhrase,
   otherPhrase,
   pcPhrase,
   proposalPhrase,
@@ -117,7 +117,7 @@ export const DECISION_REPLIES = {
   Authorised: ({ event, after: { sequence, offer } }) => {
     if (!sequence || !offer) return undefined;
     const { option } = sequence.proposal;
-    const what = option ? `burn ${burnPhrase(option.burns[0], event.at)}` : actionPhrase(sequence.proposal);
+    const what = option ? `burn ${manoeuvrePhrase(option.burns, event.at)}` : actionPhrase(sequence.proposal);
     const who = sequence.approvedBy.length > 0 ? people(sequence.approvedBy) : ["standing authority"];
     const why = sequence.approvedBy.length > 0 ? "" : ` ${tierPhrase(offer.verdict)}`;
     return say(

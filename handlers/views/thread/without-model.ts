@@ -3,12 +3,12 @@ import { citeCheck } from "../../../policy/authority/judge.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
-import { preheatRemark } from "../../../policy/fleet/preheat.ts";
+import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
 import { describeStatus } from "../card/status.ts";
-import { actionPhrase, burnPhrase, KIND_NAME, otherPhrase, riskPhrase, tierPhrase } from "../phrases.ts";
+import { actionPhrase, KIND_NAME, manoeuvrePhrase, otherPhrase, riskPhrase, tierPhrase } from "../phrases.ts";
 import { capitalise } from "../text.ts";
 
 // What code says in place of a model.
@@ -31,7 +31,7 @@ function optionLines(context: IncidentContext): string[] {
     const { option, plan } = proposal;
     if (!plan || now >= plan.decideBy || judgeInContext(context, proposal).tier === "refused") return [];
     const what = option
-      ? `${KIND_NAME[option.kind]}: ${burnPhrase(option.burns[0], now)}`
+      ? `${KIND_NAME[option.kind]}: ${manoeuvrePhrase(option.burns, now)}`
       : capitalise(actionPhrase(proposal));
     return [`• ${what}; decide by ${formatUtc(plan.decideBy, now)}`];
   });
@@ -42,7 +42,7 @@ export function computedBrief(context: IncidentContext): string {
   const { incident, vehicle } = context;
   const records = faultOf(incident)?.finding?.records ?? [];
   const differs = approachOf(incident)
-    ? vehicle && preheatRemark(vehicle)
+    ? vehicle && preparationOf(vehicle)?.remark
     : records.length > 0 && `It traces to ${records.join(", ")}`;
   const options = optionLines(context);
   return [

@@ -10,6 +10,7 @@ import {
 } from "../../../physics/subsystems/tracker.ts";
 import { mean, within } from "../../../physics/telemetry/series.ts";
 import { HOUR, type Instant, iso, MINUTE, overlaps, type Span } from "../../../physics/time.ts";
+import type { Remedy } from "../../authority/proposal.ts";
 import { formatSpeed, formatUtc } from "../../figures.ts";
 import { provenance, valueOn } from "../../fleet/as-built.ts";
 import type { NonconformanceDraft } from "../../fleet/record/nonconformance.ts";
@@ -19,7 +20,6 @@ import type { Activity } from "../../fleet/schedule.ts";
 import type { Vehicle } from "../../fleet/vehicle.ts";
 import type { Outages } from "../../schedule/outages.ts";
 import { burnObstacles, settledActivities } from "../../schedule/schedule.ts";
-import type { Remedy } from "../finding.ts";
 import { draftNonconformanceFor, traceToRecords } from "../record-traces.ts";
 import {
   type DetectedFault,

@@ -1,12 +1,12 @@
 import { type Battery, depthPct, eclipsesSeen, fitCapacity } from "../../../physics/subsystems/battery.ts";
 import { cadence, runsOf, type Series } from "../../../physics/telemetry/series.ts";
 import { eachOrbit, type Instant, iso, MINUTE, overlaps, type Span } from "../../../physics/time.ts";
+import type { Remedy } from "../../authority/proposal.ts";
 import { formatTenths, formatUtc } from "../../figures.ts";
 import { type Basis, provenance, valueOn } from "../../fleet/as-built.ts";
 import type { Activity } from "../../fleet/schedule.ts";
 import type { Vehicle } from "../../fleet/vehicle.ts";
 import { settledActivities } from "../../schedule/schedule.ts";
-import type { Remedy } from "../finding.ts";
 import { draftNonconformanceFor } from "../record-traces.ts";
 import {
   type DetectedFault,

@@ -3,7 +3,7 @@ import { magnitude } from "../../../physics/orbit/vector.ts";
 import { bedC, type Heater } from "../../../physics/subsystems/heater.ts";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { type Action, BURN } from "../../../policy/fleet/actions.ts";
-import { heaterOf } from "../../../policy/fleet/preheat.ts";
+import { heaterOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { Truth } from "./truth.ts";
 
 /** A command as the vehicle got it. */
@@ -29,9 +29,8 @@ export interface Uplinked {
 /** What commands have made of the vehicle. */
 export interface OnBoard {
   heater: { on: boolean; atC: number; since: Instant };
-  /** When a time-tagged preheat will start. */
-  preheatAt?: Instant;
-  loaded?: Burn;
+  /** The time-tagged commands that wait on board, soonest first. One with no burn is a preheat. */
+  queue: { id: string; at: Instant; burn?: Burn }[];
   lastBurnAt: Instant;
   lastBurnMps: number;
   flownMps: number;
@@ -52,28 +51,28 @@ export function bedAt(truth: Truth, board: OnBoard, at: Instant): number {
 const switched = (truth: Truth, board: OnBoard, on: boolean, at: Instant): OnBoard => ({
   ...board,
   heater: { on, atC: bedAt(truth, board, at), since: at },
-  preheatAt: undefined,
 });
 
-/** Ends the loaded burn at `at`, with whatever it has delivered by then. A cold bed inhibits it. */
-function unloaded(truth: Truth, board: OnBoard, at: Instant): OnBoard {
-  const { loaded: burn, ...rest } = board;
+/** Ends a burn at `at`, with whatever it has delivered by then. A cold bed inhibits it. */
+function fired(truth: Truth, board: OnBoard, burn: Burn, at: Instant): OnBoard {
   const { heater } = truth.vehicle;
-  if (!burn || at <= burn.startAt || (heater && bedAt(truth, board, burn.startAt) < heater.readyC))
-    return rest;
+  if (at <= burn.startAt || (heater && bedAt(truth, board, burn.startAt) < heater.readyC)) return board;
   const share = Math.min(1, (at - burn.startAt) / (burnEnd(burn) - burn.startAt));
   const lastBurnMps = magnitude(burn.deltaVMps) * share * truth.thrustShare;
-  const flown = { ...rest, lastBurnAt: burn.startAt, lastBurnMps, flownMps: rest.flownMps + lastBurnMps };
+  const flown = { ...board, lastBurnAt: burn.startAt, lastBurnMps, flownMps: board.flownMps + lastBurnMps };
   return switched(truth, flown, false, at);
 }
 
 /** Lets time pass, and with it the time tags. */
 function coasted(truth: Truth, board: OnBoard, to: Instant): OnBoard {
-  const { preheatAt = Number.POSITIVE_INFINITY, loaded } = board;
-  const endsAt = loaded ? burnEnd(loaded) : Number.POSITIVE_INFINITY;
-  if (Math.min(preheatAt, endsAt) > to) return board;
-  const next = preheatAt <= endsAt ? switched(truth, board, true, preheatAt) : unloaded(truth, board, endsAt);
-  return coasted(truth, next, to);
+  const [first, ...queue] = board.queue;
+  if (!first || first.at > to) return board;
+  const rest = { ...board, queue };
+  return coasted(
+    truth,
+    first.burn ? fired(truth, rest, first.burn, first.at) : switched(truth, rest, true, first.at),
+    to,
+  );
 }
 
 const executesAt = ({ arrivesAt, executeAt = 0 }: Uplinked): Instant => Math.max(arrivesAt, executeAt);
@@ -89,11 +88,21 @@ function obeyStep(board: OnBoard, command: Uplinked): OnBoard {
 }
 
 function obeyPropulsion(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
-  const { step, arrivesAt, burn } = command;
-  if (burn) return { ...board, loaded: { ...burn, startAt: Math.max(burn.startAt, arrivesAt) } };
-  if (step === "cancel_burn") return unloaded(truth, board, arrivesAt);
-  if (step === "preheat") return { ...board, preheatAt: executesAt(command) };
-  return switched(truth, board, false, arrivesAt);
+  const { id, step, arrivesAt, burn, undoes } = command;
+  const queued = (entry: OnBoard["queue"][number]) => ({
+    ...board,
+    queue: [...board.queue, entry].sort((a, b) => a.at - b.at),
+  });
+  if (burn) {
+    const loaded = { ...burn, startAt: Math.max(burn.startAt, arrivesAt) };
+    return queued({ id, at: burnEnd(loaded), burn: loaded });
+  }
+  if (step.startsWith("preheat")) return queued({ id, at: executesAt(command) });
+  if (step.startsWith("heater_off"))
+    return switched(truth, { ...board, queue: board.queue.filter((entry) => entry.burn) }, false, arrivesAt);
+  const undone = board.queue.find((entry) => entry.id === undoes);
+  const rest = { ...board, queue: board.queue.filter((entry) => entry !== undone) };
+  return undone?.burn ? fired(truth, rest, undone.burn, arrivesAt) : rest;
 }
 
 const PROPULSION_READINGS = ["bedTempC", "heaterOn", "burnLoaded"];
@@ -110,6 +119,7 @@ function obeyed(truth: Truth, board: OnBoard, command: Uplinked): OnBoard {
 export function stateOnBoard(truth: Truth, commands: Uplinked[]): (at: Instant) => OnBoard {
   const idle: OnBoard = {
     heater: { on: false, atC: truth.vehicle.heater?.coldC ?? 0, since: 0 },
+    queue: [],
     lastBurnAt: 0,
     lastBurnMps: 0,
     flownMps: 0,

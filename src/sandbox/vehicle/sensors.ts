@@ -17,7 +17,7 @@ function propulsion(truth: Truth): Sensors {
   return {
     bedTempC: { read: (board, at) => bedAt(truth, board, at) },
     heaterOn: { read: ({ heater }) => Number(heater.on) },
-    burnLoaded: { read: ({ loaded }) => Number(loaded !== undefined) },
+    burnLoaded: { read: ({ queue }) => queue.filter(({ burn }) => burn).length },
     lastBurnAt: { read: ({ lastBurnAt }) => lastBurnAt },
     lastBurnMps: { read: ({ lastBurnMps }) => lastBurnMps },
   };

@@ -1,6 +1,7 @@
 import { KINDS } from "../../../policy/engine/kinds.ts";
 import { kindOf } from "../../../policy/incident/context.ts";
 import type { KindName } from "../../../policy/incident/incident.ts";
+import { chainCommands } from "../../../policy/procedure/steps.ts";
 
 // How what release 0.1.0 stored, in format 1, becomes what the code reads today.
 
@@ -69,9 +70,21 @@ const kinds: Upgrade = {
   },
 };
 
+/** A plan was a list of commands, and is now a graph of steps. An approach had one flown burn, and now has a list. */
+function linkStepsOfPlans(value: Stored): void {
+  if (typeof value !== "object" || value === null) return;
+  if (value.plan?.steps) value.plan.steps = chainCommands(value.plan.steps);
+  if (value.approach?.flown?.burn) {
+    const { burn, ...flown } = value.approach.flown;
+    value.approach.flown = { ...flown, burns: [burn] };
+  }
+  for (const inner of Object.values(value)) linkStepsOfPlans(inner);
+}
+
 /** Applied in order, so each sees the names that the earlier ones leave. */
 export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [
   { event: listBurnsOfOptions, incident: listBurnsOfOptions },
+  { event: linkStepsOfPlans, incident: linkStepsOfPlans },
   plainNames,
   kinds,
 ];

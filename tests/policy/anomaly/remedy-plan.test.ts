@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { iso } from "../../../physics/time.ts";
-import type { Remedy } from "../../../policy/anomaly/finding.ts";
 import { findArgumentProblem, planRemedy } from "../../../policy/anomaly/remedy-plan.ts";
+import type { Remedy } from "../../../policy/authority/proposal.ts";
 import { readScenario } from "../../../src/sandbox/scenario.ts";
 import { edited } from "../../fleet/edited-fleet.ts";
 import { simulated } from "../../simulated-vehicle.ts";

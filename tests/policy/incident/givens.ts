@@ -1,6 +1,7 @@
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
-import type { Finding, Remedy } from "../../../policy/anomaly/finding.ts";
+import type { Finding } from "../../../policy/anomaly/finding.ts";
+import type { Remedy } from "../../../policy/authority/proposal.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import type { Fleet } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";

@@ -38,7 +38,7 @@ describe("contact", () => {
 
 describe("a burn over passes", () => {
   const [vehicle] = fleetWith(withStation).vehicles;
-  const plan = planBurnCommands(vehicle, option("planned", T(300)).burns[0]);
+  const plan = planBurnCommands(vehicle, option("planned", T(300)).burns);
 
   it("is decided before the last usable pass, and loaded from the one before", () => {
     const { commitAt, decideBy, steps } = fitToPasses(plan, passes, T(0));

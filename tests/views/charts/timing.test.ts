@@ -17,7 +17,7 @@ const drawn = (changes: Partial<TimingChart> = {}) =>
     deadline: at(31.6),
     decideBy: at(29.6),
     action: { label: "Burn 0.16 m/s", span: { from: at(75), to: at(75.08) } },
-    preheat: { from: at(31.6), to: at(75) },
+    preparation: { label: "Preheat", span: { from: at(31.6), to: at(75) } },
     tca: at(120),
     ...changes,
   });
@@ -40,7 +40,7 @@ it("draws a shift between the ticks of its start and its end", () => {
 });
 
 it("has lanes only for what the vehicle has, and says when nobody is on shift", () => {
-  const words = wordsIn(drawn({ shifts: [], preheat: undefined }));
+  const words = wordsIn(drawn({ shifts: [], preparation: undefined }));
   expect(words).toContain("none");
   expect(words.filter((word) => ["Passes", "Preheat"].includes(word))).toEqual([]);
   expect(wordsIn(drawn({ passes: [{ from: at(10), to: at(18) }] }))).toContain("Passes");

@@ -1,7 +1,43 @@
 import { type Heater, preheatMin, steadyC } from "../../physics/subsystems/heater.ts";
 import { formatTenths } from "../figures.ts";
+import type { ReadingLimits } from "../procedure/steps.ts";
 import { type Basis, provenance, valueOn } from "./as-built.ts";
 import type { Vehicle } from "./vehicle.ts";
+
+// What a vehicle must do before each burn. A catalyst bed's heater is the one model that asks for anything.
+
+export interface BurnPreparation {
+  /** The name of its step, and its key under the burn's `steps`. */
+  name: "preheat";
+  /** Undefined if the vehicle as built never gets ready. */
+  takesMin?: number;
+  /** What the spec sheet would give. */
+  specMin?: number;
+  /** What the build record says about it, unless it only confirms the spec sheet. */
+  remark?: string;
+  /** The record that makes it differ from the spec sheet. */
+  record?: string;
+  doneWhen: ReadingLimits & { says: string };
+  undo: { name: string; doneWhen: ReadingLimits & { says: string } };
+}
+
+/** The readings that follow a preparation and its undo. */
+export const PREPARATION_READINGS = ["bedTempC", "heaterOn"];
+
+export function preparationOf(vehicle: Vehicle): BurnPreparation | undefined {
+  if (!vehicle.heater) return undefined;
+  const { readyC, resistanceOhm } = vehicle.heater;
+  const [takesMin, specMin] = [preheatOf(vehicle), preheatOf(vehicle, "spec")];
+  return {
+    name: "preheat",
+    takesMin,
+    specMin,
+    remark: preheatRemark(vehicle),
+    record: takesMin === specMin ? undefined : resistanceOhm.record,
+    doneWhen: { field: "bedTempC", atLeast: readyC, says: `bed at ${readyC} °C` },
+    undo: { name: "heater_off", doneWhen: { field: "heaterOn", atMost: 0, says: "heater off" } },
+  };
+}
 
 export function heaterOf({ heater }: Vehicle, basis: Basis): Heater | undefined {
   return heater && { ...heater, resistanceOhm: valueOn(basis, heater.resistanceOhm) };
@@ -13,7 +49,6 @@ export function preheatOf(vehicle: Vehicle, basis: Basis = "as_built"): number |
   return heater ? preheatMin(heater) : 0;
 }
 
-/** What the build record says about preheat, unless it only confirms the spec sheet. */
 export function preheatRemark(vehicle: Vehicle): string | undefined {
   const heater = heaterOf(vehicle, "as_built");
   if (!vehicle.heater || !heater) return undefined;
