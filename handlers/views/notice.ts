@@ -32,7 +32,7 @@ export const LOCKED = "🔒 Commanding is locked: nothing can be approved, and o
 export const UNLOCKED = "🔓 Commanding is unlocked";
 export const RECONCILED = "🗂️ The restored store was reconciled";
 
-/** The rest can wait until somebody reads the channel. */
+/** Whether a notice also pages. The others can wait until somebody reads the channel. */
 const PAGING_TOPICS = [UNREADABLE_ALERTS, UNREADABLE, LOCKED];
 
 export const wakesForNotice = (topic: string): boolean => PAGING_TOPICS.includes(topic);

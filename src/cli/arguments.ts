@@ -40,7 +40,7 @@ export const hbrOption = (): Option =>
 export const readCdmFile = (path: string): Promise<Cdm[]> =>
   readInput(path, MAX_CDM_BYTES, (bytes) => readCdms(bytes.toString()));
 
-// What the commands that keep running have in common.
+// For the commands that keep running: `serve` and `sandbox`.
 
 export function portOption(): Option {
   return new Option("--port <N>", "the port to listen on; 0 takes any free one")

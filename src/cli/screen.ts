@@ -138,7 +138,7 @@ function primaryOf(catalog: Catalog, id: number, span: Span): Orbiter {
   return orbiter;
 }
 
-/** Whatever makes the answer less than it seems. */
+/** Warnings about what the screening left out or cannot be trusted for. */
 function* caveats({ objects }: Catalog, { primaries, span }: SliceSearch): Generator<string> {
   const decayed = objects.filter((object) => !lifetimeIn(object, span));
   if (decayed.length > 0)

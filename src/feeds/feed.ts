@@ -2,7 +2,7 @@ import type { Instant } from "../../physics/time.ts";
 
 /** One kind of data from one provider. */
 export interface Feed {
-  /** As people are told it. */
+  /** The feed's name in notices. */
   name: string;
   provider: string;
   /** The least time between two fetches, whether they succeed or not. */

@@ -34,7 +34,7 @@ export class FeedSchedule {
     this.#log = log;
   }
 
-  /** The longest untried goes first, so that one which keeps halting its provider cannot starve another. */
+  /** The feed that has waited longest goes first, so that one which keeps halting its provider cannot starve another. */
   async fetchDue(feeds: Feed[]): Promise<void> {
     for (const feed of feeds.toSorted((a, b) => this.#of(a).triedAt - this.#of(b).triedAt)) {
       if (this.#of(feed).dueAt <= this.#now()) await this.#fetch(feed);

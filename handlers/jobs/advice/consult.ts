@@ -29,13 +29,13 @@ import { computedBrief, computedStatus } from "../../views/thread/without-model.
 import { type Job, job } from "../job.ts";
 import { buildToolContext } from "./tool-context.ts";
 
+// The model's jobs. Each is enqueued once the card is up, and ends in one event.
+
 type Needs = DecisionServices &
   Pick<
     Services,
     "feeds" | "ephemerides" | "agent" | "rules" | "physics" | "log" | "cdms" | "threads" | "dossiers"
   >;
-
-// The model's jobs. Each is enqueued once the card is up, and ends in one event.
 
 /** The work that a context calls for, not yet begun, or undefined if it calls for none. */
 type Task = (services: Needs, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;

@@ -13,9 +13,9 @@ import { type Message, messageOf } from "../../views/text.ts";
 import { refusalMessage } from "../private-replies.ts";
 import type { SlashCall } from "./subcommand.ts";
 
-type Needs = DecisionServices & Pick<Services, "notices">;
-
 // `/gonogo burn`: lists a vehicle's burns, and records, corrects or withdraws one that was flown outside Gonogo.
+
+type Needs = DecisionServices & Pick<Services, "notices">;
 
 const WITHDRAW = /^withdraw #?(\d+)$/i;
 const RECORD =

@@ -36,7 +36,7 @@ function describeVehicle(
   ];
 }
 
-/** What a restored store believes, for an approver to hold against the ground system. */
+/** Each vehicle's state in a restored store, for an approver to compare with the ground system. */
 export const restoreSummaryMessage = (
   states: Belief[],
   { code, wrongCode, now }: { code: string; wrongCode: boolean; now: Instant },

@@ -7,7 +7,7 @@ import type { Ledger } from "../../../policy/ledger/ledger.ts";
 import { gapsDuring, shiftsFrom } from "../../../policy/rota/cover.ts";
 import { type Message, messageOf, type TextPart } from "../text.ts";
 
-// What the team can ask for at any time, before anything goes wrong.
+// The answers to `/gonogo oncall` and `/gonogo vehicle`.
 
 const MAX_ROWS = 8;
 const MAX_DEFECTS = 15;
