@@ -5,33 +5,14 @@ import { onCallNow } from "../../policy/rota/cover.ts";
 import type { Pager, PagerAlert } from "../ports/pager.ts";
 import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
-import { type DecisionServices, loadIncidentContext, submitToIncident } from "../submit.ts";
+import { loadIncidentContext, submitToIncident } from "../submit.ts";
 import { noticeMessage, PAGER_REFUSED, wakesForNotice } from "../views/notice.ts";
 import { type Page, pageKey, pagesOf, TITLE_LENGTH, toPagerAlert, withoutMarkup } from "../views/pages.ts";
 import { defuseText } from "../views/text.ts";
 import { renderReplies, replayTransitions } from "../views/thread/thread.ts";
-import { postCardAndThread } from "./posting/card-and-thread.ts";
+import { type PostingServices, postCardAndThread } from "./posting/card-and-thread.ts";
 
-type Needs = DecisionServices &
-  Pick<
-    Services,
-    | "feeds"
-    | "ephemerides"
-    | "pager"
-    | "agent"
-    | "enqueue"
-    | "rules"
-    | "posts"
-    | "backlog"
-    | "notices"
-    | "physics"
-    | "log"
-    | "cdms"
-    | "pictures"
-    | "receipts"
-    | "threads"
-    | "dossiers"
-  >;
+type Needs = PostingServices & Pick<Services, "pager">;
 
 /** One dropped request must not wake the whole team, so an outage counts once retries have failed for this long. */
 const PATIENCE = 15 * SECOND;

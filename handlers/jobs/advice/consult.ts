@@ -31,14 +31,14 @@ import { buildToolContext } from "./tool-context.ts";
 
 // The model's jobs. Each is enqueued once the card is up, and ends in one event.
 
-type Needs = DecisionServices &
+export type AdviceServices = DecisionServices &
   Pick<
     Services,
     "feeds" | "ephemerides" | "agent" | "rules" | "physics" | "log" | "cdms" | "threads" | "dossiers"
   >;
 
 /** The work that a context calls for, not yet begun, or undefined if it calls for none. */
-type Task = (services: Needs, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
+type Task = (services: AdviceServices, context: IncidentContext) => (() => Promise<ModelResult>) | undefined;
 
 const NO_MODEL: ModelText = { status: "unavailable", cause: "no_model" };
 
@@ -52,7 +52,11 @@ function liveAssessment({ incident, vehicle }: IncidentContext): CdmAssessment |
 }
 
 /** Gives a text its status line and its facts as they stand now, since the incident moves on while a model works. */
-async function bringUpToDate(services: Needs, before: IncidentContext, text: ModelText): Promise<ModelText> {
+async function bringUpToDate(
+  services: AdviceServices,
+  before: IncidentContext,
+  text: ModelText,
+): Promise<ModelText> {
   if (text.status !== "checked") return text;
   const after = (await loadIncidentContext(services, before.incident.id)) ?? before;
   const facts = refreshFacts(
@@ -189,14 +193,14 @@ const dueAt = (kind: TaskKind, { incident, now }: IncidentContext): Instant =>
   (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
 
 /** The model's jobs for a context. A person who has asked something goes first. */
-export const consultationJobs = (services: Needs, context: IncidentContext): Job[] =>
+export const consultationJobs = (services: AdviceServices, context: IncidentContext): Job[] =>
   KINDS.filter((kind) => TASKS[kind](services, context)).map((kind) =>
     job(kind, context.incident.id, dueAt(kind, context), kind === "answer"),
   );
 
 const jobFor =
   (kind: TaskKind) =>
-  async (services: Needs, incidentId: string): Promise<Instant | undefined> => {
+  async (services: AdviceServices, incidentId: string): Promise<Instant | undefined> => {
     const context = await loadIncidentContext(services, incidentId);
     const begin = context && TASKS[kind](services, context);
     if (!context || !begin) return undefined;

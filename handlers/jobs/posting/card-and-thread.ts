@@ -2,37 +2,20 @@ import { type Instant, SECOND } from "../../../physics/time.ts";
 import { awaitsPlanning } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
-import { type DecisionServices, loadIncidentContext } from "../../submit.ts";
+import { loadIncidentContext } from "../../submit.ts";
 import { renderCard } from "../../views/card/card.ts";
 import { noticeMessage } from "../../views/notice.ts";
 import { withoutPaging } from "../../views/text.ts";
 import { type Attachment, listAttachments } from "../../views/thread/attachments.ts";
 import { renderReplies, replayTransitions, withCardLink } from "../../views/thread/thread.ts";
-import { consultationJobs } from "../advice/consult.ts";
+import { type AdviceServices, consultationJobs } from "../advice/consult.ts";
 import { isUrgent } from "../due.ts";
 import { job } from "../job.ts";
 import { buildFiles } from "./attachments.ts";
 import { addToDigestIfBusy } from "./digest.ts";
 
-type Needs = DecisionServices &
-  Pick<
-    Services,
-    | "feeds"
-    | "ephemerides"
-    | "agent"
-    | "enqueue"
-    | "rules"
-    | "posts"
-    | "backlog"
-    | "notices"
-    | "physics"
-    | "log"
-    | "cdms"
-    | "pictures"
-    | "receipts"
-    | "threads"
-    | "dossiers"
-  >;
+export type PostingServices = AdviceServices &
+  Pick<Services, "enqueue" | "posts" | "backlog" | "notices" | "pictures" | "receipts">;
 
 /** When to try again an edit that Slack's rate limit had no room for. */
 const EDIT_AFTER = { urgent: 2 * SECOND, routine: 20 * SECOND };
@@ -41,7 +24,7 @@ const keyOf = ({ incident, kind, version }: Attachment): string => `${incident.i
 
 /** Brings an incident's card up to date, and posts the replies that its thread lacks. */
 export async function postCardAndThread(
-  services: Needs,
+  services: PostingServices,
   incidentId: string,
   poster: Poster,
 ): Promise<Instant | undefined> {
@@ -84,7 +67,7 @@ export async function postCardAndThread(
 
 /** Shares the files that a thread lacks. They have a queue of their own, so that an upload never delays a message. */
 export async function postAttachments(
-  services: Needs,
+  services: PostingServices,
   incidentId: string,
   poster: Poster,
 ): Promise<undefined> {
@@ -102,7 +85,7 @@ export async function postAttachments(
   }
 }
 
-export async function postNotice(services: Needs, id: string, poster: Poster): Promise<undefined> {
+export async function postNotice(services: PostingServices, id: string, poster: Poster): Promise<undefined> {
   const found = await services.notices.read(id);
   if (found)
     await poster.show(`notice/${id}`, noticeMessage(found, services.fleet, services.now()), { edit: true });
