@@ -81,15 +81,24 @@ export const scaleBurns = (burns: Manoeuvre, share: number): Manoeuvre =>
  * only the difference is added to the message's state, so the forces that this model lacks cancel.
  * Thrust after the stated closest approach comes too late, and is left out.
  */
-export function applyBurns(conjunction: Conjunction, burns: Burn[]): Conjunction {
+export const applyBurns = (conjunction: Conjunction, burns: Burn[]): Conjunction =>
+  prepareFlights(conjunction, burns[0])(burns);
+
+/** Flies the vehicle without thrust once, for any number of manoeuvres that start with the same burn. */
+function prepareFlights(conjunction: Conjunction, first: Burn | undefined): (burns: Burn[]) => Conjunction {
   const { tca, ours } = conjunction;
-  const [first] = burns;
-  if (!first || first.startAt >= tca) return conjunction;
+  if (!first || first.startAt >= tca) return () => conjunction;
   const leadS = (tca - first.startAt) / SECOND;
   const atIgnition = propagate(ours, -leadS);
   const coasted = propagate(atIgnition, leadS);
-  const burned = flyBurns(atIgnition, burns, 0, leadS);
-  return findNewClosestApproach(conjunction, movedBy(ours, coasted, burned), secondsSinceThrust(burns, tca));
+  return (burns) => {
+    const burned = flyBurns(atIgnition, burns, 0, leadS);
+    return findNewClosestApproach(
+      conjunction,
+      movedBy(ours, coasted, burned),
+      secondsSinceThrust(burns, tca),
+    );
+  };
 }
 
 /** The time from the middle of the last thrust before `at`. */
@@ -100,15 +109,19 @@ export function secondsSinceThrust(burns: Burn[], at: Instant): number {
 }
 
 /** The miss distance and both probabilities after some burns. */
-export function outcomeOf(conjunction: Conjunction, burns: Burn[]): BurnOutcome {
-  const after = applyBurns(conjunction, burns);
+export const outcomeOf = (conjunction: Conjunction, burns: Burn[]): BurnOutcome =>
+  measureOutcome(applyBurns(conjunction, burns));
+
+function measureOutcome(after: Conjunction): BurnOutcome {
   const { pc, doubt } = collisionProbability(after);
   return { missM: missOf(after), pc, pc2d: pc2d(after), ...(doubt && { doubt }) };
 }
 
 /** What stopping after each burn but the last would leave. */
-export const listOutcomesIfStopped = (conjunction: Conjunction, burns: Burn[]): BurnOutcome[] =>
-  burns.slice(0, -1).map((_, index) => outcomeOf(conjunction, burns.slice(0, index + 1)));
+export function listOutcomesIfStopped(conjunction: Conjunction, burns: Burn[]): BurnOutcome[] {
+  const fly = prepareFlights(conjunction, burns[0]);
+  return burns.slice(0, -1).map((_, index) => measureOutcome(fly(burns.slice(0, index + 1))));
+}
 
 /**
  * A state flown forward through whatever thrust falls between two times. They count in seconds from the first

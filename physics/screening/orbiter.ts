@@ -1,7 +1,7 @@
 import { json2satrec, type SatRec, sgp4 } from "satellite.js";
 import type { ElementSet } from "../formats/element-set.ts";
-import type { State } from "../orbit/frames.ts";
-import { type Instant, iso, MINUTE, type Span } from "../time.ts";
+import { EARTH_MU_M3_PER_S2, type State } from "../orbit/frames.ts";
+import { DAY, type Instant, iso, MINUTE, SECOND, type Span } from "../time.ts";
 import { type Drift, driftOf } from "./drift.ts";
 
 /** An element set that SGP4 accepts. */
@@ -15,6 +15,14 @@ export interface Orbiter extends ElementSet {
 export function orbiterOf(set: ElementSet): Orbiter | undefined {
   const record = newRecord(set);
   return record.error ? undefined : Object.assign({ drift: driftOf(record), record: undefined }, set);
+}
+
+/** The mean drag that an element set's decay implies. Undefined if it has none, as after an orbit was raised. */
+export function inferDragMps2(orbiter: Orbiter): number | undefined {
+  // SGP4 shrinks the semi-major axis by twice this share a minute, and drag takes half that share of the speed.
+  const [sharePerMin] = orbiter.drift.shrinkage;
+  const speedMps = Math.cbrt((EARTH_MU_M3_PER_S2 * 2 * Math.PI * orbiter.revolutionsPerDay) / (DAY / SECOND));
+  return sharePerMin > 0 ? (speedMps * sharePerMin) / 60 : undefined;
 }
 
 /** SGP4's time. */

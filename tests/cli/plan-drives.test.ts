@@ -5,6 +5,7 @@ import { burnEnd, scaleBurns, totalDeltaVMps } from "../../physics/avoidance/bur
 import { DAY, HOUR, iso } from "../../physics/time.ts";
 import { checkPropulsion } from "../../src/doctor/propulsion.ts";
 import { readFleet } from "../../src/fleet/read.ts";
+import { asOmmJson, catalogWith, elementSetThrough } from "../catalog-builder.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { kestrel } from "../physics/avoidance/burn-cases.ts";
 import { secondOffsetM, secondOpinion, sunlightCheck } from "../physics/probability/second-opinion.ts";
@@ -145,6 +146,26 @@ describe("a vehicle with drag", () => {
       summary: expect.stringMatching(summary),
       options: [],
     });
+  });
+
+  it("takes the drag from the decay of a fresh element set when the message has none", async () => {
+    const set = elementSetThrough(scenario.ours, scenario.tca, { id: 99001, bstar: 1e-3 });
+    const file = join(writeFleet({}), "ours.json");
+    writeFileSync(file, asOmmJson(set));
+    const planAt = async (leadH) =>
+      JSON.parse(await planText({ drag: DRAG }, { leadH, sedr: "0" }, "--json", "--catalog", file));
+    const {
+      summary,
+      options: [{ deltaVMps, durationS }],
+    } = await planAt(30);
+    expect(summary).toMatch(/taken from the decay of our element set/);
+    // By SGP4 itself, a steady drag of a puts the vehicle 1.5·a·t² ahead of one that has none.
+    const [dragged, free] = [set, { ...set, bstar: 0 }].map(
+      (one) => catalogWith(one).stateAt(99001, scenario.tca + 2 * DAY).positionM,
+    );
+    const dragMps2 = Math.hypot(...dragged.map((metres, axis) => metres - free[axis])) / (1.5 * 172_800 ** 2);
+    expect(deltaVMps.t / durationS / (-4 * dragMps2)).toBeCloseTo(1, 1);
+    expect((await planAt(100)).status).toBe("impossible");
   });
 
   it("may name its commands, and must have more area in high drag", async () => {

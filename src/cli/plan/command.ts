@@ -20,8 +20,8 @@ import { sky } from "../../../policy/fleet/fleet.ts";
 import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { readFleet } from "../../fleet/read.ts";
 import { hbrOption, readCdmFile, time } from "../arguments.ts";
+import { openCatalog } from "./catalog.ts";
 import { asJson, asText, type PlanReport, type PlanVerdict } from "./report.ts";
-import { rescreenWith } from "./rescreen.ts";
 
 interface Flags {
   hbr?: number;
@@ -72,14 +72,19 @@ async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promis
     fleet === undefined ? genericSetting(cdm, now, hbr) : await fleetSetting(fleet, cdm, now, hbr);
   const conjunction = conjunctionOf(cdm, setting.index, setting.radius.hbrM);
   const risk = assessRisk(conjunction);
-  const rescreen = await rescreenWith(catalog ?? setting.catalogs, {
+  const { rescreen, dragMps2 } = await openCatalog(catalog ?? setting.catalogs, {
     ...setting.screening,
     now,
     ourId: cdm.objects[setting.index].id,
     except: cdm.objects.flatMap(({ id }) => (typeof id === "number" ? [{ id, tca: cdm.tca }] : [])),
   });
   const company = { neighbours: [], redPc: setting.redPc, rescreen };
-  return { ...setting, cdm, now, risk, ...judgeOption(conjunction, risk, setting, company) };
+  const verdict = judgeOption({ dragMps2, ...conjunction }, risk, setting, company);
+  const isFromDecay = !conjunction.dragMps2 && verdict.options.some(({ kind }) => kind === "drag");
+  const source = isFromDecay
+    ? " The message gives no drag, so it is taken from the decay of our element set."
+    : "";
+  return { ...setting, cdm, now, risk, ...verdict, summary: verdict.summary + source };
 }
 
 function genericSetting(cdm: Cdm, now: Instant, explicitM: number | undefined): Setting {
