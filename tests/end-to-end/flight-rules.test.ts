@@ -190,6 +190,14 @@ test("on the manual link a rule's card says that it cannot watch", async () => {
   expect(words(room.card())).toContain("The manual link brings no telemetry");
 });
 
+test("on the manual link with telemetry a rule fires, and a person is to send its commands", async () => {
+  await begin({ linking: ({ latest, history }) => ({ latest, history }) });
+  await write();
+  await publish();
+  await room.at(35);
+  expect(words(room.cards().at(-1))).toMatch(/Low battery.*You will be shown each command to send/s);
+});
+
 test("the export holds the newest version and the authority table, under a checksum", async () => {
   await begin();
   await write();

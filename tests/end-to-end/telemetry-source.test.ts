@@ -33,7 +33,7 @@ test("a toy telemetry source feeds the detectors of a vehicle that is commanded 
   expect(room.sent()).toEqual([]);
 });
 
-test("steps that are sent by hand confirm themselves in telemetry", async () => {
+test("steps that are sent by hand confirm themselves in telemetry, and nobody is asked", async () => {
   const flown = (at) => at >= T(76);
   await room.begin({
     linking: toySource({
@@ -54,5 +54,6 @@ test("steps that are sent by hand confirm themselves in telemetry", async () => 
   }
   await room.at(80);
   expect(room.said()).toContain("Burn flown");
+  expect(room.said()).not.toContain("Check telemetry and confirm it");
   expect(room.sent()).toEqual([]);
 });
