@@ -71,9 +71,9 @@ test("the record reads the same from a running bot and from its store, and the a
   };
   const run = (text) => (sql) => sql.query(text);
 
-  expect(
-    await problemsAfter(run("update events set body = replace(body, 'DEBRIS', 'DUST') where version = 2")),
-  ).toBe("KESTREL-1: event 2 has been changed");
+  expect(await problemsAfter(run("update events set body = replace(body, '1', '2') where version = 2"))).toBe(
+    "KESTREL-1: event 2 has been changed",
+  );
   expect(await problemsAfter(run("delete from events where version = 3"))).toBe(
     "KESTREL-1: event 3 is missing",
   );
