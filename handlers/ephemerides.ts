@@ -61,7 +61,12 @@ export function nameCandidate(catalogId: number | string, burns: Burn[]): string
 }
 
 export const describeCandidate = (
-  { name, catalogId, propulsion }: { name: string; catalogId: number | string } & Pick<Vehicle, "propulsion">,
+  {
+    name,
+    catalogId,
+    propulsion,
+    drag,
+  }: { name: string; catalogId: number | string } & Pick<Vehicle, "propulsion" | "drag">,
   burns: Burn[],
   times: Pick<CandidateRequest, "now" | "tca">,
 ): CandidateRequest => ({
@@ -70,7 +75,10 @@ export const describeCandidate = (
   catalogId,
   burns,
   messageId: nameCandidate(catalogId, burns),
-  thrustErrorPct: propulsion?.thrustErrorPct ?? DEFAULT_THRUST_ERROR_PCT,
+  // Without a working thruster, the "burn" is a spell of drag.
+  thrustErrorPct:
+    (propulsion?.status === "working" ? propulsion.thrustErrorPct : drag?.densityErrorPct) ??
+    DEFAULT_THRUST_ERROR_PCT,
 });
 
 /** Our ephemeris with these burns, as files for a provider to screen. Undefined for a vehicle that has no ephemeris. */

@@ -1,13 +1,14 @@
 import { Command } from "commander";
+import { MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
 import { type BurnLimits, DEFAULT_TARGET_PC, hasTimeToBurn } from "../../../physics/avoidance/planner.ts";
 import { type OtherTraffic, planScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
+import { findVehicleSunlight, predictVehiclePasses } from "../../../physics/ephemeris/best-orbit.ts";
 import type { Cdm } from "../../../physics/formats/cdm/cdm.ts";
 import { conjunctionOf } from "../../../physics/formats/cdm/conjunction.ts";
-import { predictPasses } from "../../../physics/orbit/passes.ts";
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { type HardBodyRadius, hardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
 import { assessRisk, DEFAULT_THRESHOLDS, type Risk } from "../../../physics/probability/risk.ts";
-import { type Instant, MINUTE } from "../../../physics/time.ts";
+import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
 import { burnLimits, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { explainNoSpell } from "../../../policy/conjunction/drag.ts";
 import {
@@ -18,9 +19,11 @@ import {
 } from "../../../policy/figures.ts";
 import { sky } from "../../../policy/fleet/fleet.ts";
 import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
+import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { readFleet } from "../../fleet/read.ts";
 import { hbrOption, readCdmFile, time } from "../arguments.ts";
 import { openCatalog } from "./catalog.ts";
+import { formatEphemerisReport, loadEphemeris, type PlanEphemeris, reportOnEphemeris } from "./ephemeris.ts";
 import { asJson, asText, type PlanReport, type PlanVerdict } from "./report.ts";
 
 interface Flags {
@@ -28,11 +31,14 @@ interface Flags {
   at?: Instant;
   catalog?: string[];
   fleet?: string;
+  ephemeris?: string;
+  export?: string;
   json?: boolean;
 }
 
 /** Which object is ours, and what it can do. */
-interface Setting {
+interface Setting extends PlanEphemeris {
+  vehicle?: Vehicle;
   index: 0 | 1;
   radius: HardBodyRadius;
   targetPc: number;
@@ -55,25 +61,31 @@ export function planCommand(): Command {
     .option("--at <TIME>", "plan as of this time, UTC by default (default: the message's creation)", time)
     .option("--catalog <FILE...>", "re-screen each burn against these element sets (default: the fleet's)")
     .option("--fleet <DIR>", "use the vehicle's own limits (default: impulsive, 30 min to upload, 1 m/s cap)")
+    .option("--ephemeris <FILE>", "your vehicle's own OEM (default: the fleet's)")
+    .option("--export <DIR>", "write each option there as an OEM and an OCM that a provider can screen")
     .option("--json", "print one JSON document")
     .action(async (file: string, flags: Flags) => {
       const plan = await planFor(file, flags);
-      console.log(flags.json ? JSON.stringify(asJson(plan), null, 2) : asText(plan));
+      const ephemeris = await reportOnEphemeris(plan, flags.export);
+      if (flags.json) console.log(JSON.stringify({ ...asJson(plan), ephemeris }, null, 2));
+      else console.log(asText(plan) + (ephemeris ? `\n\n${formatEphemerisReport(ephemeris)}` : ""));
     });
 }
 
-async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promise<PlanReport> {
+async function planFor(file: string, flags: Flags): Promise<PlanReport & Setting> {
+  const { at, catalog, fleet } = flags;
   const [cdm, ...others] = await readCdmFile(file);
   if (!cdm || others.length > 0) {
     throw new Error(`${file}: holds ${others.length + 1} messages, and a plan is for one; save it by itself`);
   }
   const now = at ?? cdm.createdAt;
   const setting =
-    fleet === undefined ? genericSetting(cdm, now, hbr) : await fleetSetting(fleet, cdm, now, hbr);
+    fleet === undefined ? await genericSetting(cdm, now, flags) : await fleetSetting(fleet, cdm, now, flags);
   const conjunction = conjunctionOf(cdm, setting.index, setting.radius.hbrM);
   const risk = assessRisk(conjunction);
   const { rescreen, dragMps2 } = await openCatalog(catalog ?? setting.catalogs, {
     ...setting.screening,
+    ephemeris: setting.ephemeris,
     now,
     ourId: cdm.objects[setting.index].id,
     except: cdm.objects.flatMap(({ id }) => (typeof id === "number" ? [{ id, tca: cdm.tca }] : [])),
@@ -87,7 +99,11 @@ async function planFor(file: string, { hbr, at, catalog, fleet }: Flags): Promis
   return { ...setting, cdm, now, risk, ...verdict, summary: verdict.summary + source };
 }
 
-function genericSetting(cdm: Cdm, now: Instant, explicitM: number | undefined): Setting {
+async function genericSetting(
+  cdm: Cdm,
+  now: Instant,
+  { hbr: explicitM, ephemeris }: Flags,
+): Promise<Setting> {
   const radius = hardBodyRadius(cdm, 0, { explicitM });
   if (!radius) throw new Error(`Message ${cdm.messageId} gives no hard-body radius; pass one with --hbr`);
   const limits = {
@@ -102,6 +118,7 @@ function genericSetting(cdm: Cdm, now: Instant, explicitM: number | undefined): 
   const { catalogs, freshDays } = sky.parse({});
   const screening = { companions: [], hbrM: radius.hbrM, freshDays };
   return {
+    ...(await loadEphemeris(ephemeris, { sky: sky.parse({}) }, now)),
     index: 0,
     radius,
     targetPc: limits.targetPc,
@@ -116,7 +133,7 @@ async function fleetSetting(
   folder: string,
   cdm: Cdm,
   now: Instant,
-  explicitM: number | undefined,
+  { hbr: explicitM, ephemeris }: Flags,
 ): Promise<Setting> {
   const fleet = await readFleet(folder);
   const ours = findOurVehicle(fleet, cdm);
@@ -128,17 +145,20 @@ async function fleetSetting(
   const { stations, companions } = vehicle;
   const { targetPc, red } = fleet.risk;
   const { tca } = cdm;
-  const orbit = { at: tca, state: cdm.objects[index].body };
-  const passes =
-    stations.length > 0
-      ? predictPasses(stations, orbit, { from: now, to: tca + planningHorizon(vehicle) })
-      : undefined;
+  const own = await loadEphemeris(ephemeris ?? vehicle.ephemerisFile, fleet, now);
+  const orbit = { ephemeris: own.ephemeris, fallback: { at: tca, state: cdm.objects[index].body } };
+  const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
+  const passes = stations.length > 0 ? predictVehiclePasses(stations, orbit, span) : undefined;
+  const sunlit =
+    own.ephemeris && vehicle.propulsion?.sunlitOnly ? findVehicleSunlight(orbit, span) : undefined;
   return {
+    ...own,
+    vehicle,
     index,
     radius: radiusFor(fleet, vehicle, cdm, index, explicitM),
     targetPc,
     redPc: red,
-    limits: burnLimits(vehicle, { tca, now, spentMps: 0, targetPc, passes }),
+    limits: { ...burnLimits(vehicle, { tca, now, spentMps: 0, targetPc, passes }), sunlit },
     catalogs: fleet.sky.catalogs,
     screening: { companions, hbrM: screeningHbrM(fleet, vehicle), freshDays: fleet.sky.freshDays },
   };
