@@ -72,18 +72,19 @@ export function findFlaw(text: string): TextFlaw | undefined {
   return undefined;
 }
 
-const SENTENCES = new Intl.Segmenter("en", { granularity: "sentence" });
+/** A stop inside a figure or an address has no space after it, so no part of one is left as a sentence. */
+const BETWEEN_SENTENCES = /(?<=[.!?]["')]?) (?![a-z])/;
 
 /** The sentences that may be shown, on one line, and a flaw for each of the others. */
 export function screenSentences(raw: string, mostCharacters: number): { text: string; flaws: TextFlaw[] } {
   const line = normalise(raw.slice(0, 4 * mostCharacters)).replaceAll("\n", " ");
   const flaws: TextFlaw[] = [];
   let text = "";
-  for (const { segment } of SENTENCES.segment(line)) {
-    const longer = `${text} ${segment.trim()}`.trim();
+  for (const sentence of line.split(BETWEEN_SENTENCES)) {
+    const longer = `${text} ${sentence}`.trim();
     if (longer.length > mostCharacters)
       return { text, flaws: [...flaws, { kind: "form", found: `over ${mostCharacters} characters` }] };
-    const flaw = findFlaw(segment) ?? findFlaw(longer);
+    const flaw = findFlaw(sentence);
     if (flaw) flaws.push(flaw);
     else text = longer;
   }

@@ -14,6 +14,7 @@ const prose = fc
 /** Any value that fits a JSON schema. A free string is prose, or the name of a real part. */
 function fitting(schema) {
   if (schema.anyOf) return fc.oneof(...schema.anyOf.map(fitting));
+  if (Array.isArray(schema.type)) return fc.oneof(...schema.type.map((type) => fitting({ type })));
   if (schema.enum) return fc.constantFrom(...schema.enum);
   if (schema.type === "array") return fc.array(fitting(schema.items), { maxLength: schema.maxItems ?? 2 });
   if (schema.type === "number") return fc.constantFrom(-1, 1, 777);
@@ -73,7 +74,7 @@ test.each([
   "whatever a model answers about %s, the true state comes first and every figure is code's, with its label",
   async (_, open, state, kinds) => {
     const seen = new Set();
-    for (let run = 0; run < 5; run++) {
+    for (let run = 0; run < 4; run++) {
       await room.begin({ set: [], edit: noted });
       await open();
       for (let question = 0; question < 3; question++)

@@ -1,9 +1,10 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
 import { loadRecord } from "../../handlers/archive.ts";
 import { renderCard } from "../../handlers/views/card/card.ts";
 import { EXPORT_FORMATS } from "../../handlers/views/record/export.ts";
+import { renderReplies, replayTransitions } from "../../handlers/views/thread/thread.ts";
 import { DAY } from "../../physics/time.ts";
 import { judge } from "../../policy/authority/judge.ts";
 import { decide, incidentContext } from "../../policy/engine/decide.ts";
@@ -23,12 +24,16 @@ const log = createLog("silent");
 const database = await connect({ log });
 afterAll(() => database.close());
 
+async function restoreArchive(name) {
+  await database.query("drop schema public cascade; create schema public");
+  await restore(database, join(FOLDER, name), log);
+  return { logs: openLogs(database, () => {}), ...openDocumentStores(database) };
+}
+
 it.each(readdirSync(FOLDER).filter((name) => name.endsWith(".gz")))(
   "%s restores whole, and its incidents can be read and carried on",
   async (name) => {
-    await database.query("drop schema public cascade; create schema public");
-    await restore(database, join(FOLDER, name), log);
-    const archive = { logs: openLogs(database, () => {}), ...openDocumentStores(database) };
+    const archive = await restoreArchive(name);
     const decisions = await database.query("select from events where body::json->>'type' = 'Judged'");
     expect(decisions).not.toEqual([]);
     expect(await auditStore(database)).toMatchObject({
@@ -62,3 +67,18 @@ it.each(readdirSync(FOLDER).filter((name) => name.endsWith(".gz")))(
     }
   },
 );
+
+it("a model's texts of 0.1.0 read as they were posted, in the thread and in each export", async () => {
+  const posted = JSON.parse(readFileSync(join(FOLDER, "0.1.0-advice-replies.json"), "utf8"));
+  const record = await loadRecord(await restoreArchive("0.1.0-advice.gz"), "KESTREL-1-0001");
+  const wordsOf = ({ text, blocks }) => [
+    text,
+    ...blocks.flatMap(({ type, text, elements }) => ({ section: [text], context: elements })[type] ?? []).map(({ text }) => text),
+  ];
+  const replies = renderReplies(replayTransitions(record.events)).map(({ message }) => wordsOf(message));
+  expect(replies.filter(([text]) => text.startsWith("Model's"))).toEqual(posted);
+  for (const { write } of Object.values(EXPORT_FORMATS)) {
+    expect(write(record).split("The miss is 180 m.").length - 1).toBeGreaterThanOrEqual(4);
+    expect(write(record, { shared: true })).not.toContain("777 m");
+  }
+});

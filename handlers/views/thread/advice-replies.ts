@@ -21,9 +21,9 @@ import { type ReplyTable, silent, type ThreadReply, type Transition } from "./re
 // Flaws, outages and refusals get fixed wording here, because their details could repeat what a model invented.
 
 const FLAW: Record<TextFlaw["kind"], string> = {
-  record: "a record that no tool returned",
-  figure: "a figure that no tool returned",
-  quote: "a quotation that no tool returned",
+  record: "an id of its own",
+  figure: "a figure of its own",
+  quote: "a quotation of its own",
   authority: "a claim that only the card can make",
   mention: "a mention or a link",
   form: "text that was too long or could not be checked",
