@@ -17,7 +17,7 @@ const USUAL_IDS = [
   "finding",
   "evidence",
   "preheat",
-  "records",
+  "analysis",
   "related_1",
 ];
 /** The status line says these already. */

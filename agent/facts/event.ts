@@ -42,18 +42,14 @@ function conjunctionFacts({ context, kp }: FactContext, assessment: CdmAssessmen
 /** An alert's own text is no fact: anybody who can raise an alert can write it. */
 function anomalyFacts({ context: { vehicle } }: FactContext, { finding, blind, related }: Anomaly): Fact[] {
   const traced = (text: string) => ({ records: findRecordIds(vehicle, text) });
+  // A finding's first line is what telemetry shows. The others set that against the vehicle as built, and lean on
+  // each other, so they are one fact.
+  const [evidence, ...analysis] = finding?.lines ?? [];
   return keepPresent([
-    finding
-      ? eventFact("finding", "Finding", finding.title)
-      : eventFact("finding", "Finding", "an alert came in, and no detector has confirmed it"),
-    // A finding's first line is what telemetry shows. The others set that against the vehicle as built.
-    ...(finding?.lines ?? []).map((line, index) =>
-      index === 0
-        ? eventFact("evidence", "Evidence", line, traced(line))
-        : vehicleFact(`analysis_${index}`, "Analysis", line, traced(line)),
-    ),
-    finding?.records.length &&
-      vehicleFact("records", "Traces to", finding.records.join(", "), { records: finding.records }),
+    eventFact("finding", "Finding", finding?.title ?? "an alert came in, and no detector has confirmed it"),
+    evidence && eventFact("evidence", "Evidence", evidence, traced(evidence)),
+    analysis.length > 0 &&
+      vehicleFact("analysis", "Analysis", analysis.join(". "), { records: finding?.records }),
     blind && eventFact("blind", "Telemetry cannot confirm or clear it", blind),
     ...related.map((line, index) =>
       vehicleFact(`related_${index + 1}`, "May bear on it", line, traced(line)),

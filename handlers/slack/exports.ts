@@ -10,14 +10,12 @@ import { replyPrivately } from "./private-replies.ts";
 
 type Needs = Pick<Services, "fleet" | "logs" | "rules" | "posts" | "pictures" | "fleets">;
 
-/** Model text that failed its checks must not reach Slack, so it is left out of exported files too. */
+/** What was cut from a model's text must not reach Slack, so it is left out of exported files too. */
 function forSlack(record: IncidentRecord): IncidentRecord {
-  const censor = (_: string, value: { status?: string } | null) =>
-    value?.status === "withheld"
-      ? { ...value, text: "", flaws: [] }
-      : value?.status === "unavailable"
-        ? { ...value, detail: undefined }
-        : value;
+  const censor = (_: string, value: { status?: string; flaws?: unknown } | null) => {
+    if (value?.status === "unavailable") return { ...value, detail: undefined };
+    return value?.flaws ? { ...value, flaws: [], ...(value.status === "withheld" && { text: "" }) } : value;
+  };
   return JSON.parse(JSON.stringify(record, censor));
 }
 

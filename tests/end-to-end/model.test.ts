@@ -74,6 +74,17 @@ describe("a model that cannot be trusted", () => {
     },
   );
 
+  test("has no dropped sentence in the record that is exported to Slack", async () => {
+    using({ cites: ["finding"], says: `It needs a look. ${LIES}` });
+    await room.begin();
+    await room.http("POST", "/v1/alerts", { id: "a", vehicle: "KESTREL-1", summary: "Odd current" });
+    await room.slash("resolve KESTREL-1-0001 A false alarm");
+    await room.tap("export", { on: room.thread().find((one) => buttonsOf(one).includes("export")) });
+    const files = room.files().map(({ id }) => room.sandbox.slack.fileBytes(id).toString());
+    expect(files.filter((file) => file.includes("It needs a look."))).toHaveLength(3);
+    expect(files.join()).not.toMatch(/NCR-777|!channel/);
+  });
+
   test("is called once in each role if it never answers, and the brief is a computed one that says why", async () => {
     using(() => undefined, { timeoutMs: 1500 });
     await room.begin();
