@@ -4,6 +4,7 @@ import { averaged, mean, type Series } from "../../physics/telemetry/series.ts";
 import { fitSharedSlope, type Trend } from "../../physics/telemetry/trend.ts";
 import { DAY, HOUR, MINUTE, type Span } from "../../physics/time.ts";
 import { detectorsFor } from "../../policy/anomaly/detectors/run-detectors.ts";
+import { approachOf } from "../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
 import { type BuildRecord, NO_RECORD, rowWithId } from "../../policy/fleet/record/tables.ts";
@@ -133,7 +134,7 @@ export function readingTools(toolContext: ToolContext): Tool[] {
       NOTHING,
       async () => commandPathFacts(context, await toolContext.passes()),
     ),
-    ...(incident.approach ? [options] : []),
+    ...(approachOf(incident) ? [options] : []),
     ...(vehicle ? [...buildRecord(vehicle), ...telemetry(toolContext, vehicle)] : []),
   ];
 }

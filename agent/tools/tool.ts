@@ -3,8 +3,8 @@ import type { Series } from "../../physics/telemetry/series.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import type { Fact } from "../../policy/advice/advice.ts";
 import type { Finding } from "../../policy/anomaly/finding.ts";
+import type { PlannerResult } from "../../policy/conjunction/planning.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import type { PlannerResult } from "../../policy/incident/inputs.ts";
 import type { FactContext } from "../facts/fact.ts";
 import { parseReply } from "../model/conversation.ts";
 

@@ -3,12 +3,12 @@ import { MINUTE } from "../../physics/time.ts";
 import type { Fact } from "../../policy/advice/advice.ts";
 import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
+import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
 import { proposeBurn } from "../../policy/conjunction/planning.ts";
 import { formatTenths, formatUtc } from "../../policy/figures.ts";
 import type { AsBuilt } from "../../policy/fleet/as-built.ts";
 import { preheatOf } from "../../policy/fleet/burn-preparation.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
-import { governingAssessment } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";
 import { describeOption, describeVerdict } from "../facts/decision.ts";
 import { actionFact } from "../facts/fact.ts";
@@ -73,7 +73,10 @@ function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
       const preheatMin = subsystem === "heater" ? preheatOf(drawn) : undefined;
       return imaginedFacts(`if_${subsystem}_in_spec`, `the ${subsystem} were in spec`, {
         ...(preheatMin !== undefined && { preheat: `${formatTenths(preheatMin)} min` }),
-        ...(await (toolContext.context.incident.approach ? imagineBurn : imagineFault)(toolContext, drawn)),
+        ...(await (approachOf(toolContext.context.incident) ? imagineBurn : imagineFault)(
+          toolContext,
+          drawn,
+        )),
       });
     },
   );

@@ -10,18 +10,18 @@ import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Level } from "../../physics/probability/risk.ts";
 import type { Instant } from "../../physics/time.ts";
 import { webSaysItMoves } from "../../policy/advice/advice.ts";
+import { type Alert, type Anomaly, faultOf } from "../../policy/anomaly/fault.ts";
 import { citeCheck, type RuleCheck, refusingChecks, type Verdict } from "../../policy/authority/judge.ts";
 import type { Proposal } from "../../policy/authority/proposal.ts";
+import {
+  approachOf,
+  governingAssessment,
+  mayMove,
+  type OperatorReply,
+} from "../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
 import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../../policy/figures.ts";
-import {
-  type Alert,
-  type Anomaly,
-  governingAssessment,
-  type Incident,
-  type OperatorReply,
-} from "../../policy/incident/incident.ts";
-import { mayMove } from "../../policy/incident/rule-inputs.ts";
+import type { Incident } from "../../policy/incident/incident.ts";
 import { capitalise } from "./text.ts";
 
 // Phrases that the card, the thread and the forms share.
@@ -101,7 +101,8 @@ export const CHECK_THE_VEHICLE =
 
 /** An approach that is over, and was red or unknown to the end with no burn to help it. */
 export function passedUnmitigated(incident: Incident): boolean {
-  const { approach, closedAt } = incident;
+  const { closedAt } = incident;
+  const approach = approachOf(incident);
   const level = governingAssessment(incident)?.level;
   const helped = approach?.flown || approach?.planning?.cover || approach?.predatesBurn;
   return closedAt !== undefined && !helped && (level === "red" || level === "unknown");
@@ -112,7 +113,7 @@ export function topicOf(incident: Incident): string {
   const warning = governingAssessment(incident);
   return warning
     ? otherPhrase(warning)
-    : (incident.fault?.finding?.title ?? leadingAlert(incident.fault)?.summary.slice(0, 200) ?? "");
+    : (faultOf(incident)?.finding?.title ?? leadingAlert(faultOf(incident))?.summary.slice(0, 200) ?? "");
 }
 
 /** The alert that a fault's card and pages are about. */
@@ -141,7 +142,7 @@ export function proposalPhrase(proposal: Proposal, incident: Incident, now: Inst
 /** What somebody must know who approves from a notification alone, without reading the card. */
 export function approvalCaveats(incident: Incident, { option }: Proposal): string[] {
   const other = governingAssessment(incident)?.other;
-  const reply = incident.approach?.operatorReply;
+  const reply = approachOf(incident)?.operatorReply;
   const unsettled = reply !== "they_move" && reply !== "we_move";
   const moves = !!other && (mayMove(other) || !!webSaysItMoves(incident));
   return [

@@ -1,7 +1,8 @@
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { type Instant, iso } from "../../../physics/time.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
-import { governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/procedure/sequence.ts";
@@ -38,7 +39,8 @@ export const modelCostUsd = (events: StoredEvent[]): number =>
 export const dated = (at: Instant): string => `${iso(at).slice(0, 19).replace("T", " ")} UTC`;
 
 function describeWhatHappened(incident: Incident): string {
-  const { approach, fault } = incident;
+  const approach = approachOf(incident);
+  const fault = faultOf(incident);
   const warning = governingAssessment(incident);
   if (!approach || !warning) {
     const records = fault?.finding?.records.join(", ");
@@ -54,7 +56,8 @@ function describeWhatHappened(incident: Incident): string {
 /** What was known when the action was authorised, and what it was meant to achieve. */
 function describeGrounds(incident: Incident, { option }: Proposal): string {
   const warning = governingAssessment(incident);
-  if (!warning) return `Why: ${[topicOf(incident), ...(incident.fault?.finding?.lines ?? [])].join("\n• ")}`;
+  if (!warning)
+    return `Why: ${[topicOf(incident), ...(faultOf(incident)?.finding?.lines ?? [])].join("\n• ")}`;
   const aim = option ? `, and the burn would give ${riskPhrase(option.outcome, warning)}` : "";
   return `Why: ${warning.messageId} gave ${riskPhrase(warning.risk, warning)}${aim}.`;
 }
@@ -132,7 +135,8 @@ function actionOutcome(sequence: Sequence | undefined): string {
 }
 
 function describeOutcome(incident: Incident): string {
-  const { approach, sequence } = incident;
+  const { sequence } = incident;
+  const approach = approachOf(incident);
   const warning = governingAssessment(incident);
   if (liveSequence(incident))
     return sequence?.stopped ? "The action was stopped, but is still armed." : "The action is under way.";

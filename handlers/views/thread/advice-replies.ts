@@ -9,9 +9,10 @@ import type {
   WebClaim,
 } from "../../../policy/advice/advice.ts";
 import { refusingChecks } from "../../../policy/authority/judge.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
-import { governingAssessment, liveSequence } from "../../../policy/incident/incident.ts";
+import { liveSequence } from "../../../policy/incident/incident.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { otherPhrase, proposalPhrase } from "../phrases.ts";
 import { footnote, paragraph } from "../text.ts";
@@ -140,7 +141,7 @@ function briefed({ event, after }: Transition<EventOf<"Briefed">>): ThreadReply 
   const { brief, computed, outdated } = event;
   // A computed brief adds only the other burns to the card. Where there are none, and no model was expected, it is noise.
   const unexpected = brief.status === "unavailable" && brief.cause === "no_model";
-  if (outdated || (unexpected && !after.approach?.planning?.proposals.length)) return undefined;
+  if (outdated || (unexpected && !approachOf(after)?.planning?.proposals.length)) return undefined;
   return brief.status !== "checked" && computed
     ? instead("Computed brief", brief, computed)
     : labelled("Model's brief", brief, event, { byTopic: true });
