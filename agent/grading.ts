@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { faultOf } from "../policy/anomaly/fault.ts";
+import { governingAssessment } from "../policy/conjunction/approach.ts";
 import { ACTIONS, BURN } from "../policy/fleet/actions.ts";
 import { preparationOf } from "../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
-import { governingAssessment } from "../policy/incident/incident.ts";
 import { findRecordIds } from "./facts/vehicle.ts";
 import type { Investigation } from "./investigation.ts";
 
@@ -37,7 +38,9 @@ export function ruleOfThumb({ incident }: IncidentContext): GradedResponse {
 }
 
 /** What the card says. */
-export function codedPolicy({ incident: { offer, fault }, vehicle }: IncidentContext): GradedResponse {
+export function codedPolicy({ incident, vehicle }: IncidentContext): GradedResponse {
+  const { offer } = incident;
+  const fault = faultOf(incident);
   const remark = offer?.proposal.action === BURN && vehicle ? preparationOf(vehicle)?.remark : undefined;
   return {
     action: offer?.verdict.action,

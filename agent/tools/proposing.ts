@@ -2,11 +2,12 @@ import { z } from "zod";
 import { HOUR, iso, MINUTE } from "../../physics/time.ts";
 import { type Fact, formatFact, type ModelSuggestion } from "../../policy/advice/advice.ts";
 import { judgeSuggestion } from "../../policy/advice/requests.ts";
-import type { NonconformanceDraft } from "../../policy/anomaly/finding.ts";
 import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
 import type { Proposal, Remedy } from "../../policy/authority/proposal.ts";
+import { approachOf } from "../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../policy/figures.ts";
 import { ACTIONS, BURN, isAdvice } from "../../policy/fleet/actions.ts";
+import type { NonconformanceDraft } from "../../policy/fleet/record/nonconformance.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { settledActivities } from "../../policy/schedule/schedule.ts";
@@ -49,7 +50,7 @@ type Asked = z.infer<typeof asked>;
 /** A weak model fills in every field that it is offered, so it is offered only those that apply. */
 const askedIn = (context: IncidentContext): z.ZodType<Asked> =>
   asked.omit({
-    ...(!context.incident.approach && { option: true }),
+    ...(!approachOf(context.incident) && { option: true }),
     ...(listNotes(context).length === 0 && { note: true }),
   });
 
@@ -110,7 +111,7 @@ async function proposalFrom({ context, passes }: ToolContext, given: Asked): Pro
   if (isAdvice(action)) return { action, source: "model" };
   if (action !== BURN)
     return { ...proposeRemedy(context, remedyFor(context, given), await passes()), action, source: "model" };
-  const planning = context.incident.approach?.planning;
+  const planning = approachOf(context.incident)?.planning;
   const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])];
   return { ...options.find(({ option }) => option?.kind === given.option), action, source: "model" };
 }
@@ -155,7 +156,7 @@ export function draftTools(
   outbox: Submissions,
 ): Tool[] {
   const record = vehicle?.record;
-  if (!record || !incident.fault || incident.fault.name || incident.nonconformance) return [];
+  if (!record || incident.kind !== "anomaly" || incident.fault.name || incident.nonconformance) return [];
   const draft = defineTool(
     "draft_nonconformance",
     "Drafts a flight nonconformance for a person to accept, if the fault traces to a part.",

@@ -1,13 +1,9 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
+import { faultOf } from "../../policy/anomaly/fault.ts";
+import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
+import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
-import type { Decision } from "../../policy/incident/decide.ts";
-import {
-  awaitsPlanning,
-  governingAssessment,
-  type Incident,
-  liveSequence,
-  openOffer,
-} from "../../policy/incident/incident.ts";
+import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import {
   activeCommands,
@@ -72,15 +68,15 @@ export function observingAt(incident: Incident, now: Instant, lookAt: Instant = 
 /** An urgent incident's jobs go ahead of any backlog. */
 export const isUrgent = (incident: Incident): boolean =>
   governingAssessment(incident)?.level === "red" ||
-  !!incident.fault?.finding?.urgent ||
+  !!faultOf(incident)?.finding?.urgent ||
   liveSequence(incident) !== undefined;
 
 function jobsFor(incident: Incident, now: Instant): Job[] {
-  const flown = incident.approach?.flown;
+  const flown = approachOf(incident)?.flown;
   const dues: [JobKind, Instant | undefined][] = [
     ["postCard", incident.announced ? now : undefined],
     ["syncPager", incident.paged.length > 0 ? now : undefined],
-    ["plan", incident.approach && awaitsPlanning(incident) ? now : undefined],
+    ["plan", approachOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
@@ -93,7 +89,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
 export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
   const wake = events.length > 0 && wakeAt !== undefined ? [job("runTimers", state.id, wakeAt, true)] : [];
-  const watch = changed.some((one) => one.fault && awaitsPlanning(one))
+  const watch = changed.some((one) => faultOf(one) && awaitsPlanning(one))
     ? [job("runDetectors", state.id, now, true)]
     : [];
   // A card that asks for a go names the vehicle's other open incidents.

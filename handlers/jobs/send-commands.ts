@@ -52,7 +52,7 @@ async function loadOutgoing(services: Needs, incidentId: string, select = active
 }
 
 const reportDelivery = (services: Needs, { incidentId, id }: OutgoingCommand, delivery: Delivery) =>
-  submitToIncident(services, { type: "delivered", incidentId, commandId: id, ...delivery });
+  submitToIncident(services, { type: "applyDelivery", incidentId, commandId: id, ...delivery });
 
 function toUnknownDelivery(services: Needs, { id }: OutgoingCommand, error: unknown): Delivery {
   services.log.error({ err: error, commandId: id }, "the ground link gave no answer");

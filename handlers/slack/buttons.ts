@@ -81,8 +81,8 @@ const LISTENERS: Record<ButtonId, Listener> = {
     step,
     holds: false,
   })),
-  sent: submitOnPress((by, { commandId }) => ({ type: "account", by, commandId, sent: true })),
-  not_sent: submitOnPress((by, { commandId }) => ({ type: "account", by, commandId, sent: false })),
+  sent: submitOnPress((by, { commandId }) => ({ type: "reportSending", by, commandId, sent: true })),
+  not_sent: submitOnPress((by, { commandId }) => ({ type: "reportSending", by, commandId, sent: false })),
   worked: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: true })),
   failed: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: false })),
   reject: ({ client, target, triggerId, channel }) =>

@@ -24,5 +24,3 @@ export interface Finding {
   remedy?: Remedy;
   nonconformance?: NonconformanceDraft;
 }
-
-export type { NonconformanceDraft };

@@ -11,9 +11,6 @@ import { applyDetectorResult, recordAlert, routeAlert, routeDetectorResult } fro
 import { closeWhenRecovered, recordAlertResolved, seemsOver } from "./recovery.ts";
 
 declare module "../incident/incident.ts" {
-  interface Lifecycle {
-    fault?: Anomaly;
-  }
   interface IncidentKinds {
     anomaly: { state: { fault: Anomaly }; event: FaultEvent; input: FaultInput };
   }
@@ -42,7 +39,7 @@ type FaultInput =
       fault?: string;
       related: string[];
     }
-  | ({ type: "examined"; passes?: Span[] } & DetectorResult)
+  | ({ type: "applyDetectorResult"; passes?: Span[] } & DetectorResult)
   | ({ incidentId: string } & { type: "resolveAlert"; alert: Alert; lost?: string });
 
 /** How soon somebody is needed for a fault with no deadline of its own. */
@@ -67,8 +64,8 @@ export const anomaly: IncidentKind<"anomaly"> = {
   initial: { fault: { alerts: [], related: [], awaitsExamination: true } },
   evolve: evolveAnomaly,
   needsPlanning: ({ fault, closedAt }) => fault.awaitsExamination && closedAt === undefined,
-  routes: { receiveAlert: routeAlert, examined: routeDetectorResult },
-  inputs: { receiveAlert: recordAlert, resolveAlert: recordAlertResolved, examined: applyDetectorResult },
+  routes: { receiveAlert: routeAlert, applyDetectorResult: routeDetectorResult },
+  inputs: { receiveAlert: recordAlert, resolveAlert: recordAlertResolved, applyDetectorResult },
   timers: { authority: [closeWhenRecovered] },
   urgency: assessUrgency,
   ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),

@@ -168,7 +168,7 @@ function diagnosed(
 /** What one look at the telemetry means for one incident. A fault that cannot be seen has not cleared. */
 export function applyDetectorResult(
   context: IncidentContext<"anomaly">,
-  look: InputOf<"examined">,
+  look: InputOf<"applyDetectorResult">,
 ): NewEvent[] {
   const { findings, blind, passes } = look;
   const { incident } = context;
@@ -203,14 +203,16 @@ export const routeAlert = ({ vehicle, subject }: InputOf<"receiveAlert">, state:
 
 /** A detector result bears on every open fault, opens an incident for each new finding, and may predict outages. */
 export function routeDetectorResult(
-  { findings, outages }: InputOf<"examined">,
+  { findings, outages }: InputOf<"applyDetectorResult">,
   state: VehicleState,
   { fleet, now }: DecisionContext,
 ): Route {
   const open = new Map(listOpenFaults(state).map(({ subject, id }) => [subject, id]));
   const subjects = new Set([...open.keys(), ...findings.map(({ subject }) => subject)]);
   const news =
-    outages && vehicleNamed(fleet, state.id)?.tracker && findOutageNews(outages, state.ledger.outlook, now);
+    outages &&
+    vehicleNamed(fleet, state.id)?.tracker &&
+    findOutageNews(outages, state.ledger.outageForecast, now);
   return {
     targets: [...subjects].map((subject) => ({ vehicle: state.id, subject, incidentId: open.get(subject) })),
     ledgerEvents: news ? [{ type: "OutagesPredicted", outages: news }] : [],

@@ -27,9 +27,6 @@ import { retireSilentSeries, setAside } from "./series.ts";
 import { announceIfDeclined, assessUrgency, findRedPc, makeLastCall } from "./urgency.ts";
 
 declare module "../incident/incident.ts" {
-  interface Lifecycle {
-    approach?: ConjunctionEvent;
-  }
   interface IncidentKinds {
     conjunction: { state: { approach: ConjunctionEvent }; event: ApproachEvent; input: ApproachInput };
   }
@@ -59,8 +56,8 @@ type ApproachInput =
       | { type: "viewOptions"; by: string }
       | { type: "recordReply"; by: string; reply: OperatorReply }
       | { type: "setAside"; by: string; warningId: string }
-      | ({ type: "planned"; request: number; basis: string } & PlannerResult)
-      | { type: "predicted"; outcome: BurnOutcome }
+      | ({ type: "receivePlannerResult"; request: number; basis: string } & PlannerResult)
+      | { type: "recordPrediction"; outcome: BurnOutcome }
     ));
 
 /** A close approach: its messages, the burns that would avoid it, and what came of the one that was flown. */
@@ -72,11 +69,11 @@ export const conjunction: IncidentKind<"conjunction"> = {
   inputs: {
     receiveCdm: receiveAssessment,
     setAside,
-    planned: receivePlannerResult,
+    receivePlannerResult,
     viewOptions,
     choose: chooseOption,
     recordReply: recordOperatorReply,
-    predicted: recordPrediction,
+    recordPrediction,
   },
   timers: {
     recovery: [reopenIfClockWentBack],

@@ -155,7 +155,7 @@ export function recordOperatorReply(
 
 export function recordPrediction(
   { incident, fleet, now }: IncidentContext<"conjunction">,
-  { outcome }: InputOf<"predicted">,
+  { outcome }: InputOf<"recordPrediction">,
 ): InputResult {
   const flown = incident.approach.flown;
   if (!flown || flown.predicted) return [];

@@ -77,7 +77,7 @@ function listAllowances(context: IncidentContext): string[] {
 /** All that the options rest on besides the governing message. When it changes, they are worked out again. */
 export function planningBasis(context: IncidentContext): string {
   const warningIds = otherConjunctions(context).map(({ warning }) => warning.id.slice(0, 8));
-  const outageAt = recurring(outagesAt(context.state.ledger.outlook, context.now))?.keepOut.from;
+  const outageAt = recurring(outagesAt(context.state.ledger.outageForecast, context.now))?.keepOut.from;
   const moves = (context.state.ledger.scheduleChanges ?? []).map(
     ({ wasAt, startAt }) => `${wasAt}>${startAt}`,
   );

@@ -89,7 +89,7 @@ function markUnchecked({ option, ...proposal }: Proposal): Proposal {
 function coverByFlownBurn(
   context: IncidentContext,
   warning: CdmAssessment,
-  { withBurns }: InputOf<"planned">,
+  { withBurns }: InputOf<"receivePlannerResult">,
 ): Planning["cover"] {
   if (!withBurns || withBurns.pc > context.fleet.risk.targetPc || warning.level === "unknown")
     return undefined;
@@ -102,7 +102,7 @@ function coverByFlownBurn(
 function planningFrom(
   context: IncidentContext<"conjunction">,
   warning: CdmAssessment,
-  input: InputOf<"planned">,
+  input: InputOf<"receivePlannerResult">,
 ): Planning {
   const { incident, vehicle, now } = context;
   const proposed = (options: ScreenedOption[] = []) =>
@@ -148,7 +148,7 @@ function proposalFor(
 function rechecked(
   context: IncidentContext,
   sequence: Sequence,
-  { rechecked: option, obstacle }: InputOf<"planned">,
+  { rechecked: option, obstacle }: InputOf<"receivePlannerResult">,
 ): NewEvent {
   const approved = sequence.proposal.option;
   const limit = Math.max(
@@ -177,7 +177,7 @@ function wantsProposal(context: IncidentContext<"conjunction">, warning: CdmAsse
 
 export function receivePlannerResult(
   context: IncidentContext<"conjunction">,
-  input: InputOf<"planned">,
+  input: InputOf<"receivePlannerResult">,
 ): InputResult {
   const { incident } = context;
   const warning = governingAssessment(incident);

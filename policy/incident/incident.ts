@@ -108,9 +108,3 @@ export const liveSequence = ({ sequence }: Lifecycle): Sequence | undefined =>
 
 export const openOffer = ({ offer, closedAt }: Lifecycle): Offer | undefined =>
   offer?.status === "open" && closedAt === undefined ? offer : undefined;
-
-export type { Alert, Anomaly } from "../anomaly/fault.ts";
-export type { ConjunctionEvent, OperatorReply, Planning } from "../conjunction/approach.ts";
-export { governingAssessment } from "../conjunction/approach.ts";
-export type { Ledger, LedgerBurn } from "../ledger/ledger.ts";
-export { listBurns } from "../ledger/ledger.ts";

@@ -26,7 +26,7 @@ type Request =
   | { type: "accept"; by: string }
   | { type: "answerStep"; by: string; offer: number; step: string; holds: boolean }
   | { type: "claim"; by: string; commandId: string }
-  | { type: "account"; by: string; commandId: string; sent: boolean }
+  | { type: "reportSending"; by: string; commandId: string; sent: boolean }
   | { type: "confirm"; by: string; commandId: string; worked: boolean; deliveredMps?: number };
 
 /** What a job brings back. */
@@ -35,7 +35,7 @@ type Report =
   | { type: "counsel"; finished: ModelResult }
   | { type: "recordQuestion"; question: Question }
   | { type: "intend"; commandId: string }
-  | ({ type: "delivered"; commandId: string } & Delivery)
+  | ({ type: "applyDelivery"; commandId: string } & Delivery)
   | { type: "observed"; frame: TelemetrySample };
 
 /** What an incident of any kind takes. */
@@ -56,4 +56,3 @@ export type PersonRequest<Each = IncidentInput> = Each extends { by?: string }
   : never;
 
 export type InputOf<Type extends Input["type"]> = Extract<Input, { type: Type }>;
-export type { PlannerResult } from "../conjunction/planning.ts";

@@ -76,7 +76,7 @@ export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): 
     spentMps: spentMps(state, incident),
     busy: othersOf(state, incident).flatMap((other) => busyWith(other, context)),
     scheduleChange: changeMadeBy(remedy),
-    outages: outagesAt(state.ledger.outlook, now),
+    outages: outagesAt(state.ledger.outageForecast, now),
     answer: availabilityDuring(fleet, chance),
     turnedDown: incident.turnedDown,
     missionNote: missionNotesOver(context, plan)[0],
@@ -85,4 +85,3 @@ export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): 
   const fromKinds = Object.values(kinds).map((kind) => kind.vehicleRuleInputs?.(context, proposal));
   return Object.assign(inputs, ...fromKinds);
 }
-export { mayMove } from "../conjunction/approach.ts";

@@ -13,7 +13,7 @@ export function evolveLedger({ ledger, incidents }: VehicleState, event: Vehicle
     case "Opened":
       return { ...ledger, opened: ledger.opened + 1 };
     case "OutagesPredicted":
-      return { ...ledger, outlook: updateForecast(ledger.outlook, event.outages, event.at) };
+      return { ...ledger, outageForecast: updateForecast(ledger.outageForecast, event.outages, event.at) };
     case "Ended":
       return recordScheduleChange(ledger, findSequence(), event.at);
     case "BurnRecorded":

@@ -12,7 +12,7 @@ export interface Ledger {
   burns?: LedgerBurn[];
   lastBurnNumber?: number;
   /** Kept here so that no plan has to wait for telemetry. */
-  outlook?: OutageForecast;
+  outageForecast?: OutageForecast;
   scheduleChanges?: ScheduleChange[];
   /** The burns that 0.1.0 moved. Nothing is added to it. */
   retimed?: { wasAt: Instant; endsAt: Instant }[];

@@ -84,7 +84,7 @@ export function repeatUndo(context: IncidentContext, step: Command): NewEvent[] 
 /** A person says whether a command left. While they hold the step, only its claimant can. */
 export function reportSending(
   context: IncidentContext,
-  { by, commandId, sent }: InputOf<"account">,
+  { by, commandId, sent }: InputOf<"reportSending">,
 ): InputResult {
   const command = activeCommand(context, commandId);
   if (!command) return GONE;

@@ -49,7 +49,7 @@ function recordFailure(
     : [{ ...fault, page }];
 }
 
-export function applyDelivery(context: IncidentContext, input: InputOf<"delivered">): InputResult {
+export function applyDelivery(context: IncidentContext, input: InputOf<"applyDelivery">): InputResult {
   const { commandId, status, reason } = input;
   const sequence = liveSequence(context.incident);
   const command = sequence?.commands.find(({ id }) => id === commandId);

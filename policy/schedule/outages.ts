@@ -28,11 +28,13 @@ const CLEARS_FOR = CONFIRM_EVERY + HOUR;
 const RULES_OUT_FOR = DAY;
 
 export const updateForecast = (
-  outlook: OutageForecast | undefined,
+  outageForecast: OutageForecast | undefined,
   outages: Outages,
   at: Instant,
 ): OutageForecast =>
-  outages.status === "unknown" ? { ...outlook, doubt: outages.reason } : { predicted: { outages, at } };
+  outages.status === "unknown"
+    ? { ...outageForecast, doubt: outages.reason }
+    : { predicted: { outages, at } };
 
 /** The outages as far as they are known now. Undefined before the first look. */
 export function outagesAt({ predicted, doubt }: OutageForecast = {}, now: Instant): Outages | undefined {

@@ -19,9 +19,9 @@ import {
   wantsBrief,
   wantsInvestigation,
 } from "../../../policy/advice/requests.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { writeStatusLine } from "../../views/thread/cited-text.ts";

@@ -1,8 +1,8 @@
 import type { ToolContext } from "../../../agent/tools/tool.ts";
 import { secondsPerRadian } from "../../../physics/orbit/propagate.ts";
 import { DAY } from "../../../physics/time.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { passesOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";

@@ -6,6 +6,7 @@ import {
   runDetectors,
   telemetryNeeded,
 } from "../../../policy/anomaly/detectors/run-detectors.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
 import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
@@ -35,7 +36,10 @@ async function passesAround(services: Needs, vehicle: Vehicle, now: Instant): Pr
   return passes;
 }
 
-export async function examineVehicle(services: Needs, vehicle: Vehicle): Promise<InputOf<"examined">> {
+export async function examineVehicle(
+  services: Needs,
+  vehicle: Vehicle,
+): Promise<InputOf<"applyDetectorResult">> {
   const now = services.now();
   const telemetry: Record<string, Series> = {};
   for (const { field, span } of telemetryNeeded(vehicle, now))
@@ -46,10 +50,11 @@ export async function examineVehicle(services: Needs, vehicle: Vehicle): Promise
     lastContactAt: passes?.findLast(({ to }) => to <= now)?.from,
     nextContactAt: passes?.find(({ to }) => to > now)?.from,
   });
-  return { type: "examined", ...look, passes };
+  return { type: "applyDetectorResult", ...look, passes };
 }
 
-const hasReading = ({ findings }: InputOf<"examined">): boolean => findings.some(({ reading }) => reading);
+const hasReading = ({ findings }: InputOf<"applyDetectorResult">): boolean =>
+  findings.some(({ reading }) => reading);
 
 /** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
 export async function watchVehicle(services: Needs, logId: string): Promise<Instant | undefined> {
@@ -60,17 +65,17 @@ export async function watchVehicle(services: Needs, logId: string): Promise<Inst
     const look = resultWithoutDetectors(
       telemetry || !vehicle ? "no model covers this vehicle" : "the manual link brings no telemetry",
     );
-    const input = await withRuleFindings(services, logId, { type: "examined", ...look });
+    const input = await withRuleFindings(services, logId, { type: "applyDetectorResult", ...look });
     const { state } = await submit(services, logId, input);
     if (hasReading(input)) return services.now() + FOLLOW_EVERY;
     // A finding that has cleared is closed only by a later run of the detectors.
-    const clearing = state.incidents.some(({ fault, closedAt }) => fault?.clearSince && !closedAt);
+    const clearing = state.incidents.some((one) => faultOf(one)?.clearSince && !one.closedAt);
     return clearing ? services.now() + WATCH_EVERY : undefined;
   }
   // An alert's card must go up even if a detector has a fault of its own.
   const input = await examineVehicle(services, vehicle).catch((error: unknown) => {
     services.log.error({ err: error, vehicle: logId }, "the detectors failed");
-    return { type: "examined" as const, ...resultOfFailedDetectors(vehicle, services.now()) };
+    return { type: "applyDetectorResult" as const, ...resultOfFailedDetectors(vehicle, services.now()) };
   });
   const look = await withRuleFindings(services, logId, input);
   await submit(services, logId, look);

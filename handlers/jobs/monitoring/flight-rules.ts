@@ -31,8 +31,8 @@ export async function checkFlightRules(services: Needs, name: string): Promise<I
 export async function withRuleFindings(
   services: Needs,
   name: string,
-  examined: InputOf<"examined">,
-): Promise<InputOf<"examined">> {
+  examined: InputOf<"applyDetectorResult">,
+): Promise<InputOf<"applyDetectorResult">> {
   const vehicle = vehicleNamed(services.fleet, name);
   if (!vehicle || !services.telemetryOf(vehicle)) return examined;
   const now = services.now();

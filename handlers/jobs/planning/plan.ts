@@ -1,18 +1,18 @@
 import { burnEnd, delayBurns } from "../../../physics/avoidance/burn.ts";
-import { MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
-import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
+import { type BurnLimits, MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { DAY, SECOND, type Span } from "../../../physics/time.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { type CdmAssessment, reflectsBurn } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
 import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
+import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { awaitsPlanning, governingAssessment } from "../../../policy/incident/incident.ts";
-import type { PlannerResult } from "../../../policy/incident/inputs.ts";
+import { awaitsPlanning } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import { completedBurns, uncertainBurns } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
@@ -59,7 +59,7 @@ export async function buildPlanningTask(
     passes,
     spentMps: spentMps(state, incident),
     targetPc: fleet.risk.targetPc,
-    outages: outagesAt(state.ledger.outlook, now),
+    outages: outagesAt(state.ledger.outageForecast, now),
     // A later burn costs more, which could take it out of a grant that the first one is inside.
     unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
   });
@@ -99,7 +99,7 @@ async function recheckOptions(
   vehicle: Vehicle,
 ): Promise<ScreenedOption[]> {
   const kept: ScreenedOption[] = [];
-  for (const option of incident.approach?.planning?.proposals.flatMap((one) => one.option ?? []) ?? []) {
+  for (const option of approachOf(incident)?.planning?.proposals.flatMap((one) => one.option ?? []) ?? []) {
     const checked = await recheck(services, problem, vehicle, option);
     if (checked.outcome.pc <= Math.max(fleet.risk.targetPc, option.outcome.pc)) kept.push(checked);
   }
@@ -113,7 +113,8 @@ async function optionsFor(
 ): Promise<PlannerResult> {
   const { incident, vehicle, fleet } = context;
   if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
-  const { approach, sequence } = incident;
+  const { sequence } = incident;
+  const approach = approachOf(incident);
   if (completedBurns(sequence).length > 0) return { options: [], obstacle: "a manoeuvre is under way" };
   const hasBurned = approach?.flown ?? uncertainBurns(sequence, context.now)[0];
   if (approach?.predatesBurn && hasBurned && !fellShort(context, approach) && !stoppableSequence(context))
@@ -139,7 +140,7 @@ async function optionsFor(
 export async function planAvoidance(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
   const warning = context && governingAssessment(context.incident);
-  if (!context?.incident.approach || !warning || !awaitsPlanning(context.incident)) return;
+  if (context?.incident.kind !== "conjunction" || !warning || !awaitsPlanning(context.incident)) return;
   // A card that says the planner failed is better than no card.
   const result = await optionsFor(services, context, warning).catch((error: unknown): PlannerResult => {
     services.log.error({ err: error, incidentId }, "the planner failed");
@@ -147,7 +148,7 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
   });
   const request = context.incident.approach.planRequest;
   await submitToIncident(services, {
-    type: "planned",
+    type: "receivePlannerResult",
     incidentId,
     request,
     basis: planningBasis(context),
@@ -158,7 +159,7 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
 /** The miss distance to expect from the burn as it was really flown. */
 export async function predictMiss(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
-  const approach = context?.incident.approach;
+  const approach = approachOf(context?.incident);
   const flown = approach?.flown;
   const warning = approach?.warnings.find(({ id }) => id === flown?.warningId);
   if (!context || !flown || !warning) return;
@@ -169,5 +170,5 @@ export async function predictMiss(services: Needs, incidentId: string): Promise<
     conjunction: addKnownBurns(await conjunctionIn(services, warning), earlier),
     burns: flown.burns.filter((burn) => !reflectsBurn(warning, burnEnd(burn))),
   });
-  await submitToIncident(services, { type: "predicted", incidentId, outcome });
+  await submitToIncident(services, { type: "recordPrediction", incidentId, outcome });
 }

@@ -5,10 +5,10 @@ import type { CandidateFiles } from "../../../physics/formats/screenable.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { chooseGoverning } from "../../../policy/conjunction/assessment.ts";
 import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { governingAssessment } from "../../../policy/incident/incident.ts";
 import { shiftsFrom } from "../../../policy/rota/cover.ts";
 import { savePicture } from "../../archive.ts";
 import { conjunctionIn } from "../../cdms.ts";
@@ -91,7 +91,7 @@ function buildTimingChart(_: Needs, context: IncidentContext): Chart | undefined
 }
 
 function buildHistoryChart(_: Needs, { incident, fleet }: IncidentContext): Chart {
-  const warnings = incident.approach?.warnings ?? [];
+  const warnings = approachOf(incident)?.warnings ?? [];
   const messages = warnings.map((warning) => ({
     createdAt: warning.createdAt,
     originator: warning.originator,
@@ -110,7 +110,7 @@ async function buildTradeChart(services: Needs, context: IncidentContext): Promi
   const warning = governingAssessment(incident);
   const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
   if (!problem || "impossible" in problem.limits) return undefined;
-  const options = (incident.approach?.planning?.proposals ?? []).flatMap(({ option }) =>
+  const options = (approachOf(incident)?.planning?.proposals ?? []).flatMap(({ option }) =>
     option?.burns.every(isAlongTrack)
       ? [
           {

@@ -19,6 +19,7 @@ import { describeStatus } from "./status.ts";
 
 /** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
 /** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
+/** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
 function factsOf(context: IncidentContext): CardFacts {
   const { incident } = context;
   switch (incident.kind) {

@@ -47,6 +47,7 @@ const plainNames: Upgrade = {
   incident(incident) {
     renameField(incident.escalation, "rung", "stage");
   },
+  ledger: (ledger) => renameField(ledger, "outlook", "outageForecast"),
 };
 
 /** A conjunction's subject is two objects' ids. An anomaly's is a detector's name or an alert's. */

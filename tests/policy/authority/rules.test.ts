@@ -144,7 +144,7 @@ describe("refusal", () => {
   it("R6: outages that are unknown gate a burn, and do not call off one that is authorised", () => {
     expectGated(alone().predict(UNKNOWN).warn().plan(), "R6");
     const unwatched = alone();
-    unwatched.state.ledger.outlook = undefined;
+    unwatched.state.ledger.outageForecast = undefined;
     expectGated(unwatched.warn().plan(), "R6");
     expect(unwatched.predict({ status: "none" }).verdict.tier).toBe("auto");
     expect(unwatched.predict(UNKNOWN).all("Stopped")).toEqual([]);
@@ -152,7 +152,7 @@ describe("refusal", () => {
 
   const lookedAt = (minute: number, outages: Outages) => {
     const timeline = alone();
-    timeline.state.ledger.outlook = updateForecast(undefined, outages, T(minute));
+    timeline.state.ledger.outageForecast = updateForecast(undefined, outages, T(minute));
     return timeline;
   };
 

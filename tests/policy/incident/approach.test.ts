@@ -50,7 +50,12 @@ describe("an approach", () => {
 
   it("ignores options that were worked out for an earlier message", () => {
     const timeline = given().warn().until(1).warn();
-    timeline.tell({ type: "planned", request: 1, basis: "", options: [option("planned", T(75))] });
+    timeline.tell({
+      type: "receivePlannerResult",
+      request: 1,
+      basis: "",
+      options: [option("planned", T(75))],
+    });
     expect(timeline.incident.offer).toBeUndefined();
   });
 
@@ -129,7 +134,7 @@ describe("after a burn", () => {
 
   it("a prediction that is still red pages", () => {
     const timeline = flown();
-    timeline.tell({ type: "predicted", outcome: { missM: 200, pc: 1e-4, pc2d: 1e-4 } });
+    timeline.tell({ type: "recordPrediction", outcome: { missM: 200, pc: 1e-4, pc2d: 1e-4 } });
     expect(timeline.pages.at(-1)).toEqual([90, ONCALL]);
   });
 });

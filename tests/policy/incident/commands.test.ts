@@ -30,7 +30,7 @@ describe("a command", () => {
   it("whose outcome is unknown pages, and is not sent again", () => {
     const timeline = linked().until(26);
     timeline.step("intend", "preheat");
-    timeline.step("delivered", "preheat", { status: "unknown" });
+    timeline.step("applyDelivery", "preheat", { status: "unknown" });
     expect(timeline.pages.at(-1)).toEqual([26, ONCALL]);
     expect(timeline.step("intend", "preheat")).toBeDefined();
   });
@@ -76,7 +76,7 @@ describe("a sequence that stops", () => {
     const [refused, restarted] = [linked(), linked()].map((one) => one.until(26).send("preheat"));
     refused.stop();
     refused.step("intend", "heater_off");
-    refused.step("delivered", "heater_off", { status: "not_sent" });
+    refused.step("applyDelivery", "heater_off", { status: "not_sent" });
     restarted.manualLink = true;
     restarted.stop();
     for (const timeline of [refused, restarted]) {
@@ -98,14 +98,14 @@ describe("the manual link", () => {
     expect(timeline.step("intend", "preheat")).toBeDefined();
     timeline.step("claim", "preheat", { by: BACKUP });
     expect(timeline.step("claim", "preheat", { by: ONCALL })).toMatchObject({ by: [BACKUP] });
-    expect(timeline.step("account", "preheat", { by: ONCALL, sent: true })).toBeDefined();
+    expect(timeline.step("reportSending", "preheat", { by: ONCALL, sent: true })).toBeDefined();
     expect(timeline.until(31).statuses.preheat).toBe("unknown");
   });
 
   it("does not offer a step again after its last time to send", () => {
     const timeline = manual().until(26);
     timeline.step("claim", "preheat", { by: ONCALL });
-    timeline.until(40).step("account", "preheat", { by: ONCALL, sent: false });
+    timeline.until(40).step("reportSending", "preheat", { by: ONCALL, sent: false });
     expect(timeline.statuses).toEqual({ preheat: "not_sent", burn: "waiting" });
   });
 
@@ -134,7 +134,7 @@ describe("the manual link", () => {
     timeline.step("claim", "preheat", { by: BACKUP });
     timeline.stop();
     timeline.send("heater_off").confirm("heater_off");
-    timeline.step("account", "preheat", { by: BACKUP, sent: true });
+    timeline.step("reportSending", "preheat", { by: BACKUP, sent: true });
     expect(timeline.statuses.heater_off).toBe("offered");
     expect(timeline.send("heater_off").confirm("heater_off").incident.sequence.ended).toBe(true);
   });
@@ -145,7 +145,7 @@ describe("the manual link", () => {
       .approved()
       .until(5);
     timeline.step("claim", "shed", { by: BACKUP });
-    timeline.step("account", "shed", { by: BACKUP, sent: false });
+    timeline.step("reportSending", "shed", { by: BACKUP, sent: false });
     expect(timeline.stop()).toBeUndefined();
     expect(timeline.step("claim", "shed", { by: BACKUP })).toBeDefined();
   });
@@ -200,7 +200,12 @@ describe("ground stations", () => {
 
   it("carry an action that was found in one pass and approved after it in the next", () => {
     const timeline = given(withStation).until(21);
-    timeline.submit({ type: "examined", findings: [leak(T(600))], blind: [], passes: passesFrom(20) });
+    timeline.submit({
+      type: "applyDetectorResult",
+      findings: [leak(T(600))],
+      blind: [],
+      passes: passesFrom(20),
+    });
     expect(timeline.until(40).approved().step("intend", "arm_valve")).toBeDefined();
     expect(timeline.until(115).step("intend", "arm_valve")).toBeUndefined();
   });
@@ -209,7 +214,7 @@ describe("ground stations", () => {
     const timeline = loaded();
     timeline.stop();
     timeline.step("intend", "heater_off");
-    timeline.step("delivered", "heater_off", { status: "unknown" });
+    timeline.step("applyDelivery", "heater_off", { status: "unknown" });
     expect(timeline.until(120).see({ heaterOn: 0 }).statuses.heater_off).toBe("unknown");
   });
 

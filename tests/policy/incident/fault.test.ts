@@ -4,7 +4,7 @@ import { given, type Timeline } from "./timeline.ts";
 
 const IN_FOUR_DAYS = T(4 * 1440);
 const BLIND = {
-  type: "examined" as const,
+  type: "applyDetectorResult" as const,
   findings: [],
   blind: [{ fault: "weak-cells", reason: "telemetry is stale" }],
 };
@@ -140,7 +140,7 @@ describe("a finding that has paged, and clears", () => {
   it("closes at once when its remedy shows, in its runbook's words", () => {
     const timeline = given().find(bare);
     const remedied = [{ fault: "slow-leak", note: "isolated" }];
-    timeline.submit({ type: "examined", findings: [], blind: [], remedied });
+    timeline.submit({ type: "applyDetectorResult", findings: [], blind: [], remedied });
     expect(timeline.all("Closed")).toMatchObject([{ note: "isolated" }]);
   });
 });
@@ -203,7 +203,8 @@ describe("a finding", () => {
   it("that repeats records nothing", () => {
     const timeline = given().find(heavyLoad(T(600)));
     expect(
-      timeline.until(10).submit({ type: "examined", findings: [heavyLoad(T(602))], blind: [] }).events,
+      timeline.until(10).submit({ type: "applyDetectorResult", findings: [heavyLoad(T(602))], blind: [] })
+        .events,
     ).toEqual([]);
   });
 
@@ -219,7 +220,7 @@ describe("a finding", () => {
 
   it.each([
     ["its telemetry goes stale", BLIND],
-    ["its detector clears it", { type: "examined" as const, findings: [], blind: [] }],
+    ["its detector clears it", { type: "applyDetectorResult" as const, findings: [], blind: [] }],
   ])("is not acted on alone once %s", (_, look) => {
     const timeline = given(nobodyThere).find(heavyLoad(T(60)));
     expect(timeline.verdict.tier).toBe("auto");

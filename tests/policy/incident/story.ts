@@ -249,7 +249,7 @@ export class Story extends Timeline {
       ...(look.leak === "none" ? [] : [leak(this.now + 20 * HOUR, { urgent: look.leak === "urgent" })]),
     ];
     const blind = look.blind ? [{ fault: "weak-cells", reason: "telemetry is stale" }] : [];
-    this.#lastLook = { type: "examined", findings, blind, passes: this.passes };
+    this.#lastLook = { type: "applyDetectorResult", findings, blind, passes: this.passes };
     this.submit(this.#lastLook);
   }
 
@@ -280,10 +280,10 @@ export class Story extends Timeline {
   #think(): void {
     const { approach, fault } = this.incident;
     if (awaitsPlanning(this.incident) && !this.#troubled("planner")) {
-      if (fault) this.submit(this.#lastLook ?? { type: "examined", findings: [], blind: [] });
+      if (fault) this.submit(this.#lastLook ?? { type: "applyDetectorResult", findings: [], blind: [] });
       else this.#plan();
     } else if (approach?.flown?.warningId && !approach.flown.predicted) {
-      this.tell({ type: "predicted", outcome: { missM: 1200, pc: 3e-7, pc2d: 3e-7 } });
+      this.tell({ type: "recordPrediction", outcome: { missM: 1200, pc: 3e-7, pc2d: 3e-7 } });
     }
   }
 
@@ -364,7 +364,7 @@ export class Story extends Timeline {
 
   #overLink(command: Command) {
     const { id: commandId, status, claimedBy } = command;
-    const report = (status: string) => void this.tell({ type: "delivered", commandId, status });
+    const report = (status: string) => void this.tell({ type: "applyDelivery", commandId, status });
     const left = this.sendings.some((one) => one.command.id === commandId);
     if (status === "unknown" && !claimedBy) return report(left ? "sent" : "not_sent");
     if (status !== "waiting" || this.tell({ type: "intend", commandId })) return;
@@ -385,7 +385,7 @@ export class Story extends Timeline {
       !this.#troubled("timed_out") &&
       !this.#troubled("lost")
     )
-      say("account", { sent: this.sendings.some((one) => one.command.id === commandId) });
+      say("reportSending", { sent: this.sendings.some((one) => one.command.id === commandId) });
     if (!this.manualLink || status !== "sent" || !acceptsConfirmation(command, this.incident.sequence))
       return;
     if (evidence.kind === "burn") {

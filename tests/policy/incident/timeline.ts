@@ -103,18 +103,24 @@ export class Timeline {
 
   plan(options: ScreenedOption[] = [option("planned", T(75))], more: Partial<PlannerResult> = {}): this {
     const request = this.incident.approach?.planRequest;
-    this.tell({ type: "planned", request, basis: planningBasis(this.context), options, ...more });
+    this.tell({
+      type: "receivePlannerResult",
+      request,
+      basis: planningBasis(this.context),
+      options,
+      ...more,
+    });
     return this;
   }
 
   find(...findings: Finding[]): this {
-    this.submit({ type: "examined", findings, blind: [] });
+    this.submit({ type: "applyDetectorResult", findings, blind: [] });
     return this;
   }
 
   /** A look at the telemetry that finds no fault, and these outages of the star tracker. */
   predict(outages: Outages): this {
-    this.submit({ type: "examined", findings: [], blind: [], outages });
+    this.submit({ type: "applyDetectorResult", findings: [], blind: [], outages });
     return this;
   }
 
@@ -145,8 +151,9 @@ export class Timeline {
   /** Sends a command over the link, or as the engineer on call on the manual one. */
   send(name: string): this {
     const refusal = this.manualLink
-      ? (this.step("claim", name, { by: ONCALL }) ?? this.step("account", name, { by: ONCALL, sent: true }))
-      : (this.step("intend", name) ?? this.step("delivered", name, { status: "sent" }));
+      ? (this.step("claim", name, { by: ONCALL }) ??
+        this.step("reportSending", name, { by: ONCALL, sent: true }))
+      : (this.step("intend", name) ?? this.step("applyDelivery", name, { status: "sent" }));
     if (refusal) throw new Error(refusal.reason);
     return this;
   }

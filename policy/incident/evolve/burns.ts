@@ -1,1 +1,0 @@
-export { addBurn, findBurn, ROUNDING_MPS } from "../../ledger/ledger.ts";
