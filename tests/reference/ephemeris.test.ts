@@ -1,7 +1,5 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
 import {
   coverageOf,
   interpolateInSegment,
@@ -10,10 +8,11 @@ import {
 } from "../../physics/ephemeris/ephemeris.ts";
 import { readOem } from "../../physics/formats/oem/read.ts";
 import { norm, subtract } from "../../physics/orbit/vector.ts";
+import { buildEphemerisTracks } from "../../physics/screening/ephemeris-track.ts";
+import { screen } from "../../physics/screening/screen.ts";
 import { DAY, HOUR, MINUTE } from "../../physics/time.ts";
 import { assetPath } from "../../src/assets.ts";
 import { readCatalog } from "../../src/catalog/read.ts";
-import { runScreen } from "../cli/run-screen.ts";
 import { buildOem } from "../oem-builder.ts";
 
 const reference = (name: string) => assetPath("../shared/reference", name);
@@ -61,34 +60,29 @@ it("reads other tools' frames and spellings, and refuses an orbit of Mars", () =
 });
 
 it("finds the reference approaches on an OEM made from each element set", async () => {
-  const catalogFile = reference("catalog/2024-09-17.tle");
-  const catalog = await readCatalog([catalogFile]);
+  const catalog = await readCatalog([reference("catalog/2024-09-17.tle")]);
   const rows = readFileSync(reference("catalog/approaches-24h.csv"), "utf8")
     .trim()
     .split("\n")
     .slice(1)
     .map((line) => line.split(","));
-  const dir = mkdtempSync(join(tmpdir(), "gonogo-oem-"));
-  onTestFinished(() => rmSync(dir, { recursive: true }));
   const from = Date.parse("2024-09-17T12:00:00Z");
-  for (const primary of new Set(rows.map(([id]) => id))) {
-    const file = join(dir, `${primary}.oem`);
-    writeFileSync(
-      file,
-      buildOem([{ from, to: from + 24 * HOUR, stateAt: (at) => catalog.stateAt(Number(primary), at) }]),
-    );
-    const flags = ["--start", "2024-09-17T12:00:00Z", "--hours", "24", "--threshold-km", "25", "--json"];
-    const found = JSON.parse(
-      runScreen(catalogFile, "--primary", primary, "--ephemeris", file, ...flags).stdout,
-    );
+  const span = { from, to: from + 24 * HOUR };
+  for (const id of new Set(rows.map(([primary]) => Number(primary)))) {
+    const ephemeris = readOem(buildOem([{ ...span, stateAt: (at) => catalog.stateAt(id, at) }]));
+    const found = screen(buildEphemerisTracks(ephemeris, span, catalog.get(id)), catalog.objects, 25_000);
     const expected = rows
-      .filter(([id]) => id === primary)
+      .filter(([primary]) => Number(primary) === id)
       .sort((a, b) => Date.parse(a[2]) - Date.parse(b[2]));
     expect(
-      found.map(({ secondary }) => secondary),
-      primary,
+      found.map(({ other }) => other.id),
+      `${id}`,
     ).toEqual(expected.map(([, secondary]) => Number(secondary)));
-    for (const [index, [, , , missM]] of expected.entries())
-      expect(Math.abs(found[index].missM - Number(missM)), primary).toBeLessThan(1);
+    for (const [index, [, , tca, missM, speedMps]] of expected.entries()) {
+      expect.soft(Math.abs(found[index].missM - Number(missM)), `${id}`).toBeLessThan(1);
+      expect
+        .soft(Math.abs(found[index].tca - Date.parse(tca)), `${id}`)
+        .toBeLessThan(Number(speedMps) < 100 ? 1000 : 10);
+    }
   }
-}, 120_000);
+});

@@ -17,7 +17,7 @@ const GAP_RAD = 2.6;
 const WRONG_FRAME_MPS2 = 0.05;
 /** The slip of the velocity can be told only over steps this short, on which nothing thrusts hard. */
 const SLIP_STEP_RAD = 0.35;
-const COASTING_MPS2 = 5e-3;
+const COASTING_MPS2 = 0.05;
 
 /** How far round the orbit one point is from the next, roughly. */
 export const measureStepRad = (before: EphemerisPoint, after: EphemerisPoint): number =>

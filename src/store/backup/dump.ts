@@ -12,14 +12,15 @@ import { dataTables, versionOf } from "../migrate.ts";
 
 export const BACKUP_FORMAT = "gonogo-backup-1";
 
-const ROWS_A_BATCH = 200;
+/** A batch is one line, and so one string. An ephemeris has megabytes in a single row. */
+const rowsInBatch = (table: string): number => (table === "ephemerides" ? 1 : 200);
 
 async function* dumpLines(sql: Sql): AsyncGenerator<string> {
   const [stamp] = await sql.query<object>('select mode, skipped, now() as "takenAt" from store_stamp');
   yield `${JSON.stringify({ format: BACKUP_FORMAT, version: await versionOf(sql), ...stamp })}\n`;
   for (const table of await dataTables(sql)) {
     await sql.query(`declare batch no scroll cursor for select row_to_json(t)::text as json from ${table} t`);
-    const next = () => sql.query<{ json: string }>(`fetch ${ROWS_A_BATCH} from batch`);
+    const next = () => sql.query<{ json: string }>(`fetch ${rowsInBatch(table)} from batch`);
     for (let rows = await next(); rows.length > 0; rows = await next()) {
       yield `{"table":${JSON.stringify(table)},"rows":[${rows.map(({ json }) => json).join()}]}\n`;
     }
