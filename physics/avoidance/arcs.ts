@@ -63,8 +63,9 @@ export function layOutBurns(
     const roomS = Math.min(maxDurationS, (window.to - startAt) / SECOND);
     const roomMps = roomS * accelerationMps2;
     const fullS = Math.min(maxDurationS, (window.to - nextSecond(window.from)) / SECOND);
+    const isSliver = roomS < fullS * WORTH_A_REST;
     const isWorthIt =
-      burns.length === 0 || roomMps >= wantedMps || roomS >= fullS * (spacing === "whole" ? 1 : WORTH_A_REST);
+      burns.length === 0 || roomMps >= wantedMps || (spacing === "whole" ? roomS >= fullS : !isSliver);
     const mostMps = Math.min(roomMps, maxDeltaVMps - spentMps);
     const burn = isWorthIt && fitBurn(limits, { ...aim, startAt }, wantedMps, mostMps, window.to);
     if (!burn) {
@@ -75,7 +76,8 @@ export function layOutBurns(
     burns.push(burn);
     const burnMps = magnitude(burn.deltaVMps);
     spentMps += burnMps;
-    if (restS === undefined || wantedMps <= roomMps || wantedMps - burnMps < DELTA_V_STEP_MPS / 2) break;
+    const isEnough = wantedMps <= roomMps || wantedMps - burnMps < DELTA_V_STEP_MPS / 2;
+    if (restS === undefined || isEnough || isSliver) break;
     startAt = findNextIgnition(limits, spacing, burns, burnEnd(burn) + restS * SECOND);
   }
   const [first, ...rest] = burns;

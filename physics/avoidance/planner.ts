@@ -95,12 +95,15 @@ function makeRoomForReserve(
     leavesInReserve(loading, delayBurns(least, at - least[0].startAt), latest),
   );
   if (lastAt === undefined) return least;
-  // Two orbits hold every phase, and going further back would take away the time to decide.
-  const fromAt = Math.min(preferredFromAt, lastAt - 2 * orbitPeriodS(conjunction.ours) * SECOND);
-  const inTime = only((burns) => burns[0].startAt >= fromAt && leavesInReserve(loading, burns, latest));
-  const starts = whole.starts.filter((at) => fromAt <= at && at <= lastAt);
-  const earlier = findLeastBurnAlong({ ...whole, ...allOf([inTime, whole]), starts }, ALONG_TRACK);
-  return earlier && totalDeltaVMps(earlier) <= RESERVE_PRICE * totalDeltaVMps(least) ? earlier : least;
+  // Going further back takes away time to decide, so it is tried only if the nearer part of the orbit is too dear.
+  for (const orbits of [0.25, 2]) {
+    const fromAt = Math.min(preferredFromAt, lastAt - orbits * orbitPeriodS(conjunction.ours) * SECOND);
+    const inTime = only((burns) => burns[0].startAt >= fromAt && leavesInReserve(loading, burns, latest));
+    const starts = whole.starts.filter((at) => fromAt <= at && at <= lastAt);
+    const earlier = findLeastBurnAlong({ ...whole, ...allOf([inTime, whole]), starts }, ALONG_TRACK);
+    if (earlier && totalDeltaVMps(earlier) <= RESERVE_PRICE * totalDeltaVMps(least)) return earlier;
+  }
+  return least;
 }
 
 /** The largest burns that improve on doing nothing, safest first. */

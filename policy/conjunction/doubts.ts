@@ -2,6 +2,8 @@ import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { formatProbability } from "../figures.ts";
 import { disagreesWithEphemeris } from "../fleet/ephemeris.ts";
 import type { IncidentContext } from "../incident/context.ts";
+import { liveSequence } from "../incident/incident.ts";
+import { completedBurns } from "../procedure/sequence.ts";
 import { approachOf, governingAssessment } from "./approach.ts";
 import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
 import { burnsPhrase, type EarlierBurn, listEarlierBurns } from "./earlier-burns.ts";
@@ -69,6 +71,8 @@ export function findDoubt(
   warning: CdmAssessment,
   option: ScreenedOption,
 ): string | undefined {
+  // A manoeuvre that has begun is flown to its end, and its own first burns are no cause for doubt.
+  if (completedBurns(liveSequence(context.incident)).length > 0) return undefined;
   if (!warning.notable) return "the risk has cleared, so no burn is needed";
   return (
     doubtFromBurns(context, warning, option) ??

@@ -78,6 +78,13 @@ export function listEarlierBurns(
 export const burnsPhrase = ([first, ...more]: EarlierBurn[]): string =>
   `${first?.name}${more.length > 0 ? ` and ${more.length} more` : ""}`;
 
-/** The approach's own burn is predicted to leave it red, so another is wanted before any new message comes. */
-export const fellShort = ({ fleet }: IncidentContext, { flown }: ConjunctionEvent): boolean =>
-  (flown?.predicted?.pc ?? 0) >= fleet.risk.red;
+/**
+ * Whether another burn is wanted before any new message comes. That is so if the approach's own burns are predicted
+ * to leave it red, or to leave it over the target after a manoeuvre of several burns or one that was broken off.
+ */
+export function fellShort({ fleet, incident }: IncidentContext, { flown }: ConjunctionEvent): boolean {
+  if (!flown?.predicted) return false;
+  const { pc } = flown.predicted;
+  const mayTopUp = flown.burns.length > 1 || !!incident.sequence?.stopped;
+  return pc >= fleet.risk.red || (mayTopUp && pc > fleet.risk.targetPc);
+}

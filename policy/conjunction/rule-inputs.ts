@@ -1,6 +1,7 @@
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import type { IncidentContext } from "../incident/context.ts";
+import { liveSequence } from "../incident/incident.ts";
 import { completedBurns } from "../procedure/sequence.ts";
 import { governingAssessment, mayMove } from "./approach.ts";
 import { findDoubt, listUncheckedBurns } from "./doubts.ts";
@@ -16,7 +17,7 @@ export function gatherConjunctionInputs(
   const warning = governingAssessment(incident);
   if (!warning) return {};
   // The first burns of a manoeuvre are no reason to call off the rest.
-  const hasBegun = completedBurns(incident.sequence).length > 0;
+  const hasBegun = completedBurns(liveSequence(incident)).length > 0;
   return {
     distrust: warning.distrust,
     conjunction: {
@@ -34,7 +35,7 @@ export function gatherConjunctionInputs(
         !hasBegun &&
         !!option &&
         listUncheckedBurns(listEarlierBurns(context, warning), option).length > 0,
-      doubt: option && !hasBegun ? findDoubt(context, warning, option) : undefined,
+      doubt: option && findDoubt(context, warning, option),
       burnedBefore: approach.flown !== undefined && !hasBegun,
     },
   };

@@ -28,13 +28,6 @@ type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physic
 
 const PLANNER_FAILED = "the planner failed on this message";
 
-/** The bot has commands for one burn at a time and none for drag, and must not offer what it cannot fly. */
-const limitToOneBurn = ({ propulsion, ...vehicle }: Vehicle): Vehicle => ({
-  ...vehicle,
-  drag: undefined,
-  propulsion: propulsion && { ...propulsion, restMin: undefined },
-});
-
 /** A burn problem as the planner sees it. */
 export interface PlanningTask extends Allowances {
   limits: BurnLimits | { impossible: string };
@@ -53,16 +46,20 @@ export async function buildPlanningTask(
   const allowances = await gatherAllowances(services, context, warning);
   const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
   const passes = await passesOf(services, vehicle, span, allowances.conjunction);
-  const limits = burnLimits(limitToOneBurn(vehicle), {
-    tca,
-    now,
-    passes,
-    spentMps: spentMps(state, incident),
-    targetPc: fleet.risk.targetPc,
-    outages: outagesAt(state.ledger.outageForecast, now),
-    // A later burn costs more, which could take it out of a grant that the first one is inside.
-    unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
-  });
+  // The bot has no commands for a spell of drag, and must not offer what it cannot fly.
+  const limits = burnLimits(
+    { ...vehicle, drag: undefined },
+    {
+      tca,
+      now,
+      passes,
+      spentMps: spentMps(state, incident),
+      targetPc: fleet.risk.targetPc,
+      outages: outagesAt(state.ledger.outageForecast, now),
+      // A later burn costs more, which could take it out of a grant that the first one is inside.
+      unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
+    },
+  );
   const sunlit = await findSunlight(services, vehicle, span, allowances.conjunction);
   return {
     ...allowances,

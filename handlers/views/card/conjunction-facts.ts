@@ -25,6 +25,7 @@ import { describeComparison, disagreesWithEphemeris } from "../../../policy/flee
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
+import { completedBurns } from "../../../policy/procedure/sequence.ts";
 import {
   flownPhrase,
   LEVEL_ICON,
@@ -91,7 +92,34 @@ function burnLine(
     `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
   return [
     `${option ? `Burn ${manoeuvrePhrase(burns, now)}` : `Flown: ${flownPhrase(burns, commanded, now)}`}${left ?? ""}`,
+    ...(option ? listWhatFollows(context, option) : []),
   ];
+}
+
+/** How far a manoeuvre has got, what could replace it, and what the way back would cost. */
+function listWhatFollows(
+  { incident, now }: IncidentContext,
+  { burns, ifStopped, reserve, returnToSlot }: ScreenedOption,
+): string[] {
+  const sequence = liveSequence(incident);
+  const done = completedBurns(sequence).length;
+  const stoppedNow = ifStopped?.[done - 1];
+  const lines: string[] = [];
+  if (stoppedNow)
+    lines.push(
+      `${done} of ${burns.length} burns done. If they flew as planned, stopping now leaves ${riskPhrase(stoppedNow)}`,
+    );
+  if (reserve && !sequence && now < reserve[0].startAt)
+    lines.push(`In reserve if it fails to start: ${manoeuvrePhrase(reserve, now)}`);
+  if (returnToSlot && "obstacle" in returnToSlot)
+    lines.push(`No return to the slot: ${returnToSlot.obstacle}`);
+  else if (returnToSlot?.burns[0]) {
+    const cost = formatSpeed(totalDeltaVMps(returnToSlot.burns));
+    lines.push(
+      `Stopping the drift takes ${cost} more from ${formatUtc(returnToSlot.burns[0].startAt, now)}, not covered by this go`,
+    );
+  }
+  return lines;
 }
 
 function riskCautions(
