@@ -19,6 +19,7 @@ async function predictions(passes) {
       telemetryOf: () => undefined,
       log: createLog("silent"),
       logs: { state: async () => ({ ledger: { spentMps: 0 } }) },
+      ephemerides: { find: async () => ({}) },
       physics: { passes: async () => minutes.push(minute) && passes },
     };
     expect((await examineVehicle(services, vehicle)).passes).toEqual(passes);
