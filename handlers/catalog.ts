@@ -5,6 +5,7 @@ import { otherConjunctions } from "../policy/conjunction/other-conjunctions.ts";
 import { screeningHbrM } from "../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
+import { bookedPasses } from "../policy/schedule/bookings.ts";
 import { conjunctionIn } from "./cdms.ts";
 import { findCurrentOem, findFreshOem } from "./ephemerides.ts";
 import type { Surroundings } from "./physics.ts";
@@ -50,13 +51,17 @@ export async function surroundingsOf(
   };
 }
 
-/** A vehicle's passes, from its ephemeris, or else a message's orbit, or else the catalogue's. Undefined on a constant link. */
+/**
+ * A vehicle's booked contacts, or else its passes as predicted from its ephemeris, a message's orbit or the catalogue's.
+ * Undefined on a constant link.
+ */
 export async function passesOf(
   services: Needs,
   vehicle: Vehicle,
   span: Span,
   conjunction?: Conjunction,
 ): Promise<Span[] | undefined> {
+  if (vehicle.contacts) return bookedPasses(vehicle, Math.min(span.from, services.now()));
   if (vehicle.stations.length === 0) return undefined;
   const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
   const orbit = conjunction ?? { catalogs: listCatalogs(services), catalogId: vehicle.catalogId, notBefore };

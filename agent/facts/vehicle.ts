@@ -13,6 +13,7 @@ import {
   sameId,
 } from "../../policy/fleet/record/tables.ts";
 import { describeDeparture } from "../../policy/fleet/record/wording.ts";
+import { hasPasses } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { shiftsFrom } from "../../policy/rota/cover.ts";
@@ -126,11 +127,7 @@ export function commandPathFacts(context: IncidentContext, passes: Span[] | unde
     vehicle && vehicleFact("uplink", "Uplink takes", `${vehicle.uplinkMin} min`),
     vehicle?.orbitMin && vehicleFact("orbit", "An orbit takes", `${vehicle.orbitMin} min`),
     vehicle &&
-      vehicleFact(
-        "passes",
-        "Passes",
-        vehicle.stations.length > 0 ? formatSpans(passes) : "the link is always up",
-      ),
+      vehicleFact("passes", "Passes", hasPasses(vehicle) ? formatSpans(passes) : "the link is always up"),
     ...planned.map((activity, index) =>
       vehicleFact(
         `activity_${index + 1}`,

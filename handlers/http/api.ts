@@ -13,6 +13,7 @@ import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { incidentJson, withIsoTimes } from "../views/record/incident-json.ts";
 import { limitConcurrency } from "./admission.ts";
 import { describeProblems, parseJsonBody, reportRefusals, UnreadableBody } from "./bodies.ts";
+import { contactRoutes } from "./contacts.ts";
 import { ephemerisRoutes } from "./ephemerides.ts";
 import { addMetrics } from "./metrics.ts";
 import { pagerDutyRoute } from "./pagerduty.ts";
@@ -98,6 +99,7 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
     app.get("/flight-rules", () => exportRules(ready().fleet, ready().rules));
 
     app.register(recordRoutes(ready));
+    app.register(contactRoutes(ready));
     app.register(ephemerisRoutes(ready));
 
     app.get("/incidents", async (request) => {

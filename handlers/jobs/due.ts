@@ -89,9 +89,11 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
 export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
   const wake = events.length > 0 && wakeAt !== undefined ? [job("runTimers", state.id, wakeAt, true)] : [];
-  const watch = changed.some((one) => faultOf(one) && awaitsPlanning(one))
-    ? [job("runDetectors", state.id, now, true)]
-    : [];
+  const isRebooked = events.some(({ type }) => type === "ContactsBooked");
+  const watch =
+    isRebooked || changed.some((one) => faultOf(one) && awaitsPlanning(one))
+      ? [job("runDetectors", state.id, now, true)]
+      : [];
   // A card that asks for a go names the vehicle's other open incidents.
   const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))

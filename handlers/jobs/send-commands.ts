@@ -42,7 +42,8 @@ async function loadOutgoing(services: Needs, incidentId: string, select = active
   return select(sequence).map((one) => ({
     ...one,
     // A restored store numbers new incidents as its original did, so an id alone could stand for two commands.
-    key: `${encodeURIComponent(one.id)}.${authorisedAt}`,
+    // A ground system may remember that it turned a key down, so a try in a later pass has its own.
+    key: `${encodeURIComponent(one.id)}.${authorisedAt}${one.attempt ? `.${one.attempt}` : ""}`,
     vehicle: incident.vehicle,
     incidentId,
     authorisedAt,

@@ -11,6 +11,7 @@ import { makeOffer } from "../incident/offers.ts";
 import { isUnsent, type Sequence } from "../procedure/sequence.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
+import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
 import { type Alert, faultOf } from "./fault.ts";
@@ -70,8 +71,9 @@ export function proposeRemedy(
     };
   }
   const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
-  return plan && now < plan.decideBy
-    ? { ...bare, plan }
+  if (plan && now < plan.decideBy) return { ...bare, plan };
+  return vehicle.contacts && direct && now < direct.decideBy
+    ? { ...bare, obstacle: describeLateContact(direct.decideBy, now) }
     : { ...bare, obstacle: "the commands can no longer reach the vehicle in time" };
 }
 

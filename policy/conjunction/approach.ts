@@ -20,6 +20,8 @@ export interface Planning {
   /** How many times in a row the planner has failed. Any proposals are then those of its last success. */
   failures?: number;
   commitAt: Instant;
+  /** No booked contact can carry a burn that reaches the target, but one that begins by this time could. */
+  bookBy?: Instant;
   /** Somebody has opened the options, so the thread has their chart. */
   viewed?: boolean;
 }
@@ -39,6 +41,8 @@ export interface ConjunctionEvent {
   planning?: Planning;
   /** The commit point is ahead. */
   watching: boolean;
+  /** Somebody has been paged to book a contact. */
+  contactAskedFor?: boolean;
   operatorReply?: OperatorReply;
   /** The burns of the last manoeuvre, the message they were flown against, and what that predicts. */
   flown?: { burns: Manoeuvre; warningId?: string; predicted?: BurnOutcome };

@@ -2,6 +2,7 @@ import { type BurnLimits, MAX_LEAD } from "../../physics/avoidance/burn-limits.t
 import { RETURN_HORIZON } from "../../physics/avoidance/return-to-slot.ts";
 import { DAY, HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { preparationOf } from "../fleet/burn-preparation.ts";
+import { hasPasses } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { OUTAGE_DRIFT, type Outages } from "../schedule/outages.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
@@ -23,7 +24,7 @@ const CONFIRM_S = 60;
  * not sent until that is seen, so the planner makes sure that the burn still works when it arrives.
  */
 export const ignitionSlipS = (vehicle: Vehicle): number =>
-  preparationOf(vehicle) && vehicle.stations.length === 0 ? vehicle.uplinkMin * 60 + CONFIRM_S : 0;
+  preparationOf(vehicle) && !hasPasses(vehicle) ? vehicle.uplinkMin * 60 + CONFIRM_S : 0;
 
 interface Circumstances {
   tca: Instant;

@@ -37,7 +37,13 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
     case "ClockCorrected":
       return { ...replan, planning: planning && { ...planning, at: Math.min(planning.at, event.at) } };
     case "Planned":
-      return { planning: event.planning, watching: event.at < event.planning.commitAt };
+      return {
+        planning: event.planning,
+        watching: event.at < event.planning.commitAt,
+        ...(incident.approach.contactAskedFor && { contactAskedFor: event.planning.bookBy !== undefined }),
+      };
+    case "ContactNeeded":
+      return { contactAskedFor: true };
     case "SeriesRetired":
       return { retiredIds: [...retiredIds, event.warningId] };
     case "OptionsViewed":

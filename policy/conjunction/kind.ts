@@ -1,10 +1,12 @@
 import type { BurnOutcome } from "../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
+import type { Instant } from "../../physics/time.ts";
 import { preheatNonconformance } from "../anomaly/defects.ts";
 import type { IncidentKind } from "../incident/context.ts";
 import { type ConjunctionEvent, governingAssessment, type OperatorReply, type Planning } from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
 import { evolveConjunction, needsPlanning } from "./evolve.ts";
+import { askForContact } from "./late-contact.ts";
 import {
   closeAtClosestApproach,
   reachCommitPoint,
@@ -46,6 +48,7 @@ type ApproachEvent =
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }
   | { type: "CommitPointReached" }
+  | { type: "ContactNeeded"; bookBy: Instant }
   | { type: "OperatorReplied"; reply: OperatorReply; by?: string }
   | { type: "MissPredicted"; outcome: BurnOutcome };
 
@@ -78,7 +81,7 @@ export const conjunction: IncidentKind<"conjunction"> = {
   timers: {
     recovery: [reopenIfClockWentBack],
     facts: [retireSilentSeries, updateGoverningMessage, replanWhenStale, reachCommitPoint],
-    paging: [makeLastCall, announceIfDeclined],
+    paging: [askForContact, makeLastCall, announceIfDeclined],
     closing: [closeAtClosestApproach],
   },
   urgency: assessUrgency,

@@ -1,6 +1,7 @@
 import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import { awaitsPlanning, type Incident } from "../incident/incident.ts";
+import { bookedPasses, fingerprintSpans } from "../schedule/bookings.ts";
 import { outagesAt, recurring } from "../schedule/outages.ts";
 import { approachOf, governingAssessment, type Planning } from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
@@ -74,6 +75,13 @@ function listAllowances(context: IncidentContext): string[] {
   ];
 }
 
+/** Only the contacts before closest approach bear on the options, so a list that grows at its end changes none. */
+function fingerprintContacts({ vehicle, incident }: IncidentContext): number[] {
+  const tca = governingAssessment(incident)?.tca ?? 0;
+  const passes = vehicle && bookedPasses(vehicle, incident.openedAt);
+  return passes ? [fingerprintSpans(passes.filter(({ from }) => from < tca))] : [];
+}
+
 /** All that the options rest on besides the governing message. When it changes, they are worked out again. */
 export function planningBasis(context: IncidentContext): string {
   const warningIds = otherConjunctions(context).map(({ warning }) => warning.id.slice(0, 8));
@@ -88,5 +96,6 @@ export function planningBasis(context: IncidentContext): string {
     ...warningIds.sort(),
     ...listAllowances(context),
     ...moves,
+    ...fingerprintContacts(context),
   ].join();
 }

@@ -19,12 +19,14 @@ import type { InputOf } from "../incident/inputs.ts";
 import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "../incident/offers.ts";
 import { completedBurns, type Sequence } from "../procedure/sequence.ts";
 import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
+import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { governingAssessment, type Planning } from "./approach.ts";
 import { type CdmAssessment, isCalm } from "./assessment.ts";
 import { THINKING_MIN } from "./burn-limits.ts";
 import { planBurnCommands } from "./burn-plan.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
+import { bookingStartsAt } from "./late-contact.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
 import { describeWorsening } from "./urgency.ts";
 
@@ -43,6 +45,8 @@ export interface PlannerResult {
   /** Those that the re-screen ruled out. */
   dropped?: ScreenedOption[];
   passes?: Span[];
+  /** Those that reach the target and lack only a contact, if none of `options` reaches it. */
+  needingContact?: ScreenedOption[];
   /** Why there are none. */
   obstacle?: string;
   /** The risk once the burns that the message lacks are added to it. */
@@ -99,6 +103,13 @@ function coverByFlownBurn(
     : undefined;
 }
 
+/** The last whole minute at which a contact can begin and carry one of these options, with the vehicle's margin. */
+function findBookBy(context: IncidentContext, options: ScreenedOption[] = []): Instant | undefined {
+  const deadlines = options.flatMap((option) => proposeBurn(context, option, undefined).plan?.decideBy ?? []);
+  const bookBy = (Math.floor(Math.max(...deadlines) / MINUTE) - (context.vehicle?.marginMin ?? 0)) * MINUTE;
+  return context.now < bookBy ? bookBy : undefined;
+}
+
 function planningFrom(
   context: IncidentContext<"conjunction">,
   warning: CdmAssessment,
@@ -111,6 +122,8 @@ function planningFrom(
   const found =
     input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
   const proposals = byPreference(incident, found).filter(({ plan }) => !plan || now < plan.decideBy);
+  const bookBy = findBookBy(context, input.needingContact);
+  const usualCommitAt = warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR;
   return {
     request: input.request,
     at: now,
@@ -119,9 +132,12 @@ function planningFrom(
     dropped: proposed(input.dropped),
     withBurns: input.withBurns,
     cover: findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input),
-    obstacle: input.obstacle,
+    obstacle: bookBy === undefined ? input.obstacle : describeLateContact(bookBy, now),
+    bookBy,
     failures: input.failed && (last?.failures ?? 0) + 1,
-    commitAt: proposals[0]?.plan?.commitAt ?? warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR,
+    commitAt:
+      proposals[0]?.plan?.commitAt ??
+      (bookBy === undefined ? usualCommitAt : bookingStartsAt(context, bookBy)),
   };
 }
 

@@ -26,7 +26,7 @@ import { claimStep, confirmStep, reportSending } from "../procedure/by-hand.ts";
 import { applyTelemetry, recordIntent } from "../procedure/commands.ts";
 import { applyDelivery } from "../procedure/delivery.ts";
 import { answerStep } from "../procedure/questions.ts";
-import { scheduledVehicle } from "../schedule/rescheduling.ts";
+import { bookContacts, scheduledVehicle } from "../schedule/rescheduling.ts";
 import { evolve } from "./evolve.ts";
 import { KINDS } from "./kinds.ts";
 import { listTimers } from "./timers.ts";
@@ -155,6 +155,8 @@ function takeInput(decision: Decision, input: Input, context: EngineContext): De
       return decision;
     case "recordBurn":
       return record(decision, recordBurn(ledger, vehicleNamed(context.fleet, id), input), context);
+    case "bookContacts":
+      return record(decision, bookContacts(context, decision.state, input.contacts), context);
     case "withdrawBurn":
       return record(decision, withdrawBurn(ledger, input.by, input.number), context);
     default:

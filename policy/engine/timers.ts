@@ -3,10 +3,11 @@ import type { IncidentKind, Timer, TimerStage } from "../incident/context.ts";
 import type { Incident } from "../incident/incident.ts";
 import { applyLocks, markRestored } from "../incident/locks.ts";
 import { draftWhenActionEnds } from "../incident/nonconformance.ts";
-import { authoriseAuto, expireOffer, rejudgeOffer } from "../incident/offers.ts";
+import { authoriseAuto, expireOffer, refitOffer, rejudgeOffer } from "../incident/offers.ts";
 import { announceIncident, escalate, handOverAtShiftChange } from "../paging/escalation.ts";
 import { markUnconfirmed, offerStepToPerson } from "../procedure/by-hand.ts";
 import { flagOverdue } from "../procedure/commands.ts";
+import { followContacts } from "../procedure/passes.ts";
 import { askAboutUnreadableCheck, reachStep } from "../procedure/questions.ts";
 import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "../procedure/stopping.ts";
 
@@ -18,7 +19,7 @@ const STAGES: Record<TimerStage, Timer[]> = {
   // After a clock step or a restore the state itself is in doubt, so nothing may act on it until that is noted.
   recovery: [correctClock, markRestored, applyLocks],
   // What is known about the subject comes next, because every later stage judges by it.
-  facts: [],
+  facts: [followContacts, refitOffer],
   // An action under way is stopped or ended before anything takes its place.
   commands: [
     closeAbortWindow,

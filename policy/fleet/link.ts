@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Action, type actions, BURN, type CommandTemplate, DRAG } from "./actions.ts";
 import { oneOf } from "./fields.ts";
+import { hasPasses } from "./schedule.ts";
 
 // How a vehicle's commands reach it. Addresses and secrets are not here: they come from the environment.
 
@@ -126,19 +127,16 @@ export function templatesIn(
 }
 
 /** The commands that need a time tag, and have no argument of their own for it. */
-export function listTimeTagged({
-  actions,
-  stations,
-}: {
-  actions: Vocabulary;
-  stations: unknown[];
-}): string[] {
+export function listTimeTagged(vehicle: Pick<LinkedVehicle, "actions" | "stations">): string[] {
+  const { actions } = vehicle;
   const { preheat, burn } = actions[BURN]?.steps ?? {};
   const ownTag = Object.values(burn?.arguments ?? {}).includes("{startAt}");
-  return [stations.length > 0 ? preheat : undefined, ownTag ? undefined : burn].flatMap(
+  return [hasPasses(vehicle) ? preheat : undefined, ownTag ? undefined : burn].flatMap(
     (one) => one?.command ?? [],
   );
 }
+
+const PREHEAT_NEEDS_TAG = "is needed, or a preheat loaded during a pass would start on arrival";
 
 interface LinkedVehicle {
   link: z.infer<typeof link>;
@@ -177,6 +175,11 @@ export function checkLink(vehicle: LinkedVehicle, context: z.RefinementCtx): voi
   const at = ["link", "timeTagArgument"];
   if (!Object.values(steps.burn.arguments).includes("{startAt}"))
     complain(at, "is needed, or the burn would fire on arrival: no argument takes {startAt}");
-  else if (steps.preheat && stations.length > 0)
-    complain(at, "is needed, or a preheat loaded during a pass would start on arrival");
+  else if (steps.preheat && stations.length > 0) complain(at, PREHEAT_NEEDS_TAG);
+}
+
+/** Why a vehicle's link could not load its commands ahead in booked contacts, if it could not. */
+export function findPassProblem({ link, actions }: LinkedVehicle): string | undefined {
+  const lacksTag = (link.kind === "yamcs" || link.kind === "cosmos") && !link.timeTagArgument;
+  return lacksTag && actions[BURN]?.steps.preheat ? `link.timeTagArgument ${PREHEAT_NEEDS_TAG}` : undefined;
 }

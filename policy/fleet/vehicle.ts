@@ -4,11 +4,11 @@ import { actions, BURN } from "./actions.ts";
 import { catalogNumber, ENDS_BEFORE_START, flag, instant, line, oneOf, positive } from "./fields.ts";
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
-import { type Activity, activity } from "./schedule.ts";
+import { type Activity, activity, type Contact } from "./schedule.ts";
 import { battery, heater, tank, tracker } from "./subsystems.ts";
 import { channels, telemetry } from "./telemetry.ts";
 
-/** A ground station. A vehicle that lists none has a constant link. */
+/** A ground station. A vehicle with none, and no booked contacts, has a constant link. */
 export const station = z.strictObject({
   name: line,
   latitudeDeg: z.number().min(-90).max(90),
@@ -122,6 +122,8 @@ export const vehicleSchema = (record: BuildRecord) =>
 
 export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"> & {
   schedule: Activity[];
+  /** Its booked contacts, in order of time. If it has a list, only they carry commands. */
+  contacts?: Contact[];
   /** Its class, then that class's own class, and so on. */
   classes?: string[];
   /** Every name that it has had, oldest first, if it has had more than one. The store supplies them. */

@@ -78,6 +78,8 @@ function changes(
     case "CommandMoved":
     case "CommandHeld":
     case "CommandFaulted":
+    case "CommandDeferred":
+    case "PassesChanged":
     case "CommandLoaded":
     case "CommandOverdue":
     case "BurnMismatched":

@@ -1,5 +1,6 @@
 import type { Instant } from "../../physics/time.ts";
 import type { ModelResult, Question } from "../advice/advice.ts";
+import type { Contact } from "../fleet/schedule.ts";
 import type { IncidentKinds, KindName } from "./incident.ts";
 
 /** The vehicle's readings at one time, by Gonogo's names for them. */
@@ -46,6 +47,7 @@ export type Input =
   | IncidentKinds[KindName]["input"]
   | { type: "recordBurn"; by: string; deltaVMps: number; endedAt: Instant; replaces?: number }
   | { type: "withdrawBurn"; by: string; number: number }
+  | { type: "bookContacts"; contacts?: Contact[] }
   | { type: "tick" };
 
 export type IncidentInput = Extract<Input, { incidentId: string }>;

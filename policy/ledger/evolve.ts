@@ -14,6 +14,8 @@ export function evolveLedger({ ledger, incidents }: VehicleState, event: Vehicle
       return { ...ledger, opened: ledger.opened + 1 };
     case "OutagesPredicted":
       return { ...ledger, outageForecast: updateForecast(ledger.outageForecast, event.outages, event.at) };
+    case "ContactsBooked":
+      return { ...ledger, booking: event.booking };
     case "Ended":
       return recordScheduleChange(ledger, findSequence(), event.at);
     case "BurnRecorded":

@@ -1,5 +1,6 @@
 import type { Burn } from "../../physics/avoidance/burn.ts";
 import type { Instant } from "../../physics/time.ts";
+import type { Booking } from "../schedule/bookings.ts";
 import type { ScheduleChange } from "../schedule/changes.ts";
 import type { OutageForecast, Outages } from "../schedule/outages.ts";
 
@@ -13,6 +14,7 @@ export interface Ledger {
   lastBurnNumber?: number;
   /** Kept here so that no plan has to wait for telemetry. */
   outageForecast?: OutageForecast;
+  booking?: Booking;
   scheduleChanges?: ScheduleChange[];
   /** The burns that 0.1.0 moved. Nothing is added to it. */
   retimed?: { wasAt: Instant; endsAt: Instant }[];
@@ -66,8 +68,9 @@ export function removeBurn(ledger: Ledger, number: number): Ledger {
   };
 }
 
-/** What belongs to no incident: a burn flown outside Gonogo, or news of the star tracker. */
+/** What belongs to no incident: a burn flown outside Gonogo, booked contacts, or news of the star tracker. */
 export type NewLedgerEvent =
   | { type: "BurnRecorded"; by: string; deltaVMps: number; endedAt: Instant }
   | { type: "BurnWithdrawn"; by: string; number: number; deltaVMps: number; endedAt: Instant }
+  | { type: "ContactsBooked"; booking?: Booking }
   | { type: "OutagesPredicted"; outages: Outages };

@@ -10,7 +10,7 @@ import {
 import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, type Incident, liveSequence } from "../incident/incident.ts";
 import type { InputOf, TelemetrySample } from "../incident/inputs.ts";
-import { nextContact } from "../schedule/contacts.ts";
+import { findContact, nextContact } from "../schedule/contacts.ts";
 import { readBurnEvidence } from "./burns.ts";
 import { changeStatus } from "./events.ts";
 import { readCheck } from "./questions.ts";
@@ -39,7 +39,13 @@ export function releasableCommands(incident: Incident, now: Instant): { command:
       : !awaitsPlanning(incident) && !incident.locked;
   return active
     .filter((command) => command.status === "waiting" && free(command))
-    .map((command) => ({ command, at: nextContact(sequence.proposal.plan, Math.max(now, command.sendAt)) }));
+    .flatMap((command) => {
+      const at = (sequence.booked ? findContact : nextContact)(
+        sequence.proposal.plan,
+        Math.max(now, command.sendAt),
+      );
+      return at === undefined ? [] : { command, at };
+    });
 }
 
 /** Stores the intent to send. Only the caller for whom this succeeds may send, so a command goes at most once. */

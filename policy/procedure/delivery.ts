@@ -4,7 +4,9 @@ import { liveSequence } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { recordFlown } from "./burns.ts";
 import { repeatUndo } from "./by-hand.ts";
+import { mustWithdraw } from "./commands.ts";
 import { changeStatus } from "./events.ts";
+import { deferToNextPass } from "./passes.ts";
 import { type Command, isInFlight, type Sequence } from "./sequence.ts";
 import { burnOf } from "./steps.ts";
 import { peopleInvolved, stoppableSequence, stopSequence } from "./stopping.ts";
@@ -68,12 +70,12 @@ export function applyDelivery(context: IncidentContext, input: InputOf<"applyDel
       return !reason || reason === command.held ? [] : [{ type: "CommandHeld", commandId, reason, page }];
     case "unknown":
       return [changeStatus(command, status, { reason, page })];
-    case "not_sent":
+    case "not_sent": {
       // An undo is never given up. If the link cannot send it, a person must.
-      return [
-        command.undoes
-          ? changeStatus(command, "offered", { reason, page })
-          : changeStatus(command, status, { reason }),
-      ];
+      if (command.undoes) return [changeStatus(command, "offered", { reason, page })];
+      const isWanted = !mustWithdraw(context.incident, command, context.now);
+      const deferral = isWanted ? deferToNextPass(context, sequence, command, reason) : undefined;
+      return [deferral ?? changeStatus(command, status, { reason })];
+    }
   }
 }

@@ -1,6 +1,12 @@
 import type { Burn } from "../../physics/avoidance/burn.ts";
-import type { Instant } from "../../physics/time.ts";
+import type { Instant, Span } from "../../physics/time.ts";
 import type { Command, CommandStatus, ReportedBurn, StopCause } from "./sequence.ts";
+
+export interface CommandTiming {
+  commandId: string;
+  sendAt: Instant;
+  notAfter: Instant;
+}
 
 /** What is sent and asked once a plan is authorised, and what comes of it. */
 export type ProcedureEvent =
@@ -10,6 +16,8 @@ export type ProcedureEvent =
   | { type: "CommandMoved"; commandId: string; status: CommandStatus; by?: string; reason?: string }
   | { type: "CommandHeld"; commandId: string; reason: string }
   | { type: "CommandFaulted"; commandId: string; reason: string }
+  | ({ type: "CommandDeferred"; reason?: string; isLastPass: boolean } & CommandTiming)
+  | { type: "PassesChanged"; passes: Span[]; timings: CommandTiming[]; bookBy?: Instant }
   | { type: "CommandLoaded"; commandId: string }
   | { type: "CommandOverdue"; commandId: string }
   | {

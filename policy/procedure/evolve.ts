@@ -1,7 +1,7 @@
 import { type Instant, SECOND } from "../../physics/time.ts";
 import type { EventOf } from "../incident/events.ts";
 import { nextContact } from "../schedule/contacts.ts";
-import type { Command, Sequence, Visit } from "./sequence.ts";
+import { abortBy, type Command, type Sequence, type Visit } from "./sequence.ts";
 
 export type SequenceEvent = EventOf<
   | "Upheld"
@@ -11,6 +11,8 @@ export type SequenceEvent = EventOf<
   | "CommandMoved"
   | "CommandHeld"
   | "CommandFaulted"
+  | "CommandDeferred"
+  | "PassesChanged"
   | "CommandLoaded"
   | "CommandOverdue"
   | "BurnMismatched"
@@ -64,6 +66,10 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
       return { ...changed(event.commandId, () => ({ held: event.reason, chased: true })), pastAbort: false };
     case "CommandFaulted":
       return changed(event.commandId, () => ({ faulted: true, chased: true }));
+    case "CommandDeferred":
+      return { ...changed(event.commandId, (before) => deferred(before, event)), pastAbort: false };
+    case "PassesChanged":
+      return withPasses(sequence, event);
     case "CommandLoaded":
       return changed(event.commandId, () => ({ loaded: true, chased: false }));
     case "CommandOverdue":
@@ -124,4 +130,29 @@ function moved(command: Command, { status, at, by }: EventOf<"CommandMoved">): P
       sentAt: (command.status === "intended" && by) || command.held ? at : command.intendedAt,
     }),
   };
+}
+
+const deferred = (
+  { attempt = 1 }: Command,
+  { sendAt, notAfter, at }: EventOf<"CommandDeferred">,
+): Partial<Command> => ({
+  status: "waiting",
+  since: at,
+  attempt: attempt + 1,
+  sendAt,
+  notAfter,
+  chased: false,
+  held: undefined,
+  intendedAt: undefined,
+});
+
+/** Another contact may carry a stop that none could before, so the time to abort is worked out again. */
+function withPasses(sequence: Sequence, { passes, timings, bookBy, at }: EventOf<"PassesChanged">): Sequence {
+  const commands = sequence.commands.map((command) => {
+    const { sendAt, notAfter } = timings.find(({ commandId }) => commandId === command.id) ?? command;
+    return { ...command, passes, sendAt, notAfter };
+  });
+  const proposal = { ...sequence.proposal, plan: { ...sequence.proposal.plan, passes } };
+  const changed = { ...sequence, proposal, commands, booked: { bookBy } };
+  return { ...changed, pastAbort: sequence.pastAbort && (abortBy(changed) ?? 0) <= at };
 }

@@ -50,6 +50,8 @@ export interface Command extends UnchainedCommand {
   /** A burn in telemetry that does not fit this one. */
   mismatch?: ReportedBurn;
   passes?: Span[];
+  /** Counts the passes in which it has been tried, from the second. */
+  attempt?: number;
   intendedAt?: Instant;
   sentAt?: Instant;
   /** Who sends it by hand. */
@@ -81,6 +83,8 @@ export interface Sequence {
   commands: Command[];
   visits?: Visit[];
   stopped?: { cause: StopCause; reason: string; by?: string };
+  /** Its passes are booked, so nothing is tried outside them. `bookBy` is when it needs one more. */
+  booked?: { bookBy?: Instant };
   /** No stop can reach the vehicle in time any more. */
   pastAbort?: boolean;
   /** It was authorised before the store was restored, so none of its steps may be sent. */

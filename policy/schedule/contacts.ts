@@ -2,19 +2,22 @@ import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import { type CommandStep, commandSteps, firstSendAt, startOf } from "../procedure/steps.ts";
 
-// A vehicle with ground stations can be reached only during passes. Without `passes`, the link is constant.
+// A vehicle with ground stations or booked contacts can be reached only during passes. Without `passes`, the link is constant.
+
+type Link = Pick<Plan, "passes" | "uplinkS">;
 
 /** The times at which a command can leave and still arrive within its pass. */
-const windows = (passes: Span[], uplinkS: number): Span[] =>
+export const sendingWindows = ({ passes = [], uplinkS }: Link): Span[] =>
   passes.map(({ from, to }) => ({ from, to: to - uplinkS * SECOND })).filter(({ from, to }) => from <= to);
 
-/** The first moment from `at` on at which a command can be sent. Beyond the known passes, any moment is worth a try. */
-export function nextContact(
-  { passes = [], uplinkS }: Pick<Plan, "passes" | "uplinkS">,
-  at: Instant,
-): Instant {
-  return Math.max(at, windows(passes, uplinkS).find(({ to }) => at <= to)?.from ?? at);
+/** The first moment from `at` on at which a known pass can carry a command. */
+export function findContact(link: Link, at: Instant): Instant | undefined {
+  const window = sendingWindows(link).find(({ to }) => at <= to);
+  return window && Math.max(at, window.from);
 }
+
+/** The first moment from `at` on at which a command can be sent. Beyond the predicted passes, any moment is worth a try. */
+export const nextContact = (link: Link, at: Instant): Instant => findContact(link, at) ?? at;
 
 /** When the vehicle is busy with a proposal that is authorised at `at`. One that goes on approval moves with it. */
 export function slotFrom({ slot, ...link }: Plan, remedy: Proposal["remedy"], at: Instant): Span {
@@ -23,10 +26,13 @@ export function slotFrom({ slot, ...link }: Plan, remedy: Proposal["remedy"], at
 }
 
 /** The last moment at which a command can be sent to arrive by `at`. */
-export function lastContact({ passes, uplinkS }: Pick<Plan, "passes" | "uplinkS">, at: Instant): Instant {
+export function lastContact({ passes, uplinkS }: Link, at: Instant): Instant {
   const latest = at - uplinkS * SECOND;
   if (!passes) return latest;
-  return Math.min(latest, windows(passes, uplinkS).findLast(({ from }) => from <= latest)?.to ?? 0);
+  return Math.min(
+    latest,
+    sendingWindows({ passes, uplinkS }).findLast(({ from }) => from <= latest)?.to ?? 0,
+  );
 }
 
 /**
@@ -38,7 +44,7 @@ export function fitToPasses(plan: Plan, passes: Span[], now: Instant): Plan | un
   const commands = commandSteps(plan.steps);
   const first = commands.find((step) => step === startOf(plan.steps));
   const notAfter = lastContact(link, first?.executeAt ?? plan.deadline);
-  const usable = windows(passes, plan.uplinkS).filter(({ from }) => now < from && from <= notAfter);
+  const usable = sendingWindows(link).filter(({ from }) => now < from && from <= notAfter);
   const inView = nextContact(link, now) === now;
   const present = passes.find(({ from, to }) => inView && from <= now && plan.slot.to <= to);
   // A vehicle that is in view throughout, as a geostationary one is, has a constant link.

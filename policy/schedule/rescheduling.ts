@@ -1,9 +1,11 @@
 import type { Instant } from "../../physics/time.ts";
 import { type Fleet, vehicleNamed } from "../fleet/fleet.ts";
+import type { Contact } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { type Incident, liveSequence, type VehicleState } from "../incident/incident.ts";
-import type { Ledger } from "../ledger/ledger.ts";
+import type { Ledger, NewLedgerEvent } from "../ledger/ledger.ts";
 import { mayBeOnBoard, type Sequence, stepsOf, undoOf } from "../procedure/sequence.ts";
+import { applyBooking, isSameBooking, replaceBooking } from "./bookings.ts";
 import { addChange, changeMadeBy, type ScheduleChange } from "./changes.ts";
 import { applyChanges } from "./schedule.ts";
 
@@ -54,9 +56,20 @@ const releasedChanges = ({ schedule }: Vehicle, { retimed = [] }: Ledger): Sched
 export function scheduledVehicle(fleet: Fleet, { id, ledger, incidents }: VehicleState): Vehicle | undefined {
   const vehicle = vehicleNamed(fleet, id);
   if (!vehicle) return undefined;
-  return applyChanges(vehicle, [
+  return applyChanges(applyBooking(vehicle, ledger.booking), [
     ...releasedChanges(vehicle, ledger),
     ...(ledger.scheduleChanges ?? []),
     ...changesUnderWay(incidents),
   ]);
+}
+
+/** Stores a new list of contacts, or with none goes back to the fleet folder. A list that changes nothing is not stored. */
+export function bookContacts(
+  { fleet, now }: { fleet: Fleet; now: Instant },
+  { id, ledger }: VehicleState,
+  contacts: Contact[] | undefined,
+): NewLedgerEvent[] {
+  const vehicle = vehicleNamed(fleet, id);
+  const booking = vehicle && contacts && replaceBooking(vehicle, ledger.booking, contacts, now);
+  return isSameBooking(booking, ledger.booking) ? [] : [{ type: "ContactsBooked", booking }];
 }

@@ -14,6 +14,7 @@ import {
   type DoctorOptions,
   type Installation,
 } from "./check.ts";
+import { checkContacts } from "./contacts.ts";
 import { checkEphemerisFiles } from "./ephemerides.ts";
 import { checkUnreadFiles } from "./files.ts";
 import { checkModels } from "./models.ts";
@@ -36,6 +37,7 @@ const CHECKS: Record<string, DoctorCheck> = {
   settings: checkSettings,
   Slack: checkSlack,
   rota: checkRota,
+  contacts: checkContacts,
   catalogue: checkCatalog,
   ephemeris: checkEphemerisFiles,
   pager: checkPaging,

@@ -6,6 +6,7 @@ import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicl
 import type { KeptRecording } from "../../policy/flight-rules/simulation.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
 import { applyClasses, readClasses } from "./classes.ts";
+import { addContacts } from "./contacts.ts";
 import { findEphemerisFiles } from "./ephemerides.ts";
 import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
 import { readRecord } from "./record.ts";
@@ -73,6 +74,8 @@ async function readVehicles(
     );
     coverage.unread.push(...unread);
   }
+  const byStem = new Map(vehicles.map((vehicle, index) => [stems[index] ?? "", vehicle]));
+  coverage.read.push(...(await addContacts(root.get("contacts"), byStem)));
   return { vehicles, recordings };
 }
 

@@ -1,6 +1,7 @@
-import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
+import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
+import { hasPasses } from "../../policy/fleet/schedule.ts";
 import type { Command } from "../../policy/procedure/sequence.ts";
 import { burnOf } from "../../policy/procedure/steps.ts";
 import type { Uplinked } from "../sandbox/vehicle/on-board.ts";
@@ -48,12 +49,14 @@ export function simulatedLink({
   }
   const sentTo = (name: string): Uplinked[] => uplinked().filter(({ vehicle }) => vehicle === name);
 
-  /** The simulator has no orbit, so it knows only the passes that came with its commands. */
+  /** The simulator has no orbit, so it knows only booked contacts and the passes that came with its commands. */
   function inView({ vehicle }: Truth): boolean {
-    const commands = sentTo(vehicle.name);
-    const seen = ({ passes }: Uplinked) =>
-      !passes || passes.some(({ from, to }) => from <= now() && now() <= to);
-    return vehicle.stations.length === 0 || commands.some(seen);
+    const seen = (passes?: Span[]) => !passes || passes.some(({ from, to }) => from <= now() && now() <= to);
+    return (
+      !hasPasses(vehicle) ||
+      seen(vehicle.contacts ?? []) ||
+      sentTo(vehicle.name).some(({ passes }) => seen(passes))
+    );
   }
 
   return {

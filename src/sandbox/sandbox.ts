@@ -5,6 +5,7 @@ import { receiveAlert } from "../../handlers/alerts.ts";
 import { receiveCdms } from "../../handlers/cdms.ts";
 import type { TelemetrySource } from "../../handlers/ports/ground.ts";
 import type { Feeds, Services } from "../../handlers/ports/services.ts";
+import { submit } from "../../handlers/submit.ts";
 import type { Instant } from "../../physics/time.ts";
 import { type Bot, startBot } from "../bot.ts";
 import type { GroundLink } from "../links/real-link.ts";
@@ -15,7 +16,7 @@ import type { Database } from "../store/database.ts";
 import { openDatabase, wipe } from "../store/open.ts";
 import { startWorkers } from "../workers/pool.ts";
 import { Saved } from "./saved.ts";
-import type { Scenario } from "./scenario.ts";
+import type { Cue, Scenario } from "./scenario.ts";
 import { SlackStandIn } from "./slack/stand-in.ts";
 import type { Uplinked } from "./vehicle/simulator.ts";
 
@@ -131,7 +132,7 @@ export class Sandbox {
   /** Plays the cues that are due, and waits until the bot has nothing left to do at this time. */
   async settle(): Promise<void> {
     for (let cue = this.#nextCue(); cue && cue.at <= this.now; cue = this.#nextCue()) {
-      await ("cdm" in cue ? receiveCdms(this.services, cue.cdm) : receiveAlert(this.services, cue.alert));
+      await this.#play(cue);
       this.#advance({ cuesPlayed: (this.#progress.get()?.cuesPlayed ?? 0) + 1 });
     }
     await this.#running().settle();
@@ -165,6 +166,13 @@ export class Sandbox {
     await this.#database.close();
   }
 
+  #play(cue: Cue): Promise<unknown> {
+    if ("cdm" in cue) return receiveCdms(this.services, cue.cdm);
+    if ("alert" in cue) return receiveAlert(this.services, cue.alert);
+    const { vehicle, contacts } = cue.booking;
+    return submit(this.services, vehicle, { type: "bookContacts", contacts });
+  }
+
   #running(): Bot {
     if (!this.#bot) throw new Error("No run has started.");
     return this.#bot;
@@ -176,7 +184,7 @@ export class Sandbox {
     await bot?.stop();
   }
 
-  #nextCue(): Scenario["cues"][number] | undefined {
+  #nextCue(): Cue | undefined {
     return this.scenario?.cues[this.#progress.get()?.cuesPlayed ?? 0];
   }
 

@@ -12,6 +12,7 @@ import { assetPath } from "../assets.ts";
 import { readFleet, withVersion } from "../fleet/read.ts";
 import { readYaml } from "../fleet/yaml-file.ts";
 import { addCalendar } from "../rota/calendar.ts";
+import { type ContactList, listBookings, scenarioContacts } from "./scenario-contacts.ts";
 import { atMinute, type Departures, departures, inOrder, minutes, OUT_OF_ORDER } from "./vehicle/truth.ts";
 
 export const SAMPLE_FLEET = assetPath("fixtures/fleet");
@@ -36,6 +37,7 @@ const scenarioFile = z.strictObject({
         .refine(inOrder, OUT_OF_ORDER),
     )
     .default([]),
+  contacts: scenarioContacts,
   cdms: z.array(z.strictObject({ atMin: minute, file: z.string() })).default([]),
   alerts: z.array(alert.extend({ atMin: minute })).default([]),
   truth: departures.prefault({}),
@@ -44,7 +46,11 @@ const scenarioFile = z.strictObject({
 type ScenarioFile = z.infer<typeof scenarioFile>;
 
 /** Something that comes in from outside at a time. */
-export type Cue = { at: Instant } & ({ cdm: string } | { alert: z.infer<typeof alert> });
+export type Cue = { at: Instant } & (
+  | { cdm: string }
+  | { alert: z.infer<typeof alert> }
+  | { booking: ContactList }
+);
 
 /** A world for the bot to run in. */
 export interface Scenario {
@@ -78,13 +84,28 @@ function rotaOf(file: ScenarioFile, fleet: Fleet): Fleet["rota"] {
   return dated ? { dated, weekly: [] } : fleet.rota;
 }
 
+function refuseStrangers(
+  path: string,
+  { schedule, contacts, truth }: ScenarioFile,
+  { vehicles }: Fleet,
+): void {
+  const named = {
+    schedule: schedule.map(({ vehicle }) => vehicle),
+    contacts: contacts.map(({ vehicle }) => vehicle),
+    "truth.vehicles": truth.vehicles ?? [],
+  };
+  for (const [key, names] of Object.entries(named)) {
+    const stranger = names.find((name) => name && !vehicles.some((one) => one.name === name));
+    if (stranger) throw new Error(`${path}: ${key}: no vehicle is named "${stranger}"`);
+  }
+}
+
 /** Adds the scenario's activities to the vehicles' schedules. One that names no vehicle is the first vehicle's. */
-function vehiclesOf(path: string, file: ScenarioFile, { vehicles }: Fleet): Vehicle[] {
-  const added = file.schedule.map(({ vehicle = vehicles[0]?.name, fromMin, toMin, ...activity }) => {
-    if (!vehicles.some(({ name }) => name === vehicle))
-      throw new Error(`${path}: schedule: no vehicle is named "${vehicle}"`);
-    return { vehicle, activity: { ...activity, ...spanOf(file, { fromMin, toMin }) } };
-  });
+function vehiclesOf(file: ScenarioFile, { vehicles }: Fleet): Vehicle[] {
+  const added = file.schedule.map(({ vehicle = vehicles[0]?.name, fromMin, toMin, ...activity }) => ({
+    vehicle,
+    activity: { ...activity, ...spanOf(file, { fromMin, toMin }) },
+  }));
   return vehicles.map((one) => ({
     ...one,
     schedule: [
@@ -107,8 +128,12 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
   const run = { from: file.startsAt, to: atMinute(file, file.untilMin) };
   const { fleet, doubt } =
     written.rota?.calendar && !file.shifts ? await addCalendar(written, run) : { fleet: written };
-  const stranger = file.truth.vehicles?.find((name) => !fleet.vehicles.some((one) => one.name === name));
-  if (stranger) throw new Error(`${path}: truth.vehicles: no vehicle is named "${stranger}"`);
+  refuseStrangers(path, file, fleet);
+  const bookings = listBookings(file, fleet.vehicles);
+  const withContacts = (vehicle: Vehicle): Vehicle => {
+    const first = bookings.find(({ booking }) => booking.vehicle === vehicle.name)?.booking;
+    return first ? { ...vehicle, contacts: first.contacts } : vehicle;
+  };
   const sky = { ...fleet.sky, catalogs: file.catalogs?.map(beside) ?? fleet.sky.catalogs };
   const cdms = await Promise.all(
     file.cdms.map(async (one) => ({ at: atMinute(file, one.atMin), cdm: await cdmText(beside(one.file)) })),
@@ -120,8 +145,15 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
     startsAt: file.startsAt,
     endsAt: run.to,
     rotaDoubt: doubt,
-    fleet: withVersion({ ...fleet, sky, rota: rotaOf(file, fleet), vehicles: vehiclesOf(path, file, fleet) }),
-    cues: [...cdms, ...alerts].sort((a, b) => a.at - b.at),
+    fleet: withVersion({
+      ...fleet,
+      sky,
+      rota: rotaOf(file, fleet),
+      vehicles: vehiclesOf(file, fleet).map(withContacts),
+    }),
+    cues: [...cdms, ...alerts, ...bookings.filter(({ at }) => at > file.startsAt)].sort(
+      (a, b) => a.at - b.at,
+    ),
     departures: file.truth,
   };
 }

@@ -1,11 +1,12 @@
 import type { Series } from "../../physics/telemetry/series.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
+import { hasPasses } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 
 export type ReadHistory = (channel: string, span: Span) => Promise<Series>;
 
 /** What was recorded on board comes down in a later pass, so a link's newest history is not final for this long. */
-export const unsettledOnLink = ({ stations }: Vehicle): number => (stations.length > 0 ? DAY : HOUR);
+export const unsettledOnLink = (vehicle: Vehicle): number => (hasPasses(vehicle) ? DAY : HOUR);
 
 /** Remembers the histories that it has read, so that a week is not fetched again every few minutes: only its last `unsettledMs`. */
 export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => Instant): ReadHistory {

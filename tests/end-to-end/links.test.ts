@@ -171,15 +171,14 @@ describe("ground stations", () => {
     expect(buttonsOf(room.card())).not.toContain("abort");
   });
 
-  test("a missed pass pages and offers the next", async () => {
+  test("an approval survives a missed pass, which pages because the next is the last", async () => {
     const { usable, minute } = await plannedOverPasses();
     await plannedOverPasses({
       missedPasses: [{ fromMin: minute(usable.at(-2).from), toMin: minute(usable.at(-2).to) }],
     });
     await room.tap("approve");
     await room.at(minute(usable.at(-2).to));
-    expect(room.said()).toMatch(/no contact.*<@U0ONCALL> KESTREL-1: Stopped.*Proposed/s);
-    await room.tap("approve");
+    expect(room.said()).toMatch(/<@U0ONCALL> KESTREL-1: Pass missed.*no contact.*last pass/);
     await room.at(1100);
     expect(room.sandbox.uplinked.map(({ sentAt }) => sentAt)).toEqual(Array(2).fill(usable.at(-1).from));
   });

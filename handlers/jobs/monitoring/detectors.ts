@@ -9,6 +9,7 @@ import {
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
+import { bookedPasses } from "../../../policy/schedule/bookings.ts";
 import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
 import { passesOf } from "../../catalog.ts";
 import type { Services } from "../../ports/services.ts";
@@ -29,6 +30,7 @@ const predicted = new WeakMap<Vehicle["stations"], { at: Instant; passes: Span[]
 
 /** From a day back to a week ahead. They are kept for a while, or until the vehicle's file is read again. */
 async function passesAround(services: Needs, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
+  if (vehicle.contacts) return bookedPasses(vehicle, 0);
   const kept = predicted.get(vehicle.stations);
   if (kept && kept.at <= now && now < kept.at + PASSES_KEEP) return kept.passes;
   const passes = await passesOf(services, vehicle, { from: now - DAY, to: now + 7 * DAY });

@@ -12,7 +12,7 @@ import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { awaitsPlanning } from "../../../policy/incident/incident.ts";
+import { awaitsPlanning, liveSequence } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import { completedBurns, uncertainBurns } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
@@ -134,6 +134,24 @@ async function optionsFor(
   }
 }
 
+/** What could be flown if the vehicle were always in contact, when its booked contacts leave the target out of reach. */
+async function findOptionsNeedingContact(
+  services: Needs,
+  context: IncidentContext,
+  warning: CdmAssessment,
+  { options, withBurns, failed }: PlannerResult,
+): Promise<ScreenedOption[] | undefined> {
+  const { vehicle, fleet, incident, now } = context;
+  const isNeeded = (withBurns ?? warning.risk).pc > fleet.risk.targetPc && !liveSequence(incident);
+  if (!vehicle?.contacts || !isNeeded || failed || options.some(({ reachesTarget }) => reachesTarget))
+    return undefined;
+  const contacts = [{ station: "any", from: now, to: warning.tca + planningHorizon(vehicle) }];
+  const problem = await buildPlanningTask(services, context, { ...vehicle, contacts }, warning);
+  if ("impossible" in problem.limits) return undefined;
+  const found = await planAllowing(services, problem, problem.limits, problem.surroundings);
+  return found.options.filter(({ reachesTarget }) => reachesTarget);
+}
+
 export async function planAvoidance(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
   const warning = context && governingAssessment(context.incident);
@@ -143,6 +161,9 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
     services.log.error({ err: error, incidentId }, "the planner failed");
     return { options: [], obstacle: PLANNER_FAILED, failed: "everything" };
   });
+  const needingContact = await findOptionsNeedingContact(services, context, warning, result).catch(
+    (err: unknown) => void services.log.error({ err, incidentId }, "the search for a contact to book failed"),
+  );
   const request = context.incident.approach.planRequest;
   await submitToIncident(services, {
     type: "receivePlannerResult",
@@ -150,6 +171,7 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
     request,
     basis: planningBasis(context),
     ...result,
+    needingContact,
   });
 }
 

@@ -22,6 +22,7 @@ import {
 import { BURN } from "../../../policy/fleet/actions.ts";
 import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import { describeComparison, disagreesWithEphemeris } from "../../../policy/fleet/ephemeris.ts";
+import { hasPasses } from "../../../policy/fleet/schedule.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
@@ -169,7 +170,7 @@ function allowanceCautions(
 }
 
 function burnCautions(
-  { vehicle, fleet, now }: IncidentContext,
+  { vehicle, incident, fleet, now }: IncidentContext,
   { risk }: CdmAssessment,
   option: ScreenedOption | undefined,
 ): Caution[] {
@@ -184,16 +185,19 @@ function burnCautions(
     rescreen.status === "screened"
       ? rescreen.approaches.filter(({ pc }) => pc > targetPc).sort((a, b) => b.pc - a.pc)
       : [];
+  const bookBy = approachOf(incident)?.planning?.bookBy;
+  const booking =
+    bookBy === undefined ? "" : `, unless a contact is booked that begins by ${formatUtc(bookBy, now)}`;
   const left = knockOns.filter((one) => one.outcome.pc >= red).length;
   return [
-    !reachesTarget && `No burn reaches ${short}. This is the best there is`,
+    !reachesTarget && `No burn reaches ${short}. This is the best there is${booking}`,
     outcome.missM < risk.missM &&
       outcome.pc < risk.pc &&
       "The miss shrinks, but moves to where the other object is less likely to be",
     met &&
       `After the burn, ${met.name} passes at ${formatDistance(met.missM)} on ${formatUtc(met.tca)}, assumed Pc ${formatProbability(met.pc)}`,
     left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
-    vehicle.stations.length > 0 &&
+    hasPasses(vehicle) &&
       now < option.burns[0].startAt &&
       `The burn is time-tagged. Onboard inhibit: ${vehicle.propulsion?.inhibit ?? "none"}`,
   ];

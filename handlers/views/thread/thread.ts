@@ -8,6 +8,7 @@ import { footnote, type Message, messageOf, richText, type TextPart } from "../t
 import { ADVICE_REPLIES } from "./advice-replies.ts";
 import { COMMAND_REPLIES } from "./command-replies.ts";
 import { CONJUNCTION_REPLIES } from "./conjunction-replies.ts";
+import { CONTACT_REPLIES } from "./contact-replies.ts";
 import { DECISION_REPLIES } from "./decision-replies.ts";
 import { INCIDENT_REPLIES } from "./incident-replies.ts";
 import type { ReplyTable, ThreadReply, Transition } from "./reply.ts";
@@ -18,6 +19,7 @@ const REPLIES: ReplyTable = {
   ...CONJUNCTION_REPLIES,
   ...DECISION_REPLIES,
   ...COMMAND_REPLIES,
+  ...CONTACT_REPLIES,
   ...ADVICE_REPLIES,
 };
 

@@ -20,6 +20,7 @@ import {
 import { sky } from "../../../policy/fleet/fleet.ts";
 import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
+import { bookedPasses } from "../../../policy/schedule/bookings.ts";
 import { readFleet } from "../../fleet/read.ts";
 import { hbrOption, readCdmFile, time } from "../arguments.ts";
 import { openCatalog } from "./catalog.ts";
@@ -148,7 +149,9 @@ async function fleetSetting(
   const own = await loadEphemeris(ephemeris ?? vehicle.ephemerisFile, fleet, now);
   const orbit = { ephemeris: own.ephemeris, fallback: { at: tca, state: cdm.objects[index].body } };
   const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
-  const passes = stations.length > 0 ? predictVehiclePasses(stations, orbit, span) : undefined;
+  const passes =
+    bookedPasses(vehicle, now) ??
+    (stations.length > 0 ? predictVehiclePasses(stations, orbit, span) : undefined);
   const sunlit =
     own.ephemeris && vehicle.propulsion?.sunlitOnly ? findVehicleSunlight(orbit, span) : undefined;
   return {

@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { parseCcsdsTime } from "../../physics/formats/ccsds-time.ts";
+import { fieldOf, readTable } from "../../physics/formats/csv-table.ts";
+import { parseJson } from "../../physics/formats/json.ts";
+import { quoted } from "../../physics/formats/text.ts";
+import type { Instant } from "../../physics/time.ts";
+import { line, readTime, TIME_EXAMPLE } from "../fleet/fields.ts";
+import type { Contact } from "../fleet/schedule.ts";
+import { idPrefix, type Vehicle } from "../fleet/vehicle.ts";
+
+// A list of booked contacts, as a spreadsheet or a ground network exports it.
+
+export const MAX_CONTACTS = 2000;
+
+const NEEDED = ["station", "from", "to"];
+const FIELDS = [...NEEDED, "status", "vehicle"];
+
+const BOOKED = /^(booked|confirmed|scheduled|reserved|accepted|approved|active|completed?|done)$/i;
+const NOT_BOOKED =
+  /^(cancell?ed|declined|rejected|failed|missed|deleted|requested|pending|tentative|available)$/i;
+
+/** One row's cells by field, and where it stands. */
+interface Row {
+  cells: Map<string, string>;
+  where: string;
+}
+
+function csvRows(source: string, text: string): Row[] {
+  const { rows, headingUnits } = readTable(source, text, FIELDS, NEEDED);
+  for (const field of ["from", "to"]) {
+    const zone = headingUnits.get(field);
+    if (zone && !/^(UTC|GMT|Z)$/i.test(zone))
+      throw new Error(
+        `${source}: ${field}: its heading says ${quoted(zone)}. Give times in UTC or with an offset`,
+      );
+  }
+  return rows;
+}
+
+const entries = z.array(z.record(z.string(), z.unknown()));
+const jsonList = z.union([entries, z.object({ contacts: entries }).transform(({ contacts }) => contacts)]);
+
+function parseJsonList(source: string, text: string): z.infer<typeof entries> {
+  try {
+    return jsonList.parse(parseJson(text));
+  } catch {
+    throw new Error(`${source}: expected JSON such as [{"station": "…", "from": "…", "to": "…"}]`);
+  }
+}
+
+const jsonRows = (source: string, text: string): Row[] =>
+  parseJsonList(source, text).map((entry, index) => {
+    const where = `${source}: contact ${index + 1}`;
+    const cells = new Map<string, string>();
+    for (const [key, value] of Object.entries(entry)) {
+      const field = fieldOf(key, FIELDS);
+      if (!field || value === null) continue;
+      if (cells.has(field)) throw new Error(`${where}: two keys stand for ${field}`);
+      if (typeof value === "object") throw new Error(`${where}: ${field}: expected text`);
+      cells.set(field, String(value).trim());
+    }
+    return { cells, where };
+  });
+
+function readTimeOf({ cells, where }: Row, field: string): Instant {
+  const cell = cells.get(field);
+  if (!cell) throw new Error(`${where}: ${field}: is missing`);
+  // A date alone would be read as midnight, which is no contact's time.
+  const time = parseCcsdsTime(cell) ?? (cell.includes(":") ? readTime(cell, "utc")?.toMillis() : undefined);
+  if (time === undefined) throw new Error(`${where}: ${field}: ${TIME_EXAMPLE}, not ${quoted(cell)}`);
+  return time;
+}
+
+function readContact(row: Row): Contact {
+  const station = line.safeParse(row.cells.get("station")).data;
+  if (!station) throw new Error(`${row.where}: station: expected a name of up to 200 characters`);
+  const [from, to] = [readTimeOf(row, "from"), readTimeOf(row, "to")];
+  if (to <= from) throw new Error(`${row.where}: to: must be later than \`from\``);
+  return { station, from, to };
+}
+
+/** A network's export also lists what was cancelled or only asked for, and those carry no commands. */
+function isBooked({ cells, where }: Row): boolean {
+  const status = cells.get("status");
+  if (!status || BOOKED.test(status)) return true;
+  if (NOT_BOOKED.test(status)) return false;
+  throw new Error(`${where}: status: expected booked, cancelled or requested, not ${quoted(status)}`);
+}
+
+function isFor({ cells }: Row, { name, catalogId }: Pick<Vehicle, "name" | "catalogId">): boolean {
+  const named = cells.get("vehicle");
+  return (
+    !named || Number(named) === catalogId || idPrefix(named).toLowerCase() === idPrefix(name).toLowerCase()
+  );
+}
+
+/** A vehicle's booked contacts in CSV or JSON, in order of time. An error names `source` and the line. */
+export function parseContacts(
+  source: string,
+  text: string,
+  vehicle: Pick<Vehicle, "name" | "catalogId">,
+): Contact[] {
+  const rows = /^\s*(\{|\[\s*[{\]])/.test(text) ? jsonRows(source, text) : csvRows(source, text);
+  const own = rows.filter((row) => isFor(row, vehicle));
+  if (rows.length > 0 && own.length === 0)
+    throw new Error(`${source}: no contact in it is for ${vehicle.name}`);
+  const booked = own.filter(isBooked);
+  if (booked.length > MAX_CONTACTS)
+    throw new Error(`${source}: more than the limit of ${MAX_CONTACTS} contacts`);
+  return booked.map(readContact).sort((a, b) => a.from - b.from || a.to - b.to);
+}
