@@ -80,11 +80,15 @@ export const burnsPhrase = ([first, ...more]: EarlierBurn[]): string =>
 
 /**
  * Whether another burn is wanted before any new message comes. That is so if the approach's own burns are predicted
- * to leave it red, or to leave it over the target after a manoeuvre of several burns or one that was broken off.
+ * to leave it red, or to leave it over the target after a manoeuvre of several burns, whole or broken off.
  */
-export function fellShort({ fleet, incident }: IncidentContext, { flown }: ConjunctionEvent): boolean {
-  if (!flown?.predicted) return false;
+export function fellShort({ fleet, incident, now }: IncidentContext, { flown }: ConjunctionEvent): boolean {
+  if (!flown) return false;
+  const { sequence } = incident;
+  const brokenOff = !!sequence?.stopped && flown.burns.length < (sequence.proposal.option?.burns.length ?? 0);
+  // A top-up is sized from what flew, so none is offered while that is in doubt.
+  const mayTopUp = (brokenOff || flown.burns.length > 1) && uncertainBurns(sequence, now).length === 0;
+  if (!flown.predicted) return brokenOff && mayTopUp;
   const { pc } = flown.predicted;
-  const mayTopUp = flown.burns.length > 1 || !!incident.sequence?.stopped;
   return pc >= fleet.risk.red || (mayTopUp && pc > fleet.risk.targetPc);
 }

@@ -1,0 +1,80 @@
+import { expect, it } from "vitest";
+import { burnEnd } from "../../physics/avoidance/burn.ts";
+import { MINUTE } from "../../physics/time.ts";
+import { BURN } from "../../policy/fleet/actions.ts";
+import { kestrel } from "../physics/avoidance/burn-cases.ts";
+import { secondOpinion } from "../physics/probability/second-opinion.ts";
+import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
+
+const room = controlRoom();
+const TCA = T(600);
+const MUNICH = { name: "Munich", latitudeDeg: 48, longitudeDeg: 11, altitudeM: 0, minElevationDeg: 5 };
+const SVALBARD = { ...MUNICH, name: "Svalbard", latitudeDeg: 78, longitudeDeg: 15 };
+
+async function offer(changes = {}, propulsion = {}, truth = undefined) {
+  await room.begin({
+    truth,
+    edit(fleet, vehicle) {
+      fleet.sky.catalogs = [];
+      Object.assign(vehicle, { heater: undefined, ...changes });
+      Object.assign(vehicle.propulsion, {
+        thrustN: 0.001,
+        minImpulseNs: 0,
+        maxBurnMin: 20,
+        restMin: 30,
+        sunlitOnly: true,
+        ...propulsion,
+      });
+      Object.assign(vehicle.avoidance, { plannedLeadMin: undefined, returnToSlot: true });
+      Object.assign(vehicle.actions[BURN], { standing: undefined }).steps.preheat = undefined;
+    },
+  });
+  return room.warn({ tca: TCA });
+}
+
+const eventsOf = async (id, type) =>
+  (await room.sandbox.services.logs.eventsOf(id)).filter((event) => event.type === type);
+const offered = async (id) => (await eventsOf(id, "Judged")).at(-1).proposal.option;
+const minuteOf = (at) => (at - T(0)) / MINUTE;
+
+it.each([
+  ["on a constant link", {}, {}],
+  ["over passes, with room for two", { stations: [SVALBARD, MUNICH] }, { maxLoaded: 2, thrustN: 0.0007 }],
+])("flies an electric vehicle's burns on one approval %s", async (_, changes, propulsion) => {
+  const id = await offer(changes, propulsion);
+  const { burns } = await offered(id);
+  expect(burns.length).toBeGreaterThan(2);
+  expect(words(room.card())).toMatch(
+    /in \d burns.*In reserve if it fails to start.*Stopping the drift takes/,
+  );
+
+  await room.tap("approve");
+
+  await room.at(minuteOf(TCA) - 1);
+  expect(room.sent()).toEqual(burns.map((_, index) => `burn_${index + 1}`));
+  const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn);
+  expect(flown.map(({ startAt }) => startAt)).toEqual(burns.map(({ startAt }) => startAt));
+  expect(secondOpinion(kestrel({ tca: TCA }), flown).pc2d).toBeLessThan(3.2e-6);
+});
+
+it("plans again from what flew when the second burn does not fire", async () => {
+  const id = await offer({}, {}, { failing: ["burn_2"] });
+  const { burns } = await offered(id);
+  await room.tap("approve");
+  await room.at(minuteOf(burnEnd(burns[0])) + 5);
+  expect(words(room.card())).toMatch(/1 of \d burns done.*stopping now leaves miss/);
+  expect(words(room.card())).not.toContain("not checked against");
+  await room.at(minuteOf(burnEnd(burns[1])) + 10);
+  expect(buttonsOf(room.card())).toContain("approve");
+  const topUp = (await offered(id)).burns;
+  expect(topUp[0].startAt).toBeGreaterThan(burnEnd(burns[1]));
+  expect(secondOpinion(kestrel({ tca: TCA }), [burns[0], ...topUp]).missM).toBeGreaterThan(1200);
+  expect(room.said()).not.toContain("cannot act");
+
+  room.sandbox.scenario.departures.failing.length = 0;
+  await room.tap("approve");
+  await room.at(minuteOf(TCA) - 1);
+  const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn.startAt);
+  expect(flown).toEqual([burns[0], ...topUp].map(({ startAt }) => startAt));
+  expect(room.said()).toMatch(/predicted\): miss 1\.2 km/);
+});
