@@ -98,7 +98,7 @@ async function observe(services: Needs, vehicle: string, incidentId: string): Pr
   const frame = await telemetryFor(services, vehicle)
     ?.latest(vehicle, fields)
     .catch((err) => void services.log.warn({ err }, "no telemetry"));
-  if (frame) await submitToIncident(services, { type: "observed", incidentId, frame });
+  if (frame) await submitToIncident(services, { type: "applyTelemetry", incidentId, frame });
 }
 
 /** The commands that no ground system should have heard of: those that wait, and the undos that are not needed yet. */

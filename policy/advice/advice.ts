@@ -103,7 +103,7 @@ export type ModelResult = ModelUsage &
   (
     | {
         type: "Investigated";
-        basis: string;
+        inputsKey: string;
         assessment: ModelText;
         suggestion?: ModelSuggestion;
         draft?: NonconformanceDraft;
@@ -112,7 +112,7 @@ export type ModelResult = ModelUsage &
         /** The card moved on while it worked. */
         outdated?: boolean;
       }
-    | { type: "Briefed"; basis: string; brief: ModelText; computed?: string; outdated?: boolean }
+    | { type: "Briefed"; inputsKey: string; brief: ModelText; computed?: string; outdated?: boolean }
     | { type: "OperatorMessageDrafted"; message: ModelText }
     | { type: "QuestionAnswered"; questionId: string; answer: ModelText; computed: string }
     | { type: "DossierCompiled"; claims: WebClaim[]; dropped: number; outage?: ModelFailure }
@@ -124,7 +124,7 @@ export type AdviceEvent = ModelResult | { type: "QuestionAsked"; question: Quest
 export interface Advice {
   investigations: number;
   /** The latest investigation, and what of it may be shown. */
-  review?: { basis: string; assessment?: string; facts?: Fact[]; suggestion?: ModelSuggestion };
+  review?: { inputsKey: string; assessment?: string; facts?: Fact[]; suggestion?: ModelSuggestion };
   briefedOn?: string;
   /** The thread has its one computed brief. */
   computedBrief?: boolean;
@@ -138,43 +138,46 @@ export interface Advice {
 
 /** The part of an incident that a model's work can change. */
 interface Advised {
-  counsel?: Advice;
+  advice?: Advice;
   nonconformance?: { draft: NonconformanceDraft };
 }
 
 const KEPT_QUESTION_IDS = 100;
 
-export const adviceOf = ({ counsel }: Advised): Advice =>
-  counsel ?? { investigations: 0, unanswered: [], askedIds: [] };
+export const adviceOf = ({ advice }: Advised): Advice =>
+  advice ?? { investigations: 0, unanswered: [], askedIds: [] };
 
 /** The verified claim, if any, that gives rule S2's advice where the message alone would not. */
 export const webSaysItMoves = (incident: Advised): WebClaim | undefined =>
-  incident.counsel?.claims?.find(({ says }) => says === "can_manoeuvre");
+  incident.advice?.claims?.find(({ says }) => says === "can_manoeuvre");
 
-function changes(counsel: Advice, event: AdviceEvent): Partial<Advice> | undefined {
+function changes(advice: Advice, event: AdviceEvent): Partial<Advice> | undefined {
   switch (event.type) {
     case "Investigated": {
-      const { basis, assessment, suggestion, outdated } = event;
+      const { inputsKey, assessment, suggestion, outdated } = event;
       const shown = assessment.status === "checked" && !outdated;
       return {
-        investigations: counsel.investigations + 1,
-        review: { basis, ...(shown && { assessment: assessment.text, facts: assessment.facts, suggestion }) },
+        investigations: advice.investigations + 1,
+        review: {
+          inputsKey,
+          ...(shown && { assessment: assessment.text, facts: assessment.facts, suggestion }),
+        },
       };
     }
     case "Briefed":
       return {
-        briefedOn: event.basis,
-        computedBrief: counsel.computedBrief || (event.computed !== undefined && !event.outdated),
+        briefedOn: event.inputsKey,
+        computedBrief: advice.computedBrief || (event.computed !== undefined && !event.outdated),
       };
     case "OperatorMessageDrafted":
       return { messageDrafted: true };
     case "QuestionAsked":
       return {
-        unanswered: [...counsel.unanswered, event.question],
-        askedIds: [...counsel.askedIds, event.question.id].slice(-KEPT_QUESTION_IDS),
+        unanswered: [...advice.unanswered, event.question],
+        askedIds: [...advice.askedIds, event.question.id].slice(-KEPT_QUESTION_IDS),
       };
     case "QuestionAnswered":
-      return { unanswered: counsel.unanswered.filter(({ id }) => id !== event.questionId) };
+      return { unanswered: advice.unanswered.filter(({ id }) => id !== event.questionId) };
     case "DossierCompiled":
       return { claims: event.claims };
     case "SunRead":
@@ -188,7 +191,7 @@ export function evolveAdvice(incident: Advised, event: AdviceEvent): Advised {
   const changed = changes(before, event);
   const draft = event.type === "Investigated" ? event.draft : undefined;
   return {
-    ...(changed && { counsel: { ...before, ...changed } }),
+    ...(changed && { advice: { ...before, ...changed } }),
     ...(draft && { nonconformance: { draft } }),
   };
 }

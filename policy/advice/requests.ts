@@ -14,7 +14,7 @@ const MOST_INVESTIGATIONS = 12;
 const MOST_UNANSWERED = 5;
 
 /** What an investigation or a brief is about. A new proposal or an edited fleet calls for another. */
-export const reviewBasis = ({ incident, fleet }: IncidentContext): string =>
+export const reviewKey = ({ incident, fleet }: IncidentContext): string =>
   `${incident.offer?.number}@${fleet.version}`;
 
 const standsComputed = ({ incident }: IncidentContext): boolean =>
@@ -30,7 +30,7 @@ export function wantsInvestigation(context: IncidentContext): boolean {
     !!inPlay &&
     standsComputed(context) &&
     investigations < MOST_INVESTIGATIONS &&
-    review?.basis !== reviewBasis(context)
+    review?.inputsKey !== reviewKey(context)
   );
 }
 
@@ -45,9 +45,9 @@ function personMustAct({ incident }: IncidentContext): boolean {
 /** A model writes a brief after each investigation. Without one there is a single computed brief. */
 export function wantsBrief(context: IncidentContext, withModel: boolean): boolean {
   const { review, briefedOn, computedBrief } = adviceOf(context.incident);
-  const basis = reviewBasis(context);
-  const ready = withModel ? review?.basis === basis : !computedBrief;
-  return ready && briefedOn !== basis && standsComputed(context) && personMustAct(context);
+  const inputsKey = reviewKey(context);
+  const ready = withModel ? review?.inputsKey === inputsKey : !computedBrief;
+  return ready && briefedOn !== inputsKey && standsComputed(context) && personMustAct(context);
 }
 
 /** Rule S2's advice applies, whether on the message's word or on a verified claim from the web. */
@@ -76,18 +76,20 @@ export function judgeSuggestion(context: IncidentContext, proposal: Proposal): M
 }
 
 /** A job may run twice, and the card may move on while a model works. What it cost is recorded either way. */
-export function recordAdvice(context: IncidentContext, { finished }: InputOf<"counsel">): InputResult {
+export function recordAdvice(context: IncidentContext, { finished }: InputOf<"recordAdvice">): InputResult {
   const { review, briefedOn, unanswered } = adviceOf(context.incident);
   switch (finished.type) {
     case "Investigated": {
-      if (review?.basis === finished.basis) return [];
-      const outdated = finished.basis !== reviewBasis(context) || !standsComputed(context);
+      if (review?.inputsKey === finished.inputsKey) return [];
+      const outdated = finished.inputsKey !== reviewKey(context) || !standsComputed(context);
       const draft = outdated || context.incident.nonconformance ? undefined : finished.draft;
       return [{ ...finished, outdated, draft }];
     }
     case "Briefed":
-      if (briefedOn === finished.basis) return [];
-      return [{ ...finished, outdated: finished.basis !== reviewBasis(context) || !personMustAct(context) }];
+      if (briefedOn === finished.inputsKey) return [];
+      return [
+        { ...finished, outdated: finished.inputsKey !== reviewKey(context) || !personMustAct(context) },
+      ];
     case "QuestionAnswered":
       return unanswered.some(({ id }) => id === finished.questionId) ? [finished] : [];
     default:
@@ -123,7 +125,7 @@ export function adoptSuggestion(context: IncidentContext, { by, request }: Input
     ? approachOf(incident)?.planning?.proposals.some(
         ({ option }) => JSON.stringify(option) === JSON.stringify(proposal.option),
       )
-    : review?.basis === reviewBasis(context);
+    : review?.inputsKey === reviewKey(context);
   if (!current) return stale;
   const verdict = judgeInContext(context, proposal);
   return verdict.tier === "refused" ? refuseByPolicy(verdict) : [makeOffer(context, proposal, by)];

@@ -58,8 +58,8 @@ const HANDLERS: Required<Pick<InputHandlers, CommonInput["type"]>> = {
   escalateFailedPage,
   intend: recordIntent,
   applyDelivery,
-  observed: applyTelemetry,
-  counsel: recordAdvice,
+  applyTelemetry,
+  recordAdvice,
   recordQuestion,
   adopt: adoptSuggestion,
 };

@@ -49,7 +49,7 @@ export interface Lifecycle {
   /** What its kind said after the last event. Read it with `awaitsPlanning`. */
   planningDue?: boolean;
   nonconformance?: { draft: NonconformanceDraft; acceptedBy?: string };
-  counsel?: Advice;
+  advice?: Advice;
   /** It has a card. */
   announced: boolean;
   offer?: Offer;

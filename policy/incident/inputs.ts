@@ -33,11 +33,11 @@ type Request =
 /** What a job brings back. */
 type Report =
   | { type: "escalateFailedPage"; of: number; via: "Slack" | "the pager"; missed: string[] }
-  | { type: "counsel"; finished: ModelResult }
+  | { type: "recordAdvice"; finished: ModelResult }
   | { type: "recordQuestion"; question: Question }
   | { type: "intend"; commandId: string }
   | ({ type: "applyDelivery"; commandId: string } & Delivery)
-  | { type: "observed"; frame: TelemetrySample };
+  | { type: "applyTelemetry"; frame: TelemetrySample };
 
 /** What an incident of any kind takes. */
 export type CommonInput = (Request | Report) & { incidentId: string };

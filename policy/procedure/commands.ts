@@ -100,7 +100,7 @@ function readEvidence(
 }
 
 /** A step completes on telemetry generated after its command arrived, never because time passed. */
-export function applyTelemetry(context: IncidentContext, { frame }: InputOf<"observed">): InputResult {
+export function applyTelemetry(context: IncidentContext, { frame }: InputOf<"applyTelemetry">): InputResult {
   const sequence = liveSequence(context.incident);
   if (!sequence) return [];
   const events = activeCommands(sequence).flatMap((command) =>

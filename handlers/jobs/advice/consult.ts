@@ -15,7 +15,7 @@ import {
 } from "../../../policy/advice/advice.ts";
 import {
   needsCoordination,
-  reviewBasis,
+  reviewKey,
   wantsBrief,
   wantsInvestigation,
 } from "../../../policy/advice/requests.ts";
@@ -74,7 +74,13 @@ const prepareInvestigation: Task = (services, context) => {
     const conversation = new Conversation(agent);
     const { asked: _asked, ...found } = await investigate(conversation, buildToolContext(services, context));
     const assessment = await bringUpToDate(services, context, found.assessment);
-    return { type: "Investigated", basis: reviewBasis(context), ...found, assessment, ...conversation.spent };
+    return {
+      type: "Investigated",
+      inputsKey: reviewKey(context),
+      ...found,
+      assessment,
+      ...conversation.spent,
+    };
   };
 };
 
@@ -90,7 +96,7 @@ const prepareBrief: Task = (services, context) => {
     const computed = standsIn ? computedBrief(context) : undefined;
     return {
       type: "Briefed",
-      basis: reviewBasis(context),
+      inputsKey: reviewKey(context),
       brief: await bringUpToDate(services, context, brief),
       computed,
       ...(conversation?.spent ?? NOTHING_SPENT),
@@ -190,7 +196,7 @@ type TaskKind = keyof typeof TASKS;
 const KINDS = Object.keys(TASKS) as TaskKind[];
 
 const dueAt = (kind: TaskKind, { incident, now }: IncidentContext): Instant =>
-  (kind === "sun" ? incident.counsel?.sun?.recheckAt : undefined) ?? now;
+  (kind === "sun" ? incident.advice?.sun?.recheckAt : undefined) ?? now;
 
 /** The model's jobs for a context. A person who has asked something goes first. */
 export const consultationJobs = (services: AdviceServices, context: IncidentContext): Job[] =>
@@ -205,7 +211,7 @@ const jobFor =
     const begin = context && TASKS[kind](services, context);
     if (!context || !begin) return undefined;
     if (context.now < dueAt(kind, context)) return dueAt(kind, context);
-    await submitToIncident(services, { type: "counsel", incidentId, finished: await begin() });
+    await submitToIncident(services, { type: "recordAdvice", incidentId, finished: await begin() });
     return undefined;
   };
 

@@ -98,7 +98,7 @@ function suggesting(
   const { facts } = event.assessment;
   if (standing === "agrees") return facts ? [paragraph("The model recommends what is on the card.")] : [];
   const quoted = note && !facts?.some(({ value }) => value.includes(note));
-  const request = after.counsel?.investigations;
+  const request = after.advice?.investigations;
   const tail =
     standing === "advice"
       ? "The card stands."

@@ -42,9 +42,12 @@ const plainNames: Upgrade = {
   event(event) {
     event.type = EVENT_NAMES[event.type] ?? event.type;
     renameField(event, "situation", "ruleInputs");
+    renameField(event, "basis", "inputsKey");
     renameField(event.escalation, "rung", "stage");
   },
   incident(incident) {
+    renameField(incident, "counsel", "advice");
+    renameField(incident.advice?.review, "basis", "inputsKey");
     renameField(incident.escalation, "rung", "stage");
   },
   ledger: (ledger) => renameField(ledger, "outlook", "outageForecast"),

@@ -166,7 +166,7 @@ export class Timeline {
   }
 
   see(values: Record<string, number>, generatedAt = this.now): this {
-    this.tell({ type: "observed", frame: { generatedAt, values } });
+    this.tell({ type: "applyTelemetry", frame: { generatedAt, values } });
     return this;
   }
 
