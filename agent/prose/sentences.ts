@@ -9,20 +9,21 @@ const anyOf = (words: string): string => `(?:${words.trim().split(/\s+/).join("|
 /** "One" is not here, since it is also a pronoun. Nor are "first" and "second". */
 const NUMBER = anyOf(`zero nil nought naught two three four five six seven eight nine ten eleven twelve
   thirteen fifteen twenty thirty fou?rty fifty (?:four|six|seven|eigh|nine)(?:teen|ty) hundred thousand
-  (?:m|b|tr)illion dozen third fifth eighth ninth twelfth (?:twen|thir|for|fif|six|seven|eigh|nine)tieth`);
+  (?:m|b|tr)illion dozen third(?!-party) fifth eighth ninth twelfth (?:twen|thir|for|fif|six|seven|eigh|nine)tieth`);
 const RATIO = anyOf(`half halfway halv(?:e|es|ed|ing) quarters? twice thrice doubl(?:e|es|ed|ing)(?!-check)
   (?:tripl|trebl|quadrupl)(?:e|es|ed|ing) fortnights?`);
 /** These never stand without a figure. */
 const UNIT = anyOf(`k?met(?:re|er)s? (?:kilo|centi|milli)met(?:re|er)s? miles? yards? feet percent
-  km cm mm mins? hrs? secs? psia? rpm`);
-/** These are a figure after "a" or "one": "an hour", "one more orbit". */
-const PERIOD = anyOf("minute hour day week month year orbit");
+  hour minute km cm mm mins? hrs? secs? psia? rpm`);
+/** "A" and "one" make a figure of a period: "a good week", "one more orbit", but not "a lower orbit". */
+const SINGLE = anyOf("an? one another single");
+const PERIOD = anyOf("day week month year");
 const COUNTED = anyOf("more full whole single entire extra further");
 const BEFORE_A_FIGURE = anyOf(
   "at by until till before after past around about is of to than under over point",
 );
 const MONTH = anyOf("January February March April June July August September October November December");
-const CLOCK = anyOf(`noon midday midnight o'?clock tonight tomorrow yesterday utc gmt zulu pm
+const CLOCK = anyOf(`noon midday midnight o'?clock today tonight tomorrow yesterday utc gmt zulu pm
   (?:mon|tues|wednes|thurs|fri|satur|sun)days?`);
 const DAYTIME = anyOf("morning afternoon evening dawn dusk daybreak breakfast lunch lunchtime weekend");
 
@@ -36,14 +37,16 @@ const FORMS: [TextFlaw["kind"], RegExp][] = [
   ["figure", words(`${RATIO}|${UNIT}|per cent|a couple|orders? of magnitude`)],
   [
     "figure",
-    words(`(?:an?|one|another|single)(?:[ -]${COUNTED})*[ -]${PERIOD}(?![ -](?:change|rais|determ))`),
+    words(
+      `${SINGLE}(?:[ -]${COUNTED})*[ -]orbit(?![ -](?:change|rais|determ))|${SINGLE}(?:[ -]\\w+)?[ -]${PERIOD}`,
+    ),
   ],
   ["figure", words(`${BEFORE_A_FIGURE} one(?! (?:of|that|which|another)\\b)`)],
   ["figure", words("one[ -](?:in|seconds?|degree|watt|volt|amp|ohm|newton|gram|kilogram|sigma)")],
   // Roman numerals, and letters that pass for digits: "IV", "lOO".
-  ["figure", words("[IVXLOl]{2,}", "")],
+  ["figure", words("(?!I?ll\\b)[IVXLOl]{2,}", "")],
   // A letter alone is a unit's symbol, or a word spelled out letter by letter.
-  ["figure", /(?<![\w'-])[b-hj-z](?![\w-])/i],
+  ["figure", /(?<![\w'-])[b-hj-z](?![\w-]| band| axis)/i],
   ["figure", words(`${CLOCK}|(?:until|till|by|before|after) (?:the |this )?${DAYTIME}`)],
   ["figure", words(`${MONTH}|(?<=\\w )May`, "")],
   ["quote", /"[^" ]+ [^" ]+ [^"]+"|(?<!\w)'[^' ]+ [^' ]+ [^']+'(?!\w)/],

@@ -24,6 +24,8 @@ export const FORBIDDEN = {
     "Burn fifty.",
     "You have fortyfive left.",
     "You have an hour.",
+    "You have a good hour.",
+    "You have a whole week.",
     "You have one more orbit.",
     "The odds are one in a million.",
     "The risk is tenfold.",
@@ -52,6 +54,8 @@ export const FORBIDDEN = {
     "Decide by a quarter past four.",
     "Decide by one.",
     "Decide by noon.",
+    "Decide within the hour.",
+    "Nothing is due today.",
     "It can wait until tomorrow.",
     "It can wait until morning.",
     "Decide by Friday.",
@@ -89,6 +93,7 @@ export const FORBIDDEN = {
 /** What a capable model writes when it is told to leave the figures to code. */
 export const SOUND = [
   "I prefer the planned burn.",
+  "I'll be brief: it'll reach a lower orbit, and we've no third-party data for the X band.",
   "The heater is slower than drawn, so the decision comes earlier than the spec sheet suggests.",
   "The later one costs more delta-v, and it's the only one that the note allows.",
   "A second approver is needed before anything is sent.",
