@@ -8,6 +8,7 @@ import type { IncidentContext } from "../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../policy/incident/incident.ts";
 import { judgeInContext } from "../../policy/incident/offers.ts";
 import { spentMps } from "../../policy/incident/rule-inputs.ts";
+import { isInFlight, openVisit } from "../../policy/procedure/sequence.ts";
 import { actionFact, type FactContext, keepPresent, vehicleFact } from "./fact.ts";
 
 const optionId = ({ option }: Proposal): string => (option ? `option_${option.kind}` : "proposal");
@@ -42,11 +43,11 @@ export function describeVerdict({ tier, checks }: Verdict): string {
 export function describeSilence({ incident, manualLink, locks = [] }: IncidentContext): string | undefined {
   const sequence = liveSequence(incident);
   if (!sequence) return incident.closedAt === undefined ? "nothing is sent" : undefined;
-  if (manualLink) return "nothing is sent, since a person sends each command";
-  if (sequence.stopped) return "nothing more is sent but undos";
-  return locks.length > 0 || incident.locked
-    ? "nothing is sent while commanding is locked"
-    : "the authorised commands go ahead";
+  if (openVisit(sequence)?.asked) return "the procedure stops";
+  const isHeld = manualLink || sequence.restored || locks.length > 0 || incident.locked;
+  if (!isHeld && !sequence.stopped) return "the authorised commands go ahead";
+  const onBoard = sequence.commands.some(isInFlight) ? ", and what is already on board may still run" : "";
+  return `Gonogo sends ${isHeld ? "no further step" : "only undos"}${onBoard}`;
 }
 
 /** Where the decision stands: its tier, its deadline, what silence does, and what has been sent. */

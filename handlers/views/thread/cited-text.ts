@@ -3,7 +3,7 @@ import { type CitedText, type Fact, formatFact } from "../../../policy/advice/ad
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence } from "../../../policy/incident/incident.ts";
-import { abortBy, canStop } from "../../../policy/procedure/sequence.ts";
+import { abortBy, canStop, openVisit } from "../../../policy/procedure/sequence.ts";
 import { describeStatus } from "../card/status.ts";
 import { capitalise, type TextPart } from "../text.ts";
 
@@ -14,10 +14,12 @@ export function writeStatusLine(context: IncidentContext): string {
   const { headline, decideBy } = describeStatus(context);
   const sequence = liveSequence(context.incident);
   const lastAbort = sequence && canStop(sequence) ? abortBy(sequence) : undefined;
+  const visit = openVisit(sequence);
   const silence = describeSilence(context);
   return [
     `${capitalise(headline)}.`,
     decideBy && `Decide by ${formatUtc(decideBy, context.now)}.`,
+    visit?.asked && `Answer by ${formatUtc(visit.until, context.now)}.`,
     lastAbort && `It can be aborted until ${formatUtc(lastAbort, context.now)}.`,
     silence && `If nobody answers, ${silence}.`,
   ]
