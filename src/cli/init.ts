@@ -21,12 +21,17 @@ export function initCommand(): Command {
   return new Command("init")
     .description("write a fleet folder to edit")
     .argument("<DIR>", "a new folder, or one with only hidden files and Markdown, such as a new repository")
-    .addOption(new Option("--propulsion <KIND>", "how the first vehicle moves; by default chemical").choices(Object.keys(STARTS)))
+    .addOption(
+      new Option("--propulsion <KIND>", "how the first vehicle moves; by default chemical").choices(
+        Object.keys(STARTS),
+      ),
+    )
     .action(async (dir: string, { propulsion }: { propulsion?: Start }) => {
       const start = propulsion ?? "chemical";
       await writeStarterFleet(dir, start);
       console.log(`Wrote ${dir}, with a vehicle that moves by ${STARTS[start]}.`);
-      if (!propulsion) console.log("For another kind, run this again on a new folder with --propulsion electric or drag.");
+      if (!propulsion)
+        console.log("For another kind, run this again on a new folder with --propulsion electric or drag.");
       console.log(`Put your channel, people and vehicles in it, then run: gonogo doctor --fleet ${dir}`);
     });
 }
