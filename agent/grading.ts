@@ -12,7 +12,8 @@ const tier = z.enum(["auto", "gated", "refused", "none"]);
 
 /** What an arm made of a case. A model that proposed nothing has no action and no tier. */
 export const response = z.object({
-  action: action.optional(),
+  /** A built-in action, or a runbook. */
+  action: z.string().optional(),
   option: z.string().nullish(),
   tier: tier.optional(),
   records: z.array(z.string()),

@@ -4,6 +4,7 @@ import { FAULT_NAMES } from "../policy/anomaly/detectors/run-detectors.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import { findRunbookForAlert, plainSpelling, subjectOf } from "../policy/runbooks/runbook.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
 import type { Services } from "./ports/services.ts";
 import { type DecisionServices, submit } from "./submit.ts";
@@ -24,13 +25,11 @@ export const alertSchema = z.object({
   at: instant.nullish(),
 });
 
-const normaliseName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-
 /** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. An old name still counts. */
 function findVehicle({ vehicles }: Fleet, given: string): Vehicle | undefined {
   const alike = vehicles.filter(
     ({ name, names = [name], catalogId }) =>
-      names.some((one) => normaliseName(one) === normaliseName(given)) || catalogId === Number(given),
+      names.some((one) => plainSpelling(one) === plainSpelling(given)) || catalogId === Number(given),
   );
   return alike.length === 1 ? alike[0] : alike.find(({ name }) => name.toLowerCase() === given.toLowerCase());
 }
@@ -38,7 +37,7 @@ function findVehicle({ vehicles }: Fleet, given: string): Vehicle | undefined {
 /** The log that takes a vehicle's alerts, whether or not it is in the fleet. */
 export function logOfAlerts({ fleet }: Pick<Services, "fleet">, name: string): string {
   const vehicle = findVehicle(fleet, name);
-  return vehicle ? logIdOf(vehicle) : `unknown:${normaliseName(name)}`;
+  return vehicle ? logIdOf(vehicle) : `unknown:${plainSpelling(name)}`;
 }
 
 const receiptKey = (logId: string, alertId: string): string =>
@@ -68,12 +67,15 @@ export async function receiveAlert(
 
   const known = findVehicle(services.fleet, given.vehicle);
   const vehicle = known?.name ?? toStoreKey(given.vehicle);
-  const fault = FAULT_NAMES.find((name) => normaliseName(name) === normaliseName(given.fault ?? ""));
+  const fault = FAULT_NAMES.find((name) => plainSpelling(name) === plainSpelling(given.fault ?? ""));
+  const runbook = findRunbookForAlert(known, given.fault ?? summary);
   const { incidentId } = await submit(services, logId, {
     type: "receiveAlert",
     vehicle,
-    fault,
-    subject: fault ?? `alert:${toStoreKey(given.fault ?? summary).slice(0, 200)}`,
+    fault: runbook ? undefined : fault,
+    subject: runbook
+      ? subjectOf(runbook)
+      : (fault ?? `alert:${toStoreKey(given.fault ?? summary).slice(0, 200)}`),
     alert: { id, summary, severity: severity ?? undefined, at: at ?? services.now(), series },
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });

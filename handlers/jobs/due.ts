@@ -15,6 +15,7 @@ import {
   openVisit,
   type Sequence,
 } from "../../policy/procedure/sequence.ts";
+import { isRunbookSubject } from "../../policy/runbooks/runbook.ts";
 import { nextContact } from "../../policy/schedule/contacts.ts";
 import type { Services } from "../ports/services.ts";
 import { type Job, type JobKind, job } from "./job.ts";
@@ -68,7 +69,7 @@ export function observingAt(incident: Incident, now: Instant, lookAt: Instant = 
 /** An urgent incident's jobs go ahead of any backlog. */
 export const isUrgent = (incident: Incident): boolean =>
   governingAssessment(incident)?.level === "red" ||
-  !!faultOf(incident)?.finding?.urgent ||
+  !!(faultOf(incident)?.finding ?? faultOf(incident)?.runbook)?.urgent ||
   liveSequence(incident) !== undefined;
 
 function jobsFor(incident: Incident, now: Instant): Job[] {
@@ -89,11 +90,14 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
 export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
   const wake = events.length > 0 && wakeAt !== undefined ? [job("runTimers", state.id, wakeAt, true)] : [];
-  const isRebooked = events.some(({ type }) => type === "ContactsBooked");
-  const watch =
-    isRebooked || changed.some((one) => faultOf(one) && awaitsPlanning(one))
-      ? [job("runDetectors", state.id, now, true)]
-      : [];
+  const isNew = events.some(({ type }) => type === "Opened");
+  const watchers = changed
+    .filter(
+      (one) => one.kind === "anomaly" && (awaitsPlanning(one) || (isNew && isRunbookSubject(one.subject))),
+    )
+    .map(({ subject }) => (isRunbookSubject(subject) ? "reviewRunbooks" : "runDetectors"));
+  if (events.some(({ type }) => type === "ContactsBooked")) watchers.push("runDetectors");
+  const watch = [...new Set(watchers)].map((kind) => job(kind, state.id, now, true));
   // A card that asks for a go names the vehicle's other open incidents.
   const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
@@ -113,6 +117,10 @@ export function listRecurringJobs(services: Pick<Services, "now" | "fleet" | "te
       .filter((one) => services.telemetryOf(one)?.alarms)
       .map((one) => job("alarms", logIdOf(one), now)),
     job("warnOfRotaGaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
+    ...services.fleet.vehicles
+      .filter((one) => one.runbooks)
+      .map((one) => job("reviewRunbooks", logIdOf(one), now)),
+    job("checkRunbookTriggers", "fleet", now, true),
     job("heartbeat", "bot", now, true),
     job("feeds", "sky", now, true),
     job("checkEphemerides", "fleet", now),

@@ -41,6 +41,8 @@ const QUEUE_OF = {
   predict: "physics",
   runDetectors: "watch",
   checkFlightRules: "watch",
+  checkRunbookTriggers: "watch",
+  reviewRunbooks: "watch",
   postRuleCard: "slack",
   alarms: "watch",
   screen: "sky",

@@ -11,6 +11,7 @@ import { announceLocks } from "./locks.ts";
 import { takeAlarms } from "./monitoring/alarms.ts";
 import { watchVehicle } from "./monitoring/detectors.ts";
 import { checkFlightRules, postRuleCard } from "./monitoring/flight-rules.ts";
+import { checkRunbookTriggers, reviewRunbooks } from "./monitoring/runbooks.ts";
 import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.ts";
 import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
 import { planAvoidance, predictMiss } from "./planning/plan.ts";
@@ -48,6 +49,8 @@ const JOBS: Record<JobKind, JobHandler> = {
   predict: predictMiss,
   runDetectors: watchVehicle,
   checkFlightRules,
+  checkRunbookTriggers,
+  reviewRunbooks,
   postRuleCard,
   alarms: takeAlarms,
   screen: screenFleetForConjunctions,

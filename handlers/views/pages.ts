@@ -3,6 +3,7 @@ import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import { type Fleet, nameOf } from "../../policy/fleet/fleet.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
+import { openVisit } from "../../policy/procedure/sequence.ts";
 import type { StoredEvent } from "../ports/logs.ts";
 import type { PagerAlert } from "../ports/pager.ts";
 import { renderCard } from "./card/card.ts";
@@ -31,7 +32,10 @@ const wakes = ({ event }: Step): boolean =>
 function isAnswer({ event }: Step): boolean {
   if (["Approved", "Rejected", "Resolved"].includes(event.type)) return true;
   if (event.type === "Stopped") return event.cause === "aborted";
-  return (event.type === "CommandMoved" || event.type === "Closed") && event.by !== undefined;
+  return (
+    (event.type === "CommandMoved" || event.type === "StepAnswered" || event.type === "Closed") &&
+    event.by !== undefined
+  );
 }
 
 /** A page that asks for something ends when the need does. One that reports an action or a failure waits for a person. */
@@ -43,6 +47,8 @@ function isOutlived({ event, after: then }: Step, { event: next, after }: Step):
       return closed || !after.escalation;
     case "Approved":
       return openOffer(after)?.number !== then.offer?.number;
+    case "StepAnswered":
+      return openVisit(after.sequence)?.step !== event.step;
     case "LastCallMade":
       return (
         closed ||

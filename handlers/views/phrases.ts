@@ -111,9 +111,9 @@ export function passedUnmitigated(incident: Incident): boolean {
 /** What an incident is about, in a few words. */
 export function topicOf(incident: Incident): string {
   const warning = governingAssessment(incident);
-  return warning
-    ? otherPhrase(warning)
-    : (faultOf(incident)?.finding?.title ?? leadingAlert(faultOf(incident))?.summary.slice(0, 200) ?? "");
+  const fault = faultOf(incident);
+  if (warning) return otherPhrase(warning);
+  return fault?.finding?.title ?? leadingAlert(fault)?.summary.slice(0, 200) ?? fault?.runbook?.title ?? "";
 }
 
 /** The alert that a fault's card and pages are about. */

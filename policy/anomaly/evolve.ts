@@ -24,11 +24,15 @@ export function evolveAnomaly(
       return { fault: diagnosed(incident, event) };
     case "FindingCleared":
       return { fault: cleared(fault, event) };
+    case "RunbookOpened":
+      return { fault: { ...fault, runbook: { ...event.runbook, requestedBy: event.by } } };
+    case "Rejected":
+      return fault.runbook ? examineAgain : {};
     case "Expired":
     case "ClockCorrected":
       return examineAgain;
     case "Ended":
-      return sequence?.stopped ? examineAgain : {};
+      return sequence?.stopped || fault.runbook ? examineAgain : {};
     default:
       return {};
   }

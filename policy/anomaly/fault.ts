@@ -13,8 +13,10 @@ export interface Alert {
 
 /** Something wrong on board, reported by alerts or found by a detector. */
 export interface Anomaly {
-  /** The runbook that knows it, if one does. */
+  /** The detector that knows it, if one does. */
   name?: string;
+  /** The team's runbook that it has opened. */
+  runbook?: { name: string; title: string; link?: string; urgent: boolean; requestedBy?: string };
   /** The first, and the latest few. */
   alerts: Alert[];
   /** The newest alert of each series that has not been resolved, and why its monitor lost sight of it. */
@@ -46,3 +48,7 @@ export interface Anomaly {
 /** An incident's fault, if it is about one. */
 export const faultOf = (incident: Incident | undefined): Anomaly | undefined =>
   incident?.kind === "anomaly" ? incident.fault : undefined;
+
+/** A person asked for its runbook, and neither an alert nor a reading says that anything is wrong. */
+export const isOnlyRequested = ({ runbook, alerts, finding }: Anomaly): boolean =>
+  runbook?.requestedBy !== undefined && alerts.length === 0 && !finding;

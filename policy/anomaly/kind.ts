@@ -2,13 +2,15 @@ import { DAY, MINUTE, type Span } from "../../physics/time.ts";
 import { BURN } from "../fleet/actions.ts";
 import type { IncidentKind, Urgency } from "../incident/context.ts";
 import type { Incident, Offer } from "../incident/incident.ts";
+import type { TriggerResult } from "../runbooks/triggers.ts";
 import type { DetectorResult } from "./detectors/run-detectors.ts";
 import { evolveAnomaly } from "./evolve.ts";
-import type { Alert, Anomaly } from "./fault.ts";
+import { type Alert, type Anomaly, isOnlyRequested } from "./fault.ts";
 import type { Finding } from "./finding.ts";
-import { faultsAgainstBurn, findPropulsionFault } from "./open-faults.ts";
+import { faultsAgainstBurn, findBurnBlocker, findPropulsionFault } from "./open-faults.ts";
 import { applyDetectorResult, recordAlert, routeAlert, routeDetectorResult } from "./proposals.ts";
 import { closeWhenRecovered, recordAlertResolved, seemsOver } from "./recovery.ts";
+import { requestRunbook, reviewRunbook, routeRequest, routeReview } from "./runbook-incidents.ts";
 
 declare module "../incident/incident.ts" {
   interface IncidentKinds {
@@ -28,7 +30,8 @@ type FaultEvent =
   | { type: "AlertResolved"; alert: Alert }
   | { type: "AlertLost"; alert: Alert; reason: string }
   | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
-  | { type: "FindingCleared" };
+  | { type: "FindingCleared" }
+  | { type: "RunbookOpened"; runbook: NonNullable<Anomaly["runbook"]>; by?: string };
 
 type FaultInput =
   | {
@@ -40,20 +43,25 @@ type FaultInput =
       related: string[];
     }
   | ({ type: "applyDetectorResult"; passes?: Span[] } & DetectorResult)
+  | { type: "reviewRunbooks"; triggers: TriggerResult[]; passes?: Span[] }
+  | { type: "requestRunbook"; by: string; runbook: string; passes?: Span[] }
   | ({ incidentId: string } & { type: "resolveAlert"; alert: Alert; lost?: string });
 
 /** How soon somebody is needed for a fault with no deadline of its own. */
 const PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
 
 function assessUrgency(incident: Incident<"anomaly">, offer: Offer): Urgency {
-  const { finding, urgentSince = 0 } = incident.fault;
-  const isSlow = finding?.urgent === false;
+  const { fault } = incident;
+  const { finding, runbook, urgentSince = 0 } = fault;
+  // Nobody is woken to approve what a person has only asked for.
+  const isSlow = (finding ?? runbook)?.urgent === false || (isOnlyRequested(fault) && !incident.sequence);
   const endsAt = Math.max(offer.since, urgentSince) + PATIENCE[isSlow ? "slow" : "urgent"];
   return { endsAt, waits: isSlow, persists: !isSlow, seemsOver: seemsOver(incident) };
 }
 
 /** Why the evidence is not enough to act on alone. */
 function findDistrust(fault: Anomaly): string | undefined {
+  if (isOnlyRequested(fault)) return "a person asked for it";
   if (!fault.finding) return "it rests on an alert's text alone";
   if (fault.clearSince !== undefined) return "the detector no longer finds the fault";
   return fault.blind ?? fault.finding.distrust;
@@ -64,14 +72,26 @@ export const anomaly: IncidentKind<"anomaly"> = {
   initial: { fault: { alerts: [], related: [], awaitsExamination: true } },
   evolve: evolveAnomaly,
   needsPlanning: ({ fault, closedAt }) => fault.awaitsExamination && closedAt === undefined,
-  routes: { receiveAlert: routeAlert, applyDetectorResult: routeDetectorResult },
-  inputs: { receiveAlert: recordAlert, resolveAlert: recordAlertResolved, applyDetectorResult },
+  routes: {
+    reviewRunbooks: routeReview,
+    requestRunbook: routeRequest,
+    receiveAlert: routeAlert,
+    applyDetectorResult: routeDetectorResult,
+  },
+  inputs: {
+    reviewRunbooks: reviewRunbook,
+    requestRunbook,
+    receiveAlert: recordAlert,
+    resolveAlert: recordAlertResolved,
+    applyDetectorResult,
+  },
   timers: { authority: [closeWhenRecovered] },
   urgency: assessUrgency,
   ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),
   vehicleRuleInputs: (context, { action }) => ({
     propulsionIncidentId: findPropulsionFault(context)?.id,
     faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
+    blockedBy: action === BURN ? findBurnBlocker(context) : undefined,
   }),
   staysWatched: ({ fault }) => fault.finding !== undefined,
   nonconformance: ({ fault }) => fault.finding?.nonconformance,

@@ -1,5 +1,7 @@
+import type { RuleInputs } from "../authority/rule-inputs.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import type { Incident } from "../incident/incident.ts";
+import { type Runbook, subjectOf } from "../runbooks/runbook.ts";
 import { type Anomaly, faultOf } from "./fault.ts";
 import type { Finding } from "./finding.ts";
 import { WARNING } from "./severity.ts";
@@ -37,9 +39,25 @@ function forbidsAutoBurn({
 export const otherOpenIncidents = ({ state, incident }: IncidentContext): Incident[] =>
   state.incidents.filter(({ id, closedAt }) => id !== incident.id && closedAt === undefined);
 
-/** The vehicle's open alerts and findings that a person must weigh before it burns. */
+/** The team's runbook that an incident is about, or that a flight rule proposes in it. */
+const runbookOf = ({ vehicle }: IncidentContext, incident: Incident): Runbook | undefined =>
+  vehicle?.runbooks?.find(
+    (one) => subjectOf(one) === incident.subject || one.name === faultOf(incident)?.finding?.remedy?.action,
+  );
+
+/** The vehicle's open alerts, findings and runbooks that a person must weigh before it burns. */
 export const faultsAgainstBurn = (context: IncidentContext): Incident[] =>
-  otherOpenIncidents(context).filter((one) => one.kind === "anomaly" && forbidsAutoBurn(one.fault));
+  otherOpenIncidents(context).filter((one) => {
+    const runbook = runbookOf(context, one);
+    return runbook ? runbook.blocksBurns !== false : one.kind === "anomaly" && forbidsAutoBurn(one.fault);
+  });
+
+/** An open incident whose runbook allows no burn. */
+export const findBurnBlocker = (context: IncidentContext): RuleInputs["blockedBy"] =>
+  otherOpenIncidents(context).flatMap((one) => {
+    const runbook = runbookOf(context, one);
+    return runbook?.blocksBurns ? { incidentId: one.id, title: runbook.title } : [];
+  })[0];
 
 const propulsionAmong = new WeakMap<Incident[], Incident[]>();
 

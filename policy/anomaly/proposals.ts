@@ -11,6 +11,7 @@ import { makeOffer } from "../incident/offers.ts";
 import { isUnsent, type Sequence } from "../procedure/sequence.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
+import { isRunbookSubject } from "../runbooks/runbook.ts";
 import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
@@ -22,7 +23,7 @@ import { severityOf, WARNING } from "./severity.ts";
 
 // From alerts and the detectors' findings to the one proposal on the card.
 
-const ESCALATE: Proposal = { action: "escalate", source: "runbook" };
+export const ESCALATE: Proposal = { action: "escalate", source: "runbook" };
 
 /** How long a fault that goes on is left alone after a first no. Each further no doubles it, up to a week. */
 const REMIND_AFTER = { urgent: HOUR, slow: DAY, most: 7 * DAY };
@@ -64,6 +65,8 @@ export function proposeRemedy(
   if (!remedy || !vehicle) return ESCALATE;
   const bare: Proposal = { action: remedy.action, source: remedy.source ?? "runbook", remedy };
   const direct = planRemedy(vehicle, remedy, now);
+  // A runbook that only asks people to do things needs no contact.
+  if (direct?.steps.every(({ kind }) => kind === "question")) return { ...bare, plan: direct };
   if (hasPasses(vehicle) && !passes) {
     return {
       ...bare,
@@ -101,7 +104,7 @@ function supersedes(
 }
 
 /** An action on standing authority of which nothing has left. Its evidence must hold until something does. */
-function unbegunAlone(incident: Incident): Sequence | undefined {
+export function unbegunAlone(incident: Incident): Sequence | undefined {
   const sequence = liveSequence(incident);
   const waiting = sequence?.approvedBy.length === 0 && !sequence.stopped && sequence.commands.every(isUnsent);
   return waiting ? sequence : undefined;
@@ -144,7 +147,10 @@ function newsOf(
 }
 
 /** A card follows its reading closely at first and then hourly, so that a long excursion does not fill the log. */
-function hasNewReading({ fault, openedAt }: Incident<"anomaly">, finding: Finding | undefined): boolean {
+export function hasNewReading(
+  { fault, openedAt }: Incident<"anomaly">,
+  finding: Finding | undefined,
+): boolean {
   const [shown, fresh] = [fault.finding?.reading, finding?.reading];
   if (!shown || !fresh) return !!fresh;
   return fresh.says !== shown.says && fresh.at - shown.at >= Math.min(HOUR, (fresh.at - openedAt) / 10);
@@ -194,7 +200,7 @@ export function applyDetectorResult(
   return isNews(incident, { blind: unseen }) ? diagnosed(context, { blind: unseen }) : [];
 }
 
-const listOpenFaults = ({ incidents }: VehicleState) =>
+export const listOpenFaults = ({ incidents }: VehicleState) =>
   incidents.filter(({ kind, closedAt }) => kind === "anomaly" && closedAt === undefined);
 
 export const routeAlert = ({ vehicle, subject }: InputOf<"receiveAlert">, state: VehicleState): Route => ({
@@ -209,7 +215,11 @@ export function routeDetectorResult(
   state: VehicleState,
   { fleet, now }: DecisionContext,
 ): Route {
-  const open = new Map(listOpenFaults(state).map(({ subject, id }) => [subject, id]));
+  const open = new Map(
+    listOpenFaults(state)
+      .filter(({ subject }) => !isRunbookSubject(subject))
+      .map(({ subject, id }) => [subject, id]),
+  );
   const subjects = new Set([...open.keys(), ...findings.map(({ subject }) => subject)]);
   const news =
     outages &&

@@ -31,7 +31,9 @@ export function recordAlertResolved(
 /** When an incident closes if no alert returns. A monitor's word never ends what a detector found or an action began. */
 export function quietUntil(incident: Incident): Instant | undefined {
   const fault = faultOf(incident);
-  const held = fault?.finding || liveSequence(incident) || openOffer(incident)?.proposal.plan;
+  // A runbook that is on offer rests on the alerts alone, so it goes when they do.
+  const held =
+    fault?.finding || liveSequence(incident) || (openOffer(incident)?.proposal.plan && !fault?.runbook);
   return fault?.quietSince === undefined || held ? undefined : fault.quietSince + QUIET;
 }
 

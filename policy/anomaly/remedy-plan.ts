@@ -4,6 +4,8 @@ import { fillCommand, fillTemplate, type Procedure, placeholdersIn, procedureFor
 import { PLAIN_NAME, readTime } from "../fleet/fields.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
+import { planRunbook } from "../runbooks/compile.ts";
+import { findRunbook } from "../runbooks/runbook.ts";
 
 type Template = Omit<Procedure["steps"][number], "undo">;
 type Values = Remedy["values"];
@@ -31,6 +33,8 @@ export function compileCommand(
  * waits for the evidence of the one before, so each may be sent that much later, and a margin more.
  */
 export function planRemedy(vehicle: Vehicle, remedy: Remedy, now: Instant): Plan | undefined {
+  const runbook = findRunbook(vehicle, remedy.action);
+  if (runbook) return planRunbook(vehicle, runbook, remedy.deadline, now);
   const procedure = procedureFor(vehicle.actions, remedy.action);
   if (!procedure) return undefined;
   const { values, deadline, asap } = remedy;

@@ -1,12 +1,14 @@
 import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import { BURN, isAdvice } from "../fleet/actions.ts";
+import { authorityFor } from "../fleet/vehicle.ts";
 import type { Proposal } from "./proposal.ts";
 import { failed, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 function granted({ action }: Proposal, { vehicle, manualLink, locked }: RuleInputs): RuleResult {
   if (isAdvice(action)) return failed("this is for a person to do");
-  if (!vehicle?.actions[action]?.standing) return failed("the vehicle has no standing authority for this");
+  if (!authorityFor(vehicle, action)?.standing)
+    return failed("the vehicle has no standing authority for this");
   if (locked) return failed("commanding is locked");
   return manualLink
     ? failed("a person sends the commands on this link")

@@ -7,8 +7,10 @@ import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../fi
 import { BURN, isAdvice } from "../fleet/actions.ts";
 import { preparationOf } from "../fleet/burn-preparation.ts";
 import type { Activity } from "../fleet/schedule.ts";
-import type { Vehicle } from "../fleet/vehicle.ts";
+import { authorityFor, type Vehicle } from "../fleet/vehicle.ts";
 import { fingerprintOf, firstSendAt } from "../procedure/steps.ts";
+import { compileRunbook } from "../runbooks/compile.ts";
+import { findRunbook } from "../runbooks/runbook.ts";
 import { findActivity, moveActivity } from "../schedule/changes.ts";
 import { slotFrom } from "../schedule/contacts.ts";
 import { OUTAGE_DRIFT } from "../schedule/outages.ts";
@@ -22,7 +24,7 @@ const NO_COMMANDS = passed("nothing is sent");
 function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: RuleInputs): RuleResult {
   if (isAdvice(action)) return NO_COMMANDS;
   if (!vehicle) return failed("the vehicle is not in the fleet");
-  if (!vehicle.actions[action]) return failed(`${vehicle.name}'s file has no commands for this action`);
+  if (!authorityFor(vehicle, action)) return failed(`${vehicle.name}'s file has no commands for this action`);
   const problem = remedy && findArgumentProblem(vehicle, remedy);
   if (problem) return failed(problem);
   const longestS = (vehicle.propulsion?.maxBurnMin ?? Number.POSITIVE_INFINITY) * 60;
@@ -66,11 +68,15 @@ function inTime(
   const preparation = vehicle && action === BURN ? preparationOf(vehicle) : undefined;
   if (preparation && preparation.takesMin === undefined)
     return failed(preparation.remark ?? `the ${preparation.name} never finishes`);
-  if (!plan && obstacle && (option || action !== BURN) && vehicle?.actions[action]) return failed(obstacle);
+  if (!plan && obstacle && (option || action !== BURN) && authorityFor(vehicle, action))
+    return failed(obstacle);
   if (!vehicle || !plan) return notChecked("there is no plan to time");
   if (option && fingerprintOf(planBurnCommands(vehicle, option.burns)?.steps) !== fingerprintOf(plan.steps)) {
     return failed("the vehicle's file now gives other commands or lead times");
   }
+  const runbook = findRunbook(vehicle, action);
+  if (runbook && fingerprintOf(compileRunbook(vehicle, runbook, now)) !== fingerprintOf(plan.steps))
+    return failed("the runbook's file now gives other steps");
   if (!authorised && now >= plan.decideBy)
     return failed(`the time to send passed at ${formatUtc(plan.decideBy)}`);
   return passed(`the commands can start by ${formatUtc(plan.deadline)}`);
@@ -146,6 +152,10 @@ function changeHindrance(vehicle: Vehicle, ruleInputs: RuleInputs): RuleResult |
 function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInputs): RuleResult {
   const { vehicle, busy, conjunction, authorised, now } = ruleInputs;
   if (isAdvice(action)) return NO_COMMANDS;
+  if (ruleInputs.blockedBy)
+    return failed(
+      `the runbook “${ruleInputs.blockedBy.title}” allows no burn while ${ruleInputs.blockedBy.incidentId} is open`,
+    );
   if (!plan || !vehicle) return notChecked("there is no plan to place");
   const slot = authorised ? plan.slot : slotFrom(plan, remedy, now);
   const thrusts = option ? thrustsLeft(option.burns, plan, now) : [];

@@ -41,6 +41,8 @@ export interface RuleInputs {
   propulsionIncidentId?: string;
   /** For a burn: an open alert or finding, of warning or worse, that may bear on it. */
   faultIncidentId?: string;
+  /** For a burn: an open incident whose runbook has `blocksBurns: true`. */
+  blockedBy?: { incidentId: string; title: string };
   conjunction?: {
     tca: Instant;
     level: Level;

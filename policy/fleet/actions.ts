@@ -30,11 +30,14 @@ const PROCEDURE_VALUES = {
 
 type Advice = (typeof ADVICE)[number];
 type ProcedureName = keyof typeof PROCEDURE_VALUES;
-export type Action = typeof BURN | ProcedureName | Advice;
+export type BuiltInAction = typeof BURN | ProcedureName | Advice;
+
+/** Any other action is the name of one of the team's runbooks. */
+export type Action = BuiltInAction | (string & {});
 
 const PROCEDURES = Object.keys(PROCEDURE_VALUES) as ProcedureName[];
 
-export const ACTIONS: Action[] = [BURN, ...PROCEDURES, ...ADVICE];
+export const ACTIONS: BuiltInAction[] = [BURN, ...PROCEDURES, ...ADVICE];
 
 export const isAdvice = (action: Action): action is Advice => ADVICE.some((advice) => advice === action);
 
@@ -157,4 +160,4 @@ export const actions = z.strictObject({
 });
 
 export const procedureFor = (vocabulary: z.infer<typeof actions>, action: Action): Procedure | undefined =>
-  action === BURN || isAdvice(action) ? undefined : vocabulary[action];
+  Object.hasOwn(PROCEDURE_VALUES, action) ? vocabulary[action as ProcedureName] : undefined;

@@ -21,9 +21,6 @@ export interface BurnPreparation {
   undo: { name: string; doneWhen: ReadingLimits & { says: string } };
 }
 
-/** The readings that follow a preparation and its undo. */
-export const PREPARATION_READINGS = ["bedTempC", "heaterOn"];
-
 export function preparationOf(vehicle: Vehicle): BurnPreparation | undefined {
   if (!vehicle.heater) return undefined;
   const { readyC, resistanceOhm } = vehicle.heater;

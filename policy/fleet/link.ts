@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { listRunbookCommands, type Runbook } from "../runbooks/runbook.ts";
 import { type Action, type actions, BURN, type CommandTemplate, DRAG } from "./actions.ts";
 import { oneOf } from "./fields.ts";
 import { hasPasses } from "./schedule.ts";
@@ -95,9 +96,10 @@ const comparesTime = ({
   atMost?: string;
 }): boolean => [equals, atLeast, atMost].some((bound) => bound?.endsWith("At}"));
 
-/** Every command in a vehicle's vocabulary, with the readings that complete it. */
+/** Every command in a vehicle's vocabulary and its runbooks, with the readings that complete it. */
 export function templatesIn(
   vocabulary: Vocabulary,
+  runbooks?: Runbook[],
 ): (CommandTemplate & { action: Action; readings: string[]; timeReading?: boolean })[] {
   const { [BURN]: avoidance, [DRAG]: drag, ...procedures } = vocabulary;
   const burnSteps = Object.entries(avoidance?.steps ?? {}).flatMap(([step, template]) =>
@@ -123,7 +125,7 @@ export function templatesIn(
     readings: doneWhen ? [doneWhen.field] : [],
     timeReading: doneWhen && comparesTime(doneWhen),
   }));
-  return [...burnSteps, ...dragSteps, ...procedureSteps];
+  return [...burnSteps, ...dragSteps, ...procedureSteps, ...listRunbookCommands(runbooks)];
 }
 
 /** The commands that need a time tag, and have no argument of their own for it. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { flightRules } from "../flight-rules/vocabulary.ts";
-import { actions, BURN } from "./actions.ts";
+import { findRunbook, type Runbook } from "../runbooks/runbook.ts";
+import { type Action, actions, BURN, procedureFor } from "./actions.ts";
 import { catalogNumber, ENDS_BEFORE_START, flag, instant, line, oneOf, positive } from "./fields.ts";
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
@@ -126,6 +127,8 @@ export type Vehicle = Omit<z.infer<ReturnType<typeof vehicleSchema>>, "schedule"
   contacts?: Contact[];
   /** Its class, then that class's own class, and so on. */
   classes?: string[];
+  /** The team's runbooks that are for it. */
+  runbooks?: Runbook[];
   /** Every name that it has had, oldest first, if it has had more than one. The store supplies them. */
   names?: string[];
   /** The path of its OEM in the fleet folder. */
@@ -139,3 +142,13 @@ export const logIdOf = ({ name, names }: Vehicle): string => names?.[0] ?? name;
 
 /** A name as it stands in incident ids. */
 export const idPrefix = (name: string): string => name.replace(/[^\p{L}\p{N}]+/gu, "-");
+
+/** Who may authorise an action on a vehicle, or undefined if the vehicle has no commands for it. */
+export const authorityFor = (
+  vehicle: Vehicle | undefined,
+  action: Action,
+): { approvers: number; standing?: unknown } | undefined =>
+  vehicle &&
+  (action === BURN
+    ? vehicle.actions[BURN]
+    : (procedureFor(vehicle.actions, action) ?? findRunbook(vehicle, action)));

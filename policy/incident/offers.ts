@@ -2,7 +2,7 @@ import { SECOND } from "../../physics/time.ts";
 import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/judge.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
-import { isAdvice } from "../fleet/actions.ts";
+import { authorityFor } from "../fleet/vehicle.ts";
 import { canStop, createCommands } from "../procedure/sequence.ts";
 import { fingerprintOf } from "../procedure/steps.ts";
 import { stopSequence } from "../procedure/stopping.ts";
@@ -42,7 +42,7 @@ export function makeOffer(context: IncidentContext, proposal: Proposal, by?: str
 }
 
 export function approvalsNeeded({ vehicle }: Pick<IncidentContext, "vehicle">, { action }: Proposal): number {
-  return isAdvice(action) ? 1 : (vehicle?.actions[action]?.approvers ?? 1);
+  return authorityFor(vehicle, action)?.approvers ?? 1;
 }
 
 function authorised({ incident, now, manualLink }: IncidentContext, offer: Offer, plan: Plan): NewEvent {

@@ -67,7 +67,12 @@ export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): 
     now,
     fleetVersion: fleet.version,
     // The values that the rules use carry their record ids, so the record itself need not go into every decision.
-    vehicle: vehicle && { ...vehicle, record: undefined },
+    // Nor need the runbooks that are not proposed.
+    vehicle: vehicle && {
+      ...vehicle,
+      record: undefined,
+      runbooks: vehicle.runbooks?.filter(({ name }) => name === proposal.action),
+    },
     manualLink,
     // What is already under way is held by a lock, not called off.
     locked: !authorised && (!!context.locks?.length || !!incident.locked),

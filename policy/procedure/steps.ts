@@ -32,6 +32,10 @@ export interface CommandSpec {
   takesS: number;
 }
 
+/** "MTQ_DESAT WHEEL=2" */
+export const describeCommand = ({ command, arguments: given }: CommandSpec): string =>
+  [command, ...Object.entries(given).map((pair) => pair.join("="))].join(" ");
+
 export interface CommandStep extends CommandSpec {
   kind: "command";
   next: string;
@@ -99,14 +103,16 @@ export const firstSendAt = (steps: Step[]): Instant =>
 export const burnOf = ({ evidence }: CommandSpec): Burn | undefined =>
   evidence.kind === "burn" ? evidence.burn : undefined;
 
+const limitsOf = ({ field, atLeast, atMost }: ReadingLimits) => [field, atLeast, atMost];
+
+function essenceOf(step: Step): unknown[] {
+  if (step.kind === "check") return limitsOf(step.condition);
+  if (step.kind === "question") return [step.isGo, step.approvers];
+  const { evidence, undo, takesS, executeAt } = step;
+  const limits = evidence.kind === "reading" && limitsOf(evidence);
+  return [step.command, step.arguments, takesS, executeAt, limits, undo?.command, undo?.arguments];
+}
+
 /** Equal for two procedures that send the same commands on the same conditions, whenever they are sent. */
 export const fingerprintOf = (steps: Step[] = []): string =>
-  JSON.stringify(
-    steps.map((step) => [
-      step.name,
-      edgesOf(step),
-      step.kind === "command" && [step.command, step.arguments, step.takesS, step.executeAt],
-      step.kind === "check" && step.condition,
-      step.kind === "question" && [step.asks, step.approvers],
-    ]),
-  );
+  JSON.stringify(steps.map((step) => [step.name, edgesOf(step), essenceOf(step)]));

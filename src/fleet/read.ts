@@ -10,6 +10,7 @@ import { addContacts } from "./contacts.ts";
 import { findEphemerisFiles } from "./ephemerides.ts";
 import { type Folder, listFiles, readFolder, refuseAny } from "./folder.ts";
 import { readRecord } from "./record.ts";
+import { attachRunbooks } from "./runbooks.ts";
 import { readRecordings } from "./telemetry.ts";
 import { parseYaml, readYaml, validateYaml } from "./yaml-file.ts";
 
@@ -76,6 +77,7 @@ async function readVehicles(
   }
   const byStem = new Map(vehicles.map((vehicle, index) => [stems[index] ?? "", vehicle]));
   coverage.read.push(...(await addContacts(root.get("contacts"), byStem)));
+  coverage.read.push(...(await attachRunbooks(root.get("runbooks"), vehicles)));
   return { vehicles, recordings };
 }
 

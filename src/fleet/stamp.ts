@@ -4,7 +4,7 @@ import { isClutter } from "./folder.ts";
 
 /** Whatever else lies beside the fleet's own files may be the bot's, and change all the time. */
 const AT_THE_TOP =
-  /^(vehicles|classes|contacts|ephemerides|records|telemetry)$|note|rota|\.(ya?ml|ics)(\.txt)?$/i;
+  /^(vehicles|classes|contacts|ephemerides|records|runbooks|telemetry)$|note|rota|\.(ya?ml|ics)(\.txt)?$/i;
 
 async function stampsIn(dir: string, depth: number): Promise<string[]> {
   const names = (await readdir(dir).catch(() => [])).filter(

@@ -1,4 +1,14 @@
-import { type Document, isNode, isScalar, Lexer, LineCounter, Parser, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  Parser,
+  parseDocument,
+  type Scalar,
+  visit,
+} from "yaml";
 import type { z } from "zod";
 import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
@@ -57,6 +67,26 @@ function keepCodes(document: Document): void {
   });
 }
 
+const PROSE_KEYS = ["says", "ask"];
+
+/** Between braces a comma ends a value, so YAML makes a bare key "000 rpm" of `says: under 3,000 rpm`. It is joined back. */
+function keepCommas(document: Document, text: string): void {
+  visit(document, {
+    Map(_, map) {
+      let prose: Scalar | undefined;
+      map.items = map.items.filter(({ key, value }) => {
+        if (prose && value === null && isScalar(key)) {
+          prose.value = text.slice(prose.range?.[0], key.range?.[1]).replace(/\s+/g, " ");
+          return false;
+        }
+        const isProse = map.flow && isScalar(key) && PROSE_KEYS.includes(String(key.value));
+        prose = isProse && isScalar(value) && value.type === "PLAIN" ? value : undefined;
+        return true;
+      });
+    },
+  });
+}
+
 /** What some YAML says, and where it says it. */
 export interface YamlSource {
   path: string;
@@ -86,6 +116,7 @@ export async function parseYaml(path: string): Promise<YamlFile> {
   if (syntax) throw new Error(`${at(syntax.pos[0])}: ${shorten(syntax.message)}`);
 
   keepCodes(document);
+  keepCommas(document, text);
   let contents: unknown;
   try {
     contents = document.toJS();

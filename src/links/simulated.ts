@@ -54,6 +54,8 @@ export function simulatedLink({
     const seen = (passes?: Span[]) => !passes || passes.some(({ from, to }) => from <= now() && now() <= to);
     return (
       !hasPasses(vehicle) ||
+      // Only a runbook's check reads before any command, and it does so in a pass.
+      (!vehicle.contacts && sentTo(vehicle.name).length === 0) ||
       seen(vehicle.contacts ?? []) ||
       sentTo(vehicle.name).some(({ passes }) => seen(passes))
     );

@@ -4,7 +4,7 @@ import { type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Verdict } from "../../policy/authority/judge.ts";
 import { approvers } from "../../policy/fleet/fleet.ts";
 import { type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
-import { canStop } from "../../policy/procedure/sequence.ts";
+import { canStop, openVisit } from "../../policy/procedure/sequence.ts";
 import { availabilityDuring, onCallNow } from "../../policy/rota/cover.ts";
 import type { Sandbox } from "./sandbox.ts";
 import type { Scenario } from "./scenario.ts";
@@ -29,6 +29,8 @@ function findButton(incident: Incident, answer: EngineerAnswer): string | undefi
   const sequence = liveSequence(incident);
   if (answer === "none") return undefined;
   if (offer?.proposal.plan && offer.verdict.tier === "gated") return answer;
+  // The engineer gives every go, and does what a step asks. What telemetry cannot show, they cannot know either.
+  if (answer === "approve" && openVisit(sequence)?.at.kind === "question") return "go_on";
   return answer === "reject" && sequence && canStop(sequence) ? "abort" : undefined;
 }
 
@@ -36,7 +38,8 @@ async function press(sandbox: Sandbox, incident: Incident, actionId: string): Pr
   const { slack, services, now } = sandbox;
   const ts = (await services.posts.get(incident.id))?.ts;
   const fresh = [...onCallNow(services.fleet, now), ...approvers(services.fleet)];
-  const userId = fresh.find((id) => !openOffer(incident)?.approvedBy.includes(id));
+  const answered = openOffer(incident)?.approvedBy ?? openVisit(incident.sequence)?.answeredBy;
+  const userId = fresh.find((id) => !answered?.includes(id));
   if (!ts || !userId) return;
   await slack.click({ userId, ts, actionId });
   await sandbox.settle();
@@ -51,7 +54,9 @@ function actAsEngineer(sandbox: Sandbox, answer: EngineerAnswer, until: Instant)
     for (const incident of await listIncidents(sandbox)) {
       const actionId = findButton(incident, answer);
       if (!actionId) continue;
-      const key = [incident.id, incident.offer?.number, incident.offer?.approvedBy.length].join();
+      const { id, offer, sequence } = incident;
+      const visit = answer === "approve" ? openVisit(sequence) : undefined;
+      const key = [id, offer?.number, offer?.approvedBy.length, visit?.step, visit?.answeredBy.length].join();
       const chance = availabilityDuring(services.fleet, { from: now, to: until });
       const unrostered = now + services.fleet.paging.answerMin * MINUTE;
       const at =

@@ -32,7 +32,9 @@ export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
     const chosen = chooseDatabase(vehicle, env);
     if (!chosen) continue;
     for (const problem of chosen.problems) problems.add(problem);
-    const evidence = new Set(templatesIn(vehicle.actions).flatMap(({ readings }) => readings));
+    const evidence = new Set(
+      templatesIn(vehicle.actions, vehicle.runbooks).flatMap(({ readings }) => readings),
+    );
     for (const { name } of channelsOf(vehicle)) {
       try {
         const query = `${chosen.settings.prefix} ${chosen.database.queryOf(name)}`;

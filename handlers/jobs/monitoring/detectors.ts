@@ -17,7 +17,7 @@ import { type DecisionServices, submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
 import { withRuleFindings } from "./flight-rules.ts";
 
-type Needs = DecisionServices &
+export type WatchServices = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
 
 const WATCH_EVERY = 10 * MINUTE;
@@ -29,7 +29,11 @@ const PASSES_KEEP = 2 * HOUR;
 const predicted = new WeakMap<Vehicle["stations"], { at: Instant; passes: Span[] }>();
 
 /** From a day back to a week ahead. They are kept for a while, or until the vehicle's file is read again. */
-async function passesAround(services: Needs, vehicle: Vehicle, now: Instant): Promise<Span[] | undefined> {
+export async function passesAround(
+  services: WatchServices,
+  vehicle: Vehicle,
+  now: Instant,
+): Promise<Span[] | undefined> {
   if (vehicle.contacts) return bookedPasses(vehicle, 0);
   const kept = predicted.get(vehicle.stations);
   if (kept && kept.at <= now && now < kept.at + PASSES_KEEP) return kept.passes;
@@ -39,7 +43,7 @@ async function passesAround(services: Needs, vehicle: Vehicle, now: Instant): Pr
 }
 
 export async function examineVehicle(
-  services: Needs,
+  services: WatchServices,
   vehicle: Vehicle,
 ): Promise<InputOf<"applyDetectorResult">> {
   const now = services.now();
@@ -59,7 +63,7 @@ const hasReading = ({ findings }: InputOf<"applyDetectorResult">): boolean =>
   findings.some(({ reading }) => reading);
 
 /** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
-export async function watchVehicle(services: Needs, logId: string): Promise<Instant | undefined> {
+export async function watchVehicle(services: WatchServices, logId: string): Promise<Instant | undefined> {
   const before = await services.logs.state(logId);
   const vehicle = scheduledVehicle(services.fleet, before);
   const telemetry = vehicle && services.telemetryOf(vehicle);

@@ -14,6 +14,7 @@ import type { Poster } from "../posting/poster.ts";
 import { refusalMessage, replyPrivately, unescapeSlackText } from "../private-replies.ts";
 import { answerBurn } from "./burn.ts";
 import { reconcile } from "./reconcile.ts";
+import { requestRunbook } from "./run.ts";
 import type { SlashCall, Subcommand } from "./subcommand.ts";
 import { TEAM_SUBCOMMANDS } from "./team.ts";
 
@@ -87,6 +88,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     run: burn,
   },
   rule: { usage: "rule NAME [WORDS]", does: "its flight rules, or describe a new one", run: rule },
+  run: {
+    usage: "run RUNBOOK VEHICLE",
+    does: "put one of the team's runbooks on a card",
+    run: requestRunbook,
+  },
   reconcile: { usage: "reconcile", does: "check a restored store, and unlock commanding", run: reconcile },
 };
 

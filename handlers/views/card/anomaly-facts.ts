@@ -3,20 +3,24 @@ import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
+import { openOffer } from "../../../policy/incident/incident.ts";
+import { findRunbook } from "../../../policy/runbooks/runbook.ts";
 import { leadingAlert } from "../phrases.ts";
 import { capitalise, defuseText, paragraph, richText } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardFacts } from "./parts.ts";
+import { listSteps, nameRunbook, warnOfNoUndo } from "./runbook.ts";
 
 function standing(
   { vehicle, incident }: IncidentContext,
-  { name, finding, blind, clearSince }: Anomaly,
+  { name, runbook, finding, blind, clearSince }: Anomaly,
 ): string | undefined {
   if (!vehicle) return `${incident.vehicle} is not in the fleet`;
   if (name && blind) return `Telemetry cannot confirm or clear this: ${blind}`;
   if (clearSince)
     return `The detector has not found it since ${formatUtc(clearSince)}. This stays open in case it returns`;
   if (finding) return finding.distrust && capitalise(finding.distrust);
+  if (runbook) return undefined;
   return name ? `The ${name} detector does not see this in telemetry` : "No runbook knows this alert";
 }
 
@@ -32,7 +36,9 @@ function otherAlerts({ alerts, renewed }: Anomaly): string[] {
 
 export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardFacts {
   const { incident, now } = context;
-  const { finding, related } = fault;
+  const { finding, related, runbook } = fault;
+  const { action, plan } = openOffer(incident)?.proposal ?? {};
+  const listed = findRunbook(context.vehicle, action) && plan;
   const alert = leadingAlert(fault);
   const open = incident.closedAt === undefined;
   const caution = open && standing(context, fault);
@@ -56,10 +62,15 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
       ])
     : paragraph([alertLine ?? "", ...otherAlerts(fault), ...records].join("\n"));
   return {
-    icon: finding?.urgent === false ? "🟡" : "🟠",
-    push: asFound(finding?.title ?? defuseText(alert?.summary ?? "", 150)),
-    blocks: [known],
+    icon: (finding ?? runbook)?.urgent === false ? "🟡" : "🟠",
+    push: asFound(finding?.title ?? defuseText(alert?.summary ?? "asked for by hand", 150)),
+    blocks: [
+      ...(finding || alert ? [known] : []),
+      ...(runbook ? [nameRunbook(runbook)] : []),
+      ...(listed ? [listSteps(listed)] : []),
+    ],
     remarks: [
+      ...(listed ? warnOfNoUndo(listed) : []),
       ...(caution ? [`⚠ ${caution}`] : []),
       ...(lost ? [`⚠ The monitor dropped an alert because ${lost}, so it may still be true`] : []),
       ...(remindsAt ? [`If it goes on, it is raised again from ${formatUtc(remindsAt, now)}.`] : []),
@@ -70,6 +81,8 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
     buttons: buttonRow(open && !finding && button("resolve", "Resolve…", { incidentId: incident.id })),
     source: finding
       ? `Computed from telemetry${finding.records.map((id) => `, ${id}`).join("")}.${alertLine ? ` ${alertLine}` : ""}`
-      : `Alert ${alert?.id}`,
+      : alert
+        ? `Alert ${alert.id}`
+        : "Asked for by hand",
   };
 }

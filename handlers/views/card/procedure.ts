@@ -1,6 +1,5 @@
 import type { KnownBlock } from "@slack/types";
 import type { Instant } from "../../../physics/time.ts";
-import { formatUtc } from "../../../policy/figures.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import {
   commandFor,
@@ -20,10 +19,14 @@ import { stepLine, stepName } from "./step.ts";
 /** More than this do not fit on a phone. */
 export const STEPS_SHOWN = 8;
 
-function visitLine(step: CheckStep | QuestionStep, sequence: Sequence, now: Instant): TextPart[] {
+/** "In safe mode (safeMode is 1)?" */
+export const checkPhrase = (step: CheckStep): string =>
+  `${capitalise(stepName(step))} (${step.condition.says})?`;
+
+function visitLine(step: CheckStep | QuestionStep, sequence: Sequence): TextPart[] {
   const visit = visitTo(sequence, step);
   const mark = !visit ? "○" : visit.outcome === undefined ? "▸" : "✓";
-  const what = step.kind === "check" ? `${capitalise(step.condition.says)}?` : defuseText(step.asks, 200);
+  const what = step.kind === "check" ? checkPhrase(step) : defuseText(step.asks, 200);
   if (!visit) return [`${mark} ${what}`];
   const who = visit.answeredBy.length > 0 ? [", says ", ...people(visit.answeredBy)] : [];
   if (visit.outcome !== undefined) {
@@ -33,7 +36,7 @@ function visitLine(step: CheckStep | QuestionStep, sequence: Sequence, now: Inst
   if (!visit.asked) return [`${mark} ${what} Waiting for telemetry`];
   const short = who.length > 0 ? [" Go", ...who, "; it needs one more."] : [];
   const why = step.kind === "check" ? " Telemetry is stale or missing." : "";
-  return [`${mark} ${what}${why}`, ...short, ` With no answer by ${formatUtc(visit.until, now)}, it stops.`];
+  return [`${mark} ${what}${why}`, ...short];
 }
 
 /** One line for each step on the procedure's way, around the one that it is on. */
@@ -44,7 +47,7 @@ export function pathLines(sequence: Sequence, now: Instant): TextPart[] {
   const from = Math.max(0, Math.min(at - 2, path.length - STEPS_SHOWN));
   const later = path.length - from - STEPS_SHOWN;
   const lines = path.slice(from, from + STEPS_SHOWN).map((step) => {
-    if (step.kind !== "command") return visitLine(step, sequence, now);
+    if (step.kind !== "command") return visitLine(step, sequence);
     const command = commandFor(sequence, step);
     return command ? stepLine(command, sequence, now) : [];
   });

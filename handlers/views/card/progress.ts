@@ -1,13 +1,22 @@
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { abortBy, activeCommands, canStop, type Sequence } from "../../../policy/procedure/sequence.ts";
+import {
+  abortBy,
+  activeCommands,
+  canStop,
+  currentStep,
+  openVisit,
+  type Sequence,
+} from "../../../policy/procedure/sequence.ts";
+import { findRunbook } from "../../../policy/runbooks/runbook.ts";
 import { actionPhrase, headlinePhrase, tierPhrase } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
 import { answerButtons, pathLines, questionNeed, STEPS_SHOWN } from "./procedure.ts";
-import { nextSendAt, stepButtons, stepLine, stepNeed } from "./step.ts";
+import { nextSendAt, stepButtons, stepLine, stepName, stepNeed } from "./step.ts";
 
 // The card of an action that has been authorised.
 
@@ -43,19 +52,32 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
   };
   const cleared = governingAssessment(incident)?.notable === false && canStop(sequence);
   const need = questionNeed(sequence) ?? active.map((command) => stepNeed(command, sequence)).find(Boolean);
+  const visit = openVisit(sequence);
+  const step = findRunbook(context.vehicle, proposal.action) && currentStep(sequence);
+  const standing = alone
+    ? "is going ahead on standing authority"
+    : step
+      ? `is at its step ${stepName(step)}`
+      : "is approved";
   const next = nextSendAt(sequence, now);
   const from = next && next > now ? ` from ${formatUtc(next, now)}` : "";
   return {
     icon: need ? "🟠" : "🚀",
-    headline:
-      need ?? `${headlinePhrase(proposal)} ${alone ? "is going ahead on standing authority" : "is approved"}`,
+    headline: need ?? `${headlinePhrase(proposal)} ${standing}`,
     push:
       alone && !need
         ? `nobody can answer in time, so ${actionPhrase(proposal)} is going ahead${from}${canStop(sequence) ? ". You can abort it" : ""}`
         : undefined,
-    lead: [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`, ...lines],
+    decideBy: visit?.asked ? visit.until : undefined,
+    lead: [
+      visit?.asked ? "\n" : "",
+      ...authority(sequence),
+      ` at ${formatUtc(sequence.authorisedAt, now)}.`,
+      ...lines,
+    ],
     remarks: [
-      ...(need && !proposal.option ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
+      ...(visit?.asked ? ["If nobody answers, it stops, and what was sent is undone where it can be."] : []),
+      ...(need && !proposal.option && !step ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
       ...(cleared ? ["The risk has cleared. The burn still goes ahead unless you abort it."] : []),
       ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${formatUtc(lastAbort, now)}.`] : []),
     ],
@@ -78,8 +100,14 @@ export function describeCompletion(
   const measured = approachOf(incident)?.predatesBurn === false;
   const pc = measured ? warning?.risk.pc : approachOf(incident)?.flown?.predicted?.pc;
   const lead = [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`];
-  if (!approachOf(incident))
-    return { icon: "✅", headline: `${actionPhrase(sequence.proposal)} is done`, lead };
+  if (!approachOf(incident)) {
+    const hasFailure = sequence.commands.some(({ status }) => status === "failed");
+    return {
+      icon: hasFailure ? "⚠️" : "✅",
+      headline: `${actionPhrase(sequence.proposal)} is done${hasFailure ? ", and a step did not work" : ""}`,
+      lead: faultOf(incident)?.runbook ? [...lead, ...pathLines(sequence, now)] : lead,
+    };
+  }
   if (pc === undefined) return { icon: "🚀", headline: "burn flown; checking the miss distance", lead };
   const red = pc >= fleet.risk.red;
   return {

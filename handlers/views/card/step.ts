@@ -10,7 +10,7 @@ import {
   expectedAt,
   type Sequence,
 } from "../../../policy/procedure/sequence.ts";
-import { burnOf, type CommandSpec } from "../../../policy/procedure/steps.ts";
+import { burnOf, describeCommand } from "../../../policy/procedure/steps.ts";
 import { nextContact } from "../../../policy/schedule/contacts.ts";
 import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
@@ -21,10 +21,6 @@ export const stepName = ({ name }: { name: string }): string => name.replaceAll(
 
 export const notAfterPhrase = ({ notAfter }: Command, now: Instant): string =>
   notAfter === undefined ? "Send it now." : `Do not send after ${formatUtcSeconds(notAfter, now)}.`;
-
-/** "MTQ_DESAT WHEEL=2" */
-export const commandPhrase = ({ command, arguments: given }: CommandSpec): string =>
-  [command, ...Object.entries(given).map((pair) => pair.join("="))].join(" ");
 
 const sendAt = (command: Command, { proposal }: Sequence, now: Instant): Instant =>
   nextContact(proposal.plan, Math.max(now, command.sendAt));
@@ -52,7 +48,7 @@ function progress(command: Command, sequence: Sequence, now: Instant): TextPart[
   switch (command.status) {
     case "waiting": {
       if (command.notAfter === undefined && !command.undoes)
-        return [`to be sent: ${defuseText(commandPhrase(command), 200)}`];
+        return [`to be sent: ${defuseText(describeCommand(command), 200)}`];
       const at = sendAt(command, sequence, now);
       const how = sequence.manual ? "to be sent by hand" : "to be sent";
       return [at > now ? `${how} at ${formatUtc(at, now)}` : `next ${how}`];

@@ -42,7 +42,8 @@ export function incidentJson(incident: Incident): object {
     decideBy: time(openOffer(incident)?.proposal.plan?.decideBy),
     fault: fault && {
       name: fault.name ?? null,
-      summary: fault.finding?.title ?? fault.alerts[0]?.summary,
+      summary: fault.finding?.title ?? fault.alerts[0]?.summary ?? fault.runbook?.title,
+      runbook: fault.runbook?.name,
       records: fault.finding?.records ?? [],
     },
     conjunction: warning && {

@@ -44,7 +44,8 @@ function describeWhatHappened(incident: Incident): string {
   const warning = governingAssessment(incident);
   if (!approach || !warning) {
     const records = fault?.finding?.records.join(", ");
-    const what = fault?.finding?.title ?? defuseText(fault?.alerts[0]?.summary ?? "", 300);
+    const what =
+      fault?.finding?.title ?? defuseText(fault?.alerts[0]?.summary ?? fault?.runbook?.title ?? "", 300);
     return `${capitalise(what)}${records ? `, traced to ${records}` : ""}. Opened ${dated(incident.openedAt)}.`;
   }
   const worst = approach.warnings.reduce((a, b) => (b.risk.pc > a.risk.pc ? b : a));
@@ -129,7 +130,8 @@ function decisions(turns: Transition<StoredEvent>[]): TextPart[][] {
 function actionOutcome(sequence: Sequence | undefined): string {
   const sent = sequence ? stepsOf(sequence).filter(mayBeOnBoard) : [];
   if (!sequence || sent.length === 0) return "Nothing was sent.";
-  if (!sequence.stopped) return `Done: ${sent.map(({ evidence }) => evidence.says).join(", ")}.`;
+  if (!sequence.stopped)
+    return `Done: ${sent.map((step) => (step.status === "failed" ? `${stepName(step)} did not work` : step.evidence.says)).join(", ")}.`;
   const fates = sent.map((step) => `${stepName(step)} ${step.undo ? "was undone" : "has no undo"}`);
   return `The action was stopped: ${fates.join(", ")}.`;
 }

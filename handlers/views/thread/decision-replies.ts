@@ -4,6 +4,7 @@ import { approachOf, governingAssessment } from "../../../policy/conjunction/app
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident, Offer } from "../../../policy/incident/incident.ts";
+import { questionNeed } from "../card/procedure.ts";
 import {
   actionPhrase,
   approvalCaveats,
@@ -75,6 +76,8 @@ function wanted(
 ): string {
   const when = `${formatUtc(escalation.dueAt, at)} (${formatDuration(escalation.dueAt - at)})`;
   const soon = escalation.dueAt > at ? ` before ${when}` : " now";
+  const question = incident.sequence && questionNeed(incident.sequence);
+  if (question) return `${question}. Answer by ${when}, or the procedure stops`;
   if (!proposal.plan || verdict.tier !== "gated")
     return `Gonogo cannot act, so a person must take this over${approachOf(incident) ? soon : ""}`;
   const ask = [

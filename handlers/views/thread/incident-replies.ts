@@ -66,6 +66,8 @@ export const INCIDENT_REPLIES = {
   Announced: silent,
   Diagnosed: diagnosed,
   FindingCleared: silent,
+  RunbookOpened: ({ event, before }) =>
+    event.by && before.announced ? say("The runbook was asked for again", ...by(event.by), ".") : undefined,
   Closed: closed,
   AlertReceived: ({ event: { alert, worse, renewed }, before }) => {
     if (worse && before.announced)

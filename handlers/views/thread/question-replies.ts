@@ -1,7 +1,7 @@
 import { formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import { openVisit } from "../../../policy/procedure/sequence.ts";
-import { answerButtons } from "../card/procedure.ts";
+import { answerButtons, checkPhrase } from "../card/procedure.ts";
 import { stepName } from "../card/step.ts";
 import { capitalise } from "../text.ts";
 import { by, type ReplyTable, say, type ThreadReply, type Transition } from "./reply.ts";
@@ -33,7 +33,7 @@ function stepAnswered({
     const source = event.by
       ? [", confirmed", ...by(event.by)]
       : [`: telemetry reads ${Number(event.value?.toPrecision(6))}`];
-    return say({ bold: `${capitalise(step.condition.says)}? ${event.holds ? "Yes" : "No"}` }, ...source, ".");
+    return say({ bold: `${checkPhrase(step)} ${event.holds ? "Yes" : "No"}` }, ...source, ".");
   }
   const isShort = openVisit(after.sequence)?.step === step.name;
   const answer = step.isGo

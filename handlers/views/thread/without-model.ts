@@ -1,4 +1,4 @@
-import { faultOf } from "../../../policy/anomaly/fault.ts";
+import { faultOf, isOnlyRequested } from "../../../policy/anomaly/fault.ts";
 import { citeCheck } from "../../../policy/authority/judge.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
@@ -17,7 +17,9 @@ function whatHappened({ incident, now }: IncidentContext): string {
   const warning = governingAssessment(incident);
   if (warning)
     return `${otherPhrase(warning)} at ${formatUtc(warning.tca, now)}: ${riskPhrase(warning.risk, warning)}.`;
-  return `${capitalise(faultOf(incident)?.finding?.title ?? "an alert came in that no detector confirms")}.`;
+  const fault = faultOf(incident);
+  if (fault && isOnlyRequested(fault)) return "A person asked for this runbook.";
+  return `${capitalise(fault?.finding?.title ?? "an alert came in that no detector confirms")}.`;
 }
 
 function optionLines(context: IncidentContext): string[] {

@@ -43,7 +43,7 @@ async function findCommandProblems(
 }
 
 function checkCommands(cosmos: Cosmos): Promise<string> {
-  const templates = templatesIn(cosmos.vehicle.actions);
+  const templates = templatesIn(cosmos.vehicle.actions, cosmos.vehicle.runbooks);
   const problems = templates.map(async ({ command, arguments: own }) =>
     (await findCommandProblems(cosmos, command, own).catch((error: Error) => [error.message])).map(
       (problem) => `${command}: ${problem}`,

@@ -70,7 +70,7 @@ async function commandProblems(yamcs: Yamcs, command: string, own: string[]): Pr
 }
 
 function commands(yamcs: Yamcs): Promise<string> {
-  const templates = templatesIn(yamcs.vehicle.actions);
+  const templates = templatesIn(yamcs.vehicle.actions, yamcs.vehicle.runbooks);
   return checkEach(
     templates.map((one) => commandProblems(yamcs, one.command, Object.keys(one.arguments))),
     `all ${templates.length} are in the mission database, with their arguments`,
@@ -133,7 +133,9 @@ async function privileges(yamcs: Yamcs): Promise<string> {
     );
     return denied && !user.superuser ? [`${type} on ${denied}`] : [];
   };
-  const names = templatesIn(yamcs.vehicle.actions).map(({ command }) => qualified(yamcs, command));
+  const names = templatesIn(yamcs.vehicle.actions, yamcs.vehicle.runbooks).map(({ command }) =>
+    qualified(yamcs, command),
+  );
   const parameters = mappedParameters(yamcs).map((name) => name.replace(/[.[].*/, ""));
   const missing = [
     ...lacking("Command", names),

@@ -1,0 +1,297 @@
+import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import type { Proposal } from "../authority/proposal.ts";
+import { formatUtc } from "../figures.ts";
+import { withUnit } from "../fleet/as-built.ts";
+import { findChannel } from "../fleet/channels.ts";
+import { vehicleNamed } from "../fleet/fleet.ts";
+import type { Vehicle } from "../fleet/vehicle.ts";
+import {
+  contextAfter,
+  type DecisionContext,
+  type IncidentContext,
+  type InputResult,
+  type Route,
+  refuse,
+} from "../incident/context.ts";
+import type { NewEvent } from "../incident/events.ts";
+import { type Incident, liveSequence, openOffer, type VehicleState } from "../incident/incident.ts";
+import type { InputOf } from "../incident/inputs.ts";
+import { makeOffer } from "../incident/offers.ts";
+import { commandFor, mayBeOnBoard, pathOf, type Sequence } from "../procedure/sequence.ts";
+import { fingerprintOf } from "../procedure/steps.ts";
+import { stopSequence } from "../procedure/stopping.ts";
+import { compileCondition } from "../runbooks/compile.ts";
+import {
+  BLIND_TRIGGERS,
+  findRunbook,
+  isRunbookSubject,
+  type Runbook,
+  subjectOf,
+} from "../runbooks/runbook.ts";
+import type { TriggerResult } from "../runbooks/triggers.ts";
+import { nextContact } from "../schedule/contacts.ts";
+import { isOnlyRequested } from "./fault.ts";
+import type { Finding } from "./finding.ts";
+import {
+  ESCALATE,
+  hasNewReading,
+  listOpenFaults,
+  proposeRemedy,
+  reminderAt,
+  unbegunAlone,
+} from "./proposals.ts";
+import { QUIET } from "./recovery.ts";
+
+// The incident of a team's own runbook, from the alert, the reading or the request that opens it to its close.
+
+type Context = IncidentContext<"anomaly">;
+
+/** How long a runbook is on offer, unless the next contact is later. */
+const OFFER_LASTS = { now: 30 * MINUTE, morning: 4 * DAY };
+
+function proposeRunbook(context: Context, vehicle: Vehicle, runbook: Runbook, passes?: Span[]): Proposal {
+  const uplinkS = vehicle.uplinkMin * 60;
+  const deadline =
+    nextContact({ passes, uplinkS }, context.now + OFFER_LASTS[runbook.urgency]) + uplinkS * SECOND;
+  const summary = `the “${runbook.title}” runbook`;
+  return proposeRemedy(context, { action: runbook.name, summary, values: {}, deadline, asap: true }, passes);
+}
+
+const openRunbook = ({ name, title, urgency, link }: Runbook, by?: string): NewEvent => ({
+  type: "RunbookOpened",
+  runbook: { name, title, link, urgent: urgency === "now" },
+  by,
+});
+
+function describeExcursion(
+  vehicle: Vehicle,
+  runbook: Runbook,
+  { firedAt, latest, blind }: TriggerResult,
+): Finding | undefined {
+  const trigger = runbook.when.telemetry;
+  if (!trigger || !latest || firedAt === undefined) return undefined;
+  const { unit = "", min = -Infinity, max = Infinity } = findChannel(vehicle, trigger.field) ?? {};
+  const lasting = trigger.forMin > 0 ? `, for ${trigger.forMin} min or more` : "";
+  return {
+    fault: runbook.name,
+    subject: subjectOf(runbook),
+    title: compileCondition(vehicle, trigger).says,
+    lines: [`Telemetry shows it from ${formatUtc(firedAt)}${lasting}`],
+    records: [],
+    propulsion: false,
+    urgent: runbook.urgency === "now",
+    distrust: blind ?? (latest.holds ? undefined : "the latest reading no longer shows it"),
+    reading: {
+      at: latest.at,
+      says: withUnit(latest.value, unit),
+      pastLimit: latest.value < min || latest.value > max,
+    },
+  };
+}
+
+/** Whether a fault that was turned down has gone on long enough, or come back, to be raised again. */
+function isDueAgain({ incident, now }: Context): boolean {
+  const { declined, fault } = incident;
+  if (!declined || declined.resolved) return false;
+  const goesOn = fault.clearSince === undefined && now >= (reminderAt(incident) ?? Infinity);
+  return goesOn || (fault.renewed?.at ?? 0) > declined.at;
+}
+
+/** What the trigger adds to what the incident knows. */
+function recordEvidence(
+  context: Context,
+  found: Finding | undefined,
+  result: TriggerResult | undefined,
+): NewEvent[] {
+  const { fault } = context.incident;
+  const known = fault.finding;
+  if (found) {
+    // The telemetry that was read no longer reaches back to the start of a long excursion.
+    const finding = { ...found, lines: known?.lines ?? found.lines };
+    const isChanged =
+      !known || !!fault.blind || fault.clearSince !== undefined || !found.distrust !== !known.distrust;
+    const isNews = fault.awaitsExamination || isChanged || hasNewReading(context.incident, found);
+    if (known && isDueAgain(context)) return [{ type: "Diagnosed", finding, news: "continues" }];
+    return isNews ? [{ type: "Diagnosed", finding }] : [];
+  }
+  if (known && result?.isCalm)
+    return fault.awaitsExamination || fault.clearSince === undefined ? [{ type: "FindingCleared" }] : [];
+  const isNews = fault.awaitsExamination || (!!known && !result?.blind !== !fault.blind);
+  return isNews ? [{ type: "Diagnosed", blind: known && result?.blind }] : [];
+}
+
+/** A procedure that was stopped before it had sent or asked anything has not run. */
+const hasRun = ({ sequence }: Incident): boolean =>
+  !!sequence &&
+  (!sequence.stopped ||
+    sequence.commands.some(mayBeOnBoard) ||
+    !!sequence.visits?.some(({ asked }) => asked));
+
+/** It was stopped, or its last step failed. */
+function endedBadly(sequence: Sequence): boolean {
+  const last = pathOf(sequence).at(-1);
+  return !!sequence.stopped || (!!last && commandFor(sequence, last)?.status === "failed");
+}
+
+const lastActiveAt = ({ authorisedAt, commands, visits = [] }: Sequence): Instant =>
+  Math.max(authorisedAt, ...[...commands, ...visits].map(({ since }) => since));
+
+/** A procedure that has run leaves the rest to a person if it failed, or if the fault has been raised again since. */
+function needsPerson({ sequence, fault }: Incident<"anomaly">): boolean {
+  const raisedAt = Math.max(fault.alerts.at(-1)?.at ?? 0, fault.urgentSince ?? 0);
+  return !!sequence && (endedBadly(sequence) || raisedAt > lastActiveAt(sequence));
+}
+
+/** Why the incident is over, if it is. One that only a monitor's alerts hold open closes as any alert does. */
+function findEnding({ incident, now }: Context, result: TriggerResult | undefined): string | undefined {
+  const { fault, sequence, offer, declined } = incident;
+  const isFiring = !declined?.resolved && fault.firing?.some(({ series }) => series);
+  if (!incident.announced || isFiring) return undefined;
+  if (fault.finding && !result) return "Gonogo no longer watches its condition. That is not a recovery";
+  if (fault.finding) return result?.isCalm ? "telemetry shows that it is over" : undefined;
+  const isDone = !!sequence && offer?.status === "authorised" && !needsPerson(incident);
+  if (isOnlyRequested(fault) && (declined || offer?.status === "expired"))
+    return "the runbook was not run to its end";
+  if (!isDone) return undefined;
+  if (isOnlyRequested(fault)) return "the runbook is done";
+  if (result?.isCalm) return "the runbook is done, and telemetry does not show the fault";
+  const isQuiet = !result && fault.quietSince === undefined && now >= lastActiveAt(sequence) + QUIET;
+  return isQuiet ? "the runbook is done, and no alert has come since" : undefined;
+}
+
+/** The proposal that belongs on the card, unless it is there already. A runbook runs at most once for one excursion. */
+function chooseProposal(context: Context, runbook: Proposal, dueAgain: boolean): Proposal | undefined {
+  const { incident } = context;
+  const { fault, offer, declined } = incident;
+  const open = openOffer(incident)?.proposal;
+  if (open?.remedy) {
+    const isSame = fingerprintOf(open.plan?.steps) === fingerprintOf(runbook.plan?.steps);
+    return isSame ? undefined : { ...runbook, source: open.source };
+  }
+  if (declined && !dueAgain) return undefined;
+  const isAlerting = fault.alerts.length > 0 && fault.quietSince === undefined;
+  const goesOn = isAlerting || (!!fault.finding && fault.clearSince === undefined);
+  if (goesOn && !hasRun(incident)) return runbook;
+  return !open && (!offer || offer.status === "expired" || dueAgain || needsPerson(incident))
+    ? ESCALATE
+    : undefined;
+}
+
+const afterAll = (context: Context, events: NewEvent[]): Context => events.reduce(contextAfter, context);
+
+/** Its file is gone, or no longer lists this vehicle. An alert is still for a person to deal with. */
+function reviewWithoutRunbook(context: Context): NewEvent[] {
+  const { incident } = context;
+  const examined: NewEvent[] = incident.fault.awaitsExamination ? [{ type: "Diagnosed" }] : [];
+  if (liveSequence(incident) || openOffer(incident)?.proposal.action === ESCALATE.action) return examined;
+  return incident.fault.alerts.length > 0 && !incident.fault.finding
+    ? [...examined, makeOffer(afterAll(context, examined), ESCALATE)]
+    : [{ type: "Closed", note: "the vehicle no longer has this runbook. That is not a recovery" }];
+}
+
+/** Silence from a trigger that cannot see must not pass for health. */
+function reviewBlindTriggers(context: Context, triggers: TriggerResult[]): NewEvent[] {
+  const blind = triggers.filter((one) => one.blind);
+  if (blind.length === 0) return [{ type: "Closed", note: "the runbooks have their telemetry again" }];
+  if (!context.incident.fault.awaitsExamination) return [];
+  const finding: Finding = {
+    fault: BLIND_TRIGGERS,
+    subject: BLIND_TRIGGERS,
+    title: "a runbook cannot see its telemetry",
+    lines: [
+      ...blind.slice(0, 3).map((one) => `${one.runbook}: ${one.blind}`),
+      "No news here does not mean healthy.",
+    ],
+    records: [],
+    propulsion: false,
+    urgent: false,
+  };
+  const diagnosed: NewEvent = { type: "Diagnosed", finding };
+  return [diagnosed, makeOffer(contextAfter(context, diagnosed), ESCALATE)];
+}
+
+export function reviewRunbook(context: Context, { triggers, passes }: InputOf<"reviewRunbooks">): NewEvent[] {
+  const { incident, vehicle } = context;
+  if (incident.subject === BLIND_TRIGGERS) return reviewBlindTriggers(context, triggers);
+  const runbook = vehicle?.runbooks?.find((one) => subjectOf(one) === incident.subject);
+  if (!vehicle || !runbook) return reviewWithoutRunbook(context);
+  const result = triggers.find((one) => one.runbook === runbook.name);
+
+  const unbegun = unbegunAlone(incident);
+  if (unbegun && result?.isCalm)
+    return [stopSequence(context, unbegun, { cause: "lapsed", reason: "telemetry shows that it is over" })];
+  // A procedure that has begun changes the very reading that opened it, and must not lapse for that.
+  if (liveSequence(incident) && !unbegun)
+    return incident.fault.awaitsExamination ? [{ type: "Diagnosed" }] : [];
+
+  const ending = unbegun ? undefined : findEnding(context, result);
+  if (ending) return [{ type: "Closed", cleared: result?.isCalm, note: ending }];
+  const events = [
+    ...(incident.fault.runbook ? [] : [openRunbook(runbook)]),
+    ...recordEvidence(context, result && describeExcursion(vehicle, runbook, result), result),
+  ];
+  if (unbegun) return events;
+  const after = afterAll(context, events);
+  const proposal = chooseProposal(
+    after,
+    proposeRunbook(after, vehicle, runbook, passes),
+    isDueAgain(context),
+  );
+  return proposal ? [...events, makeOffer(after, proposal)] : events;
+}
+
+/** A review bears on every open runbook, and opens one for each excursion. */
+export function routeReview({ triggers }: InputOf<"reviewRunbooks">, state: VehicleState): Route {
+  const open = new Map(
+    listOpenFaults(state).flatMap(({ subject, id }) => (isRunbookSubject(subject) ? [[subject, id]] : [])),
+  );
+  const subjects = new Set([
+    ...open.keys(),
+    ...triggers.flatMap(({ runbook, firedAt }) =>
+      firedAt === undefined ? [] : subjectOf({ name: runbook }),
+    ),
+    // A channel that has never been seen is a fault of the set-up, which `doctor` reports.
+    ...(triggers.some(({ blind, latest }) => blind && latest) ? [BLIND_TRIGGERS] : []),
+  ]);
+  return {
+    targets: [...subjects].map((subject) => ({ vehicle: state.id, subject, incidentId: open.get(subject) })),
+  };
+}
+
+export function routeRequest(
+  input: InputOf<"requestRunbook">,
+  state: VehicleState,
+  { fleet }: DecisionContext,
+): Route {
+  const runbook = findRunbook(vehicleNamed(fleet, state.id), input.runbook);
+  if (!runbook) return { targets: [] };
+  const subject = subjectOf(runbook);
+  return {
+    targets: [
+      {
+        vehicle: state.id,
+        subject,
+        incidentId: listOpenFaults(state).find((one) => one.subject === subject)?.id,
+      },
+    ],
+  };
+}
+
+/** An approver asks for a runbook, even one that has already run. It still needs its go. */
+export function requestRunbook(
+  context: Context,
+  { by, runbook: name, passes }: InputOf<"requestRunbook">,
+): InputResult {
+  const { incident, vehicle } = context;
+  const runbook = findRunbook(vehicle, name);
+  if (!vehicle || !runbook) return refuse("unknown", "The vehicle has no such runbook.");
+  if (liveSequence(incident)) return refuse("already", `It is already under way in ${incident.id}.`);
+  if (openOffer(incident)?.proposal.plan)
+    return refuse("already", `It is already on the card of ${incident.id}.`);
+  const events: NewEvent[] = [openRunbook(runbook, by), { type: "Diagnosed" }];
+  const after = afterAll(context, events);
+  return [
+    ...events,
+    makeOffer(after, { ...proposeRunbook(after, vehicle, runbook, passes), source: "person" }, by),
+  ];
+}
