@@ -175,6 +175,7 @@ export async function receiveHit(
     ourIndex: 0,
     other: { ...other, type: "unknown", manoeuvrable: "unknown" },
     lastObservedFrom: ourEpoch,
+    ...(services.feeds?.kp() === undefined && { kpUnknown: true }),
     distrust: "it rests on element sets and an assumed covariance",
   };
   const risk = { ...(await services.physics.assess(conjunction)), assumed: true };

@@ -142,12 +142,14 @@ function screened(
 ): ScreenedOption[] {
   if (options.length === 0) return [];
   const found = rescreen(options.map(({ burns }) => burns));
+  function shareOf(index: number): ScreenedOption["rescreen"] {
+    if (found.status !== "screened") return found;
+    const { byManoeuvre, ...common } = found;
+    return { ...common, approaches: byManoeuvre[index] ?? [] };
+  }
   return options.map((option, index) => ({
     ...option,
-    rescreen:
-      found.status === "screened"
-        ? { status: "screened", approaches: found.byManoeuvre[index] ?? [] }
-        : found,
+    rescreen: shareOf(index),
     knockOns: knockOnsOf(neighbours, option.burns),
   }));
 }

@@ -1,4 +1,4 @@
-import type { ScreenedApproach } from "../screening/rescreen.ts";
+import type { RescreenGaps, ScreenedApproach } from "../screening/rescreen.ts";
 import { HOUR } from "../time.ts";
 import type { BurnOutcome, Manoeuvre } from "./burn.ts";
 import type { BurnOption } from "./planner.ts";
@@ -14,7 +14,7 @@ export interface SideEffect {
 /** A burn, with what it does besides avoiding the approach that it was planned for. */
 export interface ScreenedOption extends BurnOption {
   rescreen:
-    | { status: "screened"; approaches: ScreenedApproach[] }
+    | ({ status: "screened"; approaches: ScreenedApproach[] } & RescreenGaps)
     | { status: "not_screened"; reason: string };
   knockOns: SideEffect[];
   /** For a manoeuvre of several burns, what stopping after each of them but the last would leave. */
@@ -31,6 +31,19 @@ export interface ScreenedOption extends BurnOption {
     /** The outcome by each other series of messages about the same approach. */
     series: Pick<SideEffect, "id" | "outcome">[];
   };
+}
+
+export const KP_UNKNOWN = "Kp is unknown, so an assumed Pc holds only for quiet space weather";
+
+/** What must be said wherever a burn is called re-screened. Kp bears only on the Pc of an approach that was found. */
+export function listRescreenGaps(rescreen: ScreenedOption["rescreen"]): string[] {
+  if (rescreen.status !== "screened") return [];
+  const { damagedEntries, kpUnknown, approaches } = rescreen;
+  const entries = damagedEntries === 1 ? "entry was" : "entries were";
+  return [
+    ...(damagedEntries ? [`${damagedEntries} damaged catalogue ${entries} not screened`] : []),
+    ...(kpUnknown && approaches.length > 0 ? [KP_UNKNOWN] : []),
+  ];
 }
 
 /** An approach later than this after a burn leaves time for another warning and another burn. */

@@ -40,11 +40,19 @@ export interface ScreenedApproach {
   pc: number;
 }
 
+/** What a re-screen could not allow for. */
+export interface RescreenGaps {
+  /** How many objects are missing from the catalogue because their entries are damaged. */
+  damagedEntries?: number;
+  /** The assumed covariances are those of quiet space weather. */
+  kpUnknown?: true;
+}
+
 export type Rescreen =
   /** `reason` is a phrase that can follow "not re-screened: ". */
   | { status: "not_screened"; reason: string }
   /** In the order of the manoeuvres, each in time order. */
-  | { status: "screened"; byManoeuvre: ScreenedApproach[][] };
+  | ({ status: "screened"; byManoeuvre: ScreenedApproach[][] } & RescreenGaps);
 
 /** For each manoeuvre, every approach within 5 km from its start until 7 days after its end. */
 export function rescreen(catalog: Catalog, request: RescreenRequest, manoeuvres: Manoeuvre[]): Rescreen {
@@ -59,7 +67,15 @@ export function rescreen(catalog: Catalog, request: RescreenRequest, manoeuvres:
   const byManoeuvre = flights.map((tracks) =>
     passes.filter((pass) => tracks.includes(pass.track)).map((pass) => approachOf(pass, request)),
   );
-  return { status: "screened", byManoeuvre };
+  return { status: "screened", byManoeuvre, ...findGaps(catalog, request) };
+}
+
+function findGaps({ leftOut, get }: Catalog, { ourId, companions, kp }: RescreenRequest): RescreenGaps {
+  const missing = leftOut.filter(
+    ({ id }) => id === undefined || !(get(id) || id === ourId || companions.includes(id)),
+  );
+  const damagedEntries = new Set(missing.map((entry) => entry.id ?? entry)).size;
+  return { ...(damagedEntries > 0 && { damagedEntries }), ...(kp === undefined && { kpUnknown: true }) };
 }
 
 /** The tracks of each manoeuvre, or why our orbit is not known for long enough. */

@@ -27,6 +27,8 @@ export interface CdmAssessment {
   hbrSource: string;
   /** `assumed` marks a figure from element sets, whose covariance is our assumption. */
   risk: Risk & { assumed?: boolean };
+  /** Its assumed covariance is that of quiet space weather, for want of a Kp. */
+  kpUnknown?: boolean;
   level: Level;
   originatorPc?: number;
   /** The originator's own Pc is red, and ours is not. */

@@ -1,5 +1,5 @@
 import { burnEnd } from "../../physics/avoidance/burn.ts";
-import type { Instant } from "../../physics/time.ts";
+import { type Instant, MINUTE } from "../../physics/time.ts";
 import { isInFuture } from "../incident/clock.ts";
 import {
   type DecisionContext,
@@ -168,13 +168,27 @@ export function recordPrediction(
   ];
 }
 
+/** Timers run within seconds of their time, so one that is later than this was due while the bot was down. */
+const MISSED_AFTER = MINUTE;
+
+/** A danger passed while the bot was down, with no burn flown and nobody having accepted it. */
+function passedUnwatched({ incident, now }: IncidentContext<"conjunction">, warning: CdmAssessment): boolean {
+  const { approach, declined, openedAt } = incident;
+  const wasAnswered = declined || approach.flown || approach.planning?.cover;
+  const wasMissed = openedAt < warning.tca && now > warning.tca + MISSED_AFTER;
+  return wasMissed && !wasAnswered && warning.notable && !isCalm(warning) && !warning.risk.assumed;
+}
+
 /** An incident outlives its closest approach only while something may still be armed. */
-export const closeAtClosestApproach: Timer = ({ incident, locks }) => {
+export const closeAtClosestApproach: Timer<"conjunction"> = (context) => {
+  const { incident, locks, fleet, now } = context;
   // A clock that is in doubt cannot say that the danger is over.
   if (locks?.some(({ cause }) => cause === "clock")) return undefined;
-  const tca = governingAssessment(incident)?.tca;
+  const warning = governingAssessment(incident);
   const busy = liveSequence(incident) || (awaitsPlanning(incident) && !incident.announced);
-  return tca === undefined || busy ? undefined : due(tca, { type: "Closed" });
+  if (!warning || busy) return undefined;
+  const page = passedUnwatched(context, warning) ? onCallNow(fleet, now) : undefined;
+  return due(warning.tca, { type: "Closed", ...(page && { page }) });
 };
 
 /** If the clock goes back, an approach that closed by it opens again, and options planned by it are planned again. */

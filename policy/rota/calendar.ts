@@ -51,14 +51,23 @@ function namedIn(text: string, people: Person[]): Person | "several" | undefined
 const isApprover = (named: ReturnType<typeof namedIn>): named is Person =>
   typeof named === "object" && named.approver;
 
+/** What a title may give after "backup:" to say that there is none. */
+const NO_BACKUP = /^\P{L}*(none|nobody|no one|n\/a)?\P{L}*$/iu;
+
 /** The title says who, or else the guests do. Whoever follows "backup:" in the title is the backup. */
-function shiftOf({ summary, attendees, from, to }: CalendarEntry, people: Person[]): Shift | undefined {
-  const [lead = "", second = ""] = summary.split(/\bbackup:/i);
+function readShift(
+  { summary, attendees, from, to }: CalendarEntry,
+  people: Person[],
+): { shift?: Shift; doubt?: CalendarDoubt } {
+  const [lead = "", second = ""] = summary.split(/\bback-?up\s*:/i);
   const person = namedIn(lead, people) ?? (second ? undefined : namedIn(attendees.join(" ; "), people));
+  const reason = `"${summary.slice(0, 80)}" on ${formatUtc(from)} does not name exactly one approver`;
+  if (!isApprover(person)) return { doubt: { from, to, reason } };
   const backup = namedIn(second, people);
-  return isApprover(person)
-    ? { person: person.id, backup: isApprover(backup) ? backup.id : undefined, from, to }
-    : undefined;
+  const shift = { person: person.id, backup: isApprover(backup) ? backup.id : undefined, from, to };
+  return shift.backup || NO_BACKUP.test(second)
+    ? { shift }
+    : { shift, doubt: { from, to, reason: `${reason} as its backup` } };
 }
 
 const levelOf = ({ summary }: CalendarEntry): number => Number(/^\s*\[L(\d+)\]/i.exec(summary)?.[1] ?? 0);
@@ -77,15 +86,8 @@ export function withCalendar(
   people: Person[],
   now: Instant,
 ): { rota: Rota; doubt?: string } {
-  const read = entries.toSorted(byPrecedence).map((entry) => ({ entry, shift: shiftOf(entry, people) }));
-  const unnamed = read
-    .filter(({ shift }) => !shift)
-    .map(({ entry: { summary, from, to } }) => ({
-      from,
-      to,
-      reason: `"${summary.slice(0, 80)}" on ${formatUtc(from)} does not name exactly one approver`,
-    }));
-  const all = [...doubts, ...unnamed].sort((a, b) => a.from - b.from);
+  const read = entries.toSorted(byPrecedence).map((entry) => readShift(entry, people));
+  const all = [...doubts, ...read.flatMap(({ doubt }) => doubt ?? [])].sort((a, b) => a.from - b.from);
   const hasRunOut = entries.every(({ to }) => to <= now);
   const doubt = all.find(({ to }) => to > now)?.reason ?? (hasRunOut ? "it has no shift ahead" : undefined);
   const dated = [...read.flatMap(({ shift }) => shift ?? []), ...rota.dated];

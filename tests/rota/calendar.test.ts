@@ -214,6 +214,8 @@ describe("who is on call", () => {
     [day("On Call - lead - Flight"), "U0LEAD", undefined],
     [day("Power lead"), "U0POWER", undefined],
     [day("Power lead\\, backup: Lead"), "U0POWER", "U0LEAD"],
+    [day("Power lead (Backup : Lead)"), "U0POWER", "U0LEAD"],
+    [day("Power lead\\, backup: none"), "U0POWER", undefined],
     [day("On call", "ATTENDEE:mailto:pow\r\n er@example.com"), "U0POWER", undefined],
   ])("a title or a guest names the person (%#)", (shift, person, backup) => {
     const { rota, doubt } = rotaOf(shift);
@@ -232,6 +234,15 @@ describe("who is on call", () => {
         rota: { dated: [], partial: true },
         doubt: expect.stringContaining(title),
       });
+    },
+  );
+
+  test.each(["Laed", "Guest", "Lead or Power lead"])(
+    "a backup of %s is reported, and the shift is kept",
+    (name) => {
+      const { rota, doubt } = rotaOf(day(`Power lead\\, backup: ${name}`));
+      expect(rota).toMatchObject({ dated: [{ person: "U0POWER", backup: undefined }], partial: true });
+      expect(doubt).toMatch(new RegExp(`${name}.* does not name exactly one approver as its backup`));
     },
   );
 

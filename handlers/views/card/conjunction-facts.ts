@@ -1,5 +1,9 @@
 import { type BurnOutcome, totalDeltaVMps } from "../../../physics/avoidance/burn.ts";
-import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
+import {
+  KP_UNKNOWN,
+  listRescreenGaps,
+  type ScreenedOption,
+} from "../../../physics/avoidance/side-effects.ts";
 import { needsCoordination } from "../../../policy/advice/requests.ts";
 import { citeCheck } from "../../../policy/authority/judge.ts";
 import {
@@ -125,7 +129,7 @@ function listWhatFollows(
 
 function riskCautions(
   { incident, vehicle }: IncidentContext,
-  { risk, notable, level, originatorPc, originatorSaysRed, hbrM }: CdmAssessment,
+  { risk, notable, level, originatorPc, originatorSaysRed, hbrM, kpUnknown }: CdmAssessment,
 ): Caution[] {
   const differs = (pc: number | undefined) =>
     pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
@@ -136,6 +140,7 @@ function riskCautions(
   return [
     !vehicle && `${incident.vehicle} is not in the fleet, so Gonogo can assess this but never command it`,
     risk.doubt && `Pc is in doubt. ${risk.doubt}`,
+    kpUnknown && KP_UNKNOWN,
     risk.diluted &&
       notable &&
       level !== "red" &&
@@ -196,6 +201,7 @@ function burnCautions(
       "The miss shrinks, but moves to where the other object is less likely to be",
     met &&
       `After the burn, ${met.name} passes at ${formatDistance(met.missM)} on ${formatUtc(met.tca)}, assumed Pc ${formatProbability(met.pc)}`,
+    ...listRescreenGaps(rescreen),
     left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
     hasPasses(vehicle) &&
       now < option.burns[0].startAt &&
@@ -285,7 +291,7 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
     remarks: [
       ...burnLine(context, approach, option),
       ...seriesRemarks(context, approach, warning),
-      ...cautions.flatMap((text) => (text ? [`⚠ ${text}`] : [])),
+      ...[...new Set(cautions)].flatMap((text) => (text ? [`⚠ ${text}`] : [])),
       ...(reply ? [`${OPERATOR_REPLY[reply]}.`] : []),
     ],
     buttons: [

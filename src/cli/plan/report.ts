@@ -10,7 +10,11 @@ import {
 import type { BurnOption } from "../../../physics/avoidance/planner.ts";
 import type { SlotReturn } from "../../../physics/avoidance/return-to-slot.ts";
 import type { ScreenedOptions } from "../../../physics/avoidance/screened-options.ts";
-import { type ScreenedOption, worseApproach } from "../../../physics/avoidance/side-effects.ts";
+import {
+  listRescreenGaps,
+  type ScreenedOption,
+  worseApproach,
+} from "../../../physics/avoidance/side-effects.ts";
 import type { Cdm } from "../../../physics/formats/cdm/cdm.ts";
 import type { HardBodyRadius } from "../../../physics/probability/hard-body-radius.ts";
 import type { Risk } from "../../../physics/probability/risk.ts";
@@ -214,7 +218,8 @@ function rescreens(options: ScreenedOption[]): string[] {
       ? `${kind}, re-screened for 7 days: ${findings(rescreen.approaches)}.`
       : `These burns are not re-screened: ${rescreen.reason}.`,
   );
-  return [...new Set(lines)];
+  const gaps = options.flatMap(({ rescreen }) => listRescreenGaps(rescreen).map((gap) => `${gap}.`));
+  return [...new Set([...lines, ...gaps])];
 }
 
 function findings(approaches: ScreenedApproach[]): string {

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { applyBurns, type Burn } from "../../../physics/avoidance/burn.ts";
+import { listRescreenGaps } from "../../../physics/avoidance/side-effects.ts";
 import type { ElementSet } from "../../../physics/formats/element-set.ts";
 import { readOem } from "../../../physics/formats/oem/read.ts";
 import type { State } from "../../../physics/orbit/frames.ts";
@@ -130,7 +131,7 @@ it("clears burns either way against the sample catalogue", async () => {
   expect(
     rescreen(
       catalog,
-      { ...REQUEST, ourId: 99001, except },
+      { ...REQUEST, ourId: 99001, except, kp: 2 },
       burns.map((burn) => [burn]),
     ),
   ).toEqual({
@@ -164,4 +165,22 @@ it("flies a burn on our own ephemeris, and on the element set from where that st
   expect(met(others, short)).toBe(
     "our ephemeris does not cover 7 days from the burn, and our vehicle (1) is not in the catalogue",
   );
+});
+
+it("says which damaged entries and what unknown space weather it could not allow for", () => {
+  const burn = burnOf(0.1);
+  const damaged = (id?: number) => ({ id, where: "line 1", reason: "bad checksum" });
+  const catalog = catalogWith(OURS, BYSTANDER, thirdObject(burn, START + DAY));
+  // Object 9 has another entry that is whole, and 7 flies with the vehicle.
+  const leftOut = [damaged(5), damaged(5), damaged(), damaged(9), damaged(7)];
+  const gapsOf = (one, changes) => {
+    const { byManoeuvre, ...found } = rescreen(one, { ...REQUEST, companions: [7], ...changes }, [[burn]]);
+    return listRescreenGaps({ ...found, approaches: byManoeuvre[0] });
+  };
+  expect(gapsOf({ ...catalog, leftOut }, { kp: 2 })).toEqual([
+    "2 damaged catalogue entries were not screened",
+  ]);
+  expect(gapsOf(catalog, {})).toEqual([expect.stringContaining("Kp is unknown")]);
+  expect(gapsOf(catalog, { kp: 0 })).toEqual([]);
+  expect(gapsOf(catalogWith(OURS, BYSTANDER), {})).toEqual([]);
 });

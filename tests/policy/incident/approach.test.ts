@@ -194,3 +194,27 @@ describe("two approaches of one vehicle", () => {
     expect(both(1e-8).on(FIRST).fly(deliveredMps).on(SECOND).plan([]).pages).toEqual(pages);
   });
 });
+
+describe("an approach that passes while the bot is down", () => {
+  const closingPage = (timeline) => timeline.all("Closed").map(({ page }) => page);
+
+  it.each<[string, WarningGiven, string[] | undefined]>([
+    ["pages if it was red", {}, [ONCALL]],
+    ["pages if its risk was unknown", { level: "unknown" }, [ONCALL]],
+    ["does not page if it was yellow", { level: "yellow" }, undefined],
+    ["does not page if only element sets made it red", { assumed: true }, undefined],
+  ])("%s", (_, message, page) => {
+    expect(closingPage(given().warn(message).plan([]).restartAt(200))).toEqual([page]);
+  });
+
+  it("does not page if a person had turned the burn down, or if it was flown", () => {
+    const declined = given().warn().plan();
+    declined.stop();
+    expect(closingPage(declined.restartAt(200))).toEqual([undefined]);
+    expect(closingPage(given().warn().plan().approved().fly().restartAt(200))).toEqual([undefined]);
+  });
+
+  it("is not confused with one that everybody was paged for until it passed", () => {
+    expect(closingPage(given().warn().plan([]).until(200))).toEqual([undefined]);
+  });
+});
