@@ -40,7 +40,7 @@ import {
   reminderAt,
   unbegunAlone,
 } from "./proposals.ts";
-import { QUIET } from "./recovery.ts";
+import { QUIET, SAME_MOMENT } from "./recovery.ts";
 
 // The incident of a team's own runbook, from the alert, the reading or the request that opens it to its close.
 
@@ -166,7 +166,10 @@ function chooseProposal(context: Context, runbook: Proposal, dueAgain: boolean):
   const open = openOffer(incident)?.proposal;
   if (open?.remedy) {
     const isSame = fingerprintOf(open.plan?.steps) === fingerprintOf(runbook.plan?.steps);
-    return isSame ? undefined : { ...runbook, source: open.source };
+    // An offer that is due before a pass needs that pass.
+    const dueBy = open.plan?.passes && open.plan.decideBy;
+    const keepsPass = !dueBy || !runbook.plan || nextContact(runbook.plan, dueBy) <= dueBy + SAME_MOMENT;
+    return isSame && keepsPass ? undefined : { ...runbook, source: open.source };
   }
   if (declined && !dueAgain) return undefined;
   const isAlerting = fault.alerts.length > 0 && fault.quietSince === undefined;
