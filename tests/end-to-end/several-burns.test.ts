@@ -44,9 +44,7 @@ it.each([
   const id = await offer(changes, propulsion);
   const { burns } = await offered(id);
   expect(burns.length).toBeGreaterThan(2);
-  expect(words(room.card())).toMatch(
-    /in \d burns.*In reserve if it fails to start.*Stopping the drift takes/,
-  );
+  expect(words(room.card())).toMatch(/in \d burns.*Stopping the drift takes/);
 
   await room.tap("approve");
 
@@ -60,6 +58,7 @@ it.each([
 it("plans again from what flew when the second burn does not fire", async () => {
   const id = await offer({}, {}, { failing: ["burn_2"] });
   const { burns } = await offered(id);
+  expect(words(room.card())).toMatch(/In reserve if it fails to start: .* in \d burns/);
   await room.tap("approve");
   await room.at(minuteOf(burnEnd(burns[0])) + 5);
   expect(words(room.card())).toMatch(/1 of \d burns done.*stopping now leaves miss/);

@@ -46,20 +46,26 @@ export async function buildPlanningTask(
   const allowances = await gatherAllowances(services, context, warning);
   const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
   const passes = await passesOf(services, vehicle, span, allowances.conjunction);
-  // The bot has no commands for a spell of drag, and must not offer what it cannot fly.
-  const limits = burnLimits(
-    { ...vehicle, drag: undefined },
-    {
-      tca,
-      now,
-      passes,
-      spentMps: spentMps(state, incident),
-      targetPc: fleet.risk.targetPc,
-      outages: outagesAt(state.ledger.outageForecast, now),
-      // A later burn costs more, which could take it out of a grant that the first one is inside.
-      unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
+  const flyable = {
+    ...vehicle,
+    // The bot has no commands for a spell of drag, and must not offer what it cannot fly.
+    drag: undefined,
+    // The return from a top-up alone would leave the drift of the burns before it.
+    avoidance: {
+      ...vehicle.avoidance,
+      ...(incident.kind === "conjunction" && incident.approach.flown && { returnToSlot: false }),
     },
-  );
+  };
+  const limits = burnLimits(flyable, {
+    tca,
+    now,
+    passes,
+    spentMps: spentMps(state, incident),
+    targetPc: fleet.risk.targetPc,
+    outages: outagesAt(state.ledger.outageForecast, now),
+    // A later burn costs more, which could take it out of a grant that the first one is inside.
+    unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
+  });
   const sunlit = await findSunlight(services, vehicle, span, allowances.conjunction);
   return {
     ...allowances,
