@@ -1,3 +1,4 @@
+import { DateTime } from "luxon";
 import { z } from "zod";
 import { parseCcsdsTime } from "../../physics/formats/ccsds-time.ts";
 import { fieldOf, readTable } from "../../physics/formats/csv-table.ts";
@@ -29,7 +30,7 @@ function csvRows(source: string, text: string): Row[] {
   const { rows, headingUnits } = readTable(source, text, FIELDS, NEEDED);
   for (const field of ["from", "to"]) {
     const zone = headingUnits.get(field);
-    if (zone && !/^(UTC|GMT|Z)$/i.test(zone))
+    if (zone && !/^(UTCG?|GMT|Z)$/i.test(zone))
       throw new Error(
         `${source}: ${field}: its heading says ${quoted(zone)}. Give times in UTC or with an offset`,
       );
@@ -43,8 +44,9 @@ const jsonList = z.union([entries, z.object({ contacts: entries }).transform(({ 
 function parseJsonList(source: string, text: string): z.infer<typeof entries> {
   try {
     return jsonList.parse(parseJson(text));
-  } catch {
-    throw new Error(`${source}: expected JSON such as [{"station": "…", "from": "…", "to": "…"}]`);
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? "" : ` (${(error as Error).message.slice(0, 200)})`;
+    throw new Error(`${source}: expected JSON such as [{"station": "…", "from": "…", "to": "…"}]${cause}`);
   }
 }
 
@@ -62,11 +64,24 @@ const jsonRows = (source: string, text: string): Row[] =>
     return { cells, where };
   });
 
+/** Pass planners name the month, as in "12 Jan 2027 04:25:00.000", which can be read only one way. */
+const NAMED_MONTH = ["d MMM yyyy", "d MMMM yyyy", "MMM d yyyy", "MMMM d yyyy"];
+
+function putYearFirst(cell: string): string {
+  const [, date = "", time] = /^(.{8,20}?),? (\d\d?:.*)$/.exec(cell) ?? [];
+  const words = date.replace(/[-, ]+/g, " ");
+  const read = NAMED_MONTH.map((format) => DateTime.fromFormat(words, format, { locale: "en", zone: "utc" }));
+  const day = read.find(({ isValid }) => isValid);
+  return day ? `${day.toISODate()} ${time}` : cell;
+}
+
 function readTimeOf({ cells, where }: Row, field: string): Instant {
   const cell = cells.get(field);
   if (!cell) throw new Error(`${where}: ${field}: is missing`);
   // A date alone would be read as midnight, which is no contact's time.
-  const time = parseCcsdsTime(cell) ?? (cell.includes(":") ? readTime(cell, "utc")?.toMillis() : undefined);
+  const time =
+    parseCcsdsTime(cell) ??
+    (cell.includes(":") ? readTime(putYearFirst(cell), "utc")?.toMillis() : undefined);
   if (time === undefined) throw new Error(`${where}: ${field}: ${TIME_EXAMPLE}, not ${quoted(cell)}`);
   return time;
 }

@@ -28,4 +28,5 @@ test("a late contact gets a time to book by, and a burn then goes in booked cont
     ["burn", T(200)],
   ]);
   expect(room.said()).toMatch(/Pass missed.*The approval stands.*Loaded on board.*Burn flown/s);
+  expect((await room.http("GET", "/v1/audit")).json.problems).toEqual([]);
 });

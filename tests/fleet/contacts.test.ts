@@ -9,6 +9,7 @@ const parse = (text) => parseContacts("list", text, { name: "SAT-1", catalogId: 
 describe("a list of contacts", () => {
   it.each([
     CLEAN,
+    'Site,Start Time (UTCG),End Time (UTCG)\nSvalbard,12 Jan 2027 04:00:00.000,"January 12, 2027 4:10"',
     "Week 2\r\n\r\nGround station;AOS (UTC);LOS (UTC);Notes\r\nSvalbard;2027/1/12 4:00;2027/1/12 4:10;x\r\n;;;\r\n",
     "site\tstart_utc\tend_utc\nSvalbard\t2027-012T04:00:00\t2027-01-12T06:10:00+02:00",
     "station,from,to,status,satellite\nSvalbard,2027-01-12 04:00,2027-01-12 04:10,Booked,sat 1\nTroll,2027-01-12 05:00,2027-01-12 05:10,CANCELLED,7\nTroll,2027-01-12 06:00,2027-01-12 06:10,booked,SAT-2",
