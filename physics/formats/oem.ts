@@ -54,7 +54,8 @@ function segmentsOf(flight: PlannedFlight): Segment[] {
     const before = flown(`Before ${nameOf(index)}`, last, burn.startAt);
     const during =
       thrustS(burn) > 0 && flown(`During ${nameOf(index)}`, before.last, burnEnd(burn), thrustOf(burn));
-    segments.push(before, ...(during ? [during] : []));
+    // A burn can follow the last with no rest.
+    segments.push(...(before.points.length > 1 ? [before] : []), ...(during ? [during] : []));
     last = during ? during.last : applyImpulse(before.last, burn.deltaVMps);
   }
   const coastMs = Math.max(conjunction.tca - last.at, 0) + AFTER_APPROACH;

@@ -34,6 +34,8 @@ interface Circumstances {
   /** Absent on a constant link. */
   passes?: Span[];
   outages?: Outages;
+  /** When the vehicle's last burn ended. */
+  lastBurnEndAt?: Instant;
   /** A person will be asked, so time to decide comes before the least delta-v. */
   unhurried?: boolean;
 }
@@ -56,15 +58,21 @@ export const planningHorizon = ({ avoidance }: Vehicle): number =>
   avoidance.returnToSlot ? RETURN_HORIZON : DAY;
 
 /** When the vehicle may not manoeuvre. */
-function keepOutsOf(vehicle: Vehicle, leadMin: number, { tca, now, outages }: Circumstances): Span[] {
+function keepOutsOf(
+  vehicle: Vehicle,
+  leadMin: number,
+  { tca, now, outages, lastBurnEndAt }: Circumstances,
+): Span[] {
   const to = vehicle.avoidance.returnToSlot ? tca + RETURN_HORIZON : tca;
   const ahead = { from: Math.max(now, tca - MAX_LEAD), to };
   const blind = burnObstacles(vehicle, ahead, { outages }).outages;
   // A blackout that has just ended can still be in the way of the preparation for a burn.
   const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to }, {});
+  const restMs = (vehicle.propulsion?.restMin ?? 0) * MINUTE;
+  const flown = lastBurnEndAt && restMs > 0 ? [{ from: lastBurnEndAt, to: lastBurnEndAt }] : [];
   return [
     ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
-    ...burns,
+    ...[...flown, ...burns].map(({ from, to }) => ({ from: from - restMs, to: to + restMs })),
     ...blind.map((outage) => widened(outage, plannedStartOf(vehicle, tca))),
   ].map(({ from, to }) => ({ from: from - ignitionSlipS(vehicle) * SECOND, to }));
 }

@@ -14,6 +14,7 @@ import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { awaitsPlanning, liveSequence } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
+import { listBurns } from "../../../policy/ledger/ledger.ts";
 import { completedBurns, uncertainBurns } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import { outagesAt } from "../../../policy/schedule/outages.ts";
@@ -62,6 +63,7 @@ export async function buildPlanningTask(
     passes,
     spentMps: spentMps(state, incident),
     targetPc: fleet.risk.targetPc,
+    lastBurnEndAt: Math.max(0, ...listBurns(state.ledger).map(({ endedAt }) => endedAt)),
     outages: outagesAt(state.ledger.outageForecast, now),
     // A later burn costs more, which could take it out of a grant that the first one is inside.
     unhurried: !vehicle.actions[BURN]?.standing?.anyLead,

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { burnEnd } from "../../../physics/avoidance/burn.ts";
+import { findFlyableBurns } from "../../../physics/avoidance/burn-limits.ts";
 import type { BurnLimits } from "../../../physics/avoidance/planner.ts";
 import { magnitude } from "../../../physics/orbit/vector.ts";
 import { HOUR, MINUTE, overlaps } from "../../../physics/time.ts";
@@ -37,4 +38,22 @@ it("leaves a person hours to decide on an approach 21 h away, and still has a tr
   expect(hurried.startAt).toBeLessThan(now + 150 * MINUTE);
   expect(unhurried.startAt).toBeGreaterThanOrEqual(now + 7 * HOUR);
   expect(magnitude(unhurried.deltaVMps) / magnitude(hurried.deltaVMps)).toBeCloseTo(1.5, 0);
+});
+
+it("rests the thruster after a flown burn, and on both sides of a scheduled one", () => {
+  const resting = {
+    ...vehicle,
+    heater: undefined,
+    propulsion: { ...vehicle.propulsion, restMin: 30 },
+    schedule: [{ name: "reboost", ...span(80, 81), deltaVMps: 0.1 }],
+  };
+  const circumstances = {
+    tca: conjunction.tca,
+    now: T(2),
+    spentMps: 0,
+    targetPc: 3.2e-6,
+    lastBurnEndAt: T(1),
+  };
+  const { windows } = findFlyableBurns(conjunction, burnLimits(resting, circumstances) as BurnLimits, T(2));
+  expect(windows).toMatchObject([span(31, 50), { from: T(111) }]);
 });
