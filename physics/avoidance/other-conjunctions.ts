@@ -4,8 +4,7 @@ import { collisionProbability } from "../probability/risk.ts";
 import { type BurnOutcome, type Manoeuvre, outcomeOf } from "./burn.ts";
 import { findFlyableBurns, MAX_LEAD } from "./burn-limits.ts";
 import { type BurnChoice, chooseBurns } from "./planner.ts";
-import { type AvoidanceProblem, hasTimeToBurn } from "./problem.ts";
-import type { SideEffect } from "./side-effects.ts";
+import { type AvoidanceProblem, hasTimeToBurn } from "./search/problem.ts";
 import {
   allOf,
   type BurnTarget,
@@ -14,7 +13,8 @@ import {
   type Goal,
   memoiseByBurn,
   targetOf,
-} from "./target.ts";
+} from "./search/target.ts";
+import type { SideEffect } from "./side-effects.ts";
 
 /** Another open approach of the same vehicle. */
 export interface OtherConjunction {

@@ -8,7 +8,7 @@ import { type BurnOutcome, delayBurns, type Manoeuvre, outcomeOf, totalDeltaVMps
 import type { BurnLimits } from "./burn-limits.ts";
 import { missOf } from "./closest-approach.ts";
 import { leavesInReserve } from "./loading.ts";
-import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./problem.ts";
+import { type AvoidanceProblem, hasTimeToBurn, searchesFor } from "./search/problem.ts";
 import {
   ALONG_TRACK,
   aimsAt,
@@ -21,8 +21,8 @@ import {
   findLeastBurnAlong,
   findLeastSpell,
   smallest,
-} from "./search.ts";
-import { allOf, only } from "./target.ts";
+} from "./search/search.ts";
+import { allOf, only } from "./search/target.ts";
 
 export { type BurnLimits, hasTimeToBurn };
 

@@ -21,10 +21,10 @@ import {
   needsBurn,
   optionOf,
 } from "./planner.ts";
-import { type AvoidanceProblem, setUpProblem } from "./problem.ts";
 import { planReturnToSlot } from "./return-to-slot.ts";
+import { type AvoidanceProblem, setUpProblem } from "./search/problem.ts";
+import { DEPARTURES, type Departure, substitutesFor } from "./search/substitutes.ts";
 import { harmedApproach, type ScreenedOption, worseApproach } from "./side-effects.ts";
-import { DEPARTURES, type Departure, substitutesFor } from "./substitutes.ts";
 
 /** What else a burn must keep clear of. */
 export interface OtherTraffic {

@@ -4,8 +4,8 @@ import { applyBurns, type Burn, type BurnOutcome, burnEnd, outcomeOf, totalDelta
 import type { BurnLimits } from "./burn-limits.ts";
 import { findEarliestIgnition } from "./loading.ts";
 import { type OtherTraffic, planScreenedOptions } from "./screened-options.ts";
+import { estimateFor, targetOf } from "./search/target.ts";
 import type { ScreenedOption } from "./side-effects.ts";
-import { estimateFor, targetOf } from "./target.ts";
 
 /** A manoeuvre that is under way. */
 export interface ManoeuvreProgress {

@@ -9,7 +9,7 @@ import { type Instant, MINUTE, SECOND } from "../time.ts";
 import { DELTA_V_STEP_MPS } from "./arcs.ts";
 import { applyBurns, totalDeltaVMps } from "./burn.ts";
 import { type BurnLimits, findFlyableBurns } from "./burn-limits.ts";
-import { buildLinearModel } from "./linear-model.ts";
+import { buildLinearModel } from "./search/linear-model.ts";
 
 export interface TradeSample {
   startAt: Instant;

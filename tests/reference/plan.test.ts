@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { applyBurns, type Burn } from "../../physics/avoidance/burn.ts";
-import { setUpProblem } from "../../physics/avoidance/problem.ts";
+import { setUpProblem } from "../../physics/avoidance/search/problem.ts";
 import { magnitude, type Rtn } from "../../physics/orbit/vector.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { pc2d } from "../../physics/probability/encounter-plane.ts";

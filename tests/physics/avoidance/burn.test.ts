@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { applyBurns, type Burn, burnEnd, burnMidpoint, outcomeOf } from "../../../physics/avoidance/burn.ts";
 import { missOf } from "../../../physics/avoidance/closest-approach.ts";
-import { buildLinearModel } from "../../../physics/avoidance/linear-model.ts";
+import { buildLinearModel } from "../../../physics/avoidance/search/linear-model.ts";
 import { norm } from "../../../physics/orbit/vector.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../../physics/time.ts";
 import { secondOpinion } from "../probability/second-opinion.ts";

@@ -1,10 +1,10 @@
-import type { State } from "../orbit/frames.ts";
-import { axesOf, fromRtn, gravity, propagate, secondsPerRadian } from "../orbit/propagate.ts";
-import { add, dot, scale, subtract, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
-import type { Conjunction } from "../probability/conjunction.ts";
-import { type Instant, SECOND } from "../time.ts";
-import { type Burn, secondsSinceThrust } from "./burn.ts";
-import { findNewClosestApproach } from "./closest-approach.ts";
+import type { State } from "../../orbit/frames.ts";
+import { axesOf, fromRtn, gravity, propagate, secondsPerRadian } from "../../orbit/propagate.ts";
+import { add, dot, scale, subtract, toAxes, type Vector, ZERO } from "../../orbit/vector.ts";
+import type { Conjunction } from "../../probability/conjunction.ts";
+import { type Instant, SECOND } from "../../time.ts";
+import { type Burn, secondsSinceThrust } from "../burn.ts";
+import { findNewClosestApproach } from "../closest-approach.ts";
 
 /** How finely an orbit is sampled, and the fewest samples of a lead that is shorter than one. */
 export const SAMPLES_PER_ORBIT = 48;

@@ -1,10 +1,10 @@
-import type { Conjunction } from "../probability/conjunction.ts";
-import { encounterPlane, pc2d } from "../probability/encounter-plane.ts";
-import { collisionProbability } from "../probability/risk.ts";
-import { type Instant, SECOND } from "../time.ts";
-import { applyBurns, type BurnOutcome, delayBurns, type Manoeuvre, scaleBurns } from "./burn.ts";
-import type { BurnLimits } from "./burn-limits.ts";
-import { missOf } from "./closest-approach.ts";
+import type { Conjunction } from "../../probability/conjunction.ts";
+import { encounterPlane, pc2d } from "../../probability/encounter-plane.ts";
+import { collisionProbability } from "../../probability/risk.ts";
+import { type Instant, SECOND } from "../../time.ts";
+import { applyBurns, type BurnOutcome, delayBurns, type Manoeuvre, scaleBurns } from "../burn.ts";
+import type { BurnLimits } from "../burn-limits.ts";
+import { missOf } from "../closest-approach.ts";
 import { crosscheck, timingErrorMs } from "./crosscheck.ts";
 import { buildLinearModel, type LinearModel } from "./linear-model.ts";
 

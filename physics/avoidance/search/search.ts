@@ -1,8 +1,8 @@
-import { magnitude, type Rtn } from "../orbit/vector.ts";
-import { type Instant, SECOND } from "../time.ts";
-import type { Aim } from "./arcs.ts";
-import { type Manoeuvre, totalDeltaVMps } from "./burn.ts";
-import type { FlyableBurns } from "./burn-limits.ts";
+import { magnitude, type Rtn } from "../../orbit/vector.ts";
+import { type Instant, SECOND } from "../../time.ts";
+import type { Aim } from "../arcs.ts";
+import { type Manoeuvre, totalDeltaVMps } from "../burn.ts";
+import type { FlyableBurns } from "../burn-limits.ts";
 import { SAMPLES_PER_ORBIT } from "./linear-model.ts";
 import type { BurnTarget, BurnTest } from "./target.ts";
 

@@ -1,6 +1,6 @@
-import type { Conjunction } from "../probability/conjunction.ts";
-import { type Instant, SECOND } from "../time.ts";
-import { type BurnLimits, findFlyableBurns } from "./burn-limits.ts";
+import type { Conjunction } from "../../probability/conjunction.ts";
+import { type Instant, SECOND } from "../../time.ts";
+import { type BurnLimits, findFlyableBurns } from "../burn-limits.ts";
 import type { LinearModel } from "./linear-model.ts";
 import { ALONG_TRACK, aimsAt, type BurnSearch, startsIn } from "./search.ts";
 import { type BurnTarget, estimateFor, targetOf } from "./target.ts";

@@ -1,10 +1,10 @@
-import { relativeState } from "../orbit/frames.ts";
-import { dot, norm } from "../orbit/vector.ts";
-import type { Conjunction } from "../probability/conjunction.ts";
-import { discProbability } from "../probability/disc.ts";
-import { encounterPlane, pc2d } from "../probability/encounter-plane.ts";
-import type { Instant } from "../time.ts";
-import { delayBurns, type Manoeuvre } from "./burn.ts";
+import { relativeState } from "../../orbit/frames.ts";
+import { dot, norm } from "../../orbit/vector.ts";
+import type { Conjunction } from "../../probability/conjunction.ts";
+import { discProbability } from "../../probability/disc.ts";
+import { encounterPlane, pc2d } from "../../probability/encounter-plane.ts";
+import type { Instant } from "../../time.ts";
+import { delayBurns, type Manoeuvre } from "../burn.ts";
 import type { LinearModel } from "./linear-model.ts";
 
 // Whoever checks a burn, such as the other operator, may use simpler methods. A covariance can be a thousand times

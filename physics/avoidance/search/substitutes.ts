@@ -1,7 +1,7 @@
-import { secondsPerRadian } from "../orbit/propagate.ts";
-import { SECOND } from "../time.ts";
-import { type Manoeuvre, totalDeltaVMps } from "./burn.ts";
-import type { BurnChoice } from "./planner.ts";
+import { secondsPerRadian } from "../../orbit/propagate.ts";
+import { SECOND } from "../../time.ts";
+import { type Manoeuvre, totalDeltaVMps } from "../burn.ts";
+import type { BurnChoice } from "../planner.ts";
 import { type AvoidanceProblem, searchesFor } from "./problem.ts";
 import {
   ALONG_TRACK,
