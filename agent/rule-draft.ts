@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
-import { actionsOf, fieldsOf, MAX_NAME, OPERATORS } from "../policy/flight-rules/rule.ts";
+import { listViableActions } from "../policy/flight-rules/effects.ts";
+import { fieldsOf, MAX_NAME, OPERATORS } from "../policy/flight-rules/rule.ts";
 import type { Conversation } from "./model/conversation.ts";
 
 const DRAFTING = `Turn an engineer's words into a flight rule: one condition on one telemetry field, and one action.
@@ -19,7 +20,7 @@ const numbersIn = (words: string): number[] =>
  */
 export async function draftRule(conversation: Conversation, vehicle: Vehicle, words: string) {
   const fields = fieldsOf(vehicle);
-  const actions = actionsOf(vehicle);
+  const actions = listViableActions(vehicle);
   const menu = [...fields].map(
     ([name, { says, unit, flag }]) => `- ${name}: ${says} (${flag ? "a flag" : unit || "a number"})`,
   );

@@ -6,14 +6,15 @@ import { formatUtc } from "../policy/figures.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
 import { decideRule, type RuleDecision, type RuleInput } from "../policy/flight-rules/decide.ts";
+import { listChannelsRead } from "../policy/flight-rules/effects.ts";
 import type { RuleEvent } from "../policy/flight-rules/events.ts";
 import { rulesInForce } from "../policy/flight-rules/export.ts";
-import { fieldsOf } from "../policy/flight-rules/rule.ts";
+import { type CheckedRule, fieldsOf } from "../policy/flight-rules/rule.ts";
 import { isRuleOf } from "../policy/flight-rules/rule-set.ts";
 import type { Recording } from "../policy/flight-rules/simulation.ts";
 import type { Incident } from "../policy/incident/incident.ts";
+import { readHistory } from "./jobs/history.ts";
 import { type Job, job } from "./jobs/job.ts";
-import type { TelemetrySource } from "./ports/ground.ts";
 import type { RuleSets } from "./ports/logs.ts";
 import type { Services } from "./ports/services.ts";
 
@@ -56,15 +57,18 @@ export function replaySpan(now: Instant, incident?: Incident): Span {
   return { from, to: Math.min(incident?.closedAt ?? now, from + REPLAY_H * HOUR) };
 }
 
-/** A stretch of a vehicle's real telemetry, to replay. */
+/** A stretch of a vehicle's real telemetry, with the channels that the simulation of one rule reads. */
 export async function readRecordingFromTelemetry(
-  telemetry: TelemetrySource,
+  services: Pick<Services, "fleet" | "telemetryOf" | "log">,
   vehicle: Vehicle,
+  { rule, field }: CheckedRule,
   span: Span,
 ): Promise<Recording> {
   const series: Record<string, Series> = {};
+  const wanted = new Set([field.source, ...listChannelsRead(vehicle, rule.action)]);
   for (const [name, { source }] of fieldsOf(vehicle)) {
-    series[name] = (await telemetry.history(vehicle.name, source, span))
+    if (!wanted.has(source)) continue;
+    series[name] = (await readHistory(services, vehicle.name, source, span))
       .filter(({ value }) => Number.isFinite(value))
       .map(({ at, value }) => ({ at: at - span.from, value }))
       .sort((a, b) => a.at - b.at);

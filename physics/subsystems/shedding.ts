@@ -1,19 +1,10 @@
-import { type Series, valueAt } from "../telemetry/series.ts";
+import { type Series, splitAt, valueAt } from "../telemetry/series.ts";
 import { HOUR, type Instant } from "../time.ts";
 
 /** A load, and when it was on. Without `on` it always was. */
 interface Sheddable {
   powerW: number;
   on?: Series;
-}
-
-/** A series with a sample added at `time`, on the line between its neighbours. */
-function splitAt(series: Series, time: Instant): Series {
-  const index = series.findIndex(({ at }) => at >= time);
-  const [before, after] = [series[index - 1], series[index]];
-  if (!before || !after || after.at === time) return series;
-  const value = before.value + ((after.value - before.value) * (time - before.at)) / (after.at - before.at);
-  return series.toSpliced(index, 0, { at: time, value });
 }
 
 /** Between two samples a load counts only if it was on at both, so the saving is never overstated. */

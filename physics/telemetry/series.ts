@@ -21,6 +21,15 @@ export function valueAt(series: Series, time: Instant): number | undefined {
   return series[low - 1]?.value;
 }
 
+/** A series with a sample added at `time`, on the line between its neighbours. */
+export function splitAt(series: Series, time: Instant): Series {
+  const index = series.findIndex(({ at }) => at >= time);
+  const [before, after] = [series[index - 1], series[index]];
+  if (!before || !after || after.at === time) return series;
+  const value = before.value + ((after.value - before.value) * (time - before.at)) / (after.at - before.at);
+  return series.toSpliced(index, 0, { at: time, value });
+}
+
 /** Each unbroken stretch of samples that pass a test. A silence longer than `gap` breaks a stretch. */
 export function runsOf(series: Series, passes: (value: number) => boolean, gap: number): Span[] {
   const runs: Span[] = [];

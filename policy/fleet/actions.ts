@@ -41,6 +41,10 @@ export const ACTIONS: BuiltInAction[] = [BURN, ...PROCEDURES, ...ADVICE];
 
 export const isAdvice = (action: Action): action is Advice => ADVICE.some((advice) => advice === action);
 
+/** Whether an action's commands need values, such as the activity to move. */
+export const takesValues = (action: Action): boolean =>
+  PROCEDURES.some((name) => name === action && PROCEDURE_VALUES[name].length > 0);
+
 const PLACEHOLDER = /\{(\w*)\}/g;
 
 export const placeholdersIn = (text: string): string[] =>

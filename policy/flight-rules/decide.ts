@@ -50,11 +50,14 @@ const about = (ruleId: string, facts: RuleFact[]) => facts.map((fact) => ({ ...f
 
 function drafted({ book, fleet, vehicle }: Scene, input: Extract<RuleInput, { type: "draft" }>): Result {
   const { draft, origin, anomaly } = input;
-  const trial = { anomaly: anomaly.name, basis: basisOf(fleet, vehicle), fleetVersion: fleet.version };
-  return about(nextRuleId(book), [
-    { type: "RuleDrafted", draft, origin, trial },
-    ...runChecks(fleet, vehicle, draft, anomaly),
-  ]);
+  const checks = runChecks(fleet, vehicle, draft, anomaly);
+  const action = checks.find((check) => check.type === "RuleValidated")?.rule.action;
+  const trial = {
+    anomaly: anomaly.name,
+    basis: basisOf(fleet, vehicle, action),
+    fleetVersion: fleet.version,
+  };
+  return about(nextRuleId(book), [{ type: "RuleDrafted", draft, origin, trial }, ...checks]);
 }
 
 const nameOf = ({ checked }: RuleEntry): string | undefined => checked?.rule.name.toLowerCase();
@@ -78,7 +81,7 @@ const LEADS_TO: Record<Request["type"], RuleState> = {
 
 function objection(
   { fleet, vehicle }: Scene,
-  { state, origin, trial }: RuleEntry,
+  { state, origin, trial, checked }: RuleEntry,
   { type, by }: Request,
 ): Refusal | undefined {
   const withdrawing = type === "reject" && by === origin.by;
@@ -87,7 +90,10 @@ function objection(
     return refuse("stale", `This rule is ${state.replaceAll("_", " ")}, so nothing has changed.`);
   if (type === "approve" && by === origin.by)
     return refuse("not_allowed", "You wrote this rule, so another approver must review it.");
-  if ((type === "approve" || type === "publish") && trial.basis !== basisOf(fleet, vehicle))
+  if (
+    (type === "approve" || type === "publish") &&
+    trial.basis !== basisOf(fleet, vehicle, checked?.rule.action)
+  )
     return refuse(
       "stale",
       "The vehicle's model has changed since this rule was simulated. Revise it to run it again.",

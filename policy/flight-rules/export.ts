@@ -15,13 +15,15 @@ const ruleOf = ({ id, checked: { rule, field }, published, origin, approvedBy }:
   publishedAt: iso(published.at),
 });
 
-const authorityOf = ({ actions }: Vehicle) =>
-  Object.entries(actions).map(([action, grant]) => ({
-    action,
-    approvers: grant.approvers,
-    standing: ("standing" in grant && grant.standing) || false,
-    ranges: "ranges" in grant ? grant.ranges : {},
-  }));
+const authorityOf = ({ actions, runbooks = [] }: Vehicle) =>
+  [...Object.entries(actions), ...runbooks.map((runbook) => [runbook.name, runbook] as const)].map(
+    ([action, grant]) => ({
+      action,
+      approvers: grant.approvers,
+      standing: ("standing" in grant && grant.standing) || false,
+      ranges: "ranges" in grant ? grant.ranges : {},
+    }),
+  );
 
 /** It goes up whenever a rule is published or retired. */
 const revisionOf = (books: RuleSet[]): number =>

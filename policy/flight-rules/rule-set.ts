@@ -28,7 +28,7 @@ export interface RuleEntry {
   trial: SimulationInputs;
   /** Absent until it has passed the schema check. */
   checked?: CheckedRule;
-  simulated?: { reason: string; allowedMin?: number };
+  simulated?: { reason: string; allowedMin?: number; method?: string };
   rejected?: { reason: string; by?: string };
   approvedBy?: string;
   published?: { version: number; by: string; at: Instant };
@@ -59,6 +59,10 @@ export type PublishedRule = RuleEntry & Required<Pick<RuleEntry, "checked" | "pu
 export const inForce = ({ entries }: RuleSet): PublishedRule[] =>
   entries.filter((entry): entry is PublishedRule => entry.state === "published");
 
+/** The rules that wait for a person to approve or to publish them. */
+export const listWaiting = ({ entries }: RuleSet): RuleEntry[] =>
+  entries.filter(({ state }) => state === "ready_for_human_review" || state === "approved");
+
 /** The state that a fact puts a rule in, if it is a step. */
 export function stateAfter(fact: RuleFact): RuleState | undefined {
   if (fact.type === "RuleSimulated")
@@ -83,6 +87,7 @@ function changes(entry: RuleEntry, event: RuleEvent): Partial<RuleEntry> {
       return {
         simulated: {
           reason: simulation.reason,
+          ...(simulation.method && { method: simulation.method }),
           ...(simulation.passed && { allowedMin: simulation.allowedMin }),
         },
       };

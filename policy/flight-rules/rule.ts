@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { ACTIONS, type Action, isAdvice } from "../fleet/actions.ts";
 import { withUnit } from "../fleet/as-built.ts";
+import { channelsOf } from "../fleet/channels.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { plainSpelling } from "../runbooks/runbook.ts";
 import type { RuleField } from "./vocabulary.ts";
 
 const COMPARISONS = {
@@ -22,25 +24,65 @@ export const operatorPhrase = (operator: Operator): string => COMPARISONS[operat
 export const MAX_NAME = 100;
 export const MAX_RATIONALE = 600;
 
-export const fieldsOf = ({ flightRules }: Vehicle): Map<string, RuleField> =>
-  new Map(Object.entries(flightRules?.fields ?? {}));
+/**
+ * What a rule can read, by the name that rules and recordings use: every channel but the times. One that
+ * `flightRules.fields` names goes by that name, and comes first.
+ */
+export function fieldsOf(vehicle: Vehicle): Map<string, RuleField> {
+  const channels = new Map(channelsOf(vehicle).map((channel) => [channel.name, channel]));
+  const named = Object.entries(vehicle.flightRules?.fields ?? {}).map(([name, { source }]) => ({
+    name,
+    source,
+  }));
+  const others = [...channels.values()]
+    .filter(({ name, time }) => !time && !named.some((one) => one.name === name || one.source === name))
+    .map(({ name }) => ({ name, source: name }));
+  return new Map(
+    [...named, ...others].map(({ name, source }) => {
+      const { says = name, unit = "", flag = false, min, max } = channels.get(source) ?? {};
+      return [name, { source, says, unit, flag, min, max }];
+    }),
+  );
+}
 
-export const actionsOf = ({ actions }: Vehicle): Action[] =>
-  ACTIONS.filter((action) => isAdvice(action) || actions[action]);
+export const actionsOf = ({ actions, runbooks = [] }: Vehicle): Action[] => [
+  ...ACTIONS.filter((action) => isAdvice(action) || actions[action]),
+  ...runbooks.map(({ name }) => name),
+];
+
+const MOST_NAMED = 30;
+
+export const listBriefly = (names: string[]): string =>
+  names.slice(0, MOST_NAMED).join(", ") +
+  (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
 
 const among = <Word extends string>(kind: string, words: Word[]) =>
   z.enum(words, {
     error: ({ input }) =>
       input === undefined
         ? undefined
-        : `unknown ${kind} ${JSON.stringify(input).slice(0, 60)}; the choice is ${words.join(", ")}`,
+        : `unknown ${kind} ${JSON.stringify(input).slice(0, 60)}; the choice is ${listBriefly(words)}`,
   });
+
+/** A name in any letter case and with any separators. `spellings` pairs each with the name that it stands for. */
+const nameAmong = (kind: string, spellings: [spelling: string, name: string][]) =>
+  z.preprocess(
+    (given) => {
+      const isLike = ([spelling]: string[]) => plainSpelling(spelling ?? "") === plainSpelling(String(given));
+      const found = spellings.find(([spelling]) => spelling === given) ?? spellings.find(isLike);
+      return (typeof given === "string" && found?.[1]) || given;
+    },
+    among(kind, [...new Set(spellings.map(([, name]) => name))]),
+  );
 
 function conditionFor(vehicle: Vehicle) {
   const fields = fieldsOf(vehicle);
   return z
     .strictObject({
-      field: among("field", [...fields.keys()]),
+      field: nameAmong("field", [
+        ...[...fields.keys()].map((name): [string, string] => [name, name]),
+        ...[...fields].map(([name, { source }]): [string, string] => [source, name]),
+      ]),
       operator: among("operator", OPERATORS),
       value: z.union([z.number(), z.boolean()], "expected a number, true or false, without quotes"),
     })
@@ -59,7 +101,10 @@ const schemaFor = (vehicle: Vehicle) =>
       name: z.string().trim().min(1, "is empty").max(MAX_NAME),
       state: z.unknown().optional(),
       condition: conditionFor(vehicle),
-      action: among("action", actionsOf(vehicle)),
+      action: nameAmong(
+        "action",
+        actionsOf(vehicle).map((name) => [name, name]),
+      ),
       requires_human_go: z.literal(true, "no human gate; it must be true"),
       rationale: z.string().trim().min(1, "is empty").max(MAX_RATIONALE),
     })
@@ -99,7 +144,8 @@ export function meetsCondition({ condition: { operator, value } }: Rule, reading
 export const readingPhrase = ({ flag, unit }: RuleField, reading: number): string =>
   flag ? String(reading !== 0) : withUnit(reading, unit);
 
-export const describeRuleAction = (action: Action): string => action.replaceAll("_", " ");
+export const describeRuleAction = (action: Action): string =>
+  ACTIONS.some((builtIn) => builtIn === action) ? action.replaceAll("_", " ") : `run the ${action} runbook`;
 
 /** "battery charge is below 22 %". The threshold is never rounded. */
 export const describeCondition = ({ rule: { condition }, field }: CheckedRule): string =>

@@ -1,13 +1,19 @@
-import { chargeAfterShedding } from "../../physics/subsystems/shedding.ts";
 import type { Series } from "../../physics/telemetry/series.ts";
 import { MINUTE, SECOND } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
-import { isAdvice, procedureFor } from "../fleet/actions.ts";
-import { valueOn, withUnit } from "../fleet/as-built.ts";
-import { hasPasses } from "../fleet/schedule.ts";
+import { isAdvice } from "../fleet/actions.ts";
+import { withUnit } from "../fleet/as-built.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { fieldsOf, meetsCondition, operatorPhrase, type Rule } from "./rule.ts";
-import { CHARGE_SOURCE, type RuleField } from "./vocabulary.ts";
+import {
+  type Effect,
+  lacksContactGap,
+  listLimitedFields,
+  listProtectedFields,
+  modelEffect,
+  type Trial,
+} from "./effects.ts";
+import { fieldsOf, listBriefly, meetsCondition, operatorPhrase, type Rule } from "./rule.ts";
+import type { RuleField } from "./vocabulary.ts";
 
 /** Telemetry by the names that rules use. Its times count from its own minute 0. */
 export interface Recording {
@@ -22,14 +28,14 @@ export interface KeptRecording extends Recording {
 }
 
 /** All that a rule is tried against. */
-interface Bench {
+interface SimulationCase {
   vehicle: Vehicle;
   answerMin: number;
   anomaly: Recording;
   healthy: Recording[];
 }
 
-/** The battery's charge in the anomaly, with the rule and without it. */
+/** The channel whose limit is at stake in the anomaly, with the rule and without it. */
 export interface Replay {
   field: RuleField;
   without: Series;
@@ -53,10 +59,11 @@ interface Failure {
   reason: string;
 }
 
-/** `allowedMin` is how long after the firing the action can land with the limits still holding. */
+/** `allowedMin` is how long after the firing the first command can land with the limits still holding. */
 type Pass = { passed: true; reason: string; allowedMin: number };
 
-export type Simulation = (Pass | Failure) & { firedAtMin?: number; replay?: Replay };
+/** `method` says what was modelled, and what was only replayed. */
+export type Simulation = (Pass | Failure) & { firedAtMin?: number; replay?: Replay; method?: string };
 
 /** How often a published rule looks at live telemetry. */
 export const LOOK_EVERY_MIN = 1;
@@ -67,13 +74,18 @@ const failed = (cause: Cause, reason: string): Failure => ({ passed: false, caus
 
 const minute = (at: number): string => `minute ${formatTenths(at / MINUTE)}`;
 
-export const lowest = (series: Series): number =>
-  series.reduce((least, { value }) => Math.min(least, value), Number.POSITIVE_INFINITY);
+/** Whether it is the upper limit that a recording breaks. */
+export const breaksMax = ({ field, without }: Pick<Replay, "field" | "without">): boolean =>
+  (breach(field, without)?.value ?? -Infinity) > (field.max ?? Infinity);
 
-/** Few enough samples to keep and to draw, the lowest among them. */
-function thinned(series: Series): Series {
-  const [stride, least] = [Math.ceil(series.length / MOST_KEPT), lowest(series)];
-  const kept = [series.findIndex(({ value }) => value === least), series.length - 1];
+/** The highest value of a series, or the lowest. */
+export const findExtreme = (series: Series, highest: boolean): number =>
+  series.map(({ value }) => value).reduce((a, b) => (highest ? Math.max(a, b) : Math.min(a, b)));
+
+/** Few enough samples to keep and to draw, the extreme among them. */
+function thinned(series: Series, highest: boolean): Series {
+  const [stride, extreme] = [Math.ceil(series.length / MOST_KEPT), findExtreme(series, highest)];
+  const kept = [series.findIndex(({ value }) => value === extreme), series.length - 1];
   return series.filter((_, index) => index % stride === 0 || kept.includes(index));
 }
 
@@ -86,10 +98,7 @@ const firing = (rule: Rule, recording: Recording) =>
 const breach = ({ min, max }: RuleField, series: Series) =>
   series.find(({ value }) => value < (min ?? value) || value > (max ?? value));
 
-const limitedFields = (vehicle: Vehicle): [string, RuleField][] =>
-  [...fieldsOf(vehicle)].filter(([, { min, max }]) => min !== undefined || max !== undefined);
-
-function falseAlarm(rule: Rule, { vehicle, healthy }: Bench): Failure | undefined {
+function falseAlarm(rule: Rule, { vehicle, healthy }: SimulationCase): Failure | undefined {
   const { field } = rule.condition;
   if (!healthy.some((one) => seriesIn(one, field).length > 0))
     return failed(
@@ -107,75 +116,70 @@ function falseAlarm(rule: Rule, { vehicle, healthy }: Bench): Failure | undefine
   return undefined;
 }
 
-/** From the sample that fires a rule to the action's effect, at worst. A pass may be missed each way. */
-function delayOf({ action }: Rule, { vehicle, answerMin }: Bench): number {
-  const steps = procedureFor(vehicle.actions, action)?.steps ?? [];
-  const waitMin = LOOK_EVERY_MIN + answerMin + 2 * (vehicle.flightRules?.contactGapMin ?? 0);
-  return steps.reduce(
-    (sum, { takesS }) => sum + vehicle.uplinkMin * MINUTE + takesS * SECOND,
-    waitMin * MINUTE,
-  );
-}
+/** From the sample that fires a rule to its go, at worst. A pass may be missed each way. */
+const delayOfGo = ({ vehicle, answerMin }: SimulationCase): number =>
+  (LOOK_EVERY_MIN + answerMin + 2 * (vehicle.flightRules?.contactGapMin ?? 0)) * MINUTE;
 
-/** The charge as recorded, and as it would be if the action landed at a time. */
-interface Effect {
-  field: RuleField;
-  without: Series;
-  landingAt(at: number): Series;
-}
+const nameFields = (fields: RuleField[]): string => listBriefly(fields.map(({ says }) => says));
 
-function effectOf({ action }: Rule, { vehicle, anomaly }: Bench): Effect | Failure {
-  const { battery, flightRules } = vehicle;
+/** The action's effect on each limit that the anomaly breaks, or why there is none to judge. */
+function findEffects(trial: Trial, anomalyName: string, goAt: number): Effect[] | Failure {
+  const { vehicle, action, read } = trial;
   if (isAdvice(action))
     return failed(
       "changes_nothing",
-      `It changes nothing: ${action} sends no command, so it does not reduce the load.`,
+      `It changes nothing: ${action} sends no command, so it does not reduce the load or move any reading.`,
     );
-  const shed = flightRules?.loads.filter(({ shedBy }) => shedBy.some((one) => one === action)) ?? [];
-  const [name, field] = limitedFields(vehicle).find(([, { source }]) => source === CHARGE_SOURCE) ?? [];
-  const unknown = (lack: string) =>
-    failed(
+  const guarded = listProtectedFields(vehicle, action);
+  const broken = listLimitedFields(vehicle).filter((field) => breach(field, read(field.source)));
+  const unguarded = broken.filter((field) => !guarded.some(({ source }) => source === field.source));
+  if (unguarded.length > 0 || guarded.length === 0) {
+    const limit = unguarded.length > 0 ? `the limit that breaks, on ${nameFields(unguarded)}` : "any limit";
+    return failed(
       "not_modelled",
-      `The effect of ${action} cannot be modelled: ${vehicle.name}'s file has no ${lack}.`,
+      `${action} does not bear on ${limit}: no load that it sheds, and no doneWhen of its steps, keeps it.`,
     );
-  if (shed.length === 0) return unknown("load that it sheds");
-  if (!battery || !name || !field) return unknown(`battery, or no limit on a field from ${CHARGE_SOURCE}`);
-  if (hasPasses(vehicle) && !flightRules?.contactGapMin) return unknown("contactGapMin for its stations");
+  }
+  if (lacksContactGap(vehicle))
+    return failed(
+      "not_modelled",
+      `The time that ${action} takes cannot be modelled: ${vehicle.name}'s file has no flightRules.contactGapMin for its passes.`,
+    );
+  const lacking = (names: string) =>
+    failed("no_telemetry", `The simulation needs ${names}, which ${anomalyName} lacks.`);
+  if (guarded.every(({ source }) => read(source).length === 0)) return lacking(nameFields(guarded));
+  if (broken.length === 0)
+    return failed(
+      "changes_nothing",
+      "It changes nothing that matters: in this telemetry the limits hold without it.",
+    );
 
-  const needed = [
-    ...limitedFields(vehicle).map(([name]) => name),
-    ...shed.flatMap(({ onWhile }) => onWhile ?? []),
-  ];
-  const missing = needed.filter((one) => seriesIn(anomaly, one).length === 0);
-  if (missing.length > 0)
-    return failed("no_telemetry", `The simulation needs ${missing.join(", ")}, which ${anomaly.name} lacks.`);
-
-  const without = seriesIn(anomaly, name);
-  const capacityWh = battery.voltageV * valueOn("as_built", battery.capacityAh);
-  const loads = shed.map(({ powerW, onWhile }) => ({
-    powerW,
-    on: onWhile ? seriesIn(anomaly, onWhile) : undefined,
-  }));
-  return {
-    field,
-    without,
-    landingAt: (shedAt) => chargeAfterShedding(without, { capacityWh, loads, shedAt }),
-  };
+  const effects: Effect[] = [];
+  for (const field of broken) {
+    const effect = modelEffect(trial, field, goAt);
+    if ("missing" in effect) return lacking(effect.missing.join(", "));
+    if ("way" in effect) {
+      const way = `${action} goes by ${effect.way.join(", ")}, which does not bear on ${field.says}`;
+      const brokenAt = breach(field, read(field.source))?.at ?? goAt;
+      return brokenAt < goAt
+        ? failed("too_late", `It is too late: the limit breaks at ${minute(brokenAt)}, and by then ${way}.`)
+        : failed("not_modelled", `In this telemetry ${way}.`);
+    }
+    effects.push(effect);
+  }
+  return effects;
 }
 
-/** A broken limit on something whose answer to the action is unknown. */
-function beyondModel({ action }: Rule, { vehicle, anomaly }: Bench): Failure | undefined {
-  const [, field] =
-    limitedFields(vehicle).find(
-      ([name, field]) => field.source !== CHARGE_SOURCE && breach(field, seriesIn(anomaly, name)),
-    ) ?? [];
-  return (
-    field &&
-    failed(
-      "not_modelled",
-      `The limit on ${field.says} is broken, and the effect of ${action} on it cannot be modelled.`,
-    )
+function describeMethod({ vehicle, read }: Trial, effects: Effect[]): string {
+  const others = listLimitedFields(vehicle).filter(
+    ({ source }) => !effects.some(({ field }) => field.source === source),
   );
+  const unrecorded = others.filter(({ source }) => read(source).length === 0);
+  return [
+    `Modelled: ${effects.map(({ field, basis }) => `${field.says}, ${basis}`).join("; ")}.`,
+    "Only replayed: every other channel, as if the action left it alone.",
+    ...(unrecorded.length > 0 ? [`Not recorded, so not checked: ${nameFields(unrecorded)}.`] : []),
+  ].join(" ");
 }
 
 /** The last landing that keeps the limit, by bisection from one that does. */
@@ -189,37 +193,34 @@ function lastLanding({ field, without, landingAt }: Effect, inTime: number): num
   return early;
 }
 
-function judged(rule: Rule, effect: Effect, { withRule, firedAt, actsAt }: Replay): Pass | Failure {
-  const { field, without, landingAt } = effect;
-  const figure = (value: number) => withUnit(Number(value.toFixed(2)), field.unit);
+function judgeEffect({ action, vehicle }: Trial, effect: Effect, replay: Replay): Pass | Failure {
+  const { field, without, landingAt, takes } = effect;
+  const { withRule, firedAt, actsAt } = replay;
+  const rises = breaksMax(effect);
+  const figure = (value = 0) => withUnit(Number(value.toFixed(2)), field.unit);
+  const [reached, unaided] = [withRule, without].map((series) => figure(findExtreme(series, rises)));
   const timing = `It fires at ${minute(firedAt)} and takes effect at ${minute(actsAt)}`;
-  const limit = field.min === undefined ? "" : `; the limit is ${figure(field.min)}`;
-  const outcome = `${field.says} falls to ${figure(lowest(withRule))} with it and ${figure(lowest(without))} without${limit}`;
+  const outcome = `${field.says} ${rises ? "rises" : "falls"} to ${reached} with it and ${unaided} without; the limit is ${figure(rises ? field.max : field.min)}`;
 
-  if (!breach(field, without))
-    return failed(
-      "changes_nothing",
-      "It changes nothing that matters: in this telemetry the limits hold without it.",
-    );
   if (!breach(field, withRule)) {
-    const allowedMin = (lastLanding(effect, actsAt) - firedAt) / MINUTE;
-    return { passed: true, reason: `${timing}: ${outcome}.`, allowedMin };
+    const lastArrivalAt = lastLanding(effect, actsAt) - takes + vehicle.uplinkMin * MINUTE;
+    return { passed: true, reason: `${timing}: ${outcome}.`, allowedMin: (lastArrivalAt - firedAt) / MINUTE };
   }
   const atOnce = landingAt(without[0]?.at ?? 0);
   if (atOnce.every(({ value }, index) => value === without[index]?.value))
-    return failed("changes_nothing", `It changes nothing: what ${rule.action} sheds is already off.`);
+    return failed("changes_nothing", `It changes nothing: what ${action} would do is already so.`);
   const brokenFirst = breach(
     field,
     withRule.filter(({ at }) => at <= actsAt),
   );
   return brokenFirst || !breach(field, atOnce)
     ? failed("too_late", `${timing}, which is too late: ${outcome}.`)
-    : failed("not_enough", `${timing}, but sheds too little: ${outcome}.`);
+    : failed("not_enough", `${timing}, but does too little: ${outcome}.`);
 }
 
 /** Replays an anomaly to find when a rule fires, applies its action once a person has answered, and checks the limits. */
-export function simulate(rule: Rule, bench: Bench): Simulation {
-  const { anomaly } = bench;
+export function simulate(rule: Rule, given: SimulationCase): Simulation {
+  const { vehicle, anomaly, answerMin } = given;
   const { field, operator, value } = rule.condition;
   if (seriesIn(anomaly, field).length === 0)
     return failed("no_telemetry", `The rule reads ${field}, which ${anomaly.name} lacks.`);
@@ -231,20 +232,24 @@ export function simulate(rule: Rule, bench: Bench): Simulation {
     );
 
   const firedAtMin = firedAt / MINUTE;
-  const effect = falseAlarm(rule, bench) ?? effectOf(rule, bench);
-  if ("cause" in effect) return { ...effect, firedAtMin };
-  const actsAt = firedAt + delayOf(rule, bench);
-  const replay = {
-    field: effect.field,
-    without: effect.without,
-    withRule: effect.landingAt(actsAt),
-    firedAt,
-    actsAt,
-  };
-  const verdict = beyondModel(rule, bench) ?? judged(rule, effect, replay);
-  return {
-    ...verdict,
-    firedAtMin,
-    replay: { ...replay, without: thinned(replay.without), withRule: thinned(replay.withRule) },
-  };
+  const names = new Map([...fieldsOf(vehicle)].map(([name, { source }]) => [source, name]));
+  const read = (source: string) => seriesIn(anomaly, names.get(source) ?? source);
+  const trial = { vehicle, action: rule.action, answerMin, read };
+  const goAt = firedAt + delayOfGo(given);
+  const effects = falseAlarm(rule, given) ?? findEffects(trial, anomaly.name, goAt);
+  if ("cause" in effects) return { ...effects, firedAtMin };
+
+  const results = effects.map((effect): Simulation => {
+    const { field, without } = effect;
+    const actsAt = goAt + effect.takes;
+    const replay = { field, without, withRule: effect.landingAt(actsAt), firedAt, actsAt };
+    const thin = (series: Series) => thinned(series, breaksMax(effect));
+    return {
+      ...judgeEffect(trial, effect, replay),
+      replay: { ...replay, without: thin(without), withRule: thin(replay.withRule) },
+    };
+  });
+  const spareMin = (result: Simulation) => (result.passed ? result.allowedMin : -Infinity);
+  const tightest = results.reduce((a, b) => (spareMin(b) < spareMin(a) ? b : a));
+  return { ...tightest, firedAtMin, method: describeMethod(trial, effects) };
 }

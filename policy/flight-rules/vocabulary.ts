@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { flag, line, plainName, positive } from "../fleet/fields.ts";
 
-// The `flightRules` section of a vehicle's file: what a rule may read, what must hold, and what an action sheds.
+// The `flightRules` section of a vehicle's file: other names for channels, what an action sheds, and the gap between passes.
 
-/** The ground link's name for the one quantity whose answer to an action is modelled. */
+/** The channel that shedding a load bears on. */
 export const CHARGE_SOURCE = "batterySocPct";
 
 const field = z.strictObject({
@@ -25,23 +25,18 @@ const load = z.strictObject({
   powerW: positive,
   /** The flag that shows it on. Without one it is always on. */
   onWhile: z.string().optional(),
-  /** A rule carries no arguments, so only these actions can be one's whole answer. */
-  shedBy: z.array(z.enum(["disable_payload", "enter_safe_mode"])).min(1),
+  /** The actions and runbooks that turn it off. */
+  shedBy: z.array(line).min(1),
 });
 
 const fieldName = z.string().regex(/^(?!minute$)[a-z]\w{0,39}$/i);
 
-export const flightRules = z
-  .strictObject({
-    fields: z
-      .record(fieldName, field)
-      .refine((all) => Object.keys(all).length > 0, "needs at least one field")
-      .refine((all) => Object.keys(all).length <= 100, "has more than the limit of 100 fields"),
-    loads: z.array(load).default([]),
-    /** The longest time between two contacts, for a vehicle with ground stations. */
-    contactGapMin: positive.optional(),
-  })
-  .refine(({ fields, loads }) => loads.every(({ onWhile }) => !onWhile || fields[onWhile]?.flag), {
-    path: ["loads"],
-    error: "onWhile must name a field that is a flag",
-  });
+export const flightRules = z.strictObject({
+  fields: z
+    .record(fieldName, field)
+    .refine((all) => Object.keys(all).length <= 100, "has more than the limit of 100 fields")
+    .default({}),
+  loads: z.array(load).default([]),
+  /** The longest time between two contacts, for a vehicle with ground stations. */
+  contactGapMin: positive.optional(),
+});

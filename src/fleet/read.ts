@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { type Fleet, notesSchema, teamSchema } from "../../policy/fleet/fleet.ts";
 import { NO_RECORD } from "../../policy/fleet/record/tables.ts";
 import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
+import { findLoadProblem } from "../../policy/flight-rules/checks.ts";
 import type { KeptRecording } from "../../policy/flight-rules/simulation.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
 import { applyClasses, readClasses } from "./classes.ts";
@@ -78,6 +79,10 @@ async function readVehicles(
   const byStem = new Map(vehicles.map((vehicle, index) => [stems[index] ?? "", vehicle]));
   coverage.read.push(...(await addContacts(root.get("contacts"), byStem)));
   coverage.read.push(...(await attachRunbooks(root.get("runbooks"), vehicles)));
+  for (const [index, vehicle] of vehicles.entries()) {
+    const problem = findLoadProblem(vehicle);
+    if (problem) throw new Error(`${files[index]?.path}: flightRules.loads: ${problem}`);
+  }
   return { vehicles, recordings };
 }
 

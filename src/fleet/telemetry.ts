@@ -33,15 +33,18 @@ function cellOf({ flag, source, unit }: RuleField): z.ZodType<number | undefined
 /** Reads a table of `minute` and a vehicle's fields. Rows may be in any order, and an empty cell is no sample. */
 export async function readRecording(path: string, vehicle: Vehicle): Promise<Recording> {
   const fields = [...fieldsOf(vehicle)];
-  const shape = Object.fromEntries(fields.map(([name, field]) => [name, cellOf(field)]));
+  const cells = fields.map(([name, field]) => [name, cellOf(field)] as const);
+  // A column may also be headed by the channel's own name, where rules have another for it.
+  const byChannel = fields.map(([, field]) => [field.source, cellOf(field)] as const);
+  const shape = Object.fromEntries([...cells, ...byChannel, ...cells]);
   const minute: z.ZodType<number | undefined> = z.number().min(-1e7).max(1e7).meta({ unit: "min" });
   const rows = await readCsv(path, z.object({ ...shape, minute } as typeof shape));
   if (rows.length === 0) throw new Error(`${path}: no rows under the header`);
 
-  function seriesOf(name: string): Series {
+  function seriesOf(name: string, { source }: RuleField): Series {
     const values = new Map<number, number>();
     for (const { row, where } of rows) {
-      const { minute = 0, [name]: value } = row;
+      const { minute = 0, [name]: value = row[source] } = row;
       if (value === undefined) continue;
       if ((values.get(minute) ?? value) !== value)
         throw new Error(`${where}: minute ${minute} is there twice, with different values of ${name}`);
@@ -49,14 +52,17 @@ export async function readRecording(path: string, vehicle: Vehicle): Promise<Rec
     }
     return [...values].map(([minute, value]) => ({ at: minute * MINUTE, value })).sort((a, b) => a.at - b.at);
   }
-  return { name: basename(path), series: Object.fromEntries(fields.map(([name]) => [name, seriesOf(name)])) };
+  return {
+    name: basename(path),
+    series: Object.fromEntries(fields.map(([name, field]) => [name, seriesOf(name, field)])),
+  };
 }
 
 /** The recordings in a vehicle's folder, by path. One whose name begins with "healthy" is healthy; any other is an anomaly. */
 export async function readRecordings(dir: string, vehicle: Vehicle): Promise<Map<string, KeptRecording>> {
-  if (!vehicle.flightRules)
+  if (fieldsOf(vehicle).size === 0)
     throw new Error(
-      `${dir}: recordings are for flight rules, and the file of ${vehicle.name} has no flightRules`,
+      `${dir}: recordings are for flight rules, and the file of ${vehicle.name} has no channels`,
     );
   const recordings = new Map<string, KeptRecording>();
   for (const [name, path] of await readTablesFolder(dir)) {

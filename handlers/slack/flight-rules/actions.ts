@@ -5,7 +5,8 @@ import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { recordingsOf } from "../../../policy/flight-rules/checks.ts";
 import type { RuleInput } from "../../../policy/flight-rules/decide.ts";
-import { checkSchema } from "../../../policy/flight-rules/rule.ts";
+import { findRuleObstacle } from "../../../policy/flight-rules/effects.ts";
+import { type CheckedRule, checkSchema, fieldsOf } from "../../../policy/flight-rules/rule.ts";
 import type { Recording } from "../../../policy/flight-rules/simulation.ts";
 import { REPLAY_H, readRecordingFromTelemetry, replaySpan, submitRule } from "../../flight-rules.ts";
 import type { Services } from "../../ports/services.ts";
@@ -52,21 +53,25 @@ function anomalies(
   services: Needs,
   vehicle: Vehicle,
   { incidentId }: RuleTarget,
-): (FormChoice & { load(): Promise<Recording> })[] {
+): (FormChoice & { load(checked: CheckedRule): Promise<Recording> })[] {
   const { fleet, logs } = services;
-  const telemetry = services.telemetryOf(vehicle);
   const kept = recordingsOf(fleet, vehicle, "anomaly").map((recording) => ({
     value: recording.name.slice(-150),
     label: recording.name,
     load: async () => recording,
   }));
-  if (!telemetry) return kept;
+  if (!services.telemetryOf(vehicle)) return kept;
   const live = {
     value: "link",
     label: incidentId ? `The telemetry of ${incidentId}` : `The last ${REPLAY_H} hours of telemetry`,
-    async load() {
+    async load(checked: CheckedRule) {
       const found = incidentId === undefined ? undefined : await logs.find(incidentId);
-      return readRecordingFromTelemetry(telemetry, vehicle, replaySpan(services.now(), found?.incident));
+      return readRecordingFromTelemetry(
+        services,
+        vehicle,
+        checked,
+        replaySpan(services.now(), found?.incident),
+      );
     },
   };
   return incidentId ? [live, ...kept] : [...kept, live];
@@ -82,7 +87,9 @@ async function loadFormValues(
 
 async function buildForm({ services, target }: Call): Promise<ModalView> {
   const vehicle = vehicleNamed(services.fleet, target.vehicle);
-  if (!vehicle?.flightRules) return ruleNote(`${target.vehicle}'s file has no flightRules section.`);
+  if (!vehicle) return ruleNote(`${target.vehicle} is not in the fleet.`);
+  const obstacle = findRuleObstacle(vehicle);
+  if (obstacle) return ruleNote(obstacle);
   const choices = anomalies(services, vehicle, target);
   if (choices.length === 0)
     return ruleNote(
@@ -110,7 +117,10 @@ const BUTTONS: Record<RuleButtonId, (call: Call, triggerId: string) => Promise<u
 type Entered = (id: string) => string;
 
 /** A value as typed. A comma before exactly three digits could mean two things, so it is refused. */
-function typedValue(text: string): number | boolean | undefined {
+function typedValue(typed: string, unit = ""): number | boolean | undefined {
+  const text = typed.toLowerCase().endsWith(unit.toLowerCase())
+    ? typed.slice(0, typed.length - unit.length).trim()
+    : typed;
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
   const number = /^[+-]?\d*(\.|,(?!\d{3}\b))?\d+(e[+-]?\d+)?(?= ?%?$)/i.exec(text)?.[0];
   return number === undefined ? undefined : Number(number.replace(",", "."));
@@ -124,7 +134,7 @@ function submitDraft({ services, user, target }: Call, entered: Entered): Return
   const anomaly =
     vehicle && anomalies(services, vehicle, target).find(({ value }) => value === entered("anomaly"));
   if (!vehicle || !anomaly) return { anomaly: "That is no longer in the fleet." };
-  const value = typedValue(entered("value"));
+  const value = typedValue(entered("value"), fieldsOf(vehicle).get(entered("field"))?.unit);
   if (value === undefined) return { value: "Enter a plain number such as 21.5, or true or false." };
   const draft = {
     name: entered("name"),
@@ -136,7 +146,7 @@ function submitDraft({ services, user, target }: Call, entered: Entered): Return
   const checked = checkSchema(vehicle, draft);
   if ("reason" in checked) return { value: checked.reason };
   const origin = { by: user, model: target.model, fromIncident: target.incidentId };
-  return async () => ({ type: "draft", draft, origin, anomaly: await anomaly.load() });
+  return async () => ({ type: "draft", draft, origin, anomaly: await anomaly.load(checked) });
 }
 
 const FORMS: Record<RuleFormId, Form> = {

@@ -5,6 +5,7 @@ import { catchOutage } from "../../../agent/model/model.ts";
 import { draftRule } from "../../../agent/rule-draft.ts";
 import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
+import { findRuleObstacle } from "../../../policy/flight-rules/effects.ts";
 import { MAX_RATIONALE } from "../../../policy/flight-rules/rule.ts";
 import { recordSuggestion } from "../../flight-rules.ts";
 import type { Services } from "../../ports/services.ts";
@@ -56,8 +57,9 @@ export async function beginRule(
   words: string,
   incidentId?: string,
 ): Promise<Message> {
-  if (!vehicle.flightRules) return messageOf([`${vehicle.name}'s file has no flightRules section.`]);
   if (words === "" && !incidentId) return ruleSetMessage(await services.rules.load(vehicle.name));
+  const obstacle = findRuleObstacle(vehicle);
+  if (obstacle) return messageOf([obstacle]);
   if (words.length > MAX_RATIONALE)
     return messageOf([`Describe the rule in at most ${MAX_RATIONALE} characters.`]);
 

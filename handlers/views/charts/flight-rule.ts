@@ -2,13 +2,15 @@ import * as Plot from "@observablehq/plot";
 import type { Series } from "../../../physics/telemetry/series.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { formatTenths } from "../../../policy/figures.ts";
-import { lowest, type Replay } from "../../../policy/flight-rules/simulation.ts";
+import { breaksMax, findExtreme, type Replay } from "../../../policy/flight-rules/simulation.ts";
 import { capitalise } from "../text.ts";
 import { COLOURS, footnote, heading, key, panel, printable, stackPanels } from "./panels.ts";
 
 /** An anomaly with a rule and without it, as an SVG document. */
 export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay): string {
   const figure = (value: number) => printable(`${formatTenths(value)} ${field.unit}`, 16);
+  const rises = breaksMax({ field, without });
+  const reach = (series: Series) => `${rises ? "up" : "down"} to ${figure(findExtreme(series, rises))}`;
   const points = (series: Series) => series.map(({ at, value }) => [at / MINUTE, value]);
   const limits = [field.min, field.max].filter((limit) => limit !== undefined);
   const moments = [
@@ -18,16 +20,16 @@ export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay)
   return stackPanels("An anomaly with and without a flight rule", [
     heading(capitalise(printable(`${field.says} in the replay`, 40))),
     key([
-      { colour: COLOURS.blue, symbol: "circle", text: `With the rule: down to ${figure(lowest(withRule))}` },
+      { colour: COLOURS.blue, symbol: "circle", text: `With the rule: ${reach(withRule)}` },
       {
         colour: COLOURS.grey,
         symbol: "square",
-        text: `Without it (dashed): down to ${figure(lowest(without))}`,
+        text: `Without it (dashed): ${reach(without)}`,
       },
     ]),
     panel({
       height: 250,
-      marginLeft: 58,
+      marginLeft: Math.max(58, 12 + 7.5 * figure(Math.round(findExtreme(without, true))).length),
       marginRight: 36,
       marginTop: 20,
       x: { label: null, ticks: 5, tickFormat: formatTenths },
@@ -55,7 +57,7 @@ export function ruleChart({ field, without, withRule, firedAt, actsAt }: Replay)
     footnote([
       "By minutes into the anomaly.",
       `It acts ${formatTenths((actsAt - firedAt) / MINUTE)} min after it fires: the time to notice,`,
-      "to answer and to uplink.",
+      "to answer, to uplink and to take effect.",
     ]),
   ]);
 }

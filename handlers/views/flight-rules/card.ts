@@ -7,6 +7,7 @@ import { titleOf } from "../../../policy/flight-rules/findings.ts";
 import { describeRule } from "../../../policy/flight-rules/rule.ts";
 import {
   inForce,
+  listWaiting,
   type RuleEntry,
   type RuleSet,
   type RuleState,
@@ -115,6 +116,7 @@ export function ruleCard(
       (simulated.allowedMin === undefined
         ? `❌ It failed on ${trial.anomaly}. ${simulated.reason}`
         : `✅ It passed on ${trial.anomaly}, and stays quiet on healthy telemetry. ${simulated.reason}`),
+    simulated?.method,
     standing(entry, noTelemetry),
   ];
   return {
@@ -154,11 +156,12 @@ export function ruleReply(event: RuleEvent): Message | undefined {
 
 /** The answer to `/gonogo rule`. */
 export function ruleSetMessage(ruleSet: RuleSet): Message {
-  const { vehicle, entries } = ruleSet;
-  const waiting = entries.filter(({ state }) => state === "ready_for_human_review" || state === "approved");
+  const { vehicle } = ruleSet;
   const lines = [
     ...inForce(ruleSet).map((entry) => `${titleOf(entry)}: ${describeRule(entry.checked)}`),
-    ...waiting.map(({ id, checked, state }) => `${id}, “${checked?.rule.name}”: ${HEADLINE[state]}.`),
+    ...listWaiting(ruleSet).map(
+      ({ id, checked, state }) => `${id}, “${checked?.rule.name}”: ${HEADLINE[state]}.`,
+    ),
   ];
   return messageOf(
     [

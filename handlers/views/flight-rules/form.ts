@@ -1,8 +1,8 @@
 import type { InputBlock, KnownBlock, ModalView, StaticSelect } from "@slack/types";
 import { z } from "zod";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
+import { listViableActions } from "../../../policy/flight-rules/effects.ts";
 import {
-  actionsOf,
   describeRuleAction,
   fieldsOf,
   MAX_NAME,
@@ -46,8 +46,13 @@ const text = (most: number, initial: string | undefined, multiline = false): Inp
   multiline,
 });
 
+/** The most that a Slack menu holds. */
+const MOST_OPTIONS = 100;
+
 function select(choices: FormChoice[], initial: string | undefined): StaticSelect {
-  const options = choices.slice(0, 100).map(({ value, label }) => ({ value, text: plain(label, 75) }));
+  const options = choices
+    .slice(0, MOST_OPTIONS)
+    .map(({ value, label }) => ({ value, text: plain(label, 75) }));
   return { type: "static_select", options, initial_option: options.find(({ value }) => value === initial) };
 }
 
@@ -73,7 +78,7 @@ export function draftForm(
     label: unit ? `${says} (${unit})` : says,
   }));
   const operators = OPERATORS.map((value) => ({ value, label: operatorPhrase(value) }));
-  const actions = actionsOf(vehicle).map((value) => ({ value, label: describeRuleAction(value) }));
+  const actions = listViableActions(vehicle).map((value) => ({ value, label: describeRuleAction(value) }));
   const { name, condition, action, rationale } = start;
   return ruleForm("rule_draft", "Simulate", about, [
     input(
@@ -82,10 +87,17 @@ export function draftForm(
       text(MAX_NAME, name),
       "Under the name of a published rule, it becomes that rule's next version.",
     ),
-    input("field", `When ${vehicle.name}'s`, select(fields, condition?.field)),
+    fields.length > MOST_OPTIONS
+      ? input("field", `When ${vehicle.name}'s`, text(80, condition?.field), "The name of a channel.")
+      : input("field", `When ${vehicle.name}'s`, select(fields, condition?.field)),
     input("operator", "Comparison", select(operators, condition?.operator)),
     input("value", "Value", text(30, condition?.value?.toString()), "A number, or true or false."),
-    input("action", "Ask a person for a go to", select(actions, action)),
+    input(
+      "action",
+      "Ask a person for a go to",
+      select(actions, action),
+      "These are the actions that bear on a limit.",
+    ),
     input("rationale", "Why", text(MAX_RATIONALE, rationale, true)),
     input("anomaly", "Try it on", select(anomalies, anomalies[0]?.value)),
     footnote("The result goes in the channel. A rule never acts without a person's go."),

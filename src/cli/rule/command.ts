@@ -18,15 +18,16 @@ interface CheckOptions {
   json?: boolean;
 }
 
-function vehicleFor({ vehicles }: Fleet, name: string | undefined): Vehicle {
-  const ruled = vehicles.filter(({ flightRules }) => flightRules);
-  if (ruled.length === 0)
-    throw new Error("No vehicle's file has a flightRules section. See docs/flight-rules.md.");
-  const [vehicle, another] = ruled.filter(
-    (one) => name === undefined || one.name.toLowerCase() === name.toLowerCase(),
+/** Without a name, the one vehicle that is set up for flight rules, or else the only one that there is. */
+function vehicleFor({ vehicles, recordings = [] }: Fleet, name: string | undefined): Vehicle {
+  const prepared = vehicles.filter(
+    (one) => one.flightRules || recordings.some(({ vehicle }) => vehicle === one.name),
   );
+  const usual = prepared.length > 0 ? prepared : vehicles;
+  const [vehicle, another] =
+    name === undefined ? usual : vehicles.filter((one) => one.name.toLowerCase() === name.toLowerCase());
   if (!vehicle || another)
-    throw new Error(`Choose with --vehicle among: ${ruled.map((one) => one.name).join(", ")}`);
+    throw new Error(`Choose with --vehicle among: ${usual.map((one) => one.name).join(", ")}`);
   return vehicle;
 }
 
@@ -39,6 +40,7 @@ function reportOf(checks: RuleValidation[]) {
     reason: checks.find((check) => check.type === "RuleRejected")?.reason ?? simulation?.reason,
     firedAtMin: simulation?.firedAtMin ?? null,
     cause: simulation?.passed ? null : (simulation?.cause ?? "schema"),
+    method: simulation?.method ?? null,
     rule: checked ? describeRule(checked) : null,
     states,
   };
@@ -50,8 +52,8 @@ async function check(file: string, options: CheckOptions): Promise<void> {
   const report = reportOf(
     runChecks(fleet, vehicle, await readJson(file), await readRecording(options.telemetry, vehicle)),
   );
-  const { state, rule, states, reason } = report;
-  const lines = [`${vehicle.name}: ${state}`, rule, reason, states.join(" → ")];
+  const { state, rule, states, reason, method } = report;
+  const lines = [`${vehicle.name}: ${state}`, rule, reason, method, states.join(" → ")];
   console.log(options.json ? JSON.stringify(report, null, 2) : lines.filter(Boolean).join("\n"));
   if (state !== "ready_for_human_review") process.exitCode = 1;
 }
@@ -66,7 +68,7 @@ export function ruleCommand(): Command {
     .argument("<RULE>", "the rule, as JSON")
     .requiredOption("--telemetry <FILE>", "the anomaly to replay, as CSV")
     .option("--fleet <DIR>", "the fleet folder (default: the sample fleet)")
-    .option("--vehicle <NAME>", "the vehicle, if more than one has flight rules")
+    .option("--vehicle <NAME>", "the vehicle, if more than one has recordings")
     .option("--json", "print one JSON document")
     .action(check);
   rule
