@@ -41,11 +41,17 @@ const labels = z
 
 type Labels = z.infer<typeof labels>;
 
+/** A link that cannot be read must not cost the alert. */
+const address = z.string().optional().catch(undefined);
+
 const entrySchema = z.object({
   status: z.enum(["firing", "resolved"]),
   labels,
   annotations: labels,
   startsAt: z.string().default(""),
+  generatorURL: address,
+  dashboardURL: address,
+  panelURL: address,
 });
 
 export const batchSchema = z.object({
@@ -78,6 +84,7 @@ function described({ alerts: names }: Fleet, given: Labels, said: string | undef
     vehicle: firstOf(names.vehicle, given)?.slice(0, 100) ?? UNNAMED,
     fault: firstOf([...names.fault, "alertname"], given)?.slice(0, 200),
     severity: firstOf(names.severity, given)?.slice(0, 50),
+    channel: firstOf(names.channel, given),
     summary: (detail ? `${title} (${detail})` : title).slice(0, 2000),
   };
 }
@@ -91,7 +98,7 @@ function toReport(fleet: Fleet, entry: unknown): Report {
       alert: { id: hashText(entry), vehicle: UNNAMED, fault: "unreadable", summary },
     };
   }
-  const { status, labels, annotations, startsAt } = parsed.data;
+  const { status, labels, annotations, startsAt, generatorURL, dashboardURL, panelURL } = parsed.data;
   const series = hashText([...labels].sort());
   const startedAt = Date.parse(startsAt);
   const reasons = annotations.get("grafana_state_reason")?.split(",") ?? [];
@@ -103,6 +110,13 @@ function toReport(fleet: Fleet, entry: unknown): Report {
       id: `${series}-${startedAt || 0}`,
       series,
       at: startedAt > 0 ? startedAt : undefined,
+      // Prometheus links to a graph of the rule's expression.
+      query: URL.parse(generatorURL ?? "")?.searchParams.get("g0.expr") ?? undefined,
+      links: {
+        Runbook: firstOf(["runbook_url", "runbook"], annotations) ?? labels.get("runbook_url"),
+        Dashboard: firstOf(["dashboard_url", "dashboard"], annotations) ?? (panelURL || dashboardURL),
+        "Alert rule": generatorURL,
+      },
     },
   };
 }

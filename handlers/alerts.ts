@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { findAlertChannel } from "../policy/anomaly/alert-channel.ts";
 import { relatedRecords } from "../policy/anomaly/defects.ts";
 import { FAULT_NAMES } from "../policy/anomaly/detectors/run-detectors.ts";
+import type { AlertLink } from "../policy/anomaly/fault.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
@@ -23,7 +25,21 @@ export const alertSchema = z.object({
   fault: text(200).nullish(),
   severity: text(50).nullish(),
   at: instant.nullish(),
+  channel: text(200).nullish(),
 });
+
+/** Slack refuses a message with a longer address in it. */
+const MAX_URL = 3000;
+
+/** Only a web address with no password in it becomes a link. */
+function toLinks(given: IncomingAlert["links"] = {}): AlertLink[] | undefined {
+  const links = Object.entries(given).flatMap(([label, address = ""]) => {
+    const url = URL.parse(address);
+    const isWeb = url && ["http:", "https:"].includes(url.protocol) && !url.username && !url.password;
+    return isWeb && url.href.length <= MAX_URL ? [{ label, url: url.href }] : [];
+  });
+  return links.length > 0 ? links : undefined;
+}
 
 /** A loose spelling that fits two vehicles, as "sat 1 1" fits SAT-11 and SAT-1-1, names neither. An old name still counts. */
 function findVehicle({ vehicles }: Fleet, given: string): Vehicle | undefined {
@@ -69,6 +85,14 @@ export async function receiveAlert(
   const vehicle = known?.name ?? toStoreKey(given.vehicle);
   const fault = FAULT_NAMES.find((name) => plainSpelling(name) === plainSpelling(given.fault ?? ""));
   const runbook = findRunbookForAlert(known, given.fault ?? summary);
+  const channel =
+    known &&
+    findAlertChannel(known, {
+      channel: given.channel ?? undefined,
+      fault: given.fault ?? undefined,
+      query: given.query,
+      summary,
+    });
   const { incidentId } = await submit(services, logId, {
     type: "receiveAlert",
     vehicle,
@@ -76,7 +100,15 @@ export async function receiveAlert(
     subject: runbook
       ? subjectOf(runbook)
       : (fault ?? `alert:${toStoreKey(given.fault ?? summary).slice(0, 200)}`),
-    alert: { id, summary, severity: severity ?? undefined, at: at ?? services.now(), series },
+    alert: {
+      id,
+      summary,
+      severity: severity ?? undefined,
+      at: at ?? services.now(),
+      series,
+      channel,
+      links: toLinks(given.links),
+    },
     related: known ? relatedRecords(known, `${given.fault ?? ""} ${summary}`) : [],
   });
   if (!incidentId) throw new Error("An alert always belongs to an incident");

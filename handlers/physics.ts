@@ -13,6 +13,7 @@ import type { rescreen } from "../physics/screening/rescreen.ts";
 import type { Instant, Span } from "../physics/time.ts";
 import type { Replay } from "../policy/flight-rules/simulation.ts";
 import type { OemText } from "./ports/ephemerides.ts";
+import type { ChannelChart } from "./views/charts/channel.ts";
 import type { HistoryChart } from "./views/charts/history.ts";
 import type { TimingChart } from "./views/charts/timing.ts";
 import type { TradeChart } from "./views/charts/trade.ts";
@@ -38,6 +39,7 @@ export type Chart =
       otherName: string;
       caveat?: string;
     }
+  | ({ kind: "channel" } & ChannelChart)
   | ({ kind: "timing" } & TimingChart)
   | ({ kind: "rule" } & Replay)
   | ({ kind: "history" } & HistoryChart)

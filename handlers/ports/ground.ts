@@ -22,6 +22,12 @@ export interface IncomingAlert {
   severity?: string | null;
   at?: Instant | null;
   series?: string;
+  /** A channel's name, or its name in the telemetry source. */
+  channel?: string | null;
+  /** The query of the monitor's rule. */
+  query?: string;
+  /** Addresses as they came, by our word for each. */
+  links?: Record<string, string | undefined>;
 }
 
 /** A way to command a vehicle that needs no person. */

@@ -31,6 +31,8 @@ export interface VehicleLogs {
   eventsOf(incidentId: string): Promise<StoredEvent[]>;
   /** Newest first. `next` continues the list. */
   list(page: { before?: number; limit: number }): Promise<{ incidents: Incident[]; next?: number }>;
+  /** A log's incidents, or those with one subject, the last changed first. */
+  latest(logId: string, filter: { subject?: string; limit: number }): Promise<Incident[]>;
   /** The logs that have open incidents. */
   busyLogIds(): Promise<string[]>;
 }

@@ -179,6 +179,10 @@ function findEvents(channel: Comparable, baseline: Baseline): UnusualSpan[] {
   );
 }
 
+/** Whether there are enough samples to say if a channel is unlike its healthy self. */
+export const canJudge = (recent: Series, healthy: Series): boolean =>
+  recent.length > 0 && healthy.length >= LEAST_WINDOWS;
+
 /**
  * The spans in which a channel is unlike its healthy recordings, oldest first. It is `undefined` if there are too few
  * samples to tell, which must not be shown as "nothing unusual".
@@ -186,7 +190,7 @@ function findEvents(channel: Comparable, baseline: Baseline): UnusualSpan[] {
 export function findUnusualSpans(series: Series, healthyRecordings: Series[]): UnusualSpan[] | undefined {
   const channel = makeComparable(series, healthyRecordings);
   const { recent, healthy } = channel;
-  if (recent.length === 0 || healthy.length < LEAST_WINDOWS) return undefined;
+  if (!canJudge(recent, healthy)) return undefined;
   const spans = findEvents(channel, "healthy");
 
   // One span over a whole recording would hide what happened in it, so look for changes since it began.

@@ -1,9 +1,19 @@
 import { stringify } from "csv-stringify/sync";
 import { type Instant, iso } from "../../physics/time.ts";
 import { formatTenths } from "../figures.ts";
+import { withUnit } from "../fleet/as-built.ts";
 import { preheatOf } from "../fleet/burn-preparation.ts";
+import { type Channel, channelsOf } from "../fleet/channels.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
-import { type BuildRecord, flewWith, NO_RECORD, neverRun, partName } from "../fleet/record/tables.ts";
+import {
+  type BuildRecord,
+  flewWith,
+  NO_RECORD,
+  type Nonconformance,
+  neverRun,
+  partName,
+  sameId,
+} from "../fleet/record/tables.ts";
 import { describeDeparture, shorten } from "../fleet/record/wording.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { Modelled } from "./detectors/detector.ts";
@@ -36,25 +46,51 @@ function modelsOf(vehicle: Vehicle): Modelled[] {
   return [...preheat, ...detectorsFor(vehicle)];
 }
 
+/** A channel's limits that come from the build record. */
+const limitModelsOf = ({ limits, says, unit }: Channel): Modelled[] =>
+  [limits.max, limits.min].flatMap((value) => {
+    if (value?.measured === undefined) return [];
+    const [built, drawn] = [value.measured, value.drawing].map((limit) => withUnit(limit, unit));
+    return [
+      { value, effect: () => `The limit on ${says} is ${built}, not ${drawn}, and deadlines count to that.` },
+    ];
+  });
+
+function describeDefect(record: BuildRecord, defect: Nonconformance): Omit<AcceptedDefect, "effect"> {
+  const figures = describeDeparture(record, defect);
+  return {
+    id: defect.id,
+    part: partName(record, defect.part),
+    summary: figures ? `${defect.summary} (${figures})` : defect.summary,
+    disposition: defect.disposition,
+    operationsTold: defect.operationsTold,
+  };
+}
+
 /** The nonconformances that a vehicle flew with, those that a model covers first. */
 export function acceptedDefects(vehicle: Vehicle): AcceptedDefect[] {
   const { record = NO_RECORD } = vehicle;
-  const models = modelsOf(vehicle);
+  const models = [...modelsOf(vehicle), ...channelsOf(vehicle).flatMap(limitModelsOf)];
   return record.nonconformances
     .filter(flewWith)
     .map((defect) => ({ defect, model: models.find(({ value }) => bearsOn(defect, value)) }))
     .sort((a, b) => Number(!a.model) - Number(!b.model))
-    .map(({ defect, model }) => {
-      const figures = describeDeparture(record, defect);
-      return {
-        id: defect.id,
-        part: partName(record, defect.part),
-        summary: figures ? `${defect.summary} (${figures})` : defect.summary,
-        disposition: defect.disposition,
-        operationsTold: defect.operationsTold,
-        effect: model?.effect(defect) ?? "No model covers it, so its effect is not computed.",
-      };
-    });
+    .map(({ defect, model }) => ({
+      ...describeDefect(record, defect),
+      effect: model?.effect(defect) ?? "No model covers it, so its effect is not computed.",
+    }));
+}
+
+/** The accepted defects of a channel's part, with those behind its limits first. */
+export function defectsOfChannel({ record = NO_RECORD }: Vehicle, { part, limits }: Channel) {
+  const setsLimit = (defect: Nonconformance) =>
+    Object.values(limits).some((one) => one && bearsOn(defect, one));
+  const isOfPart = (defect: Nonconformance) =>
+    part !== undefined && (sameId(defect.part, part) || sameId(defect.part, partName(record, part)));
+  return record.nonconformances
+    .filter((defect) => flewWith(defect) && (setsLimit(defect) || isOfPart(defect)))
+    .sort((a, b) => Number(setsLimit(b)) - Number(setsLimit(a)))
+    .map((defect) => describeDefect(record, { ...defect, summary: shorten(defect.summary) }));
 }
 
 const MAX_RELATED = 3;

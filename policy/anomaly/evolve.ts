@@ -1,6 +1,6 @@
 import type { EventOf, IncidentEvent } from "../incident/events.ts";
 import { type Incident, UNPAGED } from "../incident/incident.ts";
-import type { Anomaly } from "./fault.ts";
+import { type Anomaly, isOnlyInfo } from "./fault.ts";
 import { severityOf } from "./severity.ts";
 
 /** A flapping alert must not grow the state without end. The log keeps them all. */
@@ -28,6 +28,8 @@ export function evolveAnomaly(
       return { fault: { ...fault, runbook: { ...event.runbook, requestedBy: event.by } } };
     case "Rejected":
       return fault.runbook ? examineAgain : {};
+    case "LimitForecast":
+      return { fault: withForecast(fault, event) };
     case "Expired":
     case "ClockCorrected":
       return examineAgain;
@@ -59,6 +61,7 @@ function alerted(
         { id: alert.id, series: alert.series },
       ],
       quietSince: undefined,
+      awaitsExamination: fault.awaitsExamination || (!!worse && isOnlyInfo(fault)),
       renewed: renewed ? { alert, at } : fault.renewed,
       urgentSince: unheard || afresh ? at : fault.urgentSince,
     },
@@ -74,6 +77,11 @@ const lost = (fault: Anomaly, { alert, reason }: EventOf<"AlertLost">): Anomaly 
   ...fault,
   firing: fault.firing?.map((one) => (one.id === alert.id ? { ...one, lost: reason } : one)),
 });
+
+const withForecast = (fault: Anomaly, { forecast, at }: EventOf<"LimitForecast">): Anomaly =>
+  forecast
+    ? { ...fault, forecast: { ...forecast, madeAt: at } }
+    : { ...fault, forecast: undefined, forecastLostAt: at };
 
 const cleared = (fault: Anomaly, { at }: EventOf<"FindingCleared">): Anomaly => ({
   ...fault,

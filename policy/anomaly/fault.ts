@@ -1,6 +1,14 @@
 import type { Instant } from "../../physics/time.ts";
 import type { Incident } from "../incident/incident.ts";
 import type { Finding } from "./finding.ts";
+import type { LimitForecast } from "./forecast.ts";
+import { INFO } from "./severity.ts";
+
+/** The label is our own word, and the address is http or https. */
+export interface AlertLink {
+  label: string;
+  url: string;
+}
 
 export interface Alert {
   id: string;
@@ -9,6 +17,9 @@ export interface Alert {
   at: Instant;
   /** The same each time that a monitor raises this alert. Without one, nothing will say that it is over. */
   series?: string;
+  /** The telemetry channel that it is about. A guess rests on the alert's words alone. */
+  channel?: { name: string; isGuess: boolean };
+  links?: AlertLink[];
 }
 
 /** Something wrong on board, reported by alerts or found by a detector. */
@@ -40,6 +51,10 @@ export interface Anomaly {
   reminders?: number;
   /** Its reading has been past its limit. */
   passedLimit?: boolean;
+  /** The limit that its channel has passed or is drifting to. */
+  forecast?: LimitForecast & { madeAt: Instant };
+  /** When a forecast last stopped holding. */
+  forecastLostAt?: Instant;
   /** Why its detector cannot see. */
   blind?: string;
   awaitsExamination: boolean;
@@ -52,3 +67,7 @@ export const faultOf = (incident: Incident | undefined): Anomaly | undefined =>
 /** A person asked for its runbook, and neither an alert nor a reading says that anything is wrong. */
 export const isOnlyRequested = ({ runbook, alerts, finding }: Anomaly): boolean =>
   runbook?.requestedBy !== undefined && alerts.length === 0 && !finding;
+
+/** Nothing but `info` alerts has raised it, so nobody is paged. */
+export const isOnlyInfo = ({ worstSeverity, finding, runbook }: Anomaly): boolean =>
+  worstSeverity === INFO && !finding && runbook?.requestedBy === undefined;

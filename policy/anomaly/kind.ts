@@ -1,15 +1,16 @@
-import { DAY, MINUTE, type Span } from "../../physics/time.ts";
+import type { Span } from "../../physics/time.ts";
 import { BURN } from "../fleet/actions.ts";
-import type { IncidentKind, Urgency } from "../incident/context.ts";
-import type { Incident, Offer } from "../incident/incident.ts";
+import type { IncidentKind } from "../incident/context.ts";
 import type { TriggerResult } from "../runbooks/triggers.ts";
+import { assessUrgency, recordForecast, routeForecasts } from "./deadline.ts";
 import type { DetectorResult } from "./detectors/run-detectors.ts";
 import { evolveAnomaly } from "./evolve.ts";
 import { type Alert, type Anomaly, isOnlyRequested } from "./fault.ts";
 import type { Finding } from "./finding.ts";
+import type { LimitForecast } from "./forecast.ts";
 import { faultsAgainstBurn, findBurnBlocker, findPropulsionFault } from "./open-faults.ts";
 import { applyDetectorResult, recordAlert, routeAlert, routeDetectorResult } from "./proposals.ts";
-import { closeWhenRecovered, recordAlertResolved, seemsOver } from "./recovery.ts";
+import { closeDigested, closeWhenRecovered, recordAlertResolved } from "./recovery.ts";
 import { requestRunbook, reviewRunbook, routeRequest, routeReview } from "./runbook-incidents.ts";
 
 declare module "../incident/incident.ts" {
@@ -31,6 +32,7 @@ type FaultEvent =
   | { type: "AlertLost"; alert: Alert; reason: string }
   | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
   | { type: "FindingCleared" }
+  | { type: "LimitForecast"; forecast?: LimitForecast }
   | { type: "RunbookOpened"; runbook: NonNullable<Anomaly["runbook"]>; by?: string };
 
 type FaultInput =
@@ -43,21 +45,10 @@ type FaultInput =
       related: string[];
     }
   | ({ type: "applyDetectorResult"; passes?: Span[] } & DetectorResult)
+  | { type: "applyForecasts"; channels: string[]; forecasts: LimitForecast[] }
   | { type: "reviewRunbooks"; triggers: TriggerResult[]; passes?: Span[] }
   | { type: "requestRunbook"; by: string; runbook: string; passes?: Span[] }
   | ({ incidentId: string } & { type: "resolveAlert"; alert: Alert; lost?: string });
-
-/** How soon somebody is needed for a fault with no deadline of its own. */
-const PATIENCE = { urgent: 30 * MINUTE, slow: 4 * DAY };
-
-function assessUrgency(incident: Incident<"anomaly">, offer: Offer): Urgency {
-  const { fault } = incident;
-  const { finding, runbook, urgentSince = 0 } = fault;
-  // Nobody is woken to approve what a person has only asked for.
-  const isSlow = (finding ?? runbook)?.urgent === false || (isOnlyRequested(fault) && !incident.sequence);
-  const endsAt = Math.max(offer.since, urgentSince) + PATIENCE[isSlow ? "slow" : "urgent"];
-  return { endsAt, waits: isSlow, persists: !isSlow, seemsOver: seemsOver(incident) };
-}
 
 /** Why the evidence is not enough to act on alone. */
 function findDistrust(fault: Anomaly): string | undefined {
@@ -75,17 +66,19 @@ export const anomaly: IncidentKind<"anomaly"> = {
   routes: {
     reviewRunbooks: routeReview,
     requestRunbook: routeRequest,
+    applyForecasts: routeForecasts,
     receiveAlert: routeAlert,
     applyDetectorResult: routeDetectorResult,
   },
   inputs: {
     reviewRunbooks: reviewRunbook,
     requestRunbook,
+    applyForecasts: recordForecast,
     receiveAlert: recordAlert,
     resolveAlert: recordAlertResolved,
     applyDetectorResult,
   },
-  timers: { authority: [closeWhenRecovered] },
+  timers: { authority: [closeWhenRecovered, closeDigested] },
   urgency: assessUrgency,
   ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),
   vehicleRuleInputs: (context, { action }) => ({

@@ -15,7 +15,7 @@ import { isRunbookSubject } from "../runbooks/runbook.ts";
 import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
-import { type Alert, faultOf } from "./fault.ts";
+import { type Alert, faultOf, isOnlyInfo } from "./fault.ts";
 import type { Finding } from "./finding.ts";
 import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
 import { planRemedy } from "./remedy-plan.ts";
@@ -52,7 +52,7 @@ export function recordAlert(
   const { alerts, worstSeverity, finding } = incident.fault;
   if (alerts.some(({ id }) => id === alert.id)) return [];
   const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
-  const renewed = isRenewal(incident, alert, now);
+  const renewed = (worse && isOnlyInfo(incident.fault)) || isRenewal(incident, alert, now);
   const page = (worse || renewed) && finding ? onCallNow(fleet, now) : undefined;
   return [{ type: "AlertReceived", alert, fault, related, worse, renewed, page }];
 }
@@ -165,6 +165,8 @@ function diagnosed(
   const { finding } = diagnosis;
   const news = newsOf(context, finding);
   const fact: NewEvent = { type: "Diagnosed", ...diagnosis, news };
+  // With no proposal there is no card, and the daily digest lists it.
+  if (!finding && isOnlyInfo(incident.fault)) return isNews(incident, diagnosis) ? [fact] : [];
   const proposal = proposeRemedy(context, finding?.remedy, passes);
   const underWay = liveSequence(incident);
   if ((news && incident.declined && !underWay) || supersedes(incident, proposal, finding))

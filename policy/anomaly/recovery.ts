@@ -1,4 +1,4 @@
-import { HOUR, type Instant, MINUTE } from "../../physics/time.ts";
+import { DAY, HOUR, type Instant, MINUTE } from "../../physics/time.ts";
 import type { Remedy } from "../authority/proposal.ts";
 import { procedureFor } from "../fleet/actions.ts";
 import { due, type IncidentContext, type Timer } from "../incident/context.ts";
@@ -7,7 +7,7 @@ import { type Incident, liveSequence, openOffer } from "../incident/incident.ts"
 import type { InputOf } from "../incident/inputs.ts";
 import { draftNonconformance } from "../incident/nonconformance.ts";
 import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
-import { type Anomaly, faultOf } from "./fault.ts";
+import { type Anomaly, faultOf, isOnlyInfo } from "./fault.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
 
@@ -44,6 +44,14 @@ export const seemsOver = (incident: Incident<"anomaly">): boolean =>
 export const closeWhenRecovered: Timer<"anomaly"> = ({ incident }) => {
   const at = incident.announced ? quietUntil(incident) : undefined;
   return at === undefined ? undefined : due(at, { type: "Closed", cleared: true });
+};
+
+/** An `info` alert with no card closes once it is resolved or, if no monitor will say so, after a day. */
+export const closeDigested: Timer<"anomaly"> = ({ incident }) => {
+  const { fault, offer } = incident;
+  if (offer || !isOnlyInfo(fault) || fault.firing?.some(({ series }) => series)) return undefined;
+  const at = quietUntil(incident) ?? Math.max(incident.openedAt, fault.alerts.at(-1)?.at ?? 0) + DAY;
+  return due(at, { type: "Closed", note: "it was for information only" });
 };
 
 /** Why nothing looks for a finding any more, though its fault may still be there. */

@@ -30,7 +30,8 @@ import {
 } from "../runbooks/runbook.ts";
 import type { TriggerResult } from "../runbooks/triggers.ts";
 import { nextContact } from "../schedule/contacts.ts";
-import { isOnlyRequested } from "./fault.ts";
+import { bindingForecast } from "./deadline.ts";
+import { isOnlyInfo, isOnlyRequested } from "./fault.ts";
 import type { Finding } from "./finding.ts";
 import {
   ESCALATE,
@@ -49,12 +50,22 @@ type Context = IncidentContext<"anomaly">;
 /** How long a runbook is on offer, unless the next contact is later. */
 const OFFER_LASTS = { now: 30 * MINUTE, morning: 4 * DAY };
 
+/** Its commands must reach the vehicle before its channel reaches the limit as built. If they can't, late is better than never. */
 function proposeRunbook(context: Context, vehicle: Vehicle, runbook: Runbook, passes?: Span[]): Proposal {
+  const { incident, fleet, now } = context;
   const uplinkS = vehicle.uplinkMin * 60;
-  const deadline =
-    nextContact({ passes, uplinkS }, context.now + OFFER_LASTS[runbook.urgency]) + uplinkS * SECOND;
   const summary = `the “${runbook.title}” runbook`;
-  return proposeRemedy(context, { action: runbook.name, summary, values: {}, deadline, asap: true }, passes);
+  const proposeBy = (deadline: Instant) =>
+    proposeRemedy(context, { action: runbook.name, summary, values: {}, deadline, asap: true }, passes);
+  const deadlineFor = (urgency: Runbook["urgency"]) =>
+    nextContact({ passes, uplinkS }, now + OFFER_LASTS[urgency]) + uplinkS * SECOND;
+
+  const usual = deadlineFor(isOnlyInfo(incident.fault) ? "morning" : runbook.urgency);
+  const limitAt = bindingForecast(incident.fault)?.reachesAt;
+  if (limitAt === undefined || limitAt >= usual) return proposeBy(usual);
+  const inTime = proposeBy(limitAt);
+  const canBeAnswered = inTime.plan && inTime.plan.decideBy >= now + fleet.paging.answerMin * MINUTE;
+  return canBeAnswered ? inTime : proposeBy(deadlineFor("now"));
 }
 
 const openRunbook = ({ name, title, urgency, link }: Runbook, by?: string): NewEvent => ({
@@ -169,7 +180,8 @@ function chooseProposal(context: Context, runbook: Proposal, dueAgain: boolean):
     // An offer that is due before a pass needs that pass.
     const dueBy = open.plan?.passes && open.plan.decideBy;
     const keepsPass = !dueBy || !runbook.plan || nextContact(runbook.plan, dueBy) <= dueBy + SAME_MOMENT;
-    return isSame && keepsPass ? undefined : { ...runbook, source: open.source };
+    const isSooner = !!runbook.plan && runbook.plan.deadline < open.remedy.deadline - SAME_MOMENT;
+    return isSame && keepsPass && !isSooner ? undefined : { ...runbook, source: open.source };
   }
   if (declined && !dueAgain) return undefined;
   const isAlerting = fault.alerts.length > 0 && fault.quietSince === undefined;

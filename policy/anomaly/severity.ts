@@ -1,5 +1,3 @@
-import type { Alert } from "./fault.ts";
-
 /** The words of Alertmanager's users, Yamcs and syslog, mildest first. */
 const SCALE = [
   ["none", "debug", "info", "notice"],
@@ -12,10 +10,11 @@ const SCALE = [
 
 const rankOf = (word: string): number => SCALE.findIndex((words) => words.includes(word));
 
+export const INFO = rankOf("info");
 export const WARNING = rankOf("warning");
 
 /** Higher is worse. No severity, or a word that is not on the scale, counts as a warning. */
-export function severityOf({ severity = "" }: Alert): number {
+export function severityOf({ severity = "" }: { severity?: string }): number {
   const rank = rankOf(severity.toLowerCase());
   return rank < 0 ? WARNING : rank;
 }

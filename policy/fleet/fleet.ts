@@ -28,6 +28,7 @@ export const alertNames = z.strictObject({
   vehicle: names("vehicle", "satellite", "spacecraft"),
   fault: names("fault", "alertname"),
   severity: names("severity"),
+  channel: names("channel", "parameter"),
   summary: names("summary", "description"),
 });
 

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import type { Chart } from "../../handlers/physics.ts";
+import { channelChart } from "../../handlers/views/charts/channel.ts";
 import { encounterChart } from "../../handlers/views/charts/encounter.ts";
 import { ruleChart } from "../../handlers/views/charts/flight-rule.ts";
 import { historyChart } from "../../handlers/views/charts/history.ts";
@@ -27,6 +28,8 @@ function renderSvg(chart: Chart): string | undefined {
         caveat,
       });
     }
+    case "channel":
+      return channelChart(chart);
     case "timing":
       return timingChart(chart);
     case "rule":

@@ -16,6 +16,7 @@ import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
 import { withRuleFindings } from "./flight-rules.ts";
+import { updateForecasts } from "./forecasts.ts";
 
 export type WatchServices = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
@@ -62,8 +63,24 @@ export async function examineVehicle(
 const hasReading = ({ findings }: InputOf<"applyDetectorResult">): boolean =>
   findings.some(({ reading }) => reading);
 
-/** Runs the detectors over a vehicle's telemetry: on a schedule, and at once when an alert comes. */
+/** Works out when the channels of a vehicle's open faults reach their limits, and gives whether there are any. */
+export const followLimits = (services: WatchServices, logId: string): Promise<boolean> =>
+  updateForecasts(services, logId, (vehicle) => passesAround(services, vehicle, services.now())).catch(
+    (err: unknown) => {
+      // An alert's card must go up all the same.
+      services.log.error({ err, vehicle: logId }, "a forecast failed");
+      return true;
+    },
+  );
+
+/** Looks at a vehicle's telemetry: on a schedule, and at once when an alert comes. */
 export async function watchVehicle(services: WatchServices, logId: string): Promise<Instant | undefined> {
+  const isFollowing = await followLimits(services, logId);
+  const nextAt = await applyDetectors(services, logId);
+  return isFollowing ? services.now() + FOLLOW_EVERY : nextAt;
+}
+
+async function applyDetectors(services: WatchServices, logId: string): Promise<Instant | undefined> {
   const before = await services.logs.state(logId);
   const vehicle = scheduledVehicle(services.fleet, before);
   const telemetry = vehicle && services.telemetryOf(vehicle);

@@ -7,7 +7,7 @@ import { isRunbookSubject } from "../../../policy/runbooks/runbook.ts";
 import { evaluateTrigger, triggerSpan } from "../../../policy/runbooks/triggers.ts";
 import { submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
-import { passesAround, type WatchServices } from "./detectors.ts";
+import { followLimits, passesAround, type WatchServices } from "./detectors.ts";
 
 const CHECK_EVERY = MINUTE;
 const REVIEW_EVERY = 2 * MINUTE;
@@ -51,6 +51,7 @@ export async function checkRunbookTriggers(services: WatchServices): Promise<Ins
 
 /** Follows a vehicle's open runbooks for as long as it has any. */
 export async function reviewRunbooks(services: WatchServices, logId: string): Promise<Instant | undefined> {
+  await followLimits(services, logId);
   const vehicle = vehicleNamed(services.fleet, logId);
   const review = vehicle
     ? await readTriggers(services, vehicle)

@@ -27,6 +27,9 @@ import { buildPlanningTask } from "../planning/plan.ts";
 type Needs = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms" | "pictures">;
 
+/** Evidence is more than a file, so it has a module of its own. */
+type FileKind = Exclude<Attachment["kind"], "evidence">;
+
 type Maker = (services: Needs, context: IncidentContext, attachment: Attachment) => Promise<FileToShare[]>;
 
 const attachChart =
@@ -184,7 +187,7 @@ const nonconformance: Maker = async (_, { incident: { id, nonconformance }, flee
   ];
 };
 
-const MAKERS: Record<Attachment["kind"], Maker> = {
+const MAKERS: Record<FileKind, Maker> = {
   encounter: attachChart(buildEncounterChart),
   timing: attachChart(buildTimingChart),
   history: attachChart(buildHistoryChart),
@@ -197,7 +200,7 @@ const MAKERS: Record<Attachment["kind"], Maker> = {
 export function buildFiles(
   services: Needs,
   latest: IncidentContext,
-  attachment: Attachment,
+  attachment: Attachment & { kind: FileKind },
 ): Promise<FileToShare[]> {
   return MAKERS[attachment.kind](
     services,

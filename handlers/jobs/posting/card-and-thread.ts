@@ -13,6 +13,7 @@ import { isUrgent } from "../due.ts";
 import { job } from "../job.ts";
 import { buildFiles } from "./attachments.ts";
 import { addToDigestIfBusy } from "./digest.ts";
+import { postEvidence } from "./evidence.ts";
 
 export type PostingServices = AdviceServices &
   Pick<Services, "enqueue" | "posts" | "backlog" | "notices" | "pictures" | "receipts">;
@@ -75,10 +76,23 @@ export async function postAttachments(
   const context = await loadIncidentContext(services, incidentId);
   const { channel, ts } = (await services.posts.get(incidentId)) ?? {};
   if (!context || !channel || !ts) return;
-  for (const attachment of listAttachments(replayTransitions(events))) {
+  const attachments = listAttachments(replayTransitions(events));
+  const unposted = await services.posts.unposted(attachments.map(keyOf), ts);
+  const latestEvidence = attachments.findLast(({ kind }) => kind === "evidence");
+  for (const attachment of attachments.filter((one) => unposted.has(keyOf(one)))) {
+    const { kind } = attachment;
+    if (kind === "evidence") {
+      if (attachment === latestEvidence)
+        await postEvidence(services, context, attachment, {
+          poster,
+          key: keyOf(attachment),
+          card: { channel, ts },
+        });
+      continue;
+    }
     const make = () =>
-      buildFiles(services, context, attachment).catch((error: unknown) => {
-        services.log.error({ err: error, incidentId, kind: attachment.kind }, "a file could not be made");
+      buildFiles(services, context, { ...attachment, kind }).catch((error: unknown) => {
+        services.log.error({ err: error, incidentId, kind }, "a file could not be made");
         return [];
       });
     await poster.share(keyOf(attachment), { channel, ts }, make);

@@ -106,8 +106,13 @@ export class Poster {
     return found?.permalink;
   }
 
-  /** Shares files in a thread. They are made only if they have not been shared yet. */
-  async share(key: string, parent: Posted, make: () => Promise<FileToShare[]>): Promise<void> {
+  /** Shares files in a thread, under a message if there is one. They are made only if they have not been shared yet. */
+  async share(
+    key: string,
+    parent: Posted,
+    make: () => Promise<FileToShare[]>,
+    message?: Message,
+  ): Promise<void> {
     const stem = `${key.replaceAll("/", "-")}.`;
     const isIt = ({ files }: Seen) => files?.some(({ name }) => name?.startsWith(stem)) ?? false;
     const prepare = async (channel: string) => {
@@ -119,7 +124,12 @@ export class Poster {
       }));
       return async () => {
         if (file_uploads.length > 0)
-          await this.#client.filesUploadV2({ channel_id: channel, thread_ts: parent.ts, file_uploads });
+          await this.#client.filesUploadV2({
+            channel_id: channel,
+            thread_ts: parent.ts,
+            file_uploads,
+            blocks: message?.blocks,
+          });
         // Slack gives no ts for a shared file.
         return { ts: parent.ts };
       };

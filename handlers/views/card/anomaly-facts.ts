@@ -1,3 +1,5 @@
+import { channelOfIncident } from "../../../policy/anomaly/alert-channel.ts";
+import { bindingForecast } from "../../../policy/anomaly/deadline.ts";
 import type { Anomaly } from "../../../policy/anomaly/fault.ts";
 import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
@@ -7,13 +9,15 @@ import { openOffer } from "../../../policy/incident/incident.ts";
 import { findRunbook } from "../../../policy/runbooks/runbook.ts";
 import { leadingAlert } from "../phrases.ts";
 import { capitalise, defuseText, paragraph, richText } from "../text.ts";
+import { linkParts } from "../thread/evidence.ts";
+import { describeAsBuilt, summariseForecast } from "./as-built.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardFacts } from "./parts.ts";
 import { listSteps, nameRunbook, warnOfNoUndo } from "./runbook.ts";
 
 function standing(
   { vehicle, incident }: IncidentContext,
-  { name, runbook, finding, blind, clearSince }: Anomaly,
+  { name, runbook, finding, blind, clearSince, alerts }: Anomaly,
 ): string | undefined {
   if (!vehicle) return `${incident.vehicle} is not in the fleet`;
   if (name && blind) return `Telemetry cannot confirm or clear this: ${blind}`;
@@ -21,7 +25,9 @@ function standing(
     return `The detector has not found it since ${formatUtc(clearSince)}. This stays open in case it returns`;
   if (finding) return finding.distrust && capitalise(finding.distrust);
   if (runbook) return undefined;
-  return name ? `The ${name} detector does not see this in telemetry` : "No runbook knows this alert";
+  if (name) return `The ${name} detector does not see this in telemetry`;
+  const isLinked = alerts.some(({ links }) => links?.some(({ label }) => label === "Runbook"));
+  return isLinked ? undefined : "No runbook knows this alert";
 }
 
 const MAX_OTHER_ALERTS = 4;
@@ -34,9 +40,20 @@ function otherAlerts({ alerts, renewed }: Anomaly): string[] {
   return others.length > shown.length ? [...shown, "…and more, which the incident's record has."] : shown;
 }
 
+/** A detector's finding cites the build record by itself. */
+function listAsBuilt({ incident, vehicle, now }: IncidentContext): string[] {
+  if (incident.kind !== "anomaly" || (incident.fault.finding && !incident.fault.runbook)) return [];
+  const channel = channelOfIncident(vehicle, incident);
+  const forecast = incident.closedAt === undefined ? bindingForecast(incident.fault) : undefined;
+  return vehicle && channel ? describeAsBuilt(vehicle, channel, forecast, now) : [];
+}
+
 export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardFacts {
   const { incident, now } = context;
-  const { finding, related, runbook } = fault;
+  const { finding, runbook } = fault;
+  const asBuilt = listAsBuilt(context);
+  const isCited = (line: string) => asBuilt.some((one) => one.startsWith(`• ${line.split(",")[0]},`));
+  const related = fault.related.filter((line) => !isCited(line));
   const { action, plan } = openOffer(incident)?.proposal ?? {};
   const listed = findRunbook(context.vehicle, action) && plan;
   const alert = leadingAlert(fault);
@@ -53,6 +70,8 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
     `Alert at ${formatUtc(alert.at, now)}${alert.severity ? `, ${alert.severity}` : ""}: ${defuseText(alert.summary, 600)}`;
   const records =
     related.length > 0 ? ["Records that may bear on it:", ...related.map((line) => `• ${line}`)] : [];
+  const forecast = open && bindingForecast(fault);
+  const links = alert?.links?.filter(({ label, url }) => label === "Runbook" && url !== runbook?.link) ?? [];
   // A finding is worded in the present tense, which is no longer true once it has closed.
   const asFound = (words: string) => (open ? capitalise(words) : `Was raised as: ${words}`);
   const known = finding
@@ -63,9 +82,13 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
     : paragraph([alertLine ?? "", ...otherAlerts(fault), ...records].join("\n"));
   return {
     icon: (finding ?? runbook)?.urgent === false ? "🟡" : "🟠",
-    push: asFound(finding?.title ?? defuseText(alert?.summary ?? "asked for by hand", 150)),
+    push:
+      asFound(finding?.title ?? defuseText(alert?.summary ?? "asked for by hand", 150)) +
+      (forecast ? `. ${summariseForecast(forecast, now)}` : ""),
     blocks: [
       ...(finding || alert ? [known] : []),
+      ...(asBuilt.length > 0 ? [paragraph(asBuilt.join("\n"))] : []),
+      ...(links.length > 0 ? [richText(linkParts(links))] : []),
       ...(runbook ? [nameRunbook(runbook)] : []),
       ...(listed ? [listSteps(listed)] : []),
     ],

@@ -1,3 +1,4 @@
+import { limitDeadlineOf } from "../../../policy/anomaly/deadline.ts";
 import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
 import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
@@ -141,10 +142,16 @@ function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardS
 
 function escalating(context: IncidentContext): CardStatus {
   const past = context.now >= (governingAssessment(context.incident)?.tca ?? Number.POSITIVE_INFINITY);
+  const { incident, now } = context;
+  const offer = openOffer(incident);
+  const limitAt = offer && incident.kind === "anomaly" ? limitDeadlineOf(incident, offer) : undefined;
+  const decideBy = limitAt !== undefined && limitAt > now ? limitAt : undefined;
+  const takeOver = decideBy === undefined ? TAKE_OVER : ["\n", ...TAKE_OVER];
   return {
+    decideBy,
     headline: "escalated to a person",
     push: context.vehicle ? undefined : "not in the fleet, so escalated to a person",
-    lead: past ? [{ bold: "It has already passed: a person should check the vehicle." }] : TAKE_OVER,
+    lead: past ? [{ bold: "It has already passed: a person should check the vehicle." }] : takeOver,
     buttons: buttonRow(otherOptions(context), onIt(context)),
   };
 }

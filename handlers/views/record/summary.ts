@@ -127,7 +127,7 @@ function decisions(turns: Transition<StoredEvent>[]): TextPart[][] {
   ];
 }
 
-function actionOutcome(sequence: Sequence | undefined): string {
+export function actionOutcome(sequence: Sequence | undefined): string {
   const sent = sequence ? stepsOf(sequence).filter(mayBeOnBoard) : [];
   if (!sequence || sent.length === 0) return "Nothing was sent.";
   if (!sequence.stopped)

@@ -1,4 +1,5 @@
 import type { Instant } from "../../../physics/time.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
@@ -7,7 +8,15 @@ import type { Transition } from "./reply.ts";
 
 /** A file that a thread should have, and the incident as it was when that became so. */
 export interface Attachment {
-  kind: "encounter" | "timing" | "history" | "trade" | "ephemerides" | "candidate" | "nonconformance";
+  kind:
+    | "evidence"
+    | "encounter"
+    | "timing"
+    | "history"
+    | "trade"
+    | "ephemerides"
+    | "candidate"
+    | "nonconformance";
   version: number;
   at: Instant;
   incident: Incident;
@@ -40,8 +49,21 @@ function candidate({ offer }: Incident): Call[] {
   return burns ? [{ kind: "candidate", once: JSON.stringify(burns), title: "The burn on offer" }] : [];
 }
 
+/** A fault that an alert or a runbook's condition raised gets its evidence once, and again when an alert renews it. */
+function evidence(incident: Incident): Call[] {
+  const fault = faultOf(incident);
+  const isRaised = fault && (fault.alerts.length > 0 || (fault.runbook && fault.finding));
+  return isRaised && incident.announced
+    ? [{ kind: "evidence", once: fault.renewed?.at, title: "The fault's channel and its limits" }]
+    : [];
+}
+
 function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
   switch (event.type) {
+    case "Announced":
+    case "AlertReceived":
+    case "Diagnosed":
+      return evidence(after);
     case "Judged": {
       const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
       const timed = first && (event.proposal.option || event.proposal.remedy?.asap === false);

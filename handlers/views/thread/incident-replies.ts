@@ -3,6 +3,7 @@ import { missedRemedy, quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc, formatUtcSeconds } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
+import { describeForecast } from "../card/as-built.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { CHECK_THE_VEHICLE, passedUnmitigated } from "../phrases.ts";
 import { capitalise, defuseText, people } from "../text.ts";
@@ -61,11 +62,23 @@ function diagnosed({
   );
 }
 
+/** The card follows a forecast as it moves. The thread hears only when the limit is passed. */
+function forecastChanged({
+  event: { forecast, at },
+  before,
+}: Transition<EventOf<"LimitForecast">>): ThreadReply | undefined {
+  const wasAhead = faultOf(before)?.forecast?.isPast === false;
+  return before.announced && wasAhead && forecast?.isPast
+    ? say(`The limit has been passed. ${describeForecast(forecast, at)}`)
+    : undefined;
+}
+
 export const INCIDENT_REPLIES = {
   Opened: silent,
   Announced: silent,
   Diagnosed: diagnosed,
   FindingCleared: silent,
+  LimitForecast: forecastChanged,
   RunbookOpened: ({ event, before }) =>
     event.by && before.announced ? say("The runbook was asked for again", ...by(event.by), ".") : undefined,
   Closed: closed,

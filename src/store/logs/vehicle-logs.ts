@@ -131,6 +131,14 @@ export function openLogs(database: Database, onEnqueued: () => void): VehicleLog
       return { incidents, next: rows.length > limit ? rows[limit - 1]?.position : undefined };
     },
 
+    async latest(logId, { subject, limit }) {
+      const rows = await database.query<{ state: string }>(
+        "select state from incidents where log_id = $1 and ($2::text is null or subject = $2) order by version desc limit $3",
+        [logId, subject ?? null, limit],
+      );
+      return rows.map(({ state }) => parseIncident(state));
+    },
+
     async busyLogIds() {
       const rows = await database.query<{ log_id: string }>(
         "select distinct log_id from incidents where open",
