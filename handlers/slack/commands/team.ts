@@ -1,6 +1,8 @@
 import type { App } from "@slack/bolt";
 import { DAY } from "../../../physics/time.ts";
-import { isListed } from "../../../policy/fleet/fleet.ts";
+import { isApprover, isListed } from "../../../policy/fleet/fleet.ts";
+import { logIdOf } from "../../../policy/fleet/vehicle.ts";
+import { listWaiting } from "../../../policy/flight-rules/rule-set.ts";
 import { buildReport } from "../../archive.ts";
 import { loadOverview } from "../../overview.ts";
 import type { Services } from "../../ports/services.ts";
@@ -14,6 +16,7 @@ import {
   type Overview,
   statusMessage,
   strangersHome,
+  type WaitingRule,
 } from "../../views/home/overview.ts";
 import { reportMessage } from "../../views/record/report.ts";
 import { type Message, messageOf } from "../../views/text.ts";
@@ -44,13 +47,30 @@ async function resolve({ services, user, text }: SlashCall<Needs>): Promise<Mess
   return refusal ? refusalMessage(refusal) : messageOf([`${incidentId} is resolved.`]);
 }
 
+async function findCardUrl(services: Needs, poster: Poster, key: string): Promise<string | undefined> {
+  const { channel, ts } = (await services.posts.get(key)) ?? {};
+  return channel && ts ? poster.linkTo({ channel, ts }) : undefined;
+}
+
+/** The flight rules that this person can take further. Nobody reviews their own. */
+async function listRulesWaitingFor(services: Needs, poster: Poster, user: string): Promise<WaitingRule[]> {
+  const { fleet, rules } = services;
+  if (!isApprover(fleet, user)) return [];
+  const ruleSets = await Promise.all(fleet.vehicles.map((vehicle) => rules.load(logIdOf(vehicle))));
+  const entries = ruleSets
+    .flatMap(listWaiting)
+    .filter(({ state, origin }) => state === "approved" || origin.by !== user);
+  return Promise.all(
+    entries.map(async (entry) => ({ entry, url: await findCardUrl(services, poster, `rule/${entry.id}`) })),
+  );
+}
+
 /** The overview, with a link to each card that it lists. */
 async function linkedOverview(services: Needs, poster: Poster): Promise<Overview> {
   const overview = await loadOverview(services);
-  const urls = mostPressing(overview.contexts).map(async ({ incident: { id } }) => {
-    const { channel, ts } = (await services.posts.get(id)) ?? {};
-    return [id, channel && ts && (await poster.linkTo({ channel, ts }))] as const;
-  });
+  const urls = mostPressing(overview.contexts).map(
+    async ({ incident: { id } }) => [id, await findCardUrl(services, poster, id)] as const,
+  );
   return { ...overview, cardUrls: new Map(await Promise.all(urls)) };
 }
 
@@ -78,7 +98,11 @@ export function listenToHome(app: App, services: Needs, poster: Poster): void {
     await client.views.publish({
       user_id: user,
       view: isListed(services.fleet, user)
-        ? homeView(await linkedOverview(services, poster), user)
+        ? homeView(
+            await linkedOverview(services, poster),
+            user,
+            await listRulesWaitingFor(services, poster, user),
+          )
         : strangersHome(),
     });
   });

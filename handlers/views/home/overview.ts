@@ -3,6 +3,7 @@ import type { Instant } from "../../../physics/time.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { type Fleet, isApprover } from "../../../policy/fleet/fleet.ts";
+import type { RuleEntry } from "../../../policy/flight-rules/rule-set.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
@@ -149,7 +150,25 @@ export function handoverMessage(overview: Overview): Message {
   );
 }
 
-export function homeView(overview: Overview, user: string): HomeView {
+/** A flight rule that waits for an approver, and the address of its card. */
+export interface WaitingRule {
+  entry: RuleEntry;
+  url?: string;
+}
+
+function ruleRows(rules: WaitingRule[]): TextPart[] {
+  const rows = rules
+    .slice(0, MOST_INCIDENTS)
+    .flatMap(({ entry: { id, checked, state }, url }): TextPart[] => [
+      "\n• ",
+      { bold: id, url },
+      ` ${defuseText(checked?.rule.name ?? "", 100)}: ${state === "approved" ? "approved, to be published" : "needs a review"}`,
+    ]);
+  const more = rules.length > MOST_INCIDENTS ? [`\n…and ${rules.length - MOST_INCIDENTS} more`] : [];
+  return [{ bold: "Flight rules that wait for you" }, ...rows, ...more];
+}
+
+export function homeView(overview: Overview, user: string, rules: WaitingRule[] = []): HomeView {
   const { fleet, contexts, now } = overview;
   // `paged` holds only the last page, and one to the backup does not relieve the engineer on call.
   const asked = ({ incident: { paged } }: IncidentContext) =>
@@ -159,6 +178,7 @@ export function homeView(overview: Overview, user: string): HomeView {
     : [];
   const sections = [
     [{ bold: "Needs you now" }, ...listed({ ...overview, contexts: mine }, "Nothing.")],
+    ...(rules.length > 0 ? [ruleRows(rules)] : []),
     incidentRows(overview),
     onCall(overview),
     vehicleRows(overview),
