@@ -1,19 +1,21 @@
-import { type Instant, SECOND } from "../../physics/time.ts";
+import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import { nameOf } from "../../policy/fleet/fleet.ts";
+import { BURN_READINGS } from "../../policy/fleet/link.ts";
 import { liveSequence } from "../../policy/incident/incident.ts";
-import type { Delivery } from "../../policy/incident/inputs.ts";
+import type { Delivery, TelemetrySample } from "../../policy/incident/inputs.ts";
 import { mustWithdraw } from "../../policy/procedure/commands.ts";
 import {
   activeCommands,
   type Command,
   isInFlight,
+  listUnseenRests,
   readingsAwaited,
   type Sequence,
   stepsOf,
   undoOf,
 } from "../../policy/procedure/sequence.ts";
 import { createUndo } from "../../policy/procedure/stopping.ts";
-import type { CommandLink, OutgoingCommand } from "../ports/ground.ts";
+import type { CommandLink, OutgoingCommand, TelemetrySource } from "../ports/ground.ts";
 import type { Services } from "../ports/services.ts";
 import {
   type DecisionServices,
@@ -90,21 +92,45 @@ async function follow(
   if (found.status !== "not_sent" || !mayYetArrive) await reportDelivery(services, one, found);
 }
 
+/** What recorded telemetry says of the burns in a span, if it has all their readings. */
+async function recallBurnReadings(
+  source: TelemetrySource,
+  vehicle: string,
+  span: Span,
+): Promise<TelemetrySample | undefined> {
+  const sample: TelemetrySample = { generatedAt: span.to, values: {} };
+  for (const field of BURN_READINGS) {
+    const last = (await source.history(vehicle, field, span)).at(-1);
+    if (!last || last.at < span.from) return undefined;
+    sample.values[field] = last.value;
+    sample.generatedAt = Math.min(sample.generatedAt, last.at);
+  }
+  return sample;
+}
+
 async function observe(services: Needs, vehicle: string, incidentId: string): Promise<void> {
   const incident = (await loadIncidentContext(services, incidentId))?.incident;
   const fields = readingsAwaited(incident?.sequence);
   if (fields.length === 0) return;
+  const source = telemetryFor(services, vehicle);
   // Without telemetry the stage goes overdue, which tells people. Retrying the job would tell nobody.
-  const frame = await telemetryFor(services, vehicle)
-    ?.latest(vehicle, fields)
-    .catch((err) => void services.log.warn({ err }, "no telemetry"));
-  if (frame) await submitToIncident(services, { type: "applyTelemetry", incidentId, frame });
+  const warn = (err: unknown) => void services.log.warn({ err }, "no telemetry");
+  const latest = await source?.latest(vehicle, fields).catch(warn);
+  if (!source || !latest) return;
+  // The newest sample tells only of the last burn. What was recorded in the rests tells of those before it.
+  for (const rest of listUnseenRests(incident?.sequence, latest.generatedAt)) {
+    const frame = await recallBurnReadings(source, vehicle, rest).catch(warn);
+    if (frame) await submitToIncident(services, { type: "applyTelemetry", incidentId, frame });
+  }
+  await submitToIncident(services, { type: "applyTelemetry", incidentId, frame: latest });
 }
 
 /** The commands that no ground system should have heard of: those that wait, and the undos that are not needed yet. */
 const listUnrequested = (sequence: Sequence, now: Instant): Command[] => [
   ...sequence.commands.filter(({ status }) => status === "waiting"),
-  ...stepsOf(sequence).flatMap((step) => (undoOf(sequence, step) ? [] : (createUndo(step, now) ?? []))),
+  ...stepsOf(sequence).flatMap((step) =>
+    undoOf(sequence, step) ? [] : (createUndo(step, sequence.proposal.plan, now) ?? []),
+  ),
 ];
 
 /** Names a command that the ground system has, although the store holds no intent to send it. */

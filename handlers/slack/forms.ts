@@ -1,5 +1,6 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
+import { KINDS } from "../../physics/avoidance/planner.ts";
 import type { PersonRequest } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports/services.ts";
 import type { DecisionServices } from "../submit.ts";
@@ -17,10 +18,7 @@ const words = z.string().min(1, "Say why, in a few words.");
 const FORMS: Record<FormId, Form> = {
   reject: (by) => words.transform((reason) => ({ type: "stop", by, reason })),
   resolve: (by) => words.transform((note) => ({ type: "resolve", by, note })),
-  options: (by, { request }) =>
-    z
-      .enum(["planned", "min_dv", "out_of_plane", "latest"])
-      .transform((kind) => ({ type: "choose", by, request, kind })),
+  options: (by, { request }) => z.enum(KINDS).transform((kind) => ({ type: "choose", by, request, kind })),
   flown: (by, { commandId, commandedMps, reportedMps = 0 }) =>
     z
       .string()

@@ -12,6 +12,8 @@ export interface Burn {
   startAt: Instant;
   durationS: number;
   deltaVMps: Rtn;
+  /** It stands for a spell in another attitude, so the air does the work and no propellant is spent. */
+  isDrag?: true;
 }
 
 /** The burns that one approval covers, in order. They do not overlap. */
@@ -37,9 +39,12 @@ export const manoeuvreSpan = (burns: Manoeuvre): Span => ({
   to: Math.max(...burns.map(burnEnd)),
 });
 
-/** What the burns cost, whatever their directions. */
+/** The size of the burns, whatever their directions. */
 export const totalDeltaVMps = (burns: Burn[]): number =>
   burns.reduce((sum, { deltaVMps }) => sum + magnitude(deltaVMps), 0);
+
+/** What the burns take from the vehicle's budget. */
+export const chargedMps = (burns: Burn[]): number => totalDeltaVMps(burns.filter(({ isDrag }) => !isDrag));
 
 /** The sum of the burns along each axis. */
 export function netDeltaVMps(burns: Burn[]): Rtn {

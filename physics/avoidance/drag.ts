@@ -3,7 +3,7 @@ import { orbitPeriodS, perigeeRadiusM } from "../orbit/propagate.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { SECOND, type Span } from "../time.ts";
 import type { Aim } from "./arcs.ts";
-import type { Manoeuvre } from "./burn.ts";
+import type { Burn, Manoeuvre } from "./burn.ts";
 
 // A spell in another attitude, given as the burn that it amounts to. The message says how fast the vehicle is losing
 // energy, and drag is in proportion to the area, so no model of the atmosphere is needed.
@@ -37,6 +37,8 @@ export function listDragChangesMps2(
   );
 }
 
+export const attitudeOf = ({ deltaVMps }: Burn): "high" | "low" => (deltaVMps.t < 0 ? "high" : "low");
+
 /** The measured drag is a mean, and the air's density changes severalfold round an orbit. */
 export const shortestSpellS = ({ ours }: Conjunction): number => Math.ceil(orbitPeriodS(ours));
 
@@ -54,7 +56,8 @@ export function layOutSpell(
   const [leastS, roomS] = [shortestSpellS(conjunction), Math.floor((window.to - startAt) / SECOND)];
   if (roomS < leastS) return undefined;
   const durationS = Math.min(Math.max(Math.round(sizeMps / Math.abs(changeMps2)), leastS), roomS);
-  return [{ startAt, durationS, deltaVMps: { r: 0, t: +(changeMps2 * durationS).toPrecision(8), n: 0 } }];
+  const deltaVMps = { r: 0, t: +(changeMps2 * durationS).toPrecision(8), n: 0 };
+  return [{ startAt, durationS, deltaVMps, isDrag: true }];
 }
 
 /** How far the longest spells in these windows move the vehicle along its track by closest approach. */

@@ -9,6 +9,7 @@ import type { Vehicle } from "../fleet/vehicle.ts";
 import { GRACE } from "../procedure/sequence.ts";
 import { chainCommands, type UnchainedCommand } from "../procedure/steps.ts";
 import { ignitionSlipS } from "./burn-limits.ts";
+import { planSpellCommands } from "./drag.ts";
 
 function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, string> {
   return {
@@ -23,6 +24,7 @@ function valuesOf({ startAt, durationS, deltaVMps }: Burn): Record<string, strin
 
 /** The exact commands that fly a manoeuvre on this vehicle as built, or undefined if it cannot fly one. */
 export function planBurnCommands(vehicle: Vehicle, burns: Manoeuvre): Plan | undefined {
+  if (burns[0].isDrag) return planSpellCommands(vehicle, burns[0]);
   const templates = vehicle.actions[BURN]?.steps;
   const preparation = preparationOf(vehicle);
   const leadMin = preparation ? preparation.takesMin : 0;

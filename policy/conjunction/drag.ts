@@ -1,8 +1,15 @@
+import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
 import { type BurnLimits, findFlyableBurns } from "../../physics/avoidance/burn-limits.ts";
-import { measureDragReach } from "../../physics/avoidance/drag.ts";
+import { attitudeOf, measureDragReach } from "../../physics/avoidance/drag.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
-import { SECOND } from "../../physics/time.ts";
+import { HOUR, type Instant, iso, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import { compileCommand } from "../anomaly/remedy-plan.ts";
+import type { Plan } from "../authority/proposal.ts";
 import { formatDistance, formatDuration } from "../figures.ts";
+import { DRAG, fillCommand } from "../fleet/actions.ts";
+import type { Vehicle } from "../fleet/vehicle.ts";
+import { mayBeOnBoard, type Sequence } from "../procedure/sequence.ts";
+import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
 
 /** Why the planner found no spell of drag that reaches the target, as a phrase. Undefined for a thruster. */
 export function explainNoSpell(conjunction: Conjunction, limits: BurnLimits): string | undefined {
@@ -18,3 +25,47 @@ export function explainNoSpell(conjunction: Conjunction, limits: BurnLimits): st
   const spell = `${best.attitude} drag for ${formatDuration(best.durationS * SECOND)}`;
   return `${isTooHigh ? tooHigh : "the time is too short"}. The most that fits, ${spell}, moves the vehicle ${formatDistance(best.shiftM)} along its track, and that is not enough`;
 }
+
+/** The time allowed for a turn before its reading is looked for. */
+const SLEW_S = 300;
+
+/** The exact commands that fly a spell of drag, or undefined if the vehicle's file lacks them. */
+export function planSpellCommands(vehicle: Vehicle, spell: Burn): Plan | undefined {
+  const attitude = attitudeOf(spell);
+  const { [attitude]: turn, nominal } = vehicle.actions[DRAG]?.steps ?? {};
+  if (!turn || !nominal) return undefined;
+
+  const [startAt, endAt] = [spell.startAt, burnEnd(spell)];
+  const values = { startAt: iso(startAt), endAt: iso(endAt) };
+  const compile = (name: string, says: string, { doneWhen, ...step }: typeof turn): CommandSpec =>
+    doneWhen
+      ? compileCommand({ ...step, name, doneWhen, takesS: SLEW_S }, values)
+      : { name, ...fillCommand(step, values), evidence: { kind: "time", says }, takesS: 0 };
+  const uplink = vehicle.uplinkMin * MINUTE;
+  const margin = vehicle.marginMin * MINUTE;
+  const sendAt = startAt - uplink - margin;
+  const end = { ...compile("nominal", "back in the nominal attitude", nominal), endsSpell: true };
+  const undo = { ...end, name: "end_drag", ...fillCommand(nominal, { ...values, endAt: "{endAt}" }) };
+  const start = compile(attitude, `in the ${attitude}-drag attitude`, turn);
+  const steps = chainCommands([
+    { ...start, spell, sendAt, notAfter: startAt - uplink, executeAt: startAt, failsIfUnseen: true, undo },
+    // It goes up with the start, so that no lost link can leave the vehicle in the wrong attitude.
+    { ...end, sendAt, notAfter: endAt - uplink, executeAt: endAt, failsIfUnseen: true, loadsAhead: true },
+  ]);
+  return {
+    steps,
+    deadline: startAt,
+    decideBy: startAt - uplink,
+    commitAt: startAt - vehicle.commitLeadH * HOUR,
+    slot: { from: startAt - margin, to: endAt },
+    uplinkS: uplink / SECOND,
+  };
+}
+
+/** When the ends of stopped spells will run. They cannot be deleted, and each would cut a new spell short. */
+export const listLeftoverEnds = (incidents: { sequence?: Sequence }[], now: Instant): Span[] =>
+  incidents
+    .flatMap(({ sequence }) => (sequence?.stopped ? sequence.commands : []))
+    .flatMap((command) => (command.endsSpell && mayBeOnBoard(command) && command.executeAt) || [])
+    .filter((at) => now < at)
+    .map((at) => ({ from: at - SECOND, to: at + SECOND }));

@@ -9,6 +9,7 @@ import { markUnconfirmed, offerStepToPerson } from "../procedure/by-hand.ts";
 import { flagOverdue } from "../procedure/commands.ts";
 import { followContacts } from "../procedure/passes.ts";
 import { askAboutUnreadableCheck, reachStep } from "../procedure/questions.ts";
+import { passTimeTag } from "../procedure/spells.ts";
 import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "../procedure/stopping.ts";
 
 /**
@@ -24,6 +25,7 @@ const STAGES: Record<TimerStage, Timer[]> = {
   commands: [
     closeAbortWindow,
     markUnconfirmed,
+    passTimeTag,
     stopOnFailure,
     reachStep,
     askAboutUnreadableCheck,

@@ -133,10 +133,20 @@ export function listTimeTagged(vehicle: Pick<LinkedVehicle, "actions" | "station
   const { actions } = vehicle;
   const { preheat, burn } = actions[BURN]?.steps ?? {};
   const ownTag = Object.values(burn?.arguments ?? {}).includes("{startAt}");
-  return [hasPasses(vehicle) ? preheat : undefined, ownTag ? undefined : burn].flatMap(
-    (one) => one?.command ?? [],
-  );
+  return [
+    hasPasses(vehicle) ? preheat : undefined,
+    ownTag ? undefined : burn,
+    ...listUntaggedAttitudes(actions),
+  ].flatMap((one) => one?.command ?? []);
 }
+
+/** The changes of attitude in which no argument says when to make them. */
+const listUntaggedAttitudes = (vocabulary: Vocabulary): CommandTemplate[] =>
+  Object.entries(vocabulary[DRAG]?.steps ?? {})
+    .filter(
+      ([step, one]) => !Object.values(one.arguments).includes(step === "nominal" ? "{endAt}" : "{startAt}"),
+    )
+    .map(([, one]) => one);
 
 const PREHEAT_NEEDS_TAG = "is needed, or a preheat loaded during a pass would start on arrival";
 
@@ -172,9 +182,16 @@ export function checkLink(vehicle: LinkedVehicle, context: z.RefinementCtx): voi
     if (lacking) complain(at, `needs ${what} for ${lacking}, to show that a step is done`);
   }
 
-  const steps = actions[BURN]?.steps;
-  if (!steps || link.timeTagArgument) return;
+  if (link.timeTagArgument) return;
   const at = ["link", "timeTagArgument"];
+  const [untagged] = listUntaggedAttitudes(actions);
+  if (untagged)
+    complain(
+      at,
+      `is needed, or ${untagged.command} would turn the vehicle on arrival: no argument takes its time`,
+    );
+  const steps = actions[BURN]?.steps;
+  if (!steps) return;
   if (!Object.values(steps.burn.arguments).includes("{startAt}"))
     complain(at, "is needed, or the burn would fire on arrival: no argument takes {startAt}");
   else if (steps.preheat && stations.length > 0) complain(at, PREHEAT_NEEDS_TAG);

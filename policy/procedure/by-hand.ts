@@ -14,7 +14,15 @@ import { REPLANNING, refuseWhileLocked } from "../incident/offers.ts";
 import { recordFlown } from "./burns.ts";
 import { releasableCommands } from "./commands.ts";
 import { changeStatus } from "./events.ts";
-import { activeCommands, type Command, mayBeOnBoard, mayFollow, type Sequence, undoOf } from "./sequence.ts";
+import {
+  activeCommands,
+  awaitsTimeTag,
+  type Command,
+  mayBeOnBoard,
+  mayFollow,
+  type Sequence,
+  undoOf,
+} from "./sequence.ts";
 import { burnOf } from "./steps.ts";
 import { peopleInvolved } from "./stopping.ts";
 
@@ -117,6 +125,11 @@ export function confirmStep(
   if (burn && context.now < burn.startAt) {
     return refuse("not_allowed", `The burn is not due until ${formatUtcSeconds(burn.startAt)}.`);
   }
+  if (worked && awaitsTimeTag(command, context.now))
+    return refuse(
+      "not_allowed",
+      `The vehicle does not turn until ${formatUtcSeconds(command.executeAt ?? 0)}.`,
+    );
   if (!worked) return [changeStatus(command, command.undoes ? "offered" : "failed", { by })];
   return burn
     ? recordFlown(command, burn, { deltaVMps: deliveredMps }, { by })

@@ -1,3 +1,4 @@
+import { burnEnd } from "../../physics/avoidance/burn.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import {
   due,
@@ -16,6 +17,7 @@ import { changeStatus } from "./events.ts";
 import { readCheck } from "./questions.ts";
 import {
   activeCommands,
+  awaitsTimeTag,
   type Command,
   expectedAt,
   GRACE,
@@ -89,6 +91,9 @@ function readEvidence(
     intendedAt !== undefined && frame.generatedAt >= intendedAt + proposal.plan.uplinkS * SECOND;
   if (!isInFlight(command) || command.held || !arrived || showsNothing(frame, command, sequence)) return [];
   if (evidence.kind === "burn") return readBurnEvidence(context, sequence, command, evidence, frame);
+  // The attitude before or after a spell of drag says nothing of the spell.
+  const isOver = command.spell && frame.generatedAt >= burnEnd(command.spell);
+  if (evidence.kind === "time" || isOver || awaitsTimeTag(command, frame.generatedAt)) return [];
   const value = frame.values[evidence.field];
   if (value === undefined || Number.isNaN(value)) return [];
   if (isWithin(value, evidence)) return [changeStatus(command, "done")];
@@ -125,7 +130,8 @@ function overdueAt(command: Command, sequence: Sequence, hasTelemetry = false): 
   if (status === "intended") return claimedBy && notAfter !== undefined ? undefined : since + GRACE;
   if (status !== "sent" && status !== "unknown") return undefined;
   const { plan } = sequence.proposal;
-  if (plan.passes && command.executeAt !== undefined) {
+  if (command.evidence.kind === "time" && status === "sent") return undefined;
+  if (plan.passes && command.executeAt !== undefined && !command.endsSpell) {
     // Nothing can be seen between passes, so the last step speaks for those before it.
     if (!burnOf(command)) return undefined;
     if (!command.loaded && !sequence.manual) return since + plan.uplinkS * SECOND + GRACE;

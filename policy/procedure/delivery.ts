@@ -7,7 +7,7 @@ import { repeatUndo } from "./by-hand.ts";
 import { mustWithdraw } from "./commands.ts";
 import { changeStatus } from "./events.ts";
 import { deferToNextPass } from "./passes.ts";
-import { type Command, isInFlight, type Sequence } from "./sequence.ts";
+import { awaitsTimeTag, type Command, isInFlight, type Sequence } from "./sequence.ts";
 import { burnOf } from "./steps.ts";
 import { peopleInvolved, stoppableSequence, stopSequence } from "./stopping.ts";
 
@@ -21,7 +21,7 @@ function recordDone(
 ): NewEvent[] {
   const reason = "on the ground system's word";
   const burn = burnOf(command);
-  if (!burn) return [changeStatus(command, "done", { reason })];
+  if (!burn) return awaitsTimeTag(command, context.now) ? [] : [changeStatus(command, "done", { reason })];
   // Before its time, a burn can only have been loaded.
   if (context.now < burn.startAt) return [];
   const page = sequence.stopped && peopleInvolved(context, sequence);

@@ -1,4 +1,4 @@
-import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
+import { type Burn, burnEnd, scaleBurns } from "../../physics/avoidance/burn.ts";
 import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import type { Action } from "../fleet/actions.ts";
@@ -242,7 +242,8 @@ export function readingsAwaited(sequence: Sequence | undefined): string[] {
   const step = openVisit(sequence)?.at;
   if (step?.kind === "check") return [step.condition.field];
   const evidence = (sequence ? listAwaited(sequence) : []).map((command) => command.evidence);
-  return [...new Set(evidence.flatMap((one) => (one.kind === "burn" ? BURN_READINGS : one.field)))];
+  const fields = evidence.flatMap((one) => (one.kind === "reading" ? one.field : []));
+  return [...new Set([...fields, ...(evidence.some(({ kind }) => kind === "burn") ? BURN_READINGS : [])])];
 }
 
 /** Nothing is left to send, to follow or to ask. */
@@ -254,11 +255,36 @@ function burnsWhere(sequence: Sequence | undefined, wanted: (command: Command) =
   return commands.filter(wanted).flatMap((command) => burnOf(command) ?? []);
 }
 
-/** Each burn from the moment that it may be thrusting until its outcome is known. */
-export const uncertainBurns = (sequence: Sequence | undefined, now: Instant): Burn[] =>
-  burnsWhere(sequence, (command) => isInFlight(command) && !command.held).filter(
-    ({ startAt }) => startAt <= now,
-  );
+/** A spell that is called off before its start is ended this soon after it, since its start cannot be deleted. */
+export const CANCELLED_SPELL = SECOND;
+
+/** The spell of drag that the commands on board amount to, cut short or drawn out by an undo. */
+export function commandedSpell({ commands }: Sequence): Burn | undefined {
+  const runs = (command: Command) => mayBeOnBoard(command) && command.status !== "failed" && !command.held;
+  const spell = commands.find((one) => one.spell && runs(one))?.spell;
+  if (!spell) return undefined;
+  const ends = commands.flatMap((one) => (one.endsSpell && runs(one) && one.executeAt) || []);
+  const length = (ends.length > 0 ? Math.min(...ends) : burnEnd(spell)) - spell.startAt;
+  if (length <= CANCELLED_SPELL) return undefined;
+  const durationS = length / SECOND;
+  return { ...scaleBurns([spell], durationS / spell.durationS)[0], durationS };
+}
+
+/** Each burn from the moment that it may be thrusting until its outcome is known, and likewise a spell of drag. */
+export function uncertainBurns(sequence: Sequence | undefined, now: Instant): Burn[] {
+  const spell = sequence && !sequence.ended && commandedSpell(sequence);
+  const burns = spell ? [spell] : burnsWhere(sequence, (command) => isInFlight(command) && !command.held);
+  return burns.filter(({ startAt }) => startAt <= now);
+}
+
+/** The rests that are over by `at`, after each burn whose outcome is not yet known. */
+export function listUnseenRests(sequence: Sequence | undefined, at: Instant): Span[] {
+  const begun = uncertainBurns(sequence, at);
+  return begun.flatMap((burn, index) => {
+    const next = begun[index + 1];
+    return next && burnEnd(burn) < next.startAt ? { from: burnEnd(burn), to: next.startAt } : [];
+  });
+}
 
 /** The burns that a live sequence still holds delta-v for. */
 export const heldBurns = (sequence: Sequence | undefined): Burn[] =>
@@ -268,12 +294,16 @@ export const heldBurns = (sequence: Sequence | undefined): Burn[] =>
 export const completedBurns = (sequence: Sequence | undefined): Burn[] =>
   burnsWhere(sequence, ({ status }) => status === "done");
 
+/** Whether it is too soon for anything to show that a change of attitude was made. */
+export const awaitsTimeTag = ({ spell, endsSpell, executeAt = 0 }: Command, at: Instant): boolean =>
+  !!(spell ?? endsSpell) && at < executeAt;
+
 /** The last moment at which a stop can reach the vehicle, or undefined while a stop can still keep a step on the ground. */
 export function abortBy(sequence: Sequence): Instant | undefined {
   const lastStep = pathOf(sequence).find((step) => edgesOf(step).every((edge) => edge === END));
   const last = lastStep && commandFor(sequence, lastStep);
   if (!last || !mayBeOnBoard(last) || last.held) return undefined;
-  if (!last.undo) return last.since;
+  if (!last.undo && !last.endsSpell) return last.since;
   const burn = burnOf(last);
   const doneAt = burn ? burnEnd(burn) : last.executeAt;
   return doneAt && lastContact(sequence.proposal.plan, doneAt);

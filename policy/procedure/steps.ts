@@ -20,6 +20,8 @@ export const isWithin = (value: number, { atLeast = -Infinity, atMost = Infinity
 export type Evidence = { says: string } & (
   | ({ kind: "reading" } & ReadingLimits)
   | { kind: "burn"; burn: Burn; lateS: number }
+  /** Nothing can show it, so it is taken to have run at its time tag. */
+  | { kind: "time" }
 );
 
 /** One exact command, and how to tell that it worked. */
@@ -30,6 +32,8 @@ export interface CommandSpec {
   evidence: Evidence;
   /** From execution to evidence. */
   takesS: number;
+  /** It ends a spell of drag. As an undo it holds `{endAt}`, which is filled in when the spell is stopped. */
+  endsSpell?: boolean;
 }
 
 /** "MTQ_DESAT WHEEL=2" */
@@ -52,6 +56,8 @@ export interface CommandStep extends CommandSpec {
   loadsAhead?: boolean;
   /** The step that must be done first, to make room for it on board. */
   roomAfter?: string;
+  /** The spell of drag that it starts. */
+  spell?: Burn;
   undo?: CommandSpec;
 }
 

@@ -1,15 +1,21 @@
-import type { Instant } from "../../physics/time.ts";
+import { nextSecond } from "../../physics/avoidance/arcs.ts";
+import type { Burn } from "../../physics/avoidance/burn.ts";
+import { type Instant, iso, MINUTE, SECOND } from "../../physics/time.ts";
 import { citeCheck, judge, refusingChecks } from "../authority/judge.ts";
+import type { Plan } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
+import { fillCommand } from "../fleet/actions.ts";
 import { isApprover } from "../fleet/fleet.ts";
 import { due, earliest, type IncidentContext, type Timer } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, liveSequence } from "../incident/incident.ts";
 import { gatherRuleInputs } from "../incident/rule-inputs.ts";
 import { onCallNow } from "../rota/cover.ts";
+import { nextContact } from "../schedule/contacts.ts";
 import {
   abortBy,
   activeCommands,
+  CANCELLED_SPELL,
   type Command,
   canStop,
   isSettled,
@@ -20,7 +26,8 @@ import {
   stepsOf,
   uncertainBurns,
 } from "./sequence.ts";
-import { burnOf } from "./steps.ts";
+import { recordSpell } from "./spells.ts";
+import { burnOf, type CommandSpec } from "./steps.ts";
 
 /** The engineer on call, and everyone with a hand in the sequence. */
 export function peopleInvolved(
@@ -36,9 +43,25 @@ export function peopleInvolved(
   return [...new Set(people)].filter((id) => isApprover(fleet, id));
 }
 
-export const createUndo = ({ id, action, passes, undo }: Command, now: Instant): Command | undefined =>
+/** Room for a time-tagged undo to be sent and to arrive before its time, even by hand. */
+const UNDO_LEAD = 5 * MINUTE;
+
+/** Times the end of a spell of drag for as soon as it can be on board, but never before the spell's start. */
+function timeSpellEnd(undo: CommandSpec, { startAt }: Burn, plan: Plan, now: Instant) {
+  const arrivesAt = nextContact(plan, now) + plan.uplinkS * SECOND;
+  const soonest = arrivesAt <= startAt ? startAt + CANCELLED_SPELL : arrivesAt + UNDO_LEAD;
+  const executeAt = nextSecond(soonest);
+  return { ...fillCommand(undo, { endAt: iso(executeAt) }), executeAt };
+}
+
+export const createUndo = (
+  { id, action, passes, undo, spell }: Command,
+  plan: Plan,
+  now: Instant,
+): Command | undefined =>
   undo && {
     ...undo,
+    ...(spell && timeSpellEnd(undo, spell, plan, now)),
     id: `${id}.undo`,
     action,
     passes,
@@ -58,7 +81,7 @@ export function stopSequence(
   const undos = steps
     .filter((step) => mayBeOnBoard(step) && !(burnOf(step) && step.status === "done"))
     .reverse()
-    .flatMap((step) => createUndo(step, context.now) ?? []);
+    .flatMap((step) => createUndo(step, sequence.proposal.plan, context.now) ?? []);
   const midSend = steps.some(({ status, claimedBy }) => status === "intended" && claimedBy);
   const urgent = why.cause === "failed" || midSend;
   return { type: "Stopped", ...why, undos, page: urgent ? peopleInvolved(context, sequence) : undefined };
@@ -68,7 +91,8 @@ export function stopSequence(
 export function stoppableSequence({ incident, now }: IncidentContext): Sequence | undefined {
   const sequence = liveSequence(incident);
   const underWay = sequence && !isSettled(sequence);
-  return underWay && canStop(sequence) && uncertainBurns(sequence, now).length === 0 ? sequence : undefined;
+  const isThrusting = uncertainBurns(sequence, now).some(({ isDrag }) => !isDrag);
+  return underWay && canStop(sequence) && !isThrusting ? sequence : undefined;
 }
 
 function lostStanding(context: IncidentContext, sequence: Sequence): string | undefined {
@@ -132,5 +156,5 @@ export const closeAbortWindow: Timer = ({ incident }) => {
 
 export const endWhenSettled: Timer = ({ incident, now }) => {
   const sequence = liveSequence(incident);
-  return sequence && isSettled(sequence) ? due(now, { type: "Ended" }) : undefined;
+  return sequence && isSettled(sequence) ? due(now, ...recordSpell(sequence), { type: "Ended" }) : undefined;
 };

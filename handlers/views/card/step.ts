@@ -59,6 +59,8 @@ function progress(command: Command, sequence: Sequence, now: Instant): TextPart[
       return command.claimedBy ? [{ user: command.claimedBy }, " is sending it"] : ["being sent"];
     case "sent": {
       if (command.mismatch) return ["sent; the last burn in telemetry does not fit it"];
+      if (command.evidence.kind === "time")
+        return [`sent, to run at ${formatUtc(command.executeAt ?? now, now)}`];
       const due = `${command.chased ? "was" : "is"} due ${command.passes ? "in the pass at" : "at"}`;
       const at = formatUtc(expectedAt(command, sequence.proposal), now);
       return [`${command.loaded ? "loaded on board" : "sent"}; “${says}” ${due} ${at}`];

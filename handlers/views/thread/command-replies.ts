@@ -6,7 +6,7 @@ import type { Incident } from "../../../policy/incident/incident.ts";
 import { type Command, expectedAt, mayBeOnBoard } from "../../../policy/procedure/sequence.ts";
 import { burnOf } from "../../../policy/procedure/steps.ts";
 import { notAfterPhrase, stepButtons, stepName } from "../card/step.ts";
-import { flownPhrase } from "../phrases.ts";
+import { burnPhrase, flownPhrase } from "../phrases.ts";
 import { capitalise, type TextPart } from "../text.ts";
 import { QUESTION_REPLIES } from "./question-replies.ts";
 import {
@@ -126,6 +126,15 @@ function burnMismatched({ event, after }: Transition<EventOf<"BurnMismatched">>)
 }
 
 function burnFlown({ event, after }: Transition<EventOf<"BurnFlown">>): ThreadReply {
+  if (event.burn.isDrag) {
+    const unseen = event.unseen
+      ? " That is as commanded: telemetry did not show the attitude during it."
+      : "";
+    return say(
+      { bold: "Drag spell flown" },
+      `: ${burnPhrase(event.burn, event.at)}. It cost no delta-v.${unseen}`,
+    );
+  }
   const command = after.sequence?.commands.find(
     (one) => burnOf(one) && one.id === (event.commandId ?? one.id),
   );
