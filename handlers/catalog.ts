@@ -27,20 +27,29 @@ export async function surroundingsOf(
   vehicle: Vehicle,
   own: CdmAssessment,
 ): Promise<Surroundings> {
-  const { fleet, now, state } = context;
   const others = otherConjunctions(context).map(({ warning }) => warning);
   return {
     neighbours: await Promise.all(
       others.map(async (one) => ({ id: one.id, conjunction: await conjunctionIn(services, one) })),
     ),
+    ...(await describeSky(services, context, vehicle, [own, ...others])),
+  };
+}
+
+/** What a burn is screened against. The approaches of the `covered` messages are left out, since they are known better. */
+export async function describeSky(
+  services: Needs,
+  { fleet, now, state }: IncidentContext,
+  vehicle: Vehicle,
+  covered: CdmAssessment[],
+): Promise<Omit<Surroundings, "neighbours">> {
+  return {
     redPc: fleet.risk.red,
     catalogs: listCatalogs(services),
     oem: (await findCurrentOem(services, vehicle)).oem,
     screening: {
       ourId: vehicle.catalogId,
-      except: [own, ...others].flatMap(({ other: { id }, tca }) =>
-        typeof id === "number" ? [{ id, tca }] : [],
-      ),
+      except: covered.flatMap(({ other: { id }, tca }) => (typeof id === "number" ? [{ id, tca }] : [])),
       companions: vehicle.companions,
       hbrM: screeningHbrM(fleet, vehicle),
       now,
@@ -49,6 +58,11 @@ export async function surroundingsOf(
       ourEpochAfter: state.ledger.lastBurnEndAt,
     },
   };
+}
+
+function describeCatalogOrbit(services: Needs, { catalogId }: Vehicle) {
+  const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
+  return { catalogs: listCatalogs(services), catalogId, notBefore };
 }
 
 /**
@@ -63,23 +77,27 @@ export async function passesOf(
 ): Promise<Span[] | undefined> {
   if (vehicle.contacts) return bookedPasses(vehicle, Math.min(span.from, services.now()));
   if (vehicle.stations.length === 0) return undefined;
-  const notBefore = services.now() - 2 * services.fleet.sky.freshDays * DAY;
-  const orbit = conjunction ?? { catalogs: listCatalogs(services), catalogId: vehicle.catalogId, notBefore };
   return services.physics.passes({
     stations: vehicle.stations,
     span,
-    orbit,
+    orbit: conjunction ?? describeCatalogOrbit(services, vehicle),
     oem: await findFreshOem(services, vehicle),
   });
 }
 
-/** When a vehicle that thrusts only in sunlight has it, by its ephemeris. Without one, the planner flies the message's state. */
+/** When a vehicle that thrusts only in sunlight has it, by its ephemeris or else the catalogue. Given a message and no ephemeris, it leaves that to the planner. */
 export async function findSunlight(
   services: Needs,
   vehicle: Vehicle,
   span: Span,
-  conjunction: Conjunction,
+  conjunction?: Conjunction,
 ): Promise<Span[] | undefined> {
-  const oem = vehicle.propulsion?.sunlitOnly ? await findFreshOem(services, vehicle) : undefined;
-  return oem && services.physics.findSunlight({ oem, conjunction, span });
+  if (!vehicle.propulsion?.sunlitOnly) return undefined;
+  const oem = await findFreshOem(services, vehicle);
+  if (conjunction && !oem) return undefined;
+  return services.physics.findSunlight({
+    oem,
+    span,
+    orbit: conjunction ?? describeCatalogOrbit(services, vehicle),
+  });
 }

@@ -1,6 +1,6 @@
 import type { Burn, BurnOutcome, Manoeuvre } from "../physics/avoidance/burn.ts";
 import type { BurnLimits, BurnOption } from "../physics/avoidance/planner.ts";
-import type { ScreenedOption } from "../physics/avoidance/side-effects.ts";
+import type { ScreenedManoeuvre, ScreenedOption } from "../physics/avoidance/side-effects.ts";
 import type { PossibleBurn } from "../physics/avoidance/worst-case.ts";
 import type { compareWithEphemeris, EphemerisOffset } from "../physics/ephemeris/compare.ts";
 import type { EphemerisSummary } from "../physics/ephemeris/ephemeris.ts";
@@ -60,6 +60,8 @@ export interface Physics {
     option: BurnOption;
     surroundings: Surroundings;
   }): Promise<ScreenedOption>;
+  /** Burns that avoid nothing, against their surroundings. */
+  screenBurns(task: { burns: Manoeuvre; surroundings: Surroundings }): Promise<ScreenedManoeuvre>;
   outcome(task: { conjunction: Conjunction; burns: Burn[] }): Promise<BurnOutcome>;
   /** For each planned manoeuvre, the outcome if the possible ones turn out as badly as they can. */
   worstOutcomes(task: {
@@ -74,8 +76,8 @@ export interface Physics {
     span: Span;
     orbit: Conjunction | { catalogs: string[]; catalogId: number; notBefore: Instant };
   }): Promise<Span[] | undefined>;
-  /** From our ephemeris where it reaches, and else from the message's state. */
-  findSunlight(task: { oem: OemText; conjunction: Conjunction; span: Span }): Promise<Span[] | undefined>;
+  /** From the same orbits as `passes`. */
+  findSunlight(task: Omit<Parameters<Physics["passes"]>[0], "stations">): Promise<Span[] | undefined>;
   summariseEphemeris(oem: OemText): Promise<EphemerisSummary | { refused: string }>;
   compareWithEphemeris(
     task: { oem: OemText } & Parameters<typeof compareWithEphemeris>[1],

@@ -13,6 +13,7 @@ import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { incidentJson, withIsoTimes } from "../views/record/incident-json.ts";
 import { limitConcurrency } from "./admission.ts";
 import { describeProblems, parseJsonBody, reportRefusals, UnreadableBody } from "./bodies.ts";
+import { burnRoutes } from "./burns.ts";
 import { contactRoutes } from "./contacts.ts";
 import { ephemerisRoutes } from "./ephemerides.ts";
 import { addMetrics } from "./metrics.ts";
@@ -101,6 +102,7 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
     app.register(recordRoutes(ready));
     app.register(contactRoutes(ready));
     app.register(ephemerisRoutes(ready));
+    app.register(burnRoutes(ready));
 
     app.get("/incidents", async (request) => {
       const { incidents, next } = await ready().logs.list(page.parse(request.query));

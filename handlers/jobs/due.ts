@@ -4,6 +4,7 @@ import { approachOf, governingAssessment } from "../../policy/conjunction/approa
 import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
+import { plannedBurnOf } from "../../policy/planned-burn/planned-burn.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import {
   activeCommands,
@@ -78,6 +79,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["postCard", incident.announced ? now : undefined],
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", approachOf(incident) && awaitsPlanning(incident) ? now : undefined],
+    ["screenPlannedBurn", plannedBurnOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];

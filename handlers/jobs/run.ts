@@ -15,6 +15,7 @@ import { checkRunbookTriggers, reviewRunbooks } from "./monitoring/runbooks.ts";
 import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.ts";
 import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
 import { planAvoidance, predictMiss } from "./planning/plan.ts";
+import { screenPlannedBurn } from "./planning/planned-burn.ts";
 import { postAttachments, postNotice } from "./posting/card-and-thread.ts";
 import { postDigest } from "./posting/digest.ts";
 import { sendCommands } from "./send-commands.ts";
@@ -47,6 +48,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   postAttachments,
   plan: planAvoidance,
   predict: predictMiss,
+  screenPlannedBurn,
   runDetectors: watchVehicle,
   checkFlightRules,
   checkRunbookTriggers,

@@ -2,7 +2,7 @@ import { faultOf } from "../../policy/anomaly/fault.ts";
 import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import type { DigestEntry } from "../ports/posting.ts";
-import { riskPhrase } from "./phrases.ts";
+import { riskPhrase, topicOf } from "./phrases.ts";
 import { defuseText, type Message, messageOf, paragraph, people, plain } from "./text.ts";
 
 export const SHOW_CARDS = "show_cards";
@@ -17,7 +17,7 @@ export function entryOf({ incident }: IncidentContext): DigestEntry {
   const warning = governingAssessment(incident);
   const about = warning
     ? `${warning.level}, ${riskPhrase(warning.risk, warning)}, ${warning.other.name}`
-    : (fault?.alerts.at(-1)?.summary ?? fault?.name);
+    : (fault?.alerts.at(-1)?.summary ?? fault?.name ?? topicOf(incident));
   const open = closedAt === undefined;
   return {
     incidentId: id,

@@ -113,6 +113,7 @@ export function topicOf(incident: Incident): string {
   const warning = governingAssessment(incident);
   const fault = faultOf(incident);
   if (warning) return otherPhrase(warning);
+  if (incident.kind === "planned_burn") return incident.plannedBurn.request?.name ?? "";
   return fault?.finding?.title ?? leadingAlert(fault)?.summary.slice(0, 200) ?? fault?.runbook?.title ?? "";
 }
 
@@ -121,7 +122,8 @@ export const leadingAlert = (fault: Anomaly | undefined): Alert | undefined =>
   fault?.renewed?.alert ?? fault?.alerts[0];
 
 /** What a proposal would do, to follow "approve". */
-export function actionPhrase({ option, remedy, action }: Proposal): string {
+export function actionPhrase({ option, burns, remedy, action }: Proposal): string {
+  if (burns) return `a planned burn of ${formatSpeed(totalDeltaVMps(burns))}`;
   return option
     ? `a ${formatSpeed(totalDeltaVMps(option.burns))} burn`
     : (remedy?.summary ?? action.replaceAll("_", " "));
@@ -129,11 +131,12 @@ export function actionPhrase({ option, remedy, action }: Proposal): string {
 
 /** What a headline is about. A burn's figures are on the card below it. */
 export const headlinePhrase = (proposal: Proposal): string =>
-  proposal.option ? "burn" : actionPhrase(proposal);
+  proposal.option ? "burn" : proposal.burns ? "planned burn" : actionPhrase(proposal);
 
 /** An exact burn and what it achieves, or any other action. */
 export function proposalPhrase(proposal: Proposal, incident: Incident, now: Instant): string {
-  const { option } = proposal;
+  const { option, burns } = proposal;
+  if (burns) return `burn ${manoeuvrePhrase(burns, now)}`;
   return option
     ? `burn ${manoeuvrePhrase(option.burns, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
     : actionPhrase(proposal);

@@ -46,12 +46,15 @@ export function listRescreenGaps(rescreen: ScreenedOption["rescreen"]): string[]
   ];
 }
 
+/** Any burns, with what they do to the vehicle's approaches. */
+export type ScreenedManoeuvre = Pick<ScreenedOption, "burns" | "rescreen" | "knockOns">;
+
 /** An approach later than this after a burn leaves time for another warning and another burn. */
 const NEAR = 48 * HOUR;
 
 /** The approach that rules a burn out: red, worse than the one avoided, and too soon to be dealt with by itself. */
 export function worseApproach(
-  { burns, rescreen }: ScreenedOption,
+  { burns, rescreen }: ScreenedManoeuvre,
   avoidedPc: number,
   redPc: number,
 ): ScreenedApproach | undefined {
@@ -61,5 +64,5 @@ export function worseApproach(
 }
 
 /** Another open approach that the burn would turn red, or make worse while it is red. */
-export const harmedApproach = ({ knockOns }: ScreenedOption, redPc: number): SideEffect | undefined =>
+export const harmedApproach = ({ knockOns }: ScreenedManoeuvre, redPc: number): SideEffect | undefined =>
   knockOns.find(({ pcBefore, outcome }) => outcome.pc >= redPc && outcome.pc > pcBefore);

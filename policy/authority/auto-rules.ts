@@ -5,8 +5,9 @@ import { authorityFor } from "../fleet/vehicle.ts";
 import type { Proposal } from "./proposal.ts";
 import { failed, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
-function granted({ action }: Proposal, { vehicle, manualLink, locked }: RuleInputs): RuleResult {
+function granted({ action, burns }: Proposal, { vehicle, manualLink, locked }: RuleInputs): RuleResult {
   if (isAdvice(action)) return failed("this is for a person to do");
+  if (burns) return failed("standing authority never covers a planned burn");
   if (!authorityFor(vehicle, action)?.standing)
     return failed("the vehicle has no standing authority for this");
   if (locked) return failed("commanding is locked");

@@ -1,3 +1,4 @@
+import type { Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import type { Action } from "../fleet/actions.ts";
@@ -41,8 +42,14 @@ export interface Proposal {
   source: "runbook" | "rule" | "person" | "model";
   /** Absent from advice, which sends nothing, and from an action for which no plan could be made. */
   plan?: Plan;
+  /** An avoidance manoeuvre, and what it achieves. */
   option?: ScreenedOption;
+  /** A planned manoeuvre, which avoids nothing. */
+  burns?: Manoeuvre;
   remedy?: Remedy;
   /** Why there is no plan. */
   obstacle?: string;
 }
+
+/** The burns that a proposal would fly, for avoidance or as planned. */
+export const burnsOf = ({ option, burns }: Proposal): Manoeuvre | undefined => option?.burns ?? burns;

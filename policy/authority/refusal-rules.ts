@@ -1,4 +1,4 @@
-import { burnEnd, type Manoeuvre, manoeuvreSpan, totalDeltaVMps } from "../../physics/avoidance/burn.ts";
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { harmedApproach, worseApproach } from "../../physics/avoidance/side-effects.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
@@ -11,30 +11,40 @@ import { authorityFor, type Vehicle } from "../fleet/vehicle.ts";
 import { fingerprintOf, firstSendAt } from "../procedure/steps.ts";
 import { compileRunbook } from "../runbooks/compile.ts";
 import { findRunbook } from "../runbooks/runbook.ts";
+import { listThrustsLeft, listWorkingSpans } from "../schedule/burn-spans.ts";
 import { findActivity, moveActivity } from "../schedule/changes.ts";
 import { slotFrom } from "../schedule/contacts.ts";
 import { OUTAGE_DRIFT } from "../schedule/outages.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
-import type { Plan, Proposal } from "./proposal.ts";
+import { checkScreening, checkThrusterLimits } from "./planned-burn-rules.ts";
+import { burnsOf, type Proposal } from "./proposal.ts";
 import { failed, notChecked, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 const NO_BURN = passed("no burn is proposed");
 const NO_COMMANDS = passed("nothing is sent");
 
-function inVocabulary({ action, option, remedy }: Proposal, { vehicle }: RuleInputs): RuleResult {
+function inVocabulary(proposal: Proposal, { vehicle, plannedBurn }: RuleInputs): RuleResult {
+  const { action, remedy } = proposal;
   if (isAdvice(action)) return NO_COMMANDS;
   if (!vehicle) return failed("the vehicle is not in the fleet");
   if (!authorityFor(vehicle, action)) return failed(`${vehicle.name}'s file has no commands for this action`);
   const problem = remedy && findArgumentProblem(vehicle, remedy);
   if (problem) return failed(problem);
   const longestS = (vehicle.propulsion?.maxBurnMin ?? Number.POSITIVE_INFINITY) * 60;
-  if (option?.burns.some(({ durationS }) => durationS > longestS))
+  if (burnsOf(proposal)?.some(({ durationS }) => durationS > longestS))
     return failed("the burn is longer than the thruster allows");
-  return passed(`${vehicle.name} has commands for this action`);
+  return (
+    (plannedBurn && checkThrusterLimits(plannedBurn)) ??
+    passed(`${vehicle.name} has commands for this action`)
+  );
 }
 
-function verifiedBurn({ action, option, obstacle }: Proposal, { conjunction }: RuleInputs): RuleResult {
+function verifiedBurn(
+  { action, option, obstacle }: Proposal,
+  { conjunction, plannedBurn, authorised }: RuleInputs,
+): RuleResult {
   if (action !== BURN) return NO_BURN;
+  if (plannedBurn) return checkScreening(plannedBurn, authorised);
   if (conjunction?.predatesBurn)
     return failed("the warning predates our last burn, so it cannot justify another");
   if (!option) return failed(obstacle ?? "the planner verified no burn");
@@ -60,18 +70,17 @@ function propulsionWorks({ action }: Proposal, { vehicle }: RuleInputs): RuleRes
   return (status === "working" ? passed : failed)(`propulsion is recorded as ${status}`);
 }
 
-function inTime(
-  { action, plan, option, obstacle }: Proposal,
-  { vehicle, now, authorised }: RuleInputs,
-): RuleResult {
+function inTime(proposal: Proposal, { vehicle, now, authorised }: RuleInputs): RuleResult {
+  const { action, plan, obstacle } = proposal;
+  const burns = burnsOf(proposal);
   if (isAdvice(action)) return NO_COMMANDS;
   const preparation = vehicle && action === BURN ? preparationOf(vehicle) : undefined;
   if (preparation && preparation.takesMin === undefined)
     return failed(preparation.remark ?? `the ${preparation.name} never finishes`);
-  if (!plan && obstacle && (option || action !== BURN) && authorityFor(vehicle, action))
+  if (!plan && obstacle && (burns || action !== BURN) && authorityFor(vehicle, action))
     return failed(obstacle);
   if (!vehicle || !plan) return notChecked("there is no plan to time");
-  if (option && fingerprintOf(planBurnCommands(vehicle, option.burns)?.steps) !== fingerprintOf(plan.steps)) {
+  if (burns && fingerprintOf(planBurnCommands(vehicle, burns)?.steps) !== fingerprintOf(plan.steps)) {
     return failed("the vehicle's file now gives other commands or lead times");
   }
   const runbook = findRunbook(vehicle, action);
@@ -82,17 +91,21 @@ function inTime(
   return passed(`the commands can start by ${formatUtc(plan.deadline)}`);
 }
 
-function affordable({ action, option }: Proposal, { vehicle, spentMps }: RuleInputs): RuleResult {
-  if (action !== BURN) return NO_BURN;
-  if (!option || !vehicle?.propulsion) return notChecked("there is no burn to cost");
-  const costMps = totalDeltaVMps(option.burns);
+function affordable(proposal: Proposal, { vehicle, spentMps }: RuleInputs): RuleResult {
+  if (proposal.action !== BURN) return NO_BURN;
+  const burns = burnsOf(proposal);
+  if (!burns || !vehicle?.propulsion) return notChecked("there is no burn to cost");
+  const costMps = totalDeltaVMps(burns);
   const { capMps, budgetMps } = vehicle.propulsion;
   const leftMps = budgetMps - spentMps;
-  if (costMps > capMps) return failed(`${formatSpeed(costMps)} is over the cap of ${formatSpeed(capMps)}`);
+  // The cap limits what Gonogo may size for avoidance. A planned burn is the team's own.
+  const isCapped = !proposal.burns;
+  if (isCapped && costMps > capMps)
+    return failed(`${formatSpeed(costMps)} is over the cap of ${formatSpeed(capMps)}`);
   if (costMps > leftMps)
     return failed(`${formatSpeed(costMps)} is more than the ${formatSpeed(leftMps)} left`);
   return passed(
-    `${formatSpeed(costMps)} is within the cap of ${formatSpeed(capMps)} and the ${formatSpeed(leftMps)} left`,
+    `${formatSpeed(costMps)} is within ${isCapped ? `the cap of ${formatSpeed(capMps)} and ` : ""}the ${formatSpeed(leftMps)} left`,
   );
 }
 
@@ -125,14 +138,6 @@ function thrustHindrance(
     : undefined;
 }
 
-/** The thrust of each burn that is still to end, with its slip. The rests between burns need not be clear. */
-function thrustsLeft(burns: Manoeuvre, { slot }: Plan, now: Instant): Span[] {
-  const slip = slot.to - manoeuvreSpan(burns).to;
-  return burns
-    .map((burn) => ({ from: burn.startAt, to: burnEnd(burn) + slip }))
-    .filter(({ to }) => now < to || to === slot.to);
-}
-
 /** What is in the way of a change to the schedule. A burn's new slot must be as clear as any other burn's. */
 function changeHindrance(vehicle: Vehicle, ruleInputs: RuleInputs): RuleResult | undefined {
   const { scheduleChange, busy } = ruleInputs;
@@ -149,7 +154,8 @@ function changeHindrance(vehicle: Vehicle, ruleInputs: RuleInputs): RuleResult |
   return thrustHindrance(thrust, vehicle, ruleInputs, activity);
 }
 
-function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInputs): RuleResult {
+function noClash(proposal: Proposal, ruleInputs: RuleInputs): RuleResult {
+  const { action, plan, remedy } = proposal;
   const { vehicle, busy, conjunction, authorised, now } = ruleInputs;
   if (isAdvice(action)) return NO_COMMANDS;
   if (ruleInputs.blockedBy)
@@ -158,12 +164,9 @@ function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInp
     );
   if (!plan || !vehicle) return notChecked("there is no plan to place");
   const slot = authorised ? plan.slot : slotFrom(plan, remedy, now);
-  const thrusts = option ? thrustsLeft(option.burns, plan, now) : [];
-  const firstAt = option?.burns[0].startAt ?? 0;
-  const lead = firstAt - plan.deadline;
-  const working = option
-    ? thrusts.map(({ from, to }) => ({ from: from === firstAt ? slot.from : from - lead, to }))
-    : [slot];
+  const burns = burnsOf(proposal);
+  const thrusts = burns ? listThrustsLeft(burns, plan, now) : [];
+  const working = burns ? listWorkingSpans(burns, plan, now) : [slot];
   const blackout = vehicle.blackouts.find((span) => working.some((one) => overlaps(span, one)));
   if (blackout) return failed(`it falls in a blackout: ${blackout.reason}`);
   // Either of two burns changes the geometry that the other was sized for, up to its closest approach.
@@ -172,11 +175,12 @@ function noClash({ action, plan, option, remedy }: Proposal, ruleInputs: RuleInp
     from: sendAt,
     to: Math.max(span.to, tca),
   });
-  const clash = busy.find(({ span, tca, sendAt }) =>
-    tca && conjunction
+  const clash = busy.find(({ span, tca, sendAt, working: theirs }) => {
+    if (theirs) return theirs.some((other) => working.some((one) => overlaps(other, one)));
+    return tca && conjunction
       ? overlaps(until(span, tca, sendAt), until(slot, conjunction.tca, firstSendAt(plan.steps)))
-      : overlaps(span, slot),
-  );
+      : overlaps(span, slot);
+  });
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
   const found = thrusts.flatMap((thrust) => thrustHindrance(thrust, vehicle, ruleInputs) ?? []);

@@ -1,3 +1,4 @@
+import type { ScreenedManoeuvre } from "../../physics/avoidance/side-effects.ts";
 import type { Level } from "../../physics/probability/risk.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
@@ -26,7 +27,10 @@ export interface RuleInputs {
     sendAt?: Instant;
     /** Present if it is an avoidance burn. */
     tca?: Instant;
+    /** Present if it or the proposal is a planned burn: when it is at work, which leaves the time between burns free. */
+    working?: Span[];
   }[];
+  plannedBurn?: PlannedBurnInputs;
   /** What the proposal does to a scheduled activity. */
   scheduleChange?: ScheduleChange;
   /** Absent until the detectors have looked at the star tracker. */
@@ -61,6 +65,20 @@ export interface RuleInputs {
     doubt?: string;
     burnedBefore: boolean;
   };
+}
+
+export interface PlannedBurnInputs {
+  /** The burns still to fly, as last screened. Each of its `knockOns` has an incident's id. */
+  screened: ScreenedManoeuvre;
+  /** The screening broke down. */
+  failed?: boolean;
+  redPc: number;
+  targetPc: number;
+  /** The incidents whose own avoidance burn is approved or flown. */
+  avoided: string[];
+  /** Why the thruster cannot fly it. */
+  brokenLimit?: string;
+  isSunlightUnknown: boolean;
 }
 
 export type RuleStatus = "passed" | "failed" | "not_checked";

@@ -1,7 +1,7 @@
 import { type BurnLimits, MAX_LEAD } from "../../physics/avoidance/burn-limits.ts";
 import { RETURN_HORIZON } from "../../physics/avoidance/return-to-slot.ts";
 import { DAY, HOUR, type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
-import { preparationOf } from "../fleet/burn-preparation.ts";
+import { leastGapMin, preparationOf } from "../fleet/burn-preparation.ts";
 import { hasPasses } from "../fleet/schedule.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { OUTAGE_DRIFT, type Outages } from "../schedule/outages.ts";
@@ -68,11 +68,16 @@ function keepOutsOf(
   const blind = burnObstacles(vehicle, ahead, { outages }).outages;
   // A blackout that has just ended can still be in the way of the preparation for a burn.
   const { blackouts, burns } = burnObstacles(vehicle, { from: 0, to }, {});
+  // A burn that Gonogo flies needs its own preparation and rest, whichever of the two comes first.
+  const room = (leastGapMin(vehicle) + vehicle.marginMin) * MINUTE + ignitionSlipS(vehicle) * SECOND;
   const restMs = (vehicle.propulsion?.restMin ?? 0) * MINUTE;
   const flown = lastBurnEndAt && restMs > 0 ? [{ from: lastBurnEndAt, to: lastBurnEndAt }] : [];
   return [
     ...blackouts.map(({ from, to }) => ({ from, to: to + leadMin * MINUTE })),
     ...[...flown, ...burns].map(({ from, to }) => ({ from: from - restMs, to: to + restMs })),
+    ...burns
+      .filter(({ commanded }) => commanded)
+      .map(({ from, to }) => ({ from: from - room, to: to + room })),
     ...blind.map((outage) => widened(outage, plannedStartOf(vehicle, tca))),
   ].map(({ from, to }) => ({ from: from - ignitionSlipS(vehicle) * SECOND, to }));
 }

@@ -3,6 +3,7 @@ import type { PossibleBurn } from "../../physics/avoidance/worst-case.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
+import type { Activity } from "../fleet/schedule.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import { type Ledger, type LedgerBurn, listBurns } from "../ledger/ledger.ts";
 import { uncertainBurns } from "../procedure/sequence.ts";
@@ -29,10 +30,29 @@ function ofAnyDirection(name: string, from: Instant, to: Instant, sizeMps: numbe
 function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: WarningDates): EarlierBurn {
   const name = `the burn of ${formatSpeed(deltaVMps)} at ${formatUtc(endedAt)}`;
   if (!flown) return ofAnyDirection(name, endedAt, endedAt, deltaVMps);
-  const { burn, incidentId, authorisedAt } = flown;
+  const { burn, incidentId, authorisedAt, isPlanned } = flown;
   // Tracking shows a burn only once it is flown, but our own ephemeris can hold it as soon as it is decided.
-  const isAdded = issuedAt(warning) <= (warning.ephemerides?.ours ? authorisedAt : burn.startAt);
+  // A planned burn may have been in it since before Gonogo heard of it.
+  const inEphemerisFrom = isPlanned ? -Infinity : authorisedAt;
+  const isAdded = issuedAt(warning) <= (warning.ephemerides?.ours ? inEphemerisFrom : burn.startAt);
   return { name, burn, anyDirection: false, isAdded, incidentId };
+}
+
+function fromSchedule(
+  { name, from, to, deltaVMps = 0, commanded }: Activity,
+  warning: WarningDates,
+): EarlierBurn {
+  const size = `${formatSpeed(deltaVMps)} at ${formatUtc(from)}`;
+  if (!commanded) return ofAnyDirection(`the scheduled ${name} of ${size}`, from, to, deltaVMps);
+  const { burn, incidentId, isInDoubt } = commanded;
+  const isAdded = !isInDoubt && !warning.ephemerides?.ours && issuedAt(warning) <= from;
+  return {
+    name: `the ${isInDoubt ? "unconfirmed" : "planned"} burn of ${size}`,
+    burn,
+    anyDirection: false,
+    isAdded,
+    incidentId,
+  };
 }
 
 /** The burns in the ledger that came after a message's tracking and before its closest approach. */
@@ -52,7 +72,8 @@ export function listEarlierBurns(
 ): EarlierBurn[] {
   const unseen = { from: trackedFrom(warning), to: warning.tca };
   const unconfirmed = state.incidents.flatMap(({ id, sequence }): EarlierBurn[] => {
-    const burns = id === incident.id ? [] : uncertainBurns(sequence, now);
+    // A planned burn is in the schedule until it is confirmed.
+    const burns = id === incident.id || sequence?.proposal.burns ? [] : uncertainBurns(sequence, now);
     return burns
       .filter((burn) => burnEnd(burn) > unseen.from)
       .map((burn) => {
@@ -60,15 +81,7 @@ export function listEarlierBurns(
         return { name, burn, anyDirection: false, isAdded: false };
       });
   });
-  const scheduled = (vehicle ? scheduledBurns(vehicle, unseen) : []).map(
-    ({ name, from, to, deltaVMps = 0 }) =>
-      ofAnyDirection(
-        `the scheduled ${name} of ${formatSpeed(deltaVMps)} at ${formatUtc(from)}`,
-        from,
-        to,
-        deltaVMps,
-      ),
-  );
+  const scheduled = (vehicle ? scheduledBurns(vehicle, unseen) : []).map((one) => fromSchedule(one, warning));
   return [...listFlownBurns(state.ledger, warning), ...unconfirmed, ...scheduled].filter(
     ({ burn }) => burn.startAt < warning.tca,
   );

@@ -36,10 +36,10 @@ import { listEligible } from "./series.ts";
 /** The end of the vehicle's latest avoidance burn, flown or uncertain. */
 function lastAvoidanceEndAt(state: VehicleState, now: Instant): Instant | undefined {
   const burns = [
-    ...listBurns(state.ledger).map(({ flown }) => flown?.burn),
+    ...listBurns(state.ledger).map(({ flown }) => (flown?.isPlanned ? undefined : flown?.burn)),
     ...listCommanded(state).flatMap((incident) => [
       ...(approachOf(incident)?.flown?.burns ?? []),
-      ...uncertainBurns(incident.sequence, now),
+      ...(approachOf(incident) ? uncertainBurns(incident.sequence, now) : []),
     ]),
   ].filter((burn) => burn !== undefined);
   return burns.length > 0 ? Math.max(...burns.map(burnEnd)) : undefined;

@@ -83,7 +83,7 @@ export function incidentContext(
   incident: Incident,
   context: DecisionContext | EngineContext,
 ): IncidentContext {
-  const vehicle = scheduledVehicle(context.fleet, state);
+  const vehicle = scheduledVehicle(context.fleet, state, incident.id);
   const renamed = vehicle && vehicle.name !== incident.vehicle;
   return {
     kinds: KINDS,
@@ -169,6 +169,7 @@ function routeInput(start: Decision, input: Input, context: EngineContext): Deci
   let decision = start;
   for (const kind of Object.keys(context.kinds) as KindName[]) {
     const route = context.kinds[kind].routes[input.type]?.(input as never, decision.state, context);
+    if (route?.refusal) return { ...decision, refusal: route.refusal };
     if (route?.ledgerEvents) decision = record(decision, route.ledgerEvents, context);
     for (const { incidentId, ...target } of route?.targets ?? []) {
       const found = incidentId ? { ...decision, incidentId } : open(decision, kind, target, context);

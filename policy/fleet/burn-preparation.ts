@@ -59,3 +59,12 @@ export function preheatRemark(vehicle: Vehicle): string | undefined {
   if (spec !== undefined && formatTenths(spec) === formatTenths(built)) return undefined;
   return `As built, preheat takes ${formatTenths(built)} min${spec === undefined ? "" : `, not ${formatTenths(spec)}`} (${source})`;
 }
+
+/** The least time between two burns: the thruster's rest, or the time to get ready again. */
+export function leastGapMin(vehicle: Vehicle): number {
+  const readyMin = preparationOf(vehicle)?.takesMin ?? 0;
+  return Math.max(
+    vehicle.propulsion?.restMin ?? 0,
+    readyMin && readyMin + vehicle.marginMin + vehicle.uplinkMin,
+  );
+}

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Burn } from "../../physics/avoidance/burn.ts";
 import type { Instant } from "../../physics/time.ts";
 import { ENDS_BEFORE_START, flag, instant, plainName, positive } from "./fields.ts";
 
@@ -21,6 +22,8 @@ export const activity = z
 export type Activity = z.infer<typeof activity> & {
   /** Set on the slot that an activity is being moved to, until the move is confirmed: the start that it still has. */
   movingFrom?: Instant;
+  /** Set on a planned burn that Gonogo is flying. It is in doubt once it has been called off or is overdue. */
+  commanded?: { incidentId: string; burn: Burn; isInDoubt: boolean };
 };
 
 /** A pass that the team has booked with a ground station. */

@@ -69,6 +69,8 @@ export const kindOf = (kinds: Kinds, { kind }: { kind: KindName }) => kinds[kind
 export interface Route {
   targets: { vehicle: string; subject: string; incidentId?: string }[];
   ledgerEvents?: NewLedgerEvent[];
+  /** Why it goes nowhere. */
+  refusal?: Refusal;
 }
 
 export interface Urgency {

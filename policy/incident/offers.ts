@@ -1,6 +1,7 @@
 import { SECOND } from "../../physics/time.ts";
 import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/judge.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
+import { burnsOf } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
 import { authorityFor } from "../fleet/vehicle.ts";
 import { canStop, createCommands } from "../procedure/sequence.ts";
@@ -102,7 +103,7 @@ export function rejectOrAbort(context: IncidentContext, { by, reason }: InputOf<
   if (sequence && !sequence.stopped)
     return refuse(
       "too_late",
-      sequence.proposal.option
+      burnsOf(sequence.proposal)
         ? "Too late: no stop can reach the vehicle before the burn ends."
         : "Too late: the last step has left, and cannot be taken back.",
     );

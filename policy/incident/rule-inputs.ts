@@ -1,10 +1,12 @@
 import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
+import { burnsOf } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import { completedBurns, heldBurns, openVisit } from "../procedure/sequence.ts";
 import { firstSendAt } from "../procedure/steps.ts";
 import { availabilityDuring } from "../rota/cover.ts";
+import { listWorkingSpans } from "../schedule/burn-spans.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
 import { outagesAt } from "../schedule/outages.ts";
 import { type IncidentContext, kindOf } from "./context.ts";
@@ -28,7 +30,11 @@ export function spentMps(state: VehicleState, incident: Incident): number {
   return state.ledger.spentMps + totalDeltaVMps(held) - totalDeltaVMps(completedBurns(incident.sequence));
 }
 
-function busyWith(other: Incident, { incident, now, kinds }: IncidentContext): RuleInputs["busy"] {
+function busyWith(
+  other: Incident,
+  { incident, now, kinds }: IncidentContext,
+  proposal: Proposal,
+): RuleInputs["busy"] {
   const sequence = liveSequence(other);
   // A procedure that waits for an answer keeps nothing else waiting. Its next command is checked when it comes.
   if (!sequence || openVisit(sequence)?.asked) return [];
@@ -39,10 +45,14 @@ function busyWith(other: Incident, { incident, now, kinds }: IncidentContext): R
     sequence.stopped || sequence.commands.some(({ chased, status }) => chased || status === "unknown");
   const canWait = liveSequence(incident)?.commands.every(({ sendAt }) => now < sendAt);
   const to = now >= slot.to && stuck && !canWait ? Number.MAX_SAFE_INTEGER : Math.max(slot.to, now + 1);
+  const span = { from: slot.from, to };
+  const burns = to === slot.to && burnsOf(sequence.proposal);
+  const isPlanned = proposal.burns ?? sequence.proposal.burns;
   return [
     {
       incidentId: other.id,
-      span: { from: slot.from, to },
+      span,
+      working: isPlanned && (burns ? listWorkingSpans(burns, sequence.proposal.plan, now) : [span]),
       sendAt: firstSendAt(steps),
       tca: kindOf(kinds, other).threatAt?.(other),
     },
@@ -79,7 +89,7 @@ export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): 
     restored: !authorised && incident.restoredAt !== undefined,
     authorised,
     spentMps: spentMps(state, incident),
-    busy: othersOf(state, incident).flatMap((other) => busyWith(other, context)),
+    busy: othersOf(state, incident).flatMap((other) => busyWith(other, context, proposal)),
     scheduleChange: changeMadeBy(remedy),
     outages: outagesAt(state.ledger.outageForecast, now),
     answer: availabilityDuring(fleet, chance),

@@ -28,7 +28,8 @@ export function evolveLedger({ ledger, incidents }: VehicleState, event: Vehicle
     }
     case "BurnFlown": {
       const { burn, incidentId } = event;
-      const flown = { burn, incidentId, authorisedAt: findSequence()?.authorisedAt ?? burn.startAt };
+      const { authorisedAt = burn.startAt, proposal } = findSequence() ?? {};
+      const flown = { burn, incidentId, authorisedAt, ...(proposal?.burns && { isPlanned: true }) };
       return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
     }
     default:

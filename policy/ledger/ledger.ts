@@ -25,8 +25,8 @@ export interface LedgerBurn {
   number: number;
   endedAt: Instant;
   deltaVMps: number;
-  /** Present if it was an avoidance burn. Of any other, only the size is known. */
-  flown?: { burn: Burn; incidentId: string; authorisedAt: Instant };
+  /** Present if Gonogo flew it, for avoidance or as planned. Of any other, only the size is known. */
+  flown?: { burn: Burn; incidentId: string; authorisedAt: Instant; isPlanned?: boolean };
 }
 
 /** A ledger of 0.1.0 has only a total, which stands as one burn at the time of its last. */

@@ -3,7 +3,9 @@ import { magnitude } from "../../physics/orbit/vector.ts";
 import { type Instant, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import type { IncidentContext } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
+import { liveSequence } from "../incident/incident.ts";
 import type { TelemetrySample } from "../incident/inputs.ts";
+import { listCommanded } from "../incident/rule-inputs.ts";
 import { listBurns } from "../ledger/ledger.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
 import { changeStatus } from "./events.ts";
@@ -70,15 +72,25 @@ const findCommanded = ({ commands }: Sequence, reported: ReportedBurn): Burn | u
     )
     .at(-1);
 
+/** How many burns of the vehicle's other incidents are on board, and would be in its count. */
+function countOtherLoaded({ state, incident }: IncidentContext, at: Instant): number {
+  return listCommanded(state)
+    .flatMap((other) => (other.id === incident.id ? [] : (liveSequence(other)?.commands ?? [])))
+    .filter((command) => command.status === "sent")
+    .flatMap((command) => burnOf(command) ?? [])
+    .filter((burn) => at < burnEnd(burn)).length;
+}
+
 /** Only a burn that fits the commanded one in time and size confirms it. Of any other, a person is asked. */
 export function readBurnEvidence(
   context: IncidentContext,
   sequence: Sequence,
   command: Command,
   { burn, lateS }: Evidence & { kind: "burn" },
-  { generatedAt, values: { burnLoaded, lastBurnAt, lastBurnMps } }: TelemetrySample,
+  { generatedAt, values: { burnLoaded: onBoard, lastBurnAt, lastBurnMps } }: TelemetrySample,
 ): NewEvent[] {
-  if (burnLoaded === undefined) return [];
+  if (onBoard === undefined) return [];
+  const burnLoaded = onBoard - countOtherLoaded(context, generatedAt);
   const toCome = sequence.commands
     .filter(isInFlight)
     .flatMap((one) => burnOf(one) ?? [])
@@ -95,7 +107,9 @@ export function readBurnEvidence(
   const reported = { startAt: lastBurnAt, deltaVMps: lastBurnMps };
   const onTime = fitsInTime(reported, burn, lateS);
   if (onTime && fitsInSize(reported, burn)) return recordFlown(command, burn, reported);
-  const commanded = findCommanded(sequence, reported);
+  const commanded = listCommanded(context.state)
+    .map((one) => one.sequence && findCommanded(one.sequence, reported))
+    .find((one) => one !== undefined);
   if (commanded && commanded.startAt > burn.startAt && command.status === "sent" && !sequence.stopped)
     return recordFlown(command, burn, {}, { unseen: true });
 

@@ -5,6 +5,7 @@ import type { Vehicle } from "../fleet/vehicle.ts";
 import { type Incident, liveSequence, type VehicleState } from "../incident/incident.ts";
 import type { Ledger, NewLedgerEvent } from "../ledger/ledger.ts";
 import { mayBeOnBoard, type Sequence, stepsOf, undoOf } from "../procedure/sequence.ts";
+import { addApprovedBurns } from "./approved-burns.ts";
 import { applyBooking, isSameBooking, replaceBooking } from "./bookings.ts";
 import { addChange, changeMadeBy, type ScheduleChange } from "./changes.ts";
 import { applyChanges } from "./schedule.ts";
@@ -52,15 +53,20 @@ const releasedChanges = ({ schedule }: Vehicle, { retimed = [] }: Ledger): Sched
       .map(({ name, to }) => ({ activity: name, wasAt, startAt: endsAt - (to - wasAt) })),
   );
 
-/** A log's vehicle with its effective schedule, or undefined if it is not in the fleet. */
-export function scheduledVehicle(fleet: Fleet, { id, ledger, incidents }: VehicleState): Vehicle | undefined {
+/** A log's vehicle with its effective schedule, or undefined if it is not in the fleet. An incident does not see its own burns there. */
+export function scheduledVehicle(
+  fleet: Fleet,
+  { id, ledger, incidents }: VehicleState,
+  forIncidentId?: string,
+): Vehicle | undefined {
   const vehicle = vehicleNamed(fleet, id);
   if (!vehicle) return undefined;
-  return applyChanges(applyBooking(vehicle, ledger.booking), [
+  const changed = applyChanges(applyBooking(vehicle, ledger.booking), [
     ...releasedChanges(vehicle, ledger),
     ...(ledger.scheduleChanges ?? []),
     ...changesUnderWay(incidents),
   ]);
+  return addApprovedBurns(changed, incidents, forIncidentId);
 }
 
 /** Stores a new list of contacts, or with none goes back to the fleet folder. A list that changes nothing is not stored. */

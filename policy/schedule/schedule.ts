@@ -14,9 +14,9 @@ export function applyChanges(vehicle: Vehicle, changes: ScheduleChange[]): Vehic
   return { ...vehicle, schedule };
 }
 
-/** The activities that a command can name. The slot that one is only being moved to is left out. */
+/** The activities that a command can name. The slot that one is only being moved to is left out, as is a planned burn. */
 export const settledActivities = ({ schedule }: Vehicle): Activity[] =>
-  schedule.filter(({ movingFrom }) => movingFrom === undefined);
+  schedule.filter(({ movingFrom, commanded }) => movingFrom === undefined && !commanded);
 
 /** The scheduled burns that overlap a span. One that is being moved counts in both of its slots. */
 export const scheduledBurns = ({ schedule }: Vehicle, during: Span): Activity[] =>

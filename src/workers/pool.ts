@@ -46,6 +46,7 @@ export function startWorkers(): Workers {
     plan: run(pools.planning, "plan"),
     preload: run(pools.planning, "preload"),
     review: run(pools.planning, "review"),
+    screenBurns: run(pools.planning, "screenBurns"),
     outcome: run(pools.planning, "outcome"),
     worstOutcomes: run(pools.planning, "worstOutcomes"),
     passes: run(pools.planning, "passes"),

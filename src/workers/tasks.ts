@@ -15,6 +15,7 @@ import type { Body, Conjunction } from "../../physics/probability/conjunction.ts
 import { assessRisk } from "../../physics/probability/risk.ts";
 import { screenFleet } from "../../physics/screening/fleet-screen.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
+import { screenManoeuvre } from "../../physics/screening/screen-manoeuvre.ts";
 import { cachedCatalog } from "../catalog/read.ts";
 import { readCachedOem } from "./ephemerides.ts";
 
@@ -66,6 +67,9 @@ export const plan: Physics["plan"] = async ({ conjunction, limits, surroundings 
 export const review: Physics["review"] = async ({ conjunction, option, surroundings }) =>
   reviewBurn(unbox(conjunction), option, await loadOtherTraffic(surroundings));
 
+export const screenBurns: Physics["screenBurns"] = async ({ burns, surroundings }) =>
+  screenManoeuvre(burns, await loadOtherTraffic(surroundings), { mayBeInOrbit: !!surroundings.oem });
+
 export const outcome: Physics["outcome"] = async ({ conjunction, burns }) =>
   outcomeOf(unbox(conjunction), burns);
 
@@ -89,9 +93,9 @@ export const passes: Physics["passes"] = async ({ stations, span, orbit, oem }) 
     span,
   );
 
-export const findSunlight: Physics["findSunlight"] = async ({ oem, conjunction, span }) =>
+export const findSunlight: Physics["findSunlight"] = async ({ oem, orbit, span }) =>
   findVehicleSunlight(
-    { ephemeris: readCachedOem(oem), fallback: await findFallback({ orbit: conjunction, span }) },
+    { ephemeris: oem && readCachedOem(oem), fallback: await findFallback({ orbit, span }) },
     span,
   );
 

@@ -15,10 +15,9 @@ import {
 import { describeAnomaly } from "./anomaly-facts.ts";
 import { describeConjunction } from "./conjunction-facts.ts";
 import type { CardFacts } from "./parts.ts";
+import { describePlannedBurn } from "./planned-burn-facts.ts";
 import { describeStatus } from "./status.ts";
 
-/** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
-/** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
 /** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
 function factsOf(context: IncidentContext): CardFacts {
   const { incident } = context;
@@ -27,6 +26,8 @@ function factsOf(context: IncidentContext): CardFacts {
       return describeAnomaly(context, incident.fault);
     case "conjunction":
       return describeConjunction(context, incident.approach);
+    case "planned_burn":
+      return describePlannedBurn(context, incident.plannedBurn);
   }
 }
 

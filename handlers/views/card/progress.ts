@@ -1,4 +1,5 @@
 import { faultOf } from "../../../policy/anomaly/fault.ts";
+import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
@@ -77,7 +78,7 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
     ],
     remarks: [
       ...(visit?.asked ? ["If nobody answers, it stops, and what was sent is undone where it can be."] : []),
-      ...(need && !proposal.option && !step ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
+      ...(need && !burnsOf(proposal) && !step ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
       ...(cleared ? ["The risk has cleared. The burn still goes ahead unless you abort it."] : []),
       ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${formatUtc(lastAbort, now)}.`] : []),
     ],
@@ -100,6 +101,7 @@ export function describeCompletion(
   const measured = approachOf(incident)?.predatesBurn === false;
   const pc = measured ? warning?.risk.pc : approachOf(incident)?.flown?.predicted?.pc;
   const lead = [...authority(sequence), ` at ${formatUtc(sequence.authorisedAt, now)}.`];
+  if (sequence.proposal.burns) return { icon: "✅", headline: "planned burn flown", lead };
   if (!approachOf(incident)) {
     const hasFailure = sequence.commands.some(({ status }) => status === "failed");
     return {

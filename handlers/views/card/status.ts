@@ -10,6 +10,7 @@ import { liveSequence, type Offer, openOffer } from "../../../policy/incident/in
 import { approvalsNeeded } from "../../../policy/incident/offers.ts";
 import { missionNotesOver } from "../../../policy/incident/rule-inputs.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
+import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 import {
   actionPhrase,
   approvalCaveats,
@@ -87,7 +88,7 @@ function confirmation(context: IncidentContext, offer: Offer): ButtonStyle["conf
 
 function question({ incident, now }: IncidentContext, proposal: Proposal, { commitAt }: Plan): string {
   if (approachOf(incident)?.operatorReply === "they_move") return "they move; our burn is still on offer";
-  return now < commitAt
+  return now < commitAt && !proposal.burns
     ? `watching; ${proposal.option ? "a burn" : headlinePhrase(proposal)} is ready`
     : `${headlinePhrase(proposal)} needs your go`;
 }
@@ -96,7 +97,7 @@ function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus 
   const { incident, now } = context;
   const { proposal, verdict, approvedBy } = offer;
   const about = { incidentId: incident.id, offer: offer.number };
-  const watching = now < plan.commitAt;
+  const watching = now < plan.commitAt && !proposal.burns;
   const ask = `approve ${actionPhrase(proposal)} by ${formatUtc(plan.decideBy, now)} (${formatDuration(plan.decideBy - now)})`;
   const confirm = confirmation(context, offer);
   const second =
@@ -130,6 +131,14 @@ function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardS
   const cause = refusingChecks(verdict.checks).at(-1);
   if (!proposal.option && approachOf(context.incident)?.planning?.failures)
     return { headline: "the planner failed; escalated", lead: TAKE_OVER, buttons: buttonRow(onIt(context)) };
+  if (proposal.burns)
+    return {
+      icon: "⛔",
+      headline: "planned burn is refused",
+      push: cause && `planned burn is refused, because ${cause.reason}`,
+      lead: [{ bold: "Nothing will be sent." }, " Send it again with a correction, or withdraw it."],
+      remarks: [...new Set(refusingChecks(verdict.checks).map((check) => `Refused: ${citeCheck(check)}.`))],
+    };
   const headline = `no ${noun(proposal)} is possible; escalated`;
   return {
     headline,
@@ -195,6 +204,12 @@ function settled(context: IncidentContext): CardStatus {
       buttons: buttonRow(otherOptions(context)),
     };
   }
+  if (plannedBurnOf(context.incident) && closedAt !== undefined)
+    return {
+      icon: "⚪",
+      headline: `planned burn was not ${plannedBurnOf(context.incident)?.flown[0] ? "finished" : "flown"}`,
+      lead: ["Nothing is armed."],
+    };
   if (!approach && closedAt !== undefined)
     return { icon: "⚪", headline: "closed", lead: ["Nothing is armed."] };
   if (offer?.verdict.action === "escalate") return escalating(context);

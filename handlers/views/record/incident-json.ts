@@ -2,6 +2,7 @@ import { type Instant, iso } from "../../../physics/time.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
+import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 
 /** The keys that hold an instant, anywhere in an event. */
 const TIME_KEY = /^(at|now|since|until|from|to|tca|deadline|decideBy|notAfter|lastObservedFrom)$|At$/;
@@ -30,6 +31,7 @@ const time = (instant: Instant | undefined): string | null => (instant === undef
 export function incidentJson(incident: Incident): object {
   const warning = governingAssessment(incident);
   const fault = faultOf(incident);
+  const planned = plannedBurnOf(incident);
   const { offer } = incident;
   return {
     id: incident.id,
@@ -46,6 +48,14 @@ export function incidentJson(incident: Incident): object {
       runbook: fault.runbook?.name,
       records: fault.finding?.records ?? [],
     },
+    plannedBurn:
+      planned?.request &&
+      withIsoTimes({
+        id: planned.request.id,
+        name: planned.request.name,
+        burns: planned.request.burns,
+        flown: planned.flown,
+      }),
     conjunction: warning && {
       messageId: warning.messageId,
       other: { id: warning.other.id, name: warning.other.name },

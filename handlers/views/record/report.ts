@@ -6,6 +6,7 @@ import { approachOf } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatTenths, formatUtc } from "../../../policy/figures.ts";
 import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
+import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { topicOf } from "../phrases.ts";
 import { footnote, type Message, messageOf, type TextPart } from "../text.ts";
@@ -78,7 +79,11 @@ export function rowOf(incident: Incident, events: StoredEvent[]): ReportRow {
     id: incident.id,
     vehicle: incident.vehicle,
     openedAt: incident.openedAt,
-    kind: approachOf(incident) ? "conjunction" : (faultOf(incident)?.name ?? "alert"),
+    kind: approachOf(incident)
+      ? "conjunction"
+      : plannedBurnOf(incident)
+        ? "planned_burn"
+        : (faultOf(incident)?.name ?? "alert"),
     topic: topicOf(incident),
     tier: judged?.verdict.tier,
     acknowledgeMin: minutesBetween(paged, answered),

@@ -2,9 +2,11 @@ import { magnitude } from "../../../physics/orbit/vector.ts";
 import { type Instant, iso } from "../../../physics/time.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
+import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { type Incident, liveSequence } from "../../../policy/incident/incident.ts";
+import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 import { mayBeOnBoard, type Sequence, stepsOf } from "../../../policy/procedure/sequence.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
@@ -42,6 +44,9 @@ function describeWhatHappened(incident: Incident): string {
   const approach = approachOf(incident);
   const fault = faultOf(incident);
   const warning = governingAssessment(incident);
+  const request = plannedBurnOf(incident)?.request;
+  if (request)
+    return `${defuseText(request.name, 200)}: ${manoeuvrePhrase(request.burns)}. It came ${request.source}, ${dated(incident.openedAt)}.`;
   if (!approach || !warning) {
     const records = fault?.finding?.records.join(", ");
     const what =
@@ -67,9 +72,8 @@ function describeAuthorisation(incident: Incident): TextPart[] | undefined {
   const { offer, sequence } = incident;
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
-  const action = proposal.option
-    ? `a burn of ${manoeuvrePhrase(proposal.option.burns)}`
-    : actionPhrase(proposal);
+  const burns = burnsOf(proposal);
+  const action = burns ? `a burn of ${manoeuvrePhrase(burns)}` : actionPhrase(proposal);
   const reasons = `\n${describeGrounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0
     ? [...people(approvedBy), ` authorised ${action}.${reasons}`]

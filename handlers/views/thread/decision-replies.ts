@@ -1,5 +1,6 @@
 import type { KnownBlock } from "@slack/types";
 import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
+import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
@@ -78,13 +79,15 @@ function wanted(
   const soon = escalation.dueAt > at ? ` before ${when}` : " now";
   const question = incident.sequence && questionNeed(incident.sequence);
   if (question) return `${question}. Answer by ${when}, or the procedure stops`;
+  if (proposal.burns && verdict.tier === "refused")
+    return "this planned burn is refused, so correct or withdraw it";
   if (!proposal.plan || verdict.tier !== "gated")
     return `Gonogo cannot act, so a person must take this over${approachOf(incident) ? soon : ""}`;
   const ask = [
     `approve or reject ${actionPhrase(proposal)} by ${when}`,
     ...approvalCaveats(incident, proposal),
   ].join(". ");
-  const early = escalation.stage === "notice" && at < proposal.plan.commitAt;
+  const early = escalation.stage === "notice" && !proposal.burns && at < proposal.plan.commitAt;
   return early ? `watching until ${formatUtc(proposal.plan.commitAt, at)}. If it stays so, ${ask}` : ask;
 }
 
@@ -119,8 +122,8 @@ export const DECISION_REPLIES = {
       : undefined,
   Authorised: ({ event, after: { sequence, offer } }) => {
     if (!sequence || !offer) return undefined;
-    const { option } = sequence.proposal;
-    const what = option ? `burn ${manoeuvrePhrase(option.burns, event.at)}` : actionPhrase(sequence.proposal);
+    const burns = burnsOf(sequence.proposal);
+    const what = burns ? `burn ${manoeuvrePhrase(burns, event.at)}` : actionPhrase(sequence.proposal);
     const who = sequence.approvedBy.length > 0 ? people(sequence.approvedBy) : ["standing authority"];
     const why = sequence.approvedBy.length > 0 ? "" : ` ${tierPhrase(offer.verdict)}`;
     return say(

@@ -11,12 +11,14 @@ import { CONJUNCTION_REPLIES } from "./conjunction-replies.ts";
 import { CONTACT_REPLIES } from "./contact-replies.ts";
 import { DECISION_REPLIES } from "./decision-replies.ts";
 import { INCIDENT_REPLIES } from "./incident-replies.ts";
+import { PLANNED_BURN_REPLIES } from "./planned-burn-replies.ts";
 import type { ReplyTable, ThreadReply, Transition } from "./reply.ts";
 
 /** Each kind of event is worded, or kept silent, in exactly one place. */
 const REPLIES: ReplyTable = {
   ...INCIDENT_REPLIES,
   ...CONJUNCTION_REPLIES,
+  ...PLANNED_BURN_REPLIES,
   ...DECISION_REPLIES,
   ...COMMAND_REPLIES,
   ...CONTACT_REPLIES,

@@ -1,0 +1,79 @@
+import { describe, expect, test } from "vitest";
+import { iso } from "../../physics/time.ts";
+import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
+
+const room = controlRoom();
+
+const burn = (atMin, t) => ({ startAt: iso(T(atMin)), deltaVMps: { r: 0, t, n: 0 } });
+const send = (burns, id = "SK-1") =>
+  room.http("POST", "/v1/burns", { id, vehicle: "KESTREL-1", name: "Station-keeping", burns });
+
+describe("a planned burn over HTTP", () => {
+  test("waits for a go though nobody is on call, is flown once, and is charged to the ledger", async () => {
+    await room.begin({ edit: (fleet) => Object.assign(fleet.rota.dated[0], { from: T(5000) }) });
+    const burns = [burn(130, 0.05), burn(200, 0.07)];
+    const { status, json } = await send(burns);
+    expect([status, json.incidentIds]).toEqual([202, ["KESTREL-1-0001"]]);
+    expect(await room.incident("KESTREL-1-0001")).toMatchObject({
+      status: "awaiting_decision",
+      tier: "gated",
+    });
+    expect(words(room.card())).toMatch(
+      /planned burn needs your go.*Station-keeping: 0\.12 m\/s prograde in 2 burns/s,
+    );
+    expect(words(room.card())).toContain("Nothing in the catalogue is over the target Pc");
+
+    expect((await send(burns)).json).toEqual(json);
+    await room.tap("approve");
+    expect((await send([burn(100, 0.5)])).status).toBe(409);
+    await room.at(230);
+    expect(room.sent()).toEqual(["preheat_1", "burn_1", "preheat_2", "burn_2"]);
+    expect(words(room.card())).toContain("planned burn flown");
+    expect(room.said()).toContain("Closed: all 2 burns were flown");
+    expect(await room.slash("burn kestrel-1")).toMatch(/Burn 2: 0\.07 m\/s .*KESTREL-1-0001/);
+
+    expect((await send(burns)).json).toEqual(json);
+    expect(room.cards()).toHaveLength(1);
+    expect((await send(burns, "SK-2")).json.detail).toContain("is in the past");
+  });
+
+  test("is corrected under its id, which voids a tap on the old card, and stays rejected when sent again", async () => {
+    await room.begin();
+    await send([burn(125, 0.05)]);
+    const old = structuredClone(room.card());
+    await send([burn(128, 0.06)]);
+    await room.tap("approve", { on: old });
+    expect((await room.incident("KESTREL-1-0001")).status).toBe("awaiting_decision");
+    await room.tap("reject");
+    await room.fill("not this week");
+    await send([burn(128, 0.06)]);
+    await room.at(130);
+    expect([room.cards().length, room.sent()]).toEqual([1, []]);
+  });
+
+  test("that clears a red approach covers it once approved, and no longer once aborted", async () => {
+    await room.begin();
+    const id = await room.warn();
+    await send([burn(60, 0.3)]);
+    expect(words(room.card(1))).toMatch(/Pc \d\.\de-\d without it; with it, miss/);
+    expect(buttonsOf(room.card())).toContain("approve");
+    await room.tap("approve", { on: room.card(1) });
+    expect(words(room.card())).toContain("The burn of KESTREL-1-0002 clears this approach too");
+    await room.tap("abort", { on: room.card(1) });
+    expect((await room.incident(id)).status).toBe("awaiting_decision");
+  });
+
+  test("that would undo an approved avoidance burn is refused, and leaves that approval standing", async () => {
+    await room.begin();
+    const id = await room.warn({ tca: T(400) });
+    await room.tap("approve");
+    const { events } = await room.incident(id);
+    const [{ startAt, deltaVMps }] = events.findLast(({ type }) => type === "Judged").proposal.option.burns;
+    await send([{ startAt: iso(Date.parse(startAt) + 60_000), deltaVMps: { t: -deltaVMps.t } }]);
+    expect(words(room.card(1))).toMatch(
+      /Refused: it would (raise the Pc|undo the avoidance) of KESTREL-1-0001/,
+    );
+    expect(buttonsOf(room.card(1))).toEqual(["resolve"]);
+    expect((await room.incident(id)).status).toBe("under_way");
+  });
+});
