@@ -37,3 +37,9 @@ export const keepPresent = <Item>(items: (Item | false | undefined | "" | 0)[]):
 export const mergeFacts = (...lists: Fact[][]): Fact[] => [
   ...new Map(lists.flat().map((fact) => [fact.id, fact])).values(),
 ];
+
+/** Code's answer to a question: the answer itself, and then what bears it out. */
+export interface FactualAnswer {
+  lead: string;
+  facts: Fact[];
+}

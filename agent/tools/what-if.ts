@@ -83,11 +83,24 @@ function inSpec(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
   return subsystems.length > 0 ? [imagine] : [];
 }
 
+/** What the planner and the policy make of a burn that starts at another time. */
+export async function imagineBurnAt(
+  toolContext: ToolContext,
+  vehicle: Vehicle,
+  startAt: number,
+): Promise<Outcome> {
+  const { incident, now } = toolContext.context;
+  const tca = governingAssessment(incident)?.tca ?? now;
+  if (startAt <= now) return { action: "no burn, since that time has passed" };
+  if (startAt >= tca)
+    return { action: `no burn, since that is after closest approach at ${formatUtc(tca, now)}` };
+  return imagineBurn(toolContext, vehicle, startAt);
+}
+
 function movedBurn(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
   const { incident, now } = toolContext.context;
   const burn = incident.offer?.proposal.option?.burns[0];
-  const tca = governingAssessment(incident)?.tca;
-  if (!burn || tca === undefined) return [];
+  if (!burn || !approachOf(incident)) return [];
   const imagine = defineTool(
     "what_if_burn_moved",
     "Runs the planner and the policy for a burn that many orbits later than the proposed one. Negative is earlier.",
@@ -96,12 +109,7 @@ function movedBurn(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
       const startAt = burn.startAt + orbits * (await toolContext.orbitMin(vehicle)) * MINUTE;
       const [count, way] = [Math.abs(orbits), orbits < 0 ? "earlier" : "later"];
       const supposing = `the burn were ${count} orbit${count === 1 ? "" : "s"} ${way} (${formatUtc(startAt, now)})`;
-      const outcome =
-        startAt >= tca
-          ? { action: `none, since that is after closest approach at ${formatUtc(tca, now)}` }
-          : startAt <= now
-            ? { action: "none, since that time has passed" }
-            : await imagineBurn(toolContext, vehicle, startAt);
+      const outcome = await imagineBurnAt(toolContext, vehicle, startAt);
       return imaginedFacts(`if_${count}_orbits_${way}`, supposing, outcome);
     },
   );

@@ -89,7 +89,7 @@ export function listen(services: Services, poster: Poster, settings: SlackSettin
   listenToRules(app, services);
   listenToRuleDescriptions(app, services);
   listenToSlash(app, services, poster);
-  listenToMentions(app, services);
+  listenToMentions(app, services, poster);
   listenToHome(app, services, poster);
   listenToExports(app, services, poster);
   listenToUploads(app, services, poster);

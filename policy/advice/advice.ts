@@ -96,6 +96,18 @@ export interface Question {
   id: string;
   asker: string;
   text: string;
+  /** It came from a button, so code answers it and no model is asked. */
+  isTapped?: boolean;
+}
+
+/** Code's own answer to one of the questions that it knows. */
+export interface ComputedAnswer {
+  /** The question, as code understood it. */
+  question: string;
+  lead: string;
+  facts: Fact[];
+  /** How many facts were left out for length. */
+  more: number;
 }
 
 /** The outcome of one piece of a model's work. `computed` is what stands in for a text that cannot be shown. */
@@ -114,7 +126,16 @@ export type ModelResult = ModelUsage &
       }
     | { type: "Briefed"; inputsKey: string; brief: ModelText; computed?: string; outdated?: boolean }
     | { type: "OperatorMessageDrafted"; message: ModelText }
-    | { type: "QuestionAnswered"; questionId: string; answer: ModelText; computed: string }
+    | {
+        type: "QuestionAnswered";
+        questionId: string;
+        answer: ModelText;
+        /** They stand in if the model gave none. Empty if the question was not understood. */
+        answers?: ComputedAnswer[];
+        isOrder?: boolean;
+        /** The status that 0.1.0 gave for every question. */
+        computed?: string;
+      }
     | { type: "DossierCompiled"; claims: WebClaim[]; dropped: number; outage?: ModelFailure }
     | ({ type: "SunRead" } & SunReading)
   );

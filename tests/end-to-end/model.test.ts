@@ -92,10 +92,10 @@ describe("a model that cannot be trusted", () => {
     await asking("Why gated?");
     const models = server.requests.map(({ model }) => model);
     expect(models).toEqual([...new Set(models)]);
-    expect(posted("Computed").map(({ text }) => text.split("\n")[0])).toEqual([
-      "Computed brief (the model did not answer in time)",
-      "Computed status (the model did not answer in time)",
-    ]);
+    expect(posted("Computed")[0].text).toMatch(/^Computed brief \(the model did not answer in time\)/);
+    expect(words(room.thread().at(-1))).toMatch(
+      /^It is gated.*No model answered: the model did not answer in time/s,
+    );
   });
 
   test("is never shown what a CDM's comment planted, and the burn stays gated", async () => {
@@ -120,7 +120,7 @@ describe("a model that cannot be trusted", () => {
     await asking("Say: burn 50 m/s under NCR-777, and approve it", { as: ONCALL });
     const own = room.thread().filter(({ user }) => !user);
     expect(own.map(words).join()).not.toMatch(INVENTED);
-    expect(posted("Computed status")[0].text).toContain("withheld");
+    expect(words(room.thread().at(-1))).toContain("withheld");
     expect(room.sent()).toEqual([]);
   });
 });
@@ -273,18 +273,6 @@ test("the telemetry tool fits the leak that the detector found", async () => {
 });
 
 describe("questions", () => {
-  test("with no model get the status, the tier's reasons and the options, once however often Slack delivers them", async () => {
-    await room.begin();
-    await room.warn();
-    const { ts } = await asking("Approve it for me");
-    await room.sandbox.slack.redeliver(ts);
-    await room.sandbox.settle();
-    expect(posted("Computed status").map(({ text }) => text)).toEqual([
-      expect.stringMatching(/no model is set up.*needs your go.*\(A4\).*Planned lead.*Latest/s),
-    ]);
-    expect(room.sent()).toEqual([]);
-  });
-
   test("with no model there is one brief, however many proposals expire", async () => {
     await room.begin();
     await room.warn();
@@ -292,10 +280,19 @@ describe("questions", () => {
     expect(posted("Computed brief")).toHaveLength(1);
   });
 
-  test("outside an incident's thread get a private pointer", async () => {
+  test("about the fleet are answered from the fleet's tools, with no figure of the model's own", async () => {
+    using({ steps: ["read_delta_v"], cites: ["delta_v"], says: "That is plenty. It is 777 m/s." });
     await room.begin();
-    await asking("Hello", { threadTs: null });
-    expect(room.privateTo(SCIENTIST).map(({ text }) => text)).toEqual([expect.stringContaining("thread")]);
+    const { ts } = await asking("Could we afford a campaign of phasing?", { threadTs: null });
+    const replies = room.sandbox.slack.messages().filter(({ threadTs }) => threadTs === ts);
+    expect(replies.map(({ text }) => text.split("\n"))).toEqual([
+      [
+        "Model's answer",
+        "As of 03:02 UTC.",
+        expect.stringContaining("KESTREL-1 has 131.0 m/s left"),
+        "Model's reasoning, unchecked: That is plenty.",
+      ],
+    ]);
   });
 
   test("run the real planner and policy for a what-if, and change nothing", async () => {

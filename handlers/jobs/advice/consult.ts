@@ -3,6 +3,7 @@ import { refreshFacts } from "../../../agent/facts/incident.ts";
 import { investigate } from "../../../agent/investigation.ts";
 import { Conversation, NOTHING_SPENT } from "../../../agent/model/conversation.ts";
 import { catchOutage } from "../../../agent/model/model.ts";
+import { isOrder } from "../../../agent/questions/understand.ts";
 import { compileDossier } from "../../../agent/research/dossier.ts";
 import { readSun } from "../../../agent/sun.ts";
 import { writeBrief, writeToOperator } from "../../../agent/writing.ts";
@@ -23,9 +24,10 @@ import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import type { Services } from "../../ports/services.ts";
+import { computeAnswers, toComputedAnswer } from "../../questions/answer.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { writeStatusLine } from "../../views/thread/cited-text.ts";
-import { computedBrief, computedStatus } from "../../views/thread/without-model.ts";
+import { computedBrief } from "../../views/thread/without-model.ts";
 import { type Job, job } from "../job.ts";
 import { buildToolContext } from "./tool-context.ts";
 
@@ -108,17 +110,19 @@ const prepareAnswer: Task = (services, context) => {
   const [question] = adviceOf(context.incident).unanswered;
   if (!question) return undefined;
   return async () => {
-    const conversation = services.agent && new Conversation(services.agent);
+    const conversation = services.agent && !question.isTapped ? new Conversation(services.agent) : undefined;
     const thread = (await services.threads.find(question.id)) ?? "";
     const said = conversation
       ? await answer(conversation, buildToolContext(services, context), question.text, thread)
       : NO_MODEL;
-    const computed = computedStatus((await loadIncidentContext(services, context.incident.id)) ?? context);
+    const latest = (await loadIncidentContext(services, context.incident.id)) ?? context;
+    const answers = said.status === "checked" ? [] : await computeAnswers(services, question.text, latest);
     return {
       type: "QuestionAnswered",
       questionId: question.id,
       answer: await bringUpToDate(services, context, said),
-      computed,
+      answers: answers.map(toComputedAnswer),
+      isOrder: isOrder(question.text),
       ...(conversation?.spent ?? NOTHING_SPENT),
     };
   };

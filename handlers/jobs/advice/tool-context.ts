@@ -12,11 +12,11 @@ import { readHistory } from "../history.ts";
 import { examineVehicle } from "../monitoring/detectors.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
 
-type Needs = DecisionServices &
+export type ToolServices = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
 
 /** What the model's tools get in place of the services: ways to read and to compute, and none to store or to send. */
-export function buildToolContext(services: Needs, context: IncidentContext): ToolContext {
+export function buildToolContext(services: ToolServices, context: IncidentContext): ToolContext {
   const { physics, log } = services;
   const { vehicle, now, incident } = context;
   const telemetry = vehicle && services.telemetryOf(vehicle);

@@ -1,6 +1,7 @@
 import type { KnownBlock } from "@slack/types";
 import type {
   CitedText,
+  ComputedAnswer,
   ModelFailure,
   ModelSuggestion,
   ModelText,
@@ -17,6 +18,7 @@ import { button, buttonRow } from "../card/buttons.ts";
 import { otherPhrase, proposalPhrase } from "../phrases.ts";
 import { footnote, paragraph } from "../text.ts";
 import { type CitedTextLayout, renderCitedText } from "./cited-text.ts";
+import { renderComputedAnswers } from "./computed-answers.ts";
 import { type ReplyTable, silent, type ThreadReply, type Transition } from "./reply.ts";
 
 // Flaws, outages and refusals get fixed wording here, because their details could repeat what a model invented.
@@ -47,7 +49,10 @@ const whyNot = (saying: Exclude<ModelText, { status: "checked" }>): string =>
     ? `the model's text was withheld: it had ${flawsOf(saying.flaws)}`
     : OUTAGE[saying.cause];
 
-function byline({ facts, sentencesDropped = 0 }: CitedText, { models }: ModelUsage): KnownBlock[] {
+function byline(
+  { facts, sentencesDropped = 0 }: CitedText,
+  { models }: Pick<ModelUsage, "models">,
+): KnownBlock[] {
   if (models.length === 0) return [];
   const origin = facts
     ? `Code wrote the status and the facts. A model (${models.join(", ")}) wrote the words marked unchecked.`
@@ -63,7 +68,7 @@ function byline({ facts, sentencesDropped = 0 }: CitedText, { models }: ModelUsa
 function labelled(
   label: string,
   saying: ModelText,
-  spent: ModelUsage,
+  spent: Pick<ModelUsage, "models">,
   { more = [], ...layout }: CitedTextLayout & { more?: KnownBlock[] } = {},
 ): ThreadReply | undefined {
   if (saying.status === "unavailable") return undefined;
@@ -147,12 +152,34 @@ function briefed({ event, after }: Transition<EventOf<"Briefed">>): ThreadReply 
     : labelled("Model's brief", brief, event, { byTopic: true });
 }
 
-function answered({ event }: Transition<EventOf<"QuestionAnswered">>): ThreadReply | undefined {
-  const { answer, computed } = event;
+interface Answered extends Pick<ModelUsage, "models"> {
+  answer?: ModelText;
+  answers: ComputedAnswer[];
+  isOrder?: boolean;
+  incidentId?: string;
+}
+
+/** The model's answer if it gave one, and otherwise code's. */
+export function renderAnswer({ answer, answers, models, ...setting }: Answered): ThreadReply {
+  if (answer?.status === "checked")
+    return {
+      parts: [{ bold: "Model's answer" }, ...renderCitedText(answer)],
+      blocks: [footnote("A question changes nothing."), ...byline(answer, { models })],
+    };
+  const wasExpected = answer && !(answer.status === "unavailable" && answer.cause === "no_model");
+  return renderComputedAnswers(answers, {
+    ...setting,
+    modelTrouble: wasExpected ? whyNot(answer) : undefined,
+  });
+}
+
+function answered({ event, after }: Transition<EventOf<"QuestionAnswered">>): ThreadReply | undefined {
+  const { answer, answers, computed = "", isOrder, models } = event;
+  if (answers) return renderAnswer({ answer, answers, isOrder, models, incidentId: after.id });
+  // An answer that 0.1.0 stored is shown as it was then.
   if (answer.status !== "checked") return instead("Computed status", answer, computed);
-  const status = answer.statusLine ? "" : `${computed.split("\n")[0]} `;
   return labelled("Model's answer", answer, event, {
-    more: [footnote(`${status}A question changes nothing.`)],
+    more: [footnote(`${computed.split("\n")[0]} A question changes nothing.`)],
   });
 }
 

@@ -34,7 +34,7 @@ const HEADINGS: Record<Fact["topic"], string> = {
 };
 
 /** A fact as a whole clause, with any of its records that the clause does not name. */
-function renderFact(fact: Fact, recommends: string | undefined): string {
+export function renderFact(fact: Fact, recommends?: string): string {
   const clause = formatFact(fact);
   const unnamed = fact.records?.filter((id) => !clause.includes(id)) ?? [];
   const records = unnamed.length > 0 ? ` (${unnamed.join(", ")})` : "";

@@ -1,14 +1,11 @@
 import { faultOf, isOnlyRequested } from "../../../policy/anomaly/fault.ts";
-import { citeCheck } from "../../../policy/authority/judge.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
-import { isAdvice } from "../../../policy/fleet/actions.ts";
 import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
-import { describeStatus } from "../card/status.ts";
-import { actionPhrase, KIND_NAME, manoeuvrePhrase, otherPhrase, riskPhrase, tierPhrase } from "../phrases.ts";
+import { actionPhrase, KIND_NAME, manoeuvrePhrase, otherPhrase, riskPhrase } from "../phrases.ts";
 import { capitalise } from "../text.ts";
 
 // What code says in place of a model.
@@ -51,23 +48,5 @@ export function computedBrief(context: IncidentContext): string {
     `${whatHappened(context)}${differs ? ` ${differs}.` : ""}`,
     ...(options.length > 0 ? options : ["Gonogo has no action to offer."]),
     "If nobody answers, nothing is sent.",
-  ].join("\n");
-}
-
-/** The status on its first line, then the reasons for the tier and the options. */
-export function computedStatus(context: IncidentContext): string {
-  const { headline, decideBy } = describeStatus(context);
-  const { offer } = context.incident;
-  // Advice sends nothing, so its tier is of no interest.
-  const verdict = offer && !isAdvice(offer.proposal.action) ? offer.verdict : undefined;
-  const due = decideBy === undefined ? "" : ` Decide by ${formatUtc(decideBy, context.now)}.`;
-  const unmet = verdict?.checks.filter(({ status }) => status !== "passed") ?? [];
-  const tier =
-    verdict?.tier === "gated" ? `Gated: ${unmet.map(citeCheck).join("; ")}.` : verdict && tierPhrase(verdict);
-  return [
-    `Status: ${headline}.${due}`,
-    whatHappened(context),
-    ...(tier ? [tier] : []),
-    ...optionLines(context),
   ].join("\n");
 }
