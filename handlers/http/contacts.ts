@@ -1,25 +1,16 @@
 import type { FastifyPluginAsync } from "fastify";
-import { z } from "zod";
 import { iso } from "../../physics/time.ts";
 import { findPassProblem } from "../../policy/fleet/link.ts";
 import type { Contact } from "../../policy/fleet/schedule.ts";
-import { idPrefix, logIdOf, type Vehicle } from "../../policy/fleet/vehicle.ts";
+import { logIdOf, type Vehicle } from "../../policy/fleet/vehicle.ts";
 import { parseContacts } from "../../policy/schedule/contact-table.ts";
 import { scheduledVehicle } from "../../policy/schedule/rescheduling.ts";
 import { type DecisionServices, submit } from "../submit.ts";
 import { httpError } from "./problem.ts";
+import { findVehicle } from "./vehicles.ts";
 
 const URL = "/vehicles/:name/contacts";
 const MAX_BYTES = 1e6;
-
-const params = z.object({ name: z.string() });
-
-function findVehicle({ fleet }: DecisionServices, given: unknown): Vehicle {
-  const wanted = idPrefix(params.parse(given).name).toLowerCase();
-  const vehicle = fleet.vehicles.find(({ name }) => idPrefix(name).toLowerCase() === wanted);
-  if (!vehicle) throw httpError(404, "There is no such vehicle in the fleet.");
-  return vehicle;
-}
 
 function readBody(body: unknown, vehicle: Vehicle): Contact[] {
   try {
@@ -43,12 +34,12 @@ export const contactRoutes =
   (ready: () => DecisionServices): FastifyPluginAsync =>
   async (app) => {
     app.put(URL, { bodyLimit: MAX_BYTES }, async (request) => {
-      const vehicle = findVehicle(ready(), request.params);
+      const vehicle = findVehicle(ready().fleet, request.params);
       const contacts = readBody(request.body, vehicle);
       const problem = findPassProblem(vehicle);
       if (problem) throw httpError(409, `In the file of ${vehicle.name}, ${problem}. Nothing has changed.`);
       return book(ready(), vehicle, contacts);
     });
 
-    app.delete(URL, async (request) => book(ready(), findVehicle(ready(), request.params)));
+    app.delete(URL, async (request) => book(ready(), findVehicle(ready().fleet, request.params)));
   };
