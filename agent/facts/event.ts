@@ -1,8 +1,16 @@
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import type { Fact } from "../../policy/advice/advice.ts";
 import { type Anomaly, faultOf } from "../../policy/anomaly/fault.ts";
 import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
-import { formatDistance, formatDuration, formatProbability, formatUtcSeconds } from "../../policy/figures.ts";
+import {
+  formatDistance,
+  formatDuration,
+  formatProbability,
+  formatSpeed,
+  formatUtcSeconds,
+} from "../../policy/figures.ts";
+import type { PlannedBurn } from "../../policy/planned-burn/planned-burn.ts";
 import { eventFact, type FactContext, keepPresent, vehicleFact } from "./fact.ts";
 import { findRecordIds, preheatFact } from "./vehicle.ts";
 
@@ -57,6 +65,16 @@ function anomalyFacts({ context: { vehicle } }: FactContext, { finding, blind, r
   ]);
 }
 
+function plannedBurnFacts({ context: { now } }: FactContext, { request, flown }: PlannedBurn): Fact[] {
+  if (!request) return [];
+  const { name, burns } = request;
+  const size = `${formatSpeed(totalDeltaVMps(burns))} from ${formatUtcSeconds(burns[0].startAt, now)}`;
+  return [
+    eventFact("planned_name", "Planned burn", name, { fromOutside: true }),
+    eventFact("planned_burns", "Its burns", `${size}; ${flown.length} of ${burns.length} flown`),
+  ];
+}
+
 /** What happened, and what the build record says of it. */
 export function eventFacts(source: FactContext): Fact[] {
   const { incident, vehicle } = source.context;
@@ -65,6 +83,7 @@ export function eventFacts(source: FactContext): Fact[] {
   return keepPresent([
     ...(assessment ? conjunctionFacts(source, assessment) : []),
     ...(fault ? anomalyFacts(source, fault) : []),
+    ...(incident.kind === "planned_burn" ? plannedBurnFacts(source, incident.plannedBurn) : []),
     !vehicle && vehicleFact("unknown_vehicle", "Vehicle", "not in the fleet"),
   ]);
 }

@@ -4,11 +4,13 @@ import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cd
 import { SECOND } from "../../physics/time.ts";
 import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
+import { claimsToBeBurns } from "../../policy/planned-burn/read-requests.ts";
 import { receiveCdms } from "../cdms.ts";
 import type { Services } from "../ports/services.ts";
 import type { DecisionServices } from "../submit.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
+import { takeSharedBurns } from "./planned-burns.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
 
@@ -23,7 +25,8 @@ interface Upload {
 }
 
 const CDM_NAME = /\.(cdm|kvn)$/i;
-const MAY_BE_CDM = /\.(cdm|kvn|txt|xml|json|jsonl|ndjson|csv|tsv)$/i;
+const OPM_NAME = /\.opm$/i;
+const MAY_BE_READ = /\.(cdm|opm|kvn|txt|xml|json|jsonl|ndjson|csv|tsv)$/i;
 const MAX_LINES = 10;
 const NOT_OPENED =
   "❓ Slack would not let Gonogo open a file shared here. If it is a CDM, its risk is unknown: share it again.";
@@ -62,10 +65,17 @@ async function describeUpload(
   }
 }
 
-/** What to say of a shared file. Nothing, if it never claimed to be a CDM. */
-async function assessUpload(services: Needs, client: WebClient, file: Upload): Promise<string | undefined> {
+/** What to say of a shared file. Nothing, if it never claimed to be a CDM or a planned burn. */
+async function assessUpload(
+  services: Needs,
+  client: WebClient,
+  file: Upload,
+  by: string,
+): Promise<string | undefined> {
   try {
     const text = await download(client, file);
+    if (OPM_NAME.test(file.name ?? "") || (claimsToBeBurns(text) && !claimsToBeCdm(text)))
+      return await takeSharedBurns(services, file.name ?? "the file", text, by);
     if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
     const received = await receiveCdms(services, text, "it was uploaded in Slack");
     const lines = received.map(({ incidentId, warning }) => {
@@ -78,11 +88,12 @@ async function assessUpload(services: Needs, client: WebClient, file: Upload): P
     if (!(error instanceof CdmError))
       services.log.error({ err: error }, "a shared file could not be taken in");
     const cause = error instanceof CdmError ? error.message : "it could not be fetched; share it again";
+    if (OPM_NAME.test(file.name ?? "")) return `No planned burn was taken from ${file.name}: ${cause}`;
     return `❓ ${file.name} was not assessed, so its risk is unknown: ${cause}`;
   }
 }
 
-/** A CDM that an approver shares in the channel is assessed in its thread. */
+/** A CDM or a planned burn that an approver shares in the channel is answered in its thread. */
 export function listenToUploads(app: App, services: Needs, poster: Poster): void {
   app.event("message", async ({ event, client }) => {
     if (event.subtype !== "file_share" || event.channel !== services.fleet.channel) return;
@@ -91,18 +102,20 @@ export function listenToUploads(app: App, services: Needs, poster: Poster): void
     );
     const files = shared
       .filter((file) => file !== undefined)
-      .filter(({ name }) => MAY_BE_CDM.test(name ?? ""));
+      .filter(({ name }) => MAY_BE_READ.test(name ?? ""));
     if (!isApprover(services.fleet, event.user)) {
-      const refusal = messageOf(["Only a CDM shared by an approver is assessed."]);
+      const refusal = messageOf([
+        "Only a CDM shared by an approver is assessed, and likewise a planned burn.",
+      ]);
       const asker = { user: event.user, channel: event.channel };
-      return files.some(({ name }) => CDM_NAME.test(name ?? ""))
+      return files.some(({ name }) => CDM_NAME.test(name ?? "") || OPM_NAME.test(name ?? ""))
         ? replyPrivately(client, asker, refusal)
         : undefined;
     }
     const thread = { channel: event.channel, ts: event.thread_ts ?? event.ts };
     if (shared.includes(undefined)) await poster.reply(`upload/${event.ts}`, thread, messageOf([NOT_OPENED]));
     for (const file of files) {
-      const said = await assessUpload(services, client, file);
+      const said = await assessUpload(services, client, file, event.user);
       if (said) await poster.reply(`upload/${file.id}`, thread, messageOf([said]));
     }
   });

@@ -3,6 +3,7 @@ import type { FastifyInstance } from "fastify";
 import type { Logger } from "pino";
 import { receiveAlert } from "../../handlers/alerts.ts";
 import { receiveCdms } from "../../handlers/cdms.ts";
+import { receivePlannedBurns } from "../../handlers/planned-burns.ts";
 import type { TelemetrySource } from "../../handlers/ports/ground.ts";
 import type { Feeds, Services } from "../../handlers/ports/services.ts";
 import { submit } from "../../handlers/submit.ts";
@@ -168,6 +169,7 @@ export class Sandbox {
 
   #play(cue: Cue): Promise<unknown> {
     if ("cdm" in cue) return receiveCdms(this.services, cue.cdm);
+    if ("burns" in cue) return receivePlannedBurns(this.services, cue.burns, { source: "from the scenario" });
     if ("alert" in cue) return receiveAlert(this.services, cue.alert);
     const { vehicle, contacts } = cue.booking;
     return submit(this.services, vehicle, { type: "bookContacts", contacts });

@@ -8,6 +8,7 @@ import { instant, line, positive } from "../../policy/fleet/fields.ts";
 import { approvers, type Fleet } from "../../policy/fleet/fleet.ts";
 import { activityFields } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
+import { readBurnRequests } from "../../policy/planned-burn/read-requests.ts";
 import { assetPath } from "../assets.ts";
 import { readFleet, withVersion } from "../fleet/read.ts";
 import { readYaml } from "../fleet/yaml-file.ts";
@@ -39,6 +40,7 @@ const scenarioFile = z.strictObject({
     .default([]),
   contacts: scenarioContacts,
   cdms: z.array(z.strictObject({ atMin: minute, file: z.string() })).default([]),
+  burns: z.array(z.strictObject({ atMin: minute, file: z.string() })).default([]),
   alerts: z.array(alert.extend({ atMin: minute })).default([]),
   truth: departures.prefault({}),
 });
@@ -48,6 +50,7 @@ type ScenarioFile = z.infer<typeof scenarioFile>;
 /** Something that comes in from outside at a time. */
 export type Cue = { at: Instant } & (
   | { cdm: string }
+  | { burns: string }
   | { alert: z.infer<typeof alert> }
   | { booking: ContactList }
 );
@@ -136,7 +139,16 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
   };
   const sky = { ...fleet.sky, catalogs: file.catalogs?.map(beside) ?? fleet.sky.catalogs };
   const cdms = await Promise.all(
-    file.cdms.map(async (one) => ({ at: atMinute(file, one.atMin), cdm: await cdmText(beside(one.file)) })),
+    file.cdms.map(async (one) => ({
+      at: atMinute(file, one.atMin),
+      cdm: await readChecked(beside(one.file), readCdms),
+    })),
+  );
+  const burns = await Promise.all(
+    file.burns.map(async (one) => ({
+      at: atMinute(file, one.atMin),
+      burns: await readChecked(beside(one.file), (text) => readBurnRequests(fleet, text)),
+    })),
   );
   const alerts = file.alerts.map(({ atMin, ...alert }) => ({ at: atMinute(file, atMin), alert }));
   return {
@@ -151,17 +163,17 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
       rota: rotaOf(file, fleet),
       vehicles: vehiclesOf(file, fleet).map(withContacts),
     }),
-    cues: [...cdms, ...alerts, ...bookings.filter(({ at }) => at > file.startsAt)].sort(
+    cues: [...cdms, ...burns, ...alerts, ...bookings.filter(({ at }) => at > file.startsAt)].sort(
       (a, b) => a.at - b.at,
     ),
     departures: file.truth,
   };
 }
 
-async function cdmText(path: string): Promise<string> {
+async function readChecked(path: string, check: (text: string) => unknown): Promise<string> {
   const text = await readFile(path, "utf8");
   try {
-    readCdms(text);
+    check(text);
   } catch (error) {
     throw new Error(`${path}: ${(error as Error).message}`);
   }

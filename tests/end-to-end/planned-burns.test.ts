@@ -1,6 +1,9 @@
+import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
 import { iso } from "../../physics/time.ts";
-import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
+import { drill } from "../../src/sandbox/drill.ts";
+import { readScenario } from "../../src/sandbox/scenario.ts";
+import { buttonsOf, controlRoom, ONCALL, SCIENTIST, T, words } from "./control-room.ts";
 
 const room = controlRoom();
 
@@ -76,4 +79,43 @@ describe("a planned burn over HTTP", () => {
     expect(buttonsOf(room.card(1))).toEqual(["resolve"]);
     expect((await room.incident(id)).status).toBe("under_way");
   });
+});
+
+describe("a planned burn in Slack", () => {
+  test("comes from an approver's file or form, and a slip in either is named", async () => {
+    await room.begin();
+    const { slack } = room.sandbox;
+    const share = async (userId, text) => {
+      await slack.say({ userId, text: "", file: { name: "trim.opm", bytes: Buffer.from(text) } });
+      await room.sandbox.settle();
+      return slack
+        .messages()
+        .map(({ text }) => text)
+        .join("\n");
+    };
+    const opm = await readFile("fixtures/scenarios/planned-burn/station-keeping.opm", "utf8");
+    await share(SCIENTIST, opm);
+    expect(await share(ONCALL, opm.replace("0.00012 [km/s]", "0.12 [m/s]"))).toMatch(
+      /No planned burn was taken.*line 28/,
+    );
+    expect(room.cards()).toEqual([]);
+    expect(await share(ONCALL, opm)).toContain("filed under KESTREL-1-0001");
+
+    await room.slash("plan kestrel-1");
+    await room.tap("plan_burn", { on: room.privateTo(ONCALL).at(-1) });
+    const enter = (burns) => slack.submit({ userId: ONCALL, values: { name: "<!channel> trim", burns } });
+    expect(JSON.stringify(await enter("2027-01-11 06:00 0.05 prograde"))).toContain("is in the past");
+    await enter("2027-01-12 06:00 0.05 retrograde");
+    await room.sandbox.settle();
+    expect(words(room.card(1))).toContain("0.05 m/s retrograde at 06:00 UTC");
+    expect(room.card(1).text).not.toContain("<!channel>");
+    const exported = await room.http("GET", "/v1/incidents/KESTREL-1-0002/export?format=json");
+    expect(JSON.stringify(exported.json)).toContain("from a form in Slack");
+  });
+});
+
+test("the planned-burn scenario plays as a drill", async () => {
+  const { decisions, commands } = await drill(room.sandbox, await readScenario("planned-burn"), "approve");
+  expect(decisions.map(({ tier }) => tier)).toEqual(["gated"]);
+  expect(commands.map(({ step }) => step)).toEqual(["preheat_1", "burn_1", "preheat_2", "burn_2"]);
 });

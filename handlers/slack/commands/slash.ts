@@ -6,10 +6,12 @@ import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { shiftFor } from "../../../policy/rota/cover.ts";
 import type { Services } from "../../ports/services.ts";
+import { planBurnMessage } from "../../views/card/burn-forms.ts";
 import { rotaMessage, vehicleMessage } from "../../views/home/team.ts";
 import { TAKEOVER } from "../../views/notice.ts";
 import { type Message, messageOf } from "../../views/text.ts";
 import { beginRule } from "../flight-rules/drafting.ts";
+import { listenToPlannedBurns } from "../planned-burns.ts";
 import type { Poster } from "../posting/poster.ts";
 import { refusalMessage, replyPrivately, unescapeSlackText } from "../private-replies.ts";
 import { answerBurn } from "./burn.ts";
@@ -72,6 +74,11 @@ async function burn(call: SlashCall): Promise<Message> {
   return found ? answerBurn({ ...call, text: found.rest }, found.vehicle) : whichVehicle(call.services);
 }
 
+async function plan({ services, text }: SlashCall): Promise<Message> {
+  const found = vehicleIn(services, text);
+  return found ? planBurnMessage(found.vehicle.name) : whichVehicle(services);
+}
+
 async function rule({ services, text }: SlashCall): Promise<Message> {
   const named = vehicleIn(services, text);
   const found = named ?? vehicleIn(services, "");
@@ -87,6 +94,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     does: "list and correct its burns, or record one flown outside Gonogo",
     run: burn,
   },
+  plan: { usage: "plan NAME", does: "enter a planned burn, to be screened and approved", run: plan },
   rule: { usage: "rule NAME [WORDS]", does: "its flight rules, or describe a new one", run: rule },
   run: {
     usage: "run RUNBOOK VEHICLE",
@@ -108,6 +116,7 @@ async function run({ text, ...call }: SlashCall): Promise<Message> {
 }
 
 export function listenToSlash(app: App, services: Services, poster: Poster): void {
+  listenToPlannedBurns(app, services);
   app.command("/gonogo", async ({ ack, command, client }) => {
     const asker = { user: command.user_id, channel: command.channel_id };
     // The answer is posted in the channel that it was asked in, and the bot may be in no other.
