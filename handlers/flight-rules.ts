@@ -29,7 +29,9 @@ function jobsAfter({ events, book }: RuleDecision): Job[] {
   return events.flatMap(({ type, ruleId, at }) => [
     job("postRuleCard", ruleId, at),
     ...(type === "RulePublished" ? [job("checkFlightRules", book.vehicle, at, true)] : []),
-    ...(CHANGE_FINDINGS.includes(type) ? [job("runDetectors", book.vehicle, at, true)] : []),
+    ...(CHANGE_FINDINGS.includes(type)
+      ? [job("runDetectors", book.vehicle, at, true), job("reviewRunbooks", book.vehicle, at, true)]
+      : []),
   ]);
 }
 

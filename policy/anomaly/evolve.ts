@@ -22,6 +22,16 @@ export function evolveAnomaly(
       return { fault: lost(fault, event) };
     case "Diagnosed":
       return { fault: diagnosed(incident, event) };
+    case "HeldOpen":
+      return {
+        fault: {
+          ...fault,
+          held: event.hold,
+          clearSince: undefined,
+          blind: undefined,
+          awaitsExamination: false,
+        },
+      };
     case "FindingCleared":
       return { fault: cleared(fault, event) };
     case "RunbookOpened":
@@ -61,6 +71,8 @@ function alerted(
         { id: alert.id, series: alert.series },
       ],
       quietSince: undefined,
+      // A monitor that will say when its alert is over watches the runbook's fault again.
+      held: fault.runbook && alert.series ? undefined : fault.held,
       awaitsExamination: fault.awaitsExamination || (!!worse && isOnlyInfo(fault)),
       renewed: renewed ? { alert, at } : fault.renewed,
       urgentSince: unheard || afresh ? at : fault.urgentSince,
@@ -86,6 +98,7 @@ const withForecast = (fault: Anomaly, { forecast, at }: EventOf<"LimitForecast">
 const cleared = (fault: Anomaly, { at }: EventOf<"FindingCleared">): Anomaly => ({
   ...fault,
   clearSince: fault.clearSince ?? at,
+  held: undefined,
   blind: undefined,
   awaitsExamination: false,
 });
@@ -99,9 +112,13 @@ function diagnosed({ fault, onIt }: Incident<"anomaly">, event: EventOf<"Diagnos
     ...fault,
     name: finding?.fault ?? fault.name,
     finding,
-    urgentSince: finding?.urgent && (!fault.finding?.urgent || resumed) ? at : fault.urgentSince,
+    urgentSince:
+      finding?.urgent && (!fault.finding?.urgent || resumed || (fault.held && event.finding))
+        ? at
+        : fault.urgentSince,
     blind,
     clearSince: undefined,
+    held: event.finding ? undefined : fault.held,
     flapped: fault.flapped || returned,
     reminders: news === "continues" ? (fault.reminders ?? 0) + 1 : fault.reminders,
     passedLimit: finding?.reading?.pastLimit ? true : fault.passedLimit,

@@ -22,6 +22,12 @@ export interface Alert {
   links?: AlertLink[];
 }
 
+/** Why an incident stays open though its finding has gone, and what ends that. */
+export interface Hold {
+  reason: string;
+  until: "proven" | "resolved";
+}
+
 /** Something wrong on board, reported by alerts or found by a detector. */
 export interface Anomaly {
   /** The detector that knows it, if one does. */
@@ -45,6 +51,7 @@ export interface Anomaly {
   urgentSince?: Instant;
   /** Since when its detector no longer finds it. */
   clearSince?: Instant;
+  held?: Hold;
   /** Its finding has cleared and come back. */
   flapped?: boolean;
   /** How often it has been raised again after a no. */

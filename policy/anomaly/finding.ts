@@ -24,3 +24,7 @@ export interface Finding {
   remedy?: Remedy;
   nonconformance?: NonconformanceDraft;
 }
+
+// The subjects of the findings that say that something cannot be seen, and not that anything is wrong on board.
+export const STALE = "stale-telemetry";
+export const BLIND_RULES = "flight-rule/blind";

@@ -5,7 +5,7 @@ import type { TriggerResult } from "../runbooks/triggers.ts";
 import { assessUrgency, recordForecast, routeForecasts } from "./deadline.ts";
 import type { DetectorResult } from "./detectors/run-detectors.ts";
 import { evolveAnomaly } from "./evolve.ts";
-import { type Alert, type Anomaly, isOnlyRequested } from "./fault.ts";
+import { type Alert, type Anomaly, type Hold, isOnlyRequested } from "./fault.ts";
 import type { Finding } from "./finding.ts";
 import type { LimitForecast } from "./forecast.ts";
 import { faultsAgainstBurn, findBurnBlocker, findPropulsionFault } from "./open-faults.ts";
@@ -32,6 +32,7 @@ type FaultEvent =
   | { type: "AlertLost"; alert: Alert; reason: string }
   | { type: "Diagnosed"; finding?: Finding; blind?: string; news?: "continues" | "past_limit" }
   | { type: "FindingCleared" }
+  | { type: "HeldOpen"; hold: Hold }
   | { type: "LimitForecast"; forecast?: LimitForecast }
   | { type: "RunbookOpened"; runbook: NonNullable<Anomaly["runbook"]>; by?: string };
 
@@ -46,7 +47,12 @@ type FaultInput =
     }
   | ({ type: "applyDetectorResult"; passes?: Span[] } & DetectorResult)
   | { type: "applyForecasts"; channels: string[]; forecasts: LimitForecast[] }
-  | { type: "reviewRunbooks"; triggers: TriggerResult[]; passes?: Span[] }
+  | {
+      type: "reviewRunbooks";
+      triggers: TriggerResult[];
+      retired?: DetectorResult["retired"];
+      passes?: Span[];
+    }
   | { type: "requestRunbook"; by: string; runbook: string; passes?: Span[] }
   | ({ incidentId: string } & { type: "resolveAlert"; alert: Alert; lost?: string });
 
@@ -54,6 +60,7 @@ type FaultInput =
 function findDistrust(fault: Anomaly): string | undefined {
   if (isOnlyRequested(fault)) return "a person asked for it";
   if (!fault.finding) return "it rests on an alert's text alone";
+  if (fault.held) return fault.held.reason;
   if (fault.clearSince !== undefined) return "the detector no longer finds the fault";
   return fault.blind ?? fault.finding.distrust;
 }
@@ -86,6 +93,6 @@ export const anomaly: IncidentKind<"anomaly"> = {
     faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
     blockedBy: action === BURN ? findBurnBlocker(context) : undefined,
   }),
-  staysWatched: ({ fault }) => fault.finding !== undefined,
+  staysWatched: ({ fault }) => fault.finding !== undefined && fault.held?.until !== "resolved",
   nonconformance: ({ fault }) => fault.finding?.nonconformance,
 };

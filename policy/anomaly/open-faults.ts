@@ -39,18 +39,20 @@ function forbidsAutoBurn({
 export const otherOpenIncidents = ({ state, incident }: IncidentContext): Incident[] =>
   state.incidents.filter(({ id, closedAt }) => id !== incident.id && closedAt === undefined);
 
-/** The team's runbook that an incident is about, or that a flight rule proposes in it. */
+/** The team's runbook that an incident is about. */
 const runbookOf = ({ vehicle }: IncidentContext, incident: Incident): Runbook | undefined =>
-  vehicle?.runbooks?.find(
-    (one) => subjectOf(one) === incident.subject || one.name === faultOf(incident)?.finding?.remedy?.action,
-  );
+  vehicle?.runbooks?.find((one) => subjectOf(one) === incident.subject);
+
+export function weighsAgainstBurn(context: IncidentContext, incident: Incident): boolean {
+  const runbook = runbookOf(context, incident);
+  return runbook
+    ? runbook.blocksBurns !== false
+    : incident.kind === "anomaly" && forbidsAutoBurn(incident.fault);
+}
 
 /** The vehicle's open alerts, findings and runbooks that a person must weigh before it burns. */
 export const faultsAgainstBurn = (context: IncidentContext): Incident[] =>
-  otherOpenIncidents(context).filter((one) => {
-    const runbook = runbookOf(context, one);
-    return runbook ? runbook.blocksBurns !== false : one.kind === "anomaly" && forbidsAutoBurn(one.fault);
-  });
+  otherOpenIncidents(context).filter((one) => weighsAgainstBurn(context, one));
 
 /** An open incident whose runbook allows no burn. */
 export const findBurnBlocker = (context: IncidentContext): RuleInputs["blockedBy"] =>

@@ -6,7 +6,6 @@ import { contextAfter, type DecisionContext, type IncidentContext, type Route } 
 import type { EventOf, NewEvent } from "../incident/events.ts";
 import { type Incident, liveSequence, openOffer, type VehicleState } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
-import { draftNonconformance } from "../incident/nonconformance.ts";
 import { makeOffer } from "../incident/offers.ts";
 import { isUnsent, type Sequence } from "../procedure/sequence.ts";
 import { stopSequence } from "../procedure/stopping.ts";
@@ -17,7 +16,15 @@ import { fitToPasses } from "../schedule/contacts.ts";
 import { findOutageNews } from "../schedule/outages.ts";
 import { type Alert, faultOf, isOnlyInfo } from "./fault.ts";
 import type { Finding } from "./finding.ts";
-import { isHarmUnderWay, noLongerFound, QUIET, SAME_MOMENT, whyUnwatched } from "./recovery.ts";
+import { stopWatching } from "./holding.ts";
+import {
+  findRetiredRule,
+  isHarmUnderWay,
+  noLongerFound,
+  QUIET,
+  SAME_MOMENT,
+  whyUnwatched,
+} from "./recovery.ts";
 import { planRemedy } from "./remedy-plan.ts";
 import { severityOf, WARNING } from "./severity.ts";
 
@@ -39,7 +46,7 @@ function isRenewal(
 ): boolean {
   if (severityOf(alert) < Math.min(WARNING, fault.worstSeverity ?? WARNING)) return false;
   const raisedAt = Math.max(openedAt, escalation?.at ?? 0, fault.renewed?.at ?? 0, declined?.at ?? 0);
-  if (fault.finding) return (fault.finding.urgent || !!declined) && now - raisedAt >= DAY;
+  if (fault.finding && !fault.held) return (fault.finding.urgent || !!declined) && now - raisedAt >= DAY;
   const lull = now - (fault.alerts.at(-1)?.at ?? openedAt) >= QUIET;
   return now - raisedAt >= (lull ? QUIET : DAY);
 }
@@ -95,6 +102,7 @@ function supersedes(
   const { offer, sequence, declined } = incident;
   const [old, fresh] = [offer?.proposal.remedy, proposal.remedy];
   if (liveSequence(incident)) return false;
+  if (finding && incident.fault.held) return true;
   if (!offer || offer.status === "expired" || (fresh && !old) || turnsUrgent(incident, finding)) return true;
   if (finding && old && old.action !== fresh?.action && openOffer(incident)) return true;
   if (old && fresh && !fresh.asap && Math.abs(fresh.deadline - old.deadline) > SAME_MOMENT) return true;
@@ -128,7 +136,8 @@ export function reminderAt(incident: Incident): Instant | undefined {
   const { declined } = incident;
   const fault = faultOf(incident);
   const finding = fault?.finding;
-  if (!declined || declined.resolved || !finding || finding.remedy?.asap === false) return undefined;
+  if (!declined || declined.resolved || !finding || fault.held || finding.remedy?.asap === false)
+    return undefined;
   const wait = REMIND_AFTER[finding.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
   return declined.at + Math.min(wait, REMIND_AFTER.most);
 }
@@ -186,12 +195,10 @@ export function applyDetectorResult(
   if (finding) return diagnosed(context, { finding }, passes);
   const { fault } = incident;
   const unseen = blind.find((one) => one.fault === fault.name)?.reason;
-  const unwatched = fault.finding && !liveSequence(incident) && whyUnwatched(context, look, unseen);
-  if (unwatched)
-    return [
-      ...draftNonconformance(context),
-      { type: "Closed", note: `${unwatched}. That is not a recovery` },
-    ];
+  const retired = findRetiredRule(fault, look);
+  const unwatched =
+    fault.finding && !liveSequence(incident) && (whyUnwatched(context, unseen) ?? retired?.reason);
+  if (unwatched) return stopWatching(context, unwatched, retired?.isReplaced);
   const needless = unseen ? undefined : unbegunAlone(incident);
   if (needless)
     return [

@@ -8,6 +8,7 @@ import type { InputOf } from "../incident/inputs.ts";
 import { draftNonconformance } from "../incident/nonconformance.ts";
 import { type DetectorResult, detectorsFor, FAULT_NAMES } from "./detectors/run-detectors.ts";
 import { type Anomaly, faultOf, isOnlyInfo } from "./fault.ts";
+import { holdOpen } from "./holding.ts";
 
 // What follows when a monitor or a detector says that a fault is over.
 
@@ -39,7 +40,9 @@ export function quietUntil(incident: Incident): Instant | undefined {
 
 /** It seems to be over, so nobody more is woken. A finding that has come back once gets no second such pause. */
 export const seemsOver = (incident: Incident<"anomaly">): boolean =>
-  quietUntil(incident) !== undefined || (incident.fault.clearSince !== undefined && !incident.fault.flapped);
+  quietUntil(incident) !== undefined ||
+  !!incident.fault.held ||
+  (incident.fault.clearSince !== undefined && !incident.fault.flapped);
 
 export const closeWhenRecovered: Timer<"anomaly"> = ({ incident }) => {
   const at = incident.announced ? quietUntil(incident) : undefined;
@@ -57,15 +60,18 @@ export const closeDigested: Timer<"anomaly"> = ({ incident }) => {
 /** Why nothing looks for a finding any more, though its fault may still be there. */
 export function whyUnwatched(
   { incident, vehicle, manualLink, hasTelemetry = !manualLink }: IncidentContext<"anomaly">,
-  { retired }: DetectorResult,
   unseen?: string,
 ): string | undefined {
   const name = incident.fault.name ?? "";
   if (vehicle && FAULT_NAMES.includes(name) && !detectorsFor(vehicle).some(({ fault }) => fault === name))
     return `the vehicle's file no longer has what the ${name} detector needs`;
   if (!unseen && (!vehicle || !hasTelemetry)) return "Gonogo no longer gets this vehicle's telemetry";
-  return retired?.find(({ ruleId }) => incident.fault.finding?.records.includes(ruleId))?.reason;
+  return undefined;
 }
+
+/** The flight rule that an incident's finding came from, if it has been retired since. */
+export const findRetiredRule = ({ finding }: Anomaly, { retired }: Pick<DetectorResult, "retired">) =>
+  retired?.find(({ ruleId }) => finding?.records.includes(ruleId));
 
 /** A remedy that was still needed at its deadline, and was not carried out. Its detector then has nothing to propose. */
 export function missedRemedy(incident: Incident, now: Instant): Remedy | undefined {
@@ -107,7 +113,8 @@ export function noLongerFound(
   { remedied }: DetectorResult,
 ): NewEvent[] {
   const { subject, declined } = context.incident;
-  const note = remedied?.find((one) => one.fault === subject)?.note;
+  const { note, isUnproven } = remedied?.find((one) => one.fault === subject) ?? {};
+  if (note && isUnproven) return holdOpen(context, { reason: note, until: "proven" });
   // A monitor that will say when its alert is over has not said so.
   const firing = !declined?.resolved && fault.firing?.some(({ series }) => series);
   const stays = holdsRefusal(context) || (!note && (firing || mayReturn(context)));

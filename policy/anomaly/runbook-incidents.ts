@@ -20,6 +20,7 @@ import { makeOffer } from "../incident/offers.ts";
 import { commandFor, mayBeOnBoard, pathOf, type Sequence } from "../procedure/sequence.ts";
 import { fingerprintOf } from "../procedure/steps.ts";
 import { stopSequence } from "../procedure/stopping.ts";
+import { onCallNow } from "../rota/cover.ts";
 import { compileCondition } from "../runbooks/compile.ts";
 import {
   BLIND_TRIGGERS,
@@ -33,6 +34,7 @@ import { nextContact } from "../schedule/contacts.ts";
 import { bindingForecast } from "./deadline.ts";
 import { isOnlyInfo, isOnlyRequested } from "./fault.ts";
 import type { Finding } from "./finding.ts";
+import { stopWatching } from "./holding.ts";
 import {
   ESCALATE,
   hasNewReading,
@@ -41,7 +43,7 @@ import {
   reminderAt,
   unbegunAlone,
 } from "./proposals.ts";
-import { QUIET, SAME_MOMENT } from "./recovery.ts";
+import { findRetiredRule, QUIET, SAME_MOMENT } from "./recovery.ts";
 
 // The incident of a team's own runbook, from the alert, the reading or the request that opens it to its close.
 
@@ -55,14 +57,19 @@ function proposeRunbook(context: Context, vehicle: Vehicle, runbook: Runbook, pa
   const { incident, fleet, now } = context;
   const uplinkS = vehicle.uplinkMin * 60;
   const summary = `the “${runbook.title}” runbook`;
+  const { source, deadline: ruleDeadline = Infinity } = incident.fault.finding?.remedy ?? {};
   const proposeBy = (deadline: Instant) =>
-    proposeRemedy(context, { action: runbook.name, summary, values: {}, deadline, asap: true }, passes);
+    proposeRemedy(
+      context,
+      { action: runbook.name, source, summary, values: {}, deadline, asap: true },
+      passes,
+    );
   const deadlineFor = (urgency: Runbook["urgency"]) =>
     nextContact({ passes, uplinkS }, now + OFFER_LASTS[urgency]) + uplinkS * SECOND;
 
   const usual = deadlineFor(isOnlyInfo(incident.fault) ? "morning" : runbook.urgency);
-  const limitAt = bindingForecast(incident.fault)?.reachesAt;
-  if (limitAt === undefined || limitAt >= usual) return proposeBy(usual);
+  const limitAt = Math.min(bindingForecast(incident.fault)?.reachesAt ?? Infinity, ruleDeadline);
+  if (limitAt >= usual) return proposeBy(usual);
   const inTime = proposeBy(limitAt);
   const canBeAnswered = inTime.plan && inTime.plan.decideBy >= now + fleet.paging.answerMin * MINUTE;
   return canBeAnswered ? inTime : proposeBy(deadlineFor("now"));
@@ -100,6 +107,18 @@ function describeExcursion(
   };
 }
 
+/** A flight rule's finding says the most, but only the runbook's own trigger can support standing authority. */
+function chooseFinding(vehicle: Vehicle, runbook: Runbook, result: TriggerResult): Finding | undefined {
+  const own = describeExcursion(vehicle, runbook, result);
+  return runbook.standing ? (own ?? result.ruleFinding) : (result.ruleFinding ?? own);
+}
+
+const isFromRule = (finding: Finding | undefined): boolean => finding?.remedy?.source === "rule";
+
+/** The reading of a flight rule that the incident already knows has passed its limit for the first time. */
+const passesLimit = ({ fault }: Incident<"anomaly">, found: Finding | undefined): boolean =>
+  !!fault.finding && !fault.passedLimit && isFromRule(found) && !!found?.reading?.pastLimit;
+
 /** Whether a fault that was turned down has gone on long enough, or come back, to be raised again. */
 function isDueAgain({ incident, now }: Context): boolean {
   const { declined, fault } = incident;
@@ -114,14 +133,25 @@ function recordEvidence(
   found: Finding | undefined,
   result: TriggerResult | undefined,
 ): NewEvent[] {
-  const { fault } = context.incident;
+  const { incident, fleet, now } = context;
+  const { fault } = incident;
   const known = fault.finding;
   if (found) {
+    const isSame = known && !fault.held && known.records.join() === found.records.join();
     // The telemetry that was read no longer reaches back to the start of a long excursion.
-    const finding = { ...found, lines: known?.lines ?? found.lines };
+    const finding = { ...found, lines: isSame ? known.lines : found.lines };
     const isChanged =
-      !known || !!fault.blind || fault.clearSince !== undefined || !found.distrust !== !known.distrust;
-    const isNews = fault.awaitsExamination || isChanged || hasNewReading(context.incident, found);
+      !isSame || !!fault.blind || fault.clearSince !== undefined || !found.distrust !== !known.distrust;
+    const isNews = fault.awaitsExamination || isChanged || hasNewReading(incident, found);
+    if (passesLimit(incident, found))
+      return [
+        {
+          type: "Diagnosed",
+          finding,
+          news: "past_limit",
+          page: incident.declined ? undefined : onCallNow(fleet, now),
+        },
+      ];
     if (known && isDueAgain(context)) return [{ type: "Diagnosed", finding, news: "continues" }];
     return isNews ? [{ type: "Diagnosed", finding }] : [];
   }
@@ -153,12 +183,14 @@ function needsPerson({ sequence, fault }: Incident<"anomaly">): boolean {
   return !!sequence && (endedBadly(sequence) || raisedAt > lastActiveAt(sequence));
 }
 
+/** It has its card, and no monitor that will say when its alert is over still has it firing. */
+const mayEnd = ({ announced, declined, fault }: Incident<"anomaly">): boolean =>
+  announced && (!!declined?.resolved || !fault.firing?.some(({ series }) => series));
+
 /** Why the incident is over, if it is. One that only a monitor's alerts hold open closes as any alert does. */
 function findEnding({ incident, now }: Context, result: TriggerResult | undefined): string | undefined {
   const { fault, sequence, offer, declined } = incident;
-  const isFiring = !declined?.resolved && fault.firing?.some(({ series }) => series);
-  if (!incident.announced || isFiring) return undefined;
-  if (fault.finding && !result) return "Gonogo no longer watches its condition. That is not a recovery";
+  if (!mayEnd(incident)) return undefined;
   if (fault.finding) return result?.isCalm ? "telemetry shows that it is over" : undefined;
   const isDone = !!sequence && offer?.status === "authorised" && !needsPerson(incident);
   if (isOnlyRequested(fault) && (declined || offer?.status === "expired"))
@@ -181,6 +213,10 @@ function chooseProposal(context: Context, runbook: Proposal, dueAgain: boolean):
     const dueBy = open.plan?.passes && open.plan.decideBy;
     const keepsPass = !dueBy || !runbook.plan || nextContact(runbook.plan, dueBy) <= dueBy + SAME_MOMENT;
     const isSooner = !!runbook.plan && runbook.plan.deadline < open.remedy.deadline - SAME_MOMENT;
+    // What the bot may begin alone is offered afresh when a flight rule becomes its evidence, or stops being.
+    const isAuthorityChanged =
+      findRunbook(context.vehicle, runbook.action)?.standing && open.remedy.source !== runbook.remedy?.source;
+    if (isAuthorityChanged && open.source !== "person") return runbook;
     return isSame && keepsPass && !isSooner ? undefined : { ...runbook, source: open.source };
   }
   if (declined && !dueAgain) return undefined;
@@ -201,7 +237,7 @@ function reviewWithoutRunbook(context: Context): NewEvent[] {
   if (liveSequence(incident) || openOffer(incident)?.proposal.action === ESCALATE.action) return examined;
   return incident.fault.alerts.length > 0 && !incident.fault.finding
     ? [...examined, makeOffer(afterAll(context, examined), ESCALATE)]
-    : [{ type: "Closed", note: "the vehicle no longer has this runbook. That is not a recovery" }];
+    : stopWatching(context, "the vehicle no longer has this runbook");
 }
 
 /** Silence from a trigger that cannot see must not pass for health. */
@@ -225,7 +261,8 @@ function reviewBlindTriggers(context: Context, triggers: TriggerResult[]): NewEv
   return [diagnosed, makeOffer(contextAfter(context, diagnosed), ESCALATE)];
 }
 
-export function reviewRunbook(context: Context, { triggers, passes }: InputOf<"reviewRunbooks">): NewEvent[] {
+export function reviewRunbook(context: Context, review: InputOf<"reviewRunbooks">): NewEvent[] {
+  const { triggers, passes } = review;
   const { incident, vehicle } = context;
   if (incident.subject === BLIND_TRIGGERS) return reviewBlindTriggers(context, triggers);
   const runbook = vehicle?.runbooks?.find((one) => subjectOf(one) === incident.subject);
@@ -233,24 +270,32 @@ export function reviewRunbook(context: Context, { triggers, passes }: InputOf<"r
   const result = triggers.find((one) => one.runbook === runbook.name);
 
   const unbegun = unbegunAlone(incident);
-  if (unbegun && result?.isCalm)
+  const found = result && chooseFinding(vehicle, runbook, result);
+  if (unbegun && (result?.isCalm || isFromRule(found)))
     return [stopSequence(context, unbegun, { cause: "lapsed", reason: "telemetry shows that it is over" })];
   // A procedure that has begun changes the very reading that opened it, and must not lapse for that.
   if (liveSequence(incident) && !unbegun)
     return incident.fault.awaitsExamination ? [{ type: "Diagnosed" }] : [];
 
+  const retired = findRetiredRule(incident.fault, review);
+  if (incident.fault.finding && !found && (retired || !result) && !unbegun && mayEnd(incident))
+    return stopWatching(
+      context,
+      retired?.reason ?? "Gonogo no longer watches its condition",
+      retired?.isReplaced,
+    );
   const ending = unbegun ? undefined : findEnding(context, result);
   if (ending) return [{ type: "Closed", cleared: result?.isCalm, note: ending }];
   const events = [
     ...(incident.fault.runbook ? [] : [openRunbook(runbook)]),
-    ...recordEvidence(context, result && describeExcursion(vehicle, runbook, result), result),
+    ...recordEvidence(context, found, result),
   ];
   if (unbegun) return events;
   const after = afterAll(context, events);
   const proposal = chooseProposal(
     after,
     proposeRunbook(after, vehicle, runbook, passes),
-    isDueAgain(context),
+    isDueAgain(context) || (!!incident.declined && passesLimit(incident, found)),
   );
   return proposal ? [...events, makeOffer(after, proposal)] : events;
 }
@@ -262,8 +307,8 @@ export function routeReview({ triggers }: InputOf<"reviewRunbooks">, state: Vehi
   );
   const subjects = new Set([
     ...open.keys(),
-    ...triggers.flatMap(({ runbook, firedAt }) =>
-      firedAt === undefined ? [] : subjectOf({ name: runbook }),
+    ...triggers.flatMap(({ runbook, firedAt, ruleFinding }) =>
+      firedAt === undefined && !ruleFinding ? [] : subjectOf({ name: runbook }),
     ),
     // A channel that has never been seen is a fault of the set-up, which `doctor` reports.
     ...(triggers.some(({ blind, latest }) => blind && latest) ? [BLIND_TRIGGERS] : []),

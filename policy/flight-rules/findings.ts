@@ -1,9 +1,11 @@
 import type { Series } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
 import type { DetectorResult } from "../anomaly/detectors/run-detectors.ts";
-import type { Finding } from "../anomaly/finding.ts";
+import { BLIND_RULES, type Finding } from "../anomaly/finding.ts";
 import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
+import { findRunbook, subjectOf } from "../runbooks/runbook.ts";
+import type { TriggerResult } from "../runbooks/triggers.ts";
 import { describeCondition, describeRuleAction, readingPhrase } from "./rule.ts";
 import { inForce, type PublishedRule, type RuleSet } from "./rule-set.ts";
 
@@ -68,7 +70,7 @@ function fired(entry: PublishedRule, sample: NonNullable<PublishedRule["firing"]
 
 const unwatched = (blind: PublishedRule[]): Finding => ({
   fault: FAULT,
-  subject: `${FAULT}/blind`,
+  subject: BLIND_RULES,
   title: "a flight rule cannot see its telemetry",
   lines: [
     ...blind.slice(0, 3).map((one) => `${titleOf(one)}: ${one.blind}`),
@@ -79,14 +81,38 @@ const unwatched = (blind: PublishedRule[]): Finding => ({
   urgent: false,
 });
 
-/** One finding for each excursion under way, and one for all the rules that cannot see. */
+/** One finding for each excursion of a rule with a built-in action, and one for all the rules that cannot see. */
 export function findingsOf(book: RuleSet, moment: Moment): Finding[] {
   const rules = inForce(book);
   const blind = rules.filter((entry) => entry.blind);
   return [
-    ...rules.flatMap((entry) => (entry.firing ? [fired(entry, entry.firing, moment)] : [])),
+    ...rules.flatMap((entry) =>
+      entry.firing && !findRunbook(moment.vehicle, entry.checked.rule.action)
+        ? [fired(entry, entry.firing, moment)]
+        : [],
+    ),
     ...(blind.length > 0 ? [unwatched(blind)] : []),
   ];
+}
+
+/**
+ * A rule whose action is a runbook is one more trigger of that runbook. So however many rules, alerts and conditions
+ * see one excursion, it has one incident and the runbook runs once.
+ */
+export function addRuleTriggers(triggers: TriggerResult[], book: RuleSet, moment: Moment): TriggerResult[] {
+  return (moment.vehicle.runbooks ?? []).flatMap((runbook): TriggerResult[] => {
+    const own = triggers.find((one) => one.runbook === runbook.name);
+    const rules = inForce(book).filter(({ checked }) => checked.rule.action === runbook.name);
+    if (rules.length === 0) return own ? [own] : [];
+    const entry = rules.find(({ firing }) => firing);
+    const ruleFinding = entry?.firing && {
+      ...fired(entry, entry.firing, moment),
+      fault: runbook.name,
+      subject: subjectOf(runbook),
+    };
+    const isCalm = (own?.isCalm ?? true) && !rules.some(({ firing, blind }) => firing || blind);
+    return [{ ...own, runbook: runbook.name, ruleFinding, isCalm }];
+  });
 }
 
 /** The rules that were retired while they had a finding. */
@@ -99,6 +125,10 @@ export function retiredRules({ entries }: RuleSet): NonNullable<DetectorResult["
       const fate = entry.replaced
         ? `replaced ${when}, and the new version opens its own incidents`
         : `retired ${when}, and no longer watches its condition`;
-      return { ruleId: entry.id, reason: `flight rule ${titleOf(entry)} was ${fate}` };
+      return {
+        ruleId: entry.id,
+        reason: `flight rule ${titleOf(entry)} was ${fate}`,
+        isReplaced: entry.replaced,
+      };
     });
 }

@@ -1,5 +1,6 @@
 import { runsOf, type Series, usable } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE, type Span } from "../../physics/time.ts";
+import type { Finding } from "../anomaly/finding.ts";
 import { formatUtc } from "../figures.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { isWithin } from "../procedure/steps.ts";
@@ -22,6 +23,8 @@ export interface TriggerResult {
   latest?: Series[number] & { holds: boolean };
   /** Why the telemetry cannot be relied on. */
   blind?: string;
+  /** The finding of a flight rule that is firing, and whose action is this runbook. */
+  ruleFinding?: Finding;
 }
 
 /** `heardAt` is the start of the last contact, or now for a vehicle that can be heard now. */

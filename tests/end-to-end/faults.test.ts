@@ -31,7 +31,7 @@ describe("a flight rule", () => {
     await room.at(34);
     expect(room.said(1)).toMatch(/Closed: .*v1 was replaced.*not a recovery/);
     await room.tap("rule_retire", { on: room.card(2) });
-    expect(room.said(3)).toMatch(/Closed: .*v2 was retired.*not a recovery/);
+    expect(room.said(3)).toMatch(/v2 was retired.*not a recovery, so this stays open/);
     expect(room.said(1) + room.said(3)).not.toContain("no longer finds");
   });
 
@@ -95,7 +95,7 @@ describe("a leak", () => {
   test("whose tank is taken out of the vehicle's file does not close as recovered", async () => {
     await begin();
     await room.restart({ at: 20, edit: (_, vehicle) => Object.assign(vehicle, { tank: undefined }) });
-    expect(room.said()).toMatch(/Closed: the vehicle's file no longer.*not a recovery/);
+    expect(room.said()).toMatch(/vehicle's file no longer.*not a recovery, so this stays open/);
   });
 
   test("goes into the record with its disposition open, since nobody chose one", async () => {

@@ -1,8 +1,9 @@
 import { type Series, usable } from "../../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
+import { logIdOf, type Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { lookBack } from "../../../policy/flight-rules/excursions.ts";
-import { findingsOf, retiredRules } from "../../../policy/flight-rules/findings.ts";
+import { addRuleTriggers, findingsOf, retiredRules } from "../../../policy/flight-rules/findings.ts";
 import { inForce } from "../../../policy/flight-rules/rule-set.ts";
 import { LOOK_EVERY_MIN } from "../../../policy/flight-rules/simulation.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
@@ -27,6 +28,19 @@ export async function checkFlightRules(services: Needs, name: string): Promise<I
   return services.now() + LOOK_EVERY_MIN * MINUTE;
 }
 
+/** A vehicle's rules, with the latest sample of each that is firing. */
+async function readRules(services: Needs, vehicle: Vehicle) {
+  const now = services.now();
+  const ruleSet = await services.rules.load(logIdOf(vehicle));
+  const latest: Record<string, Series[number] | undefined> = {};
+  for (const { id, checked } of inForce(ruleSet).filter(({ firing }) => firing))
+    latest[id] = usable(
+      await readHistory(services, vehicle.name, checked.field.source, lookBack(vehicle, now)),
+      now,
+    ).at(-1);
+  return { ruleSet, moment: { vehicle, now, answerMin: services.fleet.paging.answerMin, latest } };
+}
+
 /** Adds what the vehicle's rules have found to what its detectors have. */
 export async function withRuleFindings(
   services: Needs,
@@ -35,18 +49,25 @@ export async function withRuleFindings(
 ): Promise<InputOf<"applyDetectorResult">> {
   const vehicle = vehicleNamed(services.fleet, name);
   if (!vehicle || !services.telemetryOf(vehicle)) return examined;
-  const now = services.now();
-  const ruleSet = await services.rules.load(name);
-  const latest: Record<string, Series[number] | undefined> = {};
-  for (const { id, checked } of inForce(ruleSet).filter(({ firing }) => firing))
-    latest[id] = usable(
-      await readHistory(services, name, checked.field.source, lookBack(vehicle, now)),
-      now,
-    ).at(-1);
-  const moment = { vehicle, now, answerMin: services.fleet.paging.answerMin, latest };
+  const { ruleSet, moment } = await readRules(services, vehicle);
   return {
     ...examined,
     findings: [...examined.findings, ...findingsOf(ruleSet, moment)],
+    retired: retiredRules(ruleSet),
+  };
+}
+
+/** Adds the vehicle's rules to the triggers of the runbooks that are their actions. */
+export async function withRuleTriggers(
+  services: Needs,
+  vehicle: Vehicle,
+  review: InputOf<"reviewRunbooks">,
+): Promise<InputOf<"reviewRunbooks">> {
+  if (!services.telemetryOf(vehicle)) return review;
+  const { ruleSet, moment } = await readRules(services, vehicle);
+  return {
+    ...review,
+    triggers: addRuleTriggers(review.triggers, ruleSet, moment),
     retired: retiredRules(ruleSet),
   };
 }

@@ -8,6 +8,7 @@ import { evaluateTrigger, triggerSpan } from "../../../policy/runbooks/triggers.
 import { submit } from "../../submit.ts";
 import { readHistory } from "../history.ts";
 import { followLimits, passesAround, type WatchServices } from "./detectors.ts";
+import { withRuleTriggers } from "./flight-rules.ts";
 
 const CHECK_EVERY = MINUTE;
 const REVIEW_EVERY = 2 * MINUTE;
@@ -32,7 +33,11 @@ async function readTriggers(services: WatchServices, vehicle: Vehicle): Promise<
     );
     return evaluateTrigger(vehicle, name, trigger, series, times);
   });
-  return { type: "reviewRunbooks", triggers: await Promise.all(triggers), passes };
+  return withRuleTriggers(services, vehicle, {
+    type: "reviewRunbooks",
+    triggers: await Promise.all(triggers),
+    passes,
+  });
 }
 
 /** Looks for a condition that opens a runbook. One job does the whole fleet, and a healthy vehicle costs no write. */

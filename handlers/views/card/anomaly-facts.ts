@@ -1,6 +1,6 @@
 import { channelOfIncident } from "../../../policy/anomaly/alert-channel.ts";
 import { bindingForecast } from "../../../policy/anomaly/deadline.ts";
-import type { Anomaly } from "../../../policy/anomaly/fault.ts";
+import type { Anomaly, Hold } from "../../../policy/anomaly/fault.ts";
 import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { formatUtc } from "../../../policy/figures.ts";
@@ -15,12 +15,16 @@ import { button, buttonRow } from "./buttons.ts";
 import type { CardFacts } from "./parts.ts";
 import { listSteps, nameRunbook, warnOfNoUndo } from "./runbook.ts";
 
+export const describeHold = ({ reason, until }: Hold): string =>
+  `${capitalise(reason)}. That is not ${until === "proven" ? "yet a recovery, so this stays open" : "a recovery, so this stays open until an approver resolves it"}. Meanwhile no burn is automatic`;
+
 function standing(
   { vehicle, incident }: IncidentContext,
-  { name, runbook, finding, blind, clearSince, alerts }: Anomaly,
+  { name, runbook, finding, blind, clearSince, alerts, held }: Anomaly,
 ): string | undefined {
   if (!vehicle) return `${incident.vehicle} is not in the fleet`;
   if (name && blind) return `Telemetry cannot confirm or clear this: ${blind}`;
+  if (held) return describeHold(held);
   if (clearSince)
     return `The detector has not found it since ${formatUtc(clearSince)}. This stays open in case it returns`;
   if (finding) return finding.distrust && capitalise(finding.distrust);
@@ -73,7 +77,7 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
   const forecast = open && bindingForecast(fault);
   const links = alert?.links?.filter(({ label, url }) => label === "Runbook" && url !== runbook?.link) ?? [];
   // A finding is worded in the present tense, which is no longer true once it has closed.
-  const asFound = (words: string) => (open ? capitalise(words) : `Was raised as: ${words}`);
+  const asFound = (words: string) => (open && !fault.held ? capitalise(words) : `Was raised as: ${words}`);
   const known = finding
     ? richText([
         { bold: asFound(finding.title) },
@@ -101,7 +105,11 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
         ? [`No alert is firing. This closes at ${formatUtc(closesAt, now)} unless one returns.`]
         : []),
     ],
-    buttons: buttonRow(open && !finding && button("resolve", "Resolve…", { incidentId: incident.id })),
+    buttons: buttonRow(
+      open &&
+        (!finding || fault.held?.until === "resolved") &&
+        button("resolve", "Resolve…", { incidentId: incident.id }),
+    ),
     source: finding
       ? `Computed from telemetry${finding.records.map((id) => `, ${id}`).join("")}.${alertLine ? ` ${alertLine}` : ""}`
       : alert

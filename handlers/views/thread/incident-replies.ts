@@ -3,6 +3,7 @@ import { missedRemedy, quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc, formatUtcSeconds } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
+import { describeHold } from "../card/anomaly-facts.ts";
 import { describeForecast } from "../card/as-built.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { CHECK_THE_VEHICLE, passedUnmitigated } from "../phrases.ts";
@@ -51,6 +52,7 @@ function diagnosed({
   event: { finding, news, at },
   before,
 }: Transition<EventOf<"Diagnosed">>): ThreadReply | undefined {
+  if (finding && !news && faultOf(before)?.held) return say(`Telemetry shows it again: ${finding.title}.`);
   if (!finding || !news) return undefined;
   if (news === "past_limit")
     return say(
@@ -78,6 +80,10 @@ export const INCIDENT_REPLIES = {
   Announced: silent,
   Diagnosed: diagnosed,
   FindingCleared: silent,
+  HeldOpen: ({ event: { hold }, before }) =>
+    before.announced && faultOf(before)?.held?.reason !== hold.reason
+      ? say(`${describeHold(hold)}.`)
+      : undefined,
   LimitForecast: forecastChanged,
   RunbookOpened: ({ event, before }) =>
     event.by && before.announced ? say("The runbook was asked for again", ...by(event.by), ".") : undefined,

@@ -23,8 +23,8 @@ export interface DetectorReport {
   findings: DetectedFault[];
   /** Why the telemetry, though fresh, cannot rule the fault out. */
   blind?: string;
-  /** Why its main finding is gone, if a remedy shows and nothing yet says that it worked. */
-  remedied?: string;
+  /** Why its main finding is gone, if a remedy shows. It is unproven while telemetry cannot yet say that it worked. */
+  remedied?: { note: string; isUnproven?: boolean };
   outages?: Outages;
 }
 

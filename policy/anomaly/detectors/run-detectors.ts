@@ -3,9 +3,9 @@ import { type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { formatUtc } from "../../figures.ts";
 import type { Vehicle } from "../../fleet/vehicle.ts";
 import type { Outages } from "../../schedule/outages.ts";
-import type { Finding } from "../finding.ts";
+import { type Finding, STALE } from "../finding.ts";
 import { blindedTracker } from "./blinded-tracker.ts";
-import type { Detector, DetectorFactory, DetectorInput } from "./detector.ts";
+import type { Detector, DetectorFactory, DetectorInput, DetectorReport } from "./detector.ts";
 import { slowLeak } from "./slow-leak.ts";
 import { weakCells } from "./weak-cells.ts";
 
@@ -16,8 +16,6 @@ const RUNBOOKS: Record<string, DetectorFactory> = {
 };
 
 export const FAULT_NAMES = Object.keys(RUNBOOKS);
-
-const STALE = "stale-telemetry";
 
 /** The faults that a vehicle is watched for: those whose subsystem is in its file. */
 export const detectorsFor = (vehicle: Vehicle): (Detector & { fault: string })[] =>
@@ -45,9 +43,9 @@ type Blindness = { fault: string; reason: string };
 export interface DetectorResult {
   findings: Finding[];
   blind: Blindness[];
-  remedied?: { fault: string; note: string }[];
+  remedied?: ({ fault: string } & NonNullable<DetectorReport["remedied"]>)[];
   /** Flight rules whose findings are gone only because they are. */
-  retired?: { ruleId: string; reason: string }[];
+  retired?: { ruleId: string; reason: string; isReplaced?: boolean }[];
   outages?: Outages;
 }
 
@@ -107,7 +105,7 @@ export function runDetectors(
     const report = watch.examine(examination);
     const reason = distrust ?? report.blind;
     if (reason) blind.push({ fault, reason });
-    if (report.remedied) remedied.push({ fault, note: report.remedied });
+    if (report.remedied) remedied.push({ fault, ...report.remedied });
     if (report.outages) outages = distrust ? { status: "unknown", reason: distrust } : report.outages;
     for (const { topic, ...finding } of report.findings) {
       findings.push({ fault, subject: topic ? `${fault}/${topic}` : fault, ...finding, distrust });

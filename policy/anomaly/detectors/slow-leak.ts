@@ -35,7 +35,13 @@ const MATCH_SHARE = 0.15;
 
 const UNIT = "scc/s";
 
-const ISOLATED = `telemetry shows the leak isolated. It can take ${LEAST_HOURS} h to see whether that stopped it, and a new incident opens if it did not`;
+const ISOLATED = {
+  unproven: {
+    note: `telemetry shows the leak isolated, and it takes ${LEAST_HOURS} h of pressure to see whether that stopped it`,
+    isUnproven: true,
+  },
+  proven: { note: `the leak is isolated, and ${LEAST_HOURS} h of pressure show no further fall` },
+};
 
 /** A leak as fitted, which every figure of the finding follows from. */
 interface Leak extends Trend {
@@ -125,6 +131,10 @@ function isolatedSince(isolated: Series): Instant | undefined {
   return isolated[isolated.findLastIndex(({ value }) => value === 0) + 1]?.at;
 }
 
+/** Whether there are enough hours with data for a fit of the week up to a time. */
+const hasTrend = (stretches: Series[], to: Instant): boolean =>
+  pressureTrend(averageByHour(stretches), { from: to - WEEK, to }, LEAST_HOURS) !== undefined;
+
 function examine(vehicle: Vehicle, section: Section, examination: DetectorInput): DetectorReport {
   const { now, series, spentMps, nextContactAt = now } = examination;
   const tank = afterBurning({ ...section, massKg: vehicle.massKg }, spentMps);
@@ -133,14 +143,20 @@ function examine(vehicle: Vehicle, section: Section, examination: DetectorInput)
     tempC: series("tankTempC"),
     lastBurnAt: series("lastBurnAt"),
   });
-  const known = pressureTrend(averageByHour(stretches), { from: now - WEEK, to: now }, LEAST_HOURS);
-  const blind = known ? undefined : `a trend needs ${LEAST_HOURS} h of tank pressure in the last week`;
+  const blind = hasTrend(stretches, now)
+    ? undefined
+    : `a trend needs ${LEAST_HOURS} h of tank pressure in the last week`;
 
   // Once the leak is isolated only later samples count. If they fall too, the procedure has been tried.
   const since = isolatedSince(series("leakIsolated"));
   const counted = stretches.map((stretch) => within(stretch, { from: since ?? 0, to: now }));
   const leak = leakIn(counted, section, now);
-  if (!leak) return { findings: [], blind, remedied: since === undefined ? undefined : ISOLATED };
+  if (!leak) {
+    const remedied = hasTrend(counted, lastWhole(HOUR, counted.flat().at(-1)?.at ?? now))
+      ? ISOLATED.proven
+      : ISOLATED.unproven;
+    return { findings: [], blind, remedied: since === undefined ? undefined : remedied };
+  }
   const finding = findingOf(vehicle, section, tank, leak, examination);
   if (since !== undefined)
     return { findings: [{ ...finding, title: `${finding.title}, though isolated` }], blind };
