@@ -3,7 +3,7 @@ import type { WebClient } from "@slack/web-api";
 import { CdmError, claimsToBeCdm, MAX_CDM_BYTES } from "../../physics/formats/cdm/cdm.ts";
 import { SECOND } from "../../physics/time.ts";
 import { formatUtcSeconds } from "../../policy/figures.ts";
-import { isApprover } from "../../policy/fleet/fleet.ts";
+import { isApprover, isListed } from "../../policy/fleet/fleet.ts";
 import { claimsToBeBurns } from "../../policy/planned-burn/read-requests.ts";
 import { receiveCdms } from "../cdms.ts";
 import type { Services } from "../ports/services.ts";
@@ -107,8 +107,10 @@ export function listenToUploads(app: App, services: Needs, poster: Poster): void
       const refusal = messageOf([
         "Only a CDM shared by an approver is assessed, and likewise a planned burn.",
       ]);
+      // The bot attaches an OPM of its own to each avoidance burn.
+      const isPerson = isListed(services.fleet, event.user);
       const asker = { user: event.user, channel: event.channel };
-      return files.some(({ name }) => CDM_NAME.test(name ?? "") || OPM_NAME.test(name ?? ""))
+      return files.some(({ name }) => CDM_NAME.test(name ?? "") || (isPerson && OPM_NAME.test(name ?? "")))
         ? replyPrivately(client, asker, refusal)
         : undefined;
     }
