@@ -8,9 +8,21 @@ export type ReadHistory = (channel: string, span: Span) => Promise<Series>;
 /** What was recorded on board comes down in a later pass, so a link's newest history is not final for this long. */
 export const unsettledOnLink = (vehicle: Vehicle): number => (hasPasses(vehicle) ? DAY : HOUR);
 
+/** About 8 MB for each vehicle: a week of 15 channels. The histories that were read longest ago are forgotten first. */
+const MAX_SAMPLES = 150_000;
+
 /** Remembers the histories that it has read, so that a week is not fetched again every few minutes: only its last `unsettledMs`. */
 export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => Instant): ReadHistory {
   const known = new Map<string, { span: Span; readTo: Instant; series: Series }>();
+
+  function keepWithinLimit(): void {
+    let samples = [...known.values()].reduce((sum, { series }) => sum + series.length, 0);
+    for (const [channel, { series }] of known) {
+      if (samples <= MAX_SAMPLES) return;
+      samples -= series.length;
+      known.delete(channel);
+    }
+  }
 
   return async (channel, span) => {
     const before = known.get(channel);
@@ -23,8 +35,12 @@ export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => 
     const fresh = from <= span.to ? await read(channel, { from, to: span.to }) : [];
     const series = [...kept, ...fresh];
     // A short look at a channel must not push out the long one that a detector repeats.
-    const longest = !before || span.to - span.from >= before.span.to - before.span.from;
-    if (longest) known.set(channel, { span, readTo: Math.min(span.to, now()), series: [...series] });
+    // After an hour without that one, it is no longer being repeated.
+    const longest =
+      !before || span.to - span.from >= before.span.to - before.span.from || span.to - before.readTo > HOUR;
+    known.delete(channel);
+    known.set(channel, longest ? { span, readTo: Math.min(span.to, now()), series: [...series] } : before);
+    keepWithinLimit();
     return series;
   };
 }

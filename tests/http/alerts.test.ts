@@ -6,9 +6,9 @@ const services = {
   now: () => 0,
   fleet: {
     vehicles: [
-      { name: "SAT-1-1", catalogId: 1 },
-      { name: "SAT-11", catalogId: 2 },
-      { name: "SAT-2", catalogId: 3 },
+      { name: "SAT-1-1", catalogId: 1, actions: {}, link: { kind: "manual" } },
+      { name: "SAT-11", catalogId: 2, actions: {}, link: { kind: "manual" } },
+      { name: "SAT-2", catalogId: 3, actions: {}, link: { kind: "manual" } },
     ],
   },
   receipts: { find: async () => undefined, save: async () => {} },

@@ -46,6 +46,7 @@ function alertOf(cosmos: Cosmos, { item, state, offset, at, message }: Excursion
     vehicle: vehicle.name,
     summary: oneLine(`COSMOS limits: ${message || `${name} is ${state}`}`),
     fault: detector?.fault ?? name,
+    channel: channelsOf(vehicle).find((one) => itemOf(cosmos, one.name) === item)?.name,
     severity: state.startsWith("RED") ? "critical" : "warning",
     at,
   };

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { IncomingAlert } from "../../../handlers/ports/ground.ts";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
+import { channelsOf } from "../../../policy/fleet/channels.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
 import { oneLine } from "../exchange.ts";
 import { call, mappedParameters, parameterOf, processorPath, time, type Yamcs } from "./api.ts";
@@ -50,6 +51,7 @@ function alertOf(yamcs: Yamcs, one: Alarm): IncomingAlert {
     vehicle: vehicle.name,
     summary: oneLine(`Yamcs alarm on ${name}${detail ? `: ${detail}` : ""}`),
     fault: watch?.fault ?? name,
+    channel: channelsOf(vehicle).find((one) => parameterOf(yamcs, one.name) === name)?.name,
     severity,
     at: triggerTime,
   };
