@@ -101,3 +101,11 @@ export async function findSunlight(
     orbit: conjunction ?? describeCatalogOrbit(services, vehicle),
   });
 }
+
+/** The drag on a vehicle by the decay of its element set, if that is fresh. */
+export const inferDrag = (services: Needs, { catalogId }: Vehicle): Promise<number | undefined> =>
+  services.physics.inferDrag({
+    catalogs: listCatalogs(services),
+    catalogId,
+    notBefore: services.now() - services.fleet.sky.freshDays * DAY,
+  });

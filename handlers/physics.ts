@@ -1,6 +1,8 @@
 import type { Burn, BurnOutcome, Manoeuvre } from "../physics/avoidance/burn.ts";
 import type { BurnLimits, BurnOption } from "../physics/avoidance/planner.ts";
+import type { SlotReturn } from "../physics/avoidance/return-to-slot.ts";
 import type { ScreenedManoeuvre, ScreenedOption } from "../physics/avoidance/side-effects.ts";
+import type { ManoeuvreProgress, TopUpPlan } from "../physics/avoidance/top-up.ts";
 import type { PossibleBurn } from "../physics/avoidance/worst-case.ts";
 import type { compareWithEphemeris, EphemerisOffset } from "../physics/ephemeris/compare.ts";
 import type { EphemerisSummary } from "../physics/ephemeris/ephemeris.ts";
@@ -62,6 +64,14 @@ export interface Physics {
   }): Promise<ScreenedOption>;
   /** Burns that avoid nothing, against their surroundings. */
   screenBurns(task: { burns: Manoeuvre; surroundings: Surroundings }): Promise<ScreenedManoeuvre>;
+  /** What would make up for a manoeuvre under way that falls short. */
+  planTopUp(task: {
+    conjunction: Conjunction;
+    progress: ManoeuvreProgress;
+    limits: BurnLimits;
+    surroundings: Surroundings;
+  }): Promise<TopUpPlan>;
+  planReturn(task: { conjunction: Conjunction; burns: Manoeuvre; limits: BurnLimits }): Promise<SlotReturn>;
   outcome(task: { conjunction: Conjunction; burns: Burn[] }): Promise<BurnOutcome>;
   /** For each planned manoeuvre, the outcome if the possible ones turn out as badly as they can. */
   worstOutcomes(task: {
@@ -78,6 +88,8 @@ export interface Physics {
   }): Promise<Span[] | undefined>;
   /** From the same orbits as `passes`. */
   findSunlight(task: Omit<Parameters<Physics["passes"]>[0], "stations">): Promise<Span[] | undefined>;
+  /** From the decay of an element set, if the catalogue has a fresh one. */
+  inferDrag(task: { catalogs: string[]; catalogId: number; notBefore: Instant }): Promise<number | undefined>;
   summariseEphemeris(oem: OemText): Promise<EphemerisSummary | { refused: string }>;
   compareWithEphemeris(
     task: { oem: OemText } & Parameters<typeof compareWithEphemeris>[1],

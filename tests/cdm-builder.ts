@@ -26,6 +26,8 @@ export interface CdmOverrides {
   manoeuvrable?: boolean | "unknown";
   /** The sum of the two exclusion radii, of which ours is 1 m. With null the message gives no radius. */
   hbrM?: number | null;
+  /** How fast drag takes our vehicle's energy, in W/kg. With 0 the message does not say. */
+  sedrWPerKg?: number;
 }
 
 const SCENARIO = {
@@ -43,6 +45,7 @@ const SCENARIO = {
   defaultCovariance: false,
   manoeuvrable: false,
   hbrM: 5,
+  sedrWPerKg: 0,
 } satisfies CdmOverrides;
 
 type Settings = Required<CdmOverrides>;
@@ -132,6 +135,7 @@ function ourFields(settings: Settings): string[] {
     field("REF_FRAME", "EME2000"),
     ...radiusComment(settings.hbrM && OUR_RADIUS_M),
     ...observationFields(settings.lastObservedFrom),
+    ...(settings.sedrWPerKg ? [field("SEDR", settings.sedrWPerKg, "W/kg")] : []),
     ...stateFields([RADIUS_M, 0, 0], [0, SPEED_MPS, 0]),
     ...covarianceFields(OUR_SIGMAS_M, settings.sigmaScale),
   ];

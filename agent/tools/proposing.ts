@@ -6,7 +6,7 @@ import { proposeRemedy } from "../../policy/anomaly/proposals.ts";
 import type { Proposal, Remedy } from "../../policy/authority/proposal.ts";
 import { approachOf } from "../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../policy/figures.ts";
-import { ACTIONS, BURN, isAdvice } from "../../policy/fleet/actions.ts";
+import { ACTIONS, isAdvice, isManoeuvre } from "../../policy/fleet/actions.ts";
 import type { NonconformanceDraft } from "../../policy/fleet/record/nonconformance.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
@@ -36,7 +36,7 @@ const asked = z.object({
   action: z.enum(ACTIONS),
   expectedTier: z.enum(["auto", "gated", "refused"]).describe("The tier that you expect the policy to give"),
   option: z
-    .enum(["planned", "min_dv", "out_of_plane", "latest"])
+    .enum(["planned", "min_dv", "out_of_plane", "latest", "drag"])
     .nullish()
     .describe("For a burn: a verified option"),
   note: z.string().nullish().describe("If a mission note is the reason: its id"),
@@ -109,7 +109,7 @@ function remedyFor(
 async function proposalFrom({ context, passes }: ToolContext, given: Asked): Promise<Proposal> {
   const { action } = given;
   if (isAdvice(action)) return { action, source: "model" };
-  if (action !== BURN)
+  if (!isManoeuvre(action))
     return { ...proposeRemedy(context, remedyFor(context, given), await passes()), action, source: "model" };
   const planning = approachOf(context.incident)?.planning;
   const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])];

@@ -1,6 +1,6 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { faultOf } from "../../policy/anomaly/fault.ts";
-import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
+import { approachOf, awaitsReturn, governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
@@ -8,6 +8,7 @@ import { plannedBurnOf } from "../../policy/planned-burn/planned-burn.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import {
   activeCommands,
+  awaitsTimeTag,
   type Command,
   expectedAt,
   heldBurns,
@@ -27,7 +28,7 @@ const LOOK_AT_LEAST = 10 * MINUTE;
 function nextLookAt(command: Command, { proposal }: Sequence, now: Instant, lookAt: Instant): Instant {
   const halfway =
     lookAt > now && command.status === "sent" ? Math.round((now + expectedAt(command, proposal)) / 2) : now;
-  const loading = command.passes && !command.loaded;
+  const loading = command.passes && !command.loaded && !awaitsTimeTag(command, now);
   return nextContact(
     proposal.plan,
     loading ? lookAt : Math.max(lookAt, Math.min(halfway, now + LOOK_AT_LEAST)),
@@ -81,6 +82,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["plan", approachOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["screenPlannedBurn", plannedBurnOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
+    ["proposeReturn", awaitsReturn(incident) ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>

@@ -39,6 +39,7 @@ const QUEUE_OF = {
   postAttachments: "files",
   plan: "physics",
   predict: "physics",
+  proposeReturn: "physics",
   screenPlannedBurn: "physics",
   runDetectors: "watch",
   checkFlightRules: "watch",

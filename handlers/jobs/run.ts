@@ -16,6 +16,7 @@ import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.t
 import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
 import { planAvoidance, predictMiss } from "./planning/plan.ts";
 import { screenPlannedBurn } from "./planning/planned-burn.ts";
+import { proposeReturn } from "./planning/return-to-slot.ts";
 import { postAttachments, postNotice } from "./posting/card-and-thread.ts";
 import { postDigest } from "./posting/digest.ts";
 import { sendCommands } from "./send-commands.ts";
@@ -48,6 +49,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   postAttachments,
   plan: planAvoidance,
   predict: predictMiss,
+  proposeReturn,
   screenPlannedBurn,
   runDetectors: watchVehicle,
   checkFlightRules,

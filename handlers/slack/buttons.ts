@@ -69,6 +69,7 @@ const adopt: Listener = async ({ services, client, target: { incidentId, request
 const LISTENERS: Record<ButtonId, Listener> = {
   approve: submitOnPress((by, { offer }) => ({ type: "approve", by, offer })),
   abort: submitOnPress((by) => ({ type: "stop", by, reason: "the Abort button was pressed" })),
+  replace_rest: submitOnPress((by) => ({ type: "replaceRest", by })),
   on_it: submitOnPress((by) => ({ type: "acknowledge", by })),
   we_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "we_move" })),
   they_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "they_move" })),

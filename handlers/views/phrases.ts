@@ -1,10 +1,12 @@
 import {
   type Burn,
+  burnEnd,
   type Manoeuvre,
   manoeuvreSpan,
   netDeltaVMps,
   totalDeltaVMps,
 } from "../../physics/avoidance/burn.ts";
+import { attitudeOf } from "../../physics/avoidance/drag.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import type { Level } from "../../physics/probability/risk.ts";
@@ -65,6 +67,8 @@ function burnLength({ durationS }: Burn): string {
 
 /** "0.16 m/s prograde at 04:15 UTC", with its length when that is more than a moment. */
 export function burnPhrase(burn: Burn, now?: Instant): string {
+  if (burn.isDrag)
+    return `${attitudeOf(burn)} drag for ${burnLength(burn)}, from ${formatUtc(burn.startAt, now)} to ${formatUtc(burnEnd(burn), now)}`;
   const length = burn.durationS >= 60 ? ` for ${burnLength(burn)}` : "";
   return `${formatSpeed(magnitude(burn.deltaVMps))} ${direction(burn)} at ${formatUtc(burn.startAt, now)}${length}`;
 }
@@ -78,6 +82,22 @@ export function manoeuvrePhrase(burns: Manoeuvre, now?: Instant): string {
   const { from, to } = manoeuvreSpan(burns);
   const size = `${formatSpeed(totalDeltaVMps(burns))} ${direction({ deltaVMps: netDeltaVMps(burns) })}`;
   return `${size} in ${burns.length} burns${length}, from ${formatUtc(from, now)} to ${formatUtc(to, now)}`;
+}
+
+/** As an order: "burn 0.16 m/s prograde at 04:15 UTC", or "fly high drag for 6 h, …". */
+export const orderPhrase = (burns: Manoeuvre, now?: Instant): string =>
+  `${burns[0].isDrag ? "fly" : "burn"} ${manoeuvrePhrase(burns, now)}`;
+
+/** The noun for a manoeuvre in a headline or a label. */
+export const manoeuvreNoun = (burns: Burn[] | undefined): string =>
+  burns?.[0]?.isDrag ? "drag spell" : "burn";
+
+/** "a 0.16 m/s burn", "0.22 m/s in 3 burns" or "6 h of high drag". */
+export function sizePhrase(burns: Manoeuvre): string {
+  const [first] = burns;
+  if (first.isDrag) return `${burnLength(first)} of ${attitudeOf(first)} drag`;
+  const size = formatSpeed(totalDeltaVMps(burns));
+  return burns.length > 1 ? `${size} in ${burns.length} burns` : `a ${size} burn`;
 }
 
 /** Why a warning's Pc cannot be taken at its word. */
@@ -124,21 +144,23 @@ export const leadingAlert = (fault: Anomaly | undefined): Alert | undefined =>
 /** What a proposal would do, to follow "approve". */
 export function actionPhrase({ option, burns, remedy, action }: Proposal): string {
   if (burns) return `a planned burn of ${formatSpeed(totalDeltaVMps(burns))}`;
-  return option
-    ? `a ${formatSpeed(totalDeltaVMps(option.burns))} burn`
-    : (remedy?.summary ?? action.replaceAll("_", " "));
+  return option ? sizePhrase(option.burns) : (remedy?.summary ?? action.replaceAll("_", " "));
 }
 
 /** What a headline is about. A burn's figures are on the card below it. */
 export const headlinePhrase = (proposal: Proposal): string =>
-  proposal.option ? "burn" : proposal.burns ? "planned burn" : actionPhrase(proposal);
+  proposal.option
+    ? manoeuvreNoun(proposal.option.burns)
+    : proposal.burns
+      ? "planned burn"
+      : actionPhrase(proposal);
 
 /** An exact burn and what it achieves, or any other action. */
 export function proposalPhrase(proposal: Proposal, incident: Incident, now: Instant): string {
   const { option, burns } = proposal;
-  if (burns) return `burn ${manoeuvrePhrase(burns, now)}`;
+  if (burns) return orderPhrase(burns, now);
   return option
-    ? `burn ${manoeuvrePhrase(option.burns, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
+    ? `${orderPhrase(option.burns, now)}, giving ${riskPhrase(option.outcome, governingAssessment(incident))}`
     : actionPhrase(proposal);
 }
 
@@ -157,6 +179,7 @@ export function approvalCaveats(incident: Incident, { option }: Proposal): strin
 
 /** Burns as flown, with what was commanded if the two read differently. */
 export function flownPhrase(flown: Manoeuvre, commanded: Burn[], now: Instant): string {
+  if (flown[0].isDrag) return manoeuvrePhrase(flown, now);
   const [asFlown, asCommanded] = [flown, commanded].map((burns) => formatSpeed(totalDeltaVMps(burns)));
   const differs = commanded.length > 0 && asFlown !== asCommanded;
   return `${manoeuvrePhrase(flown, now)}${differs ? ` (${asCommanded} was commanded)` : ""}`;

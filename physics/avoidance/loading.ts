@@ -23,11 +23,14 @@ export function findEarliestIgnition({ passes, uplinkS, leadS }: BurnLoading, re
 }
 
 /** Whether `later` can still be approved and loaded once the first of `burns` is seen not to have fired. */
-export function leavesInReserve(loading: BurnLoading, burns: Manoeuvre, later: Manoeuvre): boolean {
-  const endAt = burnEnd(burns[0]);
+export const leavesInReserve = (loading: BurnLoading, burns: Manoeuvre, later: Manoeuvre): boolean =>
+  findNextChance(loading, burnEnd(burns[0])) <= later[0].startAt;
+
+/** The first ignition for a burn that is proposed only once the thrust that ends at `endAt` has been seen. */
+export function findNextChance(loading: BurnLoading, endAt: Instant): Instant {
   const nextContactAt = loading.passes
     ? (loading.passes.find(({ to }) => to > endAt)?.from ?? Infinity)
     : endAt;
   const decidedAt = Math.max(endAt, nextContactAt) + loading.decisionS * SECOND;
-  return findEarliestIgnition(loading, decidedAt) <= later[0].startAt;
+  return findEarliestIgnition(loading, decidedAt);
 }

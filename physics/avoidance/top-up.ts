@@ -2,7 +2,7 @@ import type { Conjunction } from "../probability/conjunction.ts";
 import { SECOND } from "../time.ts";
 import { applyBurns, type Burn, type BurnOutcome, burnEnd, outcomeOf, totalDeltaVMps } from "./burn.ts";
 import type { BurnLimits } from "./burn-limits.ts";
-import { findEarliestIgnition } from "./loading.ts";
+import { findNextChance } from "./loading.ts";
 import { type OtherTraffic, planScreenedOptions } from "./screened-options.ts";
 import { estimateFor, targetOf } from "./search/target.ts";
 import type { ScreenedOption } from "./side-effects.ts";
@@ -64,11 +64,11 @@ export function planTopUp(
     : { ...standing, advice: "falls_short", options: added };
 }
 
-/** New burns start after the last of the others and its rest, and with a place for each of them on board. */
+/** New burns start after the last of the others and its rest, and are approved only once those have been seen. */
 function limitsAfter(flown: Burn[], pending: Burn[], limits: BurnLimits): BurnLimits {
   const { loading, restS = 0 } = limits;
   const lastEndAt = Math.max(0, ...[...flown, ...pending].map(burnEnd));
-  const loadedAt = loading?.maxLoaded && pending.length > 0 ? findEarliestIgnition(loading, lastEndAt) : 0;
+  const loadedAt = loading && pending.length > 0 ? findNextChance(loading, lastEndAt) : 0;
   return {
     ...limits,
     earliestStartAt: Math.max(limits.earliestStartAt, lastEndAt + restS * SECOND, loadedAt),

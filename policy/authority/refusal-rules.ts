@@ -4,7 +4,7 @@ import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
 import { planBurnCommands } from "../conjunction/burn-plan.ts";
 import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../figures.ts";
-import { BURN, isAdvice } from "../fleet/actions.ts";
+import { BURN, DRAG, isAdvice, isManoeuvre } from "../fleet/actions.ts";
 import { preparationOf } from "../fleet/burn-preparation.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import { authorityFor, type Vehicle } from "../fleet/vehicle.ts";
@@ -31,7 +31,7 @@ function inVocabulary(proposal: Proposal, { vehicle, plannedBurn }: RuleInputs):
   const problem = remedy && findArgumentProblem(vehicle, remedy);
   if (problem) return failed(problem);
   const longestS = (vehicle.propulsion?.maxBurnMin ?? Number.POSITIVE_INFINITY) * 60;
-  if (burnsOf(proposal)?.some(({ durationS }) => durationS > longestS))
+  if (burnsOf(proposal)?.some(({ durationS, isDrag }) => !isDrag && durationS > longestS))
     return failed("the burn is longer than the thruster allows");
   return (
     (plannedBurn && checkThrusterLimits(plannedBurn)) ??
@@ -43,7 +43,7 @@ function verifiedBurn(
   { action, option, obstacle }: Proposal,
   { conjunction, plannedBurn, authorised }: RuleInputs,
 ): RuleResult {
-  if (action !== BURN) return NO_BURN;
+  if (!isManoeuvre(action)) return NO_BURN;
   if (plannedBurn) return checkScreening(plannedBurn, authorised);
   if (conjunction?.predatesBurn)
     return failed("the warning predates our last burn, so it cannot justify another");
@@ -65,6 +65,10 @@ function verifiedBurn(
 }
 
 function propulsionWorks({ action }: Proposal, { vehicle }: RuleInputs): RuleResult {
+  if (action === DRAG)
+    return vehicle?.drag
+      ? passed("the vehicle can change its drag")
+      : failed("the vehicle's file has no drag section");
   if (action !== BURN) return NO_BURN;
   const status = vehicle?.propulsion?.status ?? "absent";
   return (status === "working" ? passed : failed)(`propulsion is recorded as ${status}`);
@@ -92,6 +96,7 @@ function inTime(proposal: Proposal, { vehicle, now, authorised }: RuleInputs): R
 }
 
 function affordable(proposal: Proposal, { vehicle, spentMps }: RuleInputs): RuleResult {
+  if (proposal.action === DRAG) return passed("drag costs no delta-v");
   if (proposal.action !== BURN) return NO_BURN;
   const burns = burnsOf(proposal);
   if (!burns || !vehicle?.propulsion) return notChecked("there is no burn to cost");
@@ -183,7 +188,9 @@ function noClash(proposal: Proposal, ruleInputs: RuleInputs): RuleResult {
   });
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
-  const found = thrusts.flatMap((thrust) => thrustHindrance(thrust, vehicle, ruleInputs) ?? []);
+  // A spell of drag needs no fine pointing, so the star tracker does not bear on it.
+  const pointed = action === DRAG ? { ...vehicle, tracker: undefined } : vehicle;
+  const found = thrusts.flatMap((thrust) => thrustHindrance(thrust, pointed, ruleInputs) ?? []);
   const hindrance =
     found.find(({ status }) => status === "failed") ?? found[0] ?? changeHindrance(vehicle, ruleInputs);
   return hindrance ?? passed("no blackout and no other action is in the way");

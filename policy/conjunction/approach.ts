@@ -4,6 +4,18 @@ import type { Proposal } from "../authority/proposal.ts";
 import type { Incident } from "../incident/incident.ts";
 import type { CdmAssessment } from "./assessment.ts";
 
+/** A check of the burns that a manoeuvre has still to fly. */
+export interface RestOfManoeuvre {
+  burnsDone: number;
+  /** The share of their delta-v that those delivered, up to 1. The rest are taken to do the same. */
+  thrustShare: number;
+  ifStopped: BurnOutcome;
+  ifContinued: BurnOutcome;
+  fallsShort: boolean;
+  /** Burns that would reach the target, after the rest or in its place. They are planned again when they are proposed. */
+  topUp?: { burns: Manoeuvre; replaces: boolean };
+}
+
 /** What the planner found, for one state of knowledge. */
 export interface Planning {
   request: number;
@@ -14,6 +26,7 @@ export interface Planning {
   dropped: Proposal[];
   /** The risk once the burns that the message lacks are added to it. */
   withBurns?: BurnOutcome;
+  rest?: RestOfManoeuvre;
   cover?: { incidentId: string; warningId: string; outcome: BurnOutcome };
   /** Why there are none. */
   obstacle?: string;
@@ -25,6 +38,9 @@ export interface Planning {
   /** Somebody has opened the options, so the thread has their chart. */
   viewed?: boolean;
 }
+
+/** The planned burn that takes the vehicle back to its slot, and where it then stays, or why there is none. */
+export type ReturnOutcome = { incidentId: string; burns: Manoeuvre; aheadM: number } | { obstacle: string };
 
 export type OperatorReply = "we_move" | "they_move" | "no_reply";
 
@@ -46,6 +62,7 @@ export interface ConjunctionEvent {
   operatorReply?: OperatorReply;
   /** The burns of the last manoeuvre, the message they were flown against, and what that predicts. */
   flown?: { burns: Manoeuvre; warningId?: string; predicted?: BurnOutcome };
+  slotReturn?: ReturnOutcome;
 }
 
 /** An incident's close approach, if it is about one. */
@@ -55,6 +72,17 @@ export const approachOf = (incident: Incident | undefined): ConjunctionEvent | u
 export function governingAssessment(incident: Incident): CdmAssessment | undefined {
   const approach = approachOf(incident);
   return approach?.warnings.find(({ id }) => id === approach.governingId);
+}
+
+/** An approach that is over has left the vehicle drifting, and no return has been planned. */
+export function awaitsReturn(incident: Incident): boolean {
+  const approach = approachOf(incident);
+  return (
+    incident.closedAt !== undefined &&
+    !!approach?.flown &&
+    !approach.flown.burns[0].isDrag &&
+    !approach.slotReturn
+  );
 }
 
 export const mayMove = ({ manoeuvrable, type, operational }: CdmAssessment["other"]): boolean =>

@@ -34,6 +34,8 @@ interface Circumstances {
   /** Absent on a constant link. */
   passes?: Span[];
   outages?: Outages;
+  /** When commands already on board will end any spell of drag. */
+  spellEnds?: Span[];
   /** When the vehicle's last burn ended. */
   lastBurnEndAt?: Instant;
   /** A person will be asked, so time to decide comes before the least delta-v. */
@@ -161,7 +163,11 @@ export function burnLimits(
     notBeforeAt: ignitionAfter(now),
     earliestStartAt: ignitionAfter(now + THINKING_MIN * MINUTE),
     preferredFromAt: Math.max(preferredLeadAt, unhurried ? unhurriedAt : 0),
-    keepOut: keepOutsOf(vehicle, leadMin, circumstances),
+    keepOut: [
+      // A spell lasts for orbits, and needs no fine pointing, so the star tracker's outages do not bar it.
+      ...keepOutsOf(vehicle, leadMin, drive.drag ? { ...circumstances, outages: undefined } : circumstances),
+      ...((drive.drag && circumstances.spellEnds) || []),
+    ],
     loading: {
       passes,
       uplinkS: uplinkMin * 60,

@@ -71,7 +71,7 @@ export function findDoubt(
   warning: CdmAssessment,
   option: ScreenedOption,
 ): string | undefined {
-  // A manoeuvre that has begun is flown to its end, and its own first burns are no cause for doubt.
+  // The rest of a manoeuvre has a check of its own, and its first burns are no cause for doubt.
   if (completedBurns(liveSequence(context.incident)).length > 0) return undefined;
   if (!warning.notable) return "the risk has cleared, so no burn is needed";
   return (

@@ -5,15 +5,20 @@ import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { HOUR, type Instant, iso, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { compileCommand } from "../anomaly/remedy-plan.ts";
 import type { Plan } from "../authority/proposal.ts";
-import { formatDistance, formatDuration } from "../figures.ts";
+import { formatDistance, formatDuration, formatUtc } from "../figures.ts";
 import { DRAG, fillCommand } from "../fleet/actions.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { mayBeOnBoard, type Sequence } from "../procedure/sequence.ts";
 import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
 
 /** Why the planner found no spell of drag that reaches the target, as a phrase. Undefined for a thruster. */
-export function explainNoSpell(conjunction: Conjunction, limits: BurnLimits): string | undefined {
+export function explainNoSpell(
+  conjunction: Conjunction,
+  limits: BurnLimits,
+  [leftover]: Span[] = [],
+): string | undefined {
   if (!limits.drag) return undefined;
+  const cut = leftover ? `. A command on board ends any spell at ${formatUtc(leftover.from + SECOND)}` : "";
   const { windows } = findFlyableBurns(conjunction, limits, limits.earliestStartAt);
   const { perigeeM, isTooHigh, best } = measureDragReach(conjunction, limits.drag, windows);
   const tooHigh = `the orbit is too high, at ${Math.round(perigeeM / 1000)} km`;
@@ -21,9 +26,9 @@ export function explainNoSpell(conjunction: Conjunction, limits: BurnLimits): st
     const unmeasured = "the message gives no measured drag (SEDR) to size a spell by";
     return isTooHigh ? `${tooHigh}, and ${unmeasured}` : unmeasured;
   }
-  if (!best) return "the time is too short, with no room left for a spell of one orbit";
+  if (!best) return `the time is too short, with no room left for a spell of one orbit${cut}`;
   const spell = `${best.attitude} drag for ${formatDuration(best.durationS * SECOND)}`;
-  return `${isTooHigh ? tooHigh : "the time is too short"}. The most that fits, ${spell}, moves the vehicle ${formatDistance(best.shiftM)} along its track, and that is not enough`;
+  return `${isTooHigh ? tooHigh : "the time is too short"}. The most that fits, ${spell}, moves the vehicle ${formatDistance(best.shiftM)} along its track, and that is not enough${cut}`;
 }
 
 /** The time allowed for a turn before its reading is looked for. */

@@ -28,7 +28,8 @@ function ofAnyDirection(name: string, from: Instant, to: Instant, sizeMps: numbe
 }
 
 function fromLedger({ endedAt, deltaVMps, flown }: LedgerBurn, warning: WarningDates): EarlierBurn {
-  const name = `the burn of ${formatSpeed(deltaVMps)} at ${formatUtc(endedAt)}`;
+  const what = flown?.burn.isDrag ? "spell of drag that ended" : `burn of ${formatSpeed(deltaVMps)}`;
+  const name = `the ${what} at ${formatUtc(endedAt)}`;
   if (!flown) return ofAnyDirection(name, endedAt, endedAt, deltaVMps);
   const { burn, incidentId, authorisedAt, isPlanned } = flown;
   // Tracking shows a burn only once it is flown, but our own ephemeris can hold it as soon as it is decided.
@@ -98,7 +99,8 @@ export const burnsPhrase = ([first, ...more]: EarlierBurn[]): string =>
 export function fellShort({ fleet, incident, now }: IncidentContext, { flown }: ConjunctionEvent): boolean {
   if (!flown) return false;
   const { sequence } = incident;
-  const brokenOff = !!sequence?.stopped && flown.burns.length < (sequence.proposal.option?.burns.length ?? 0);
+  const commanded = sequence?.proposal.option?.burns ?? [];
+  const brokenOff = !!sequence?.stopped && (flown.burns.length < commanded.length || !!flown.burns[0].isDrag);
   // A top-up is sized from what flew, so none is offered while that is in doubt.
   const mayTopUp = (brokenOff || flown.burns.length > 1) && uncertainBurns(sequence, now).length === 0;
   if (!flown.predicted) return brokenOff && mayTopUp;

@@ -4,6 +4,7 @@ import { type Incident, UNPAGED } from "../incident/incident.ts";
 import { completedBurns } from "../procedure/sequence.ts";
 import { type ConjunctionEvent, governingAssessment } from "./approach.ts";
 import { isCalm, reflectsBurn } from "./assessment.ts";
+import { begunSequence } from "./under-way.ts";
 
 /** What an event changes in an incident about a close approach. */
 export function evolveConjunction(
@@ -19,8 +20,20 @@ export function evolveConjunction(
   const same = governingId === approach.governingId && stale === approach.predatesBurn;
   const calm = warnings.some((one) => one.id === governingId && isCalm(one));
   const planRequest = approach.planRequest + (same ? 0 : 1);
+  // A message that takes over in the middle of a manoeuvre is the one to predict from.
+  const flown =
+    approach.flown && stale && begunSequence(incident)
+      ? { ...approach.flown, warningId: governingId }
+      : approach.flown;
   return {
-    approach: { ...approach, warnings, governingId, predatesBurn: stale, planRequest },
+    approach: {
+      ...approach,
+      warnings,
+      governingId,
+      predatesBurn: stale,
+      planRequest,
+      ...(flown && { flown }),
+    },
     ...(!same && calm && UNPAGED),
   };
 }
@@ -52,6 +65,8 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
       return { watching: false };
     case "OperatorReplied":
       return { operatorReply: event.reply };
+    case "ReturnPlanned":
+      return { slotReturn: event.outcome };
     case "MissPredicted":
       return { flown: flown && { ...flown, predicted: event.outcome } };
     case "BurnFlown": {

@@ -3,7 +3,14 @@ import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import type { Instant } from "../../physics/time.ts";
 import { preheatNonconformance } from "../anomaly/defects.ts";
 import type { IncidentKind } from "../incident/context.ts";
-import { type ConjunctionEvent, governingAssessment, type OperatorReply, type Planning } from "./approach.ts";
+import {
+  awaitsReturn,
+  type ConjunctionEvent,
+  governingAssessment,
+  type OperatorReply,
+  type Planning,
+  type ReturnOutcome,
+} from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
 import { evolveConjunction, needsPlanning } from "./evolve.ts";
 import { askForContact } from "./late-contact.ts";
@@ -26,6 +33,7 @@ import {
 } from "./planning.ts";
 import { gatherConjunctionInputs } from "./rule-inputs.ts";
 import { retireSilentSeries, setAside } from "./series.ts";
+import { replaceRest } from "./under-way.ts";
 import { announceIfDeclined, assessUrgency, findRedPc, makeLastCall } from "./urgency.ts";
 
 declare module "../incident/incident.ts" {
@@ -47,6 +55,7 @@ type ApproachEvent =
   | { type: "OptionsOutdated" }
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }
+  | { type: "ReturnPlanned"; outcome: ReturnOutcome }
   | { type: "CommitPointReached" }
   | { type: "ContactNeeded"; bookBy: Instant }
   | { type: "OperatorReplied"; reply: OperatorReply; by?: string }
@@ -57,6 +66,8 @@ type ApproachInput =
   | ({ incidentId: string } & (
       | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
       | { type: "viewOptions"; by: string }
+      | { type: "replaceRest"; by: string }
+      | { type: "recordReturn"; outcome: ReturnOutcome }
       | { type: "recordReply"; by: string; reply: OperatorReply }
       | { type: "setAside"; by: string; warningId: string }
       | ({ type: "receivePlannerResult"; request: number; basis: string } & PlannerResult)
@@ -74,9 +85,12 @@ export const conjunction: IncidentKind<"conjunction"> = {
     setAside,
     receivePlannerResult,
     viewOptions,
+    replaceRest,
     choose: chooseOption,
     recordReply: recordOperatorReply,
     recordPrediction,
+    recordReturn: ({ incident }, { outcome }) =>
+      awaitsReturn(incident) ? [{ type: "ReturnPlanned", outcome }] : [],
   },
   timers: {
     recovery: [reopenIfClockWentBack],

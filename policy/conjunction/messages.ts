@@ -1,5 +1,6 @@
 import { burnEnd } from "../../physics/avoidance/burn.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
+import { canManoeuvre } from "../fleet/vehicle.ts";
 import { isInFuture } from "../incident/clock.ts";
 import {
   type DecisionContext,
@@ -11,7 +12,13 @@ import {
   type Timer,
 } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
-import { awaitsPlanning, type Incident, liveSequence, type VehicleState } from "../incident/incident.ts";
+import {
+  awaitsPlanning,
+  type Incident,
+  liveSequence,
+  openOffer,
+  type VehicleState,
+} from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { listCommanded } from "../incident/rule-inputs.ts";
 import { listBurns } from "../ledger/ledger.ts";
@@ -30,6 +37,7 @@ import {
 } from "./assessment.ts";
 import { isRenumbered } from "./identity.ts";
 import { listEligible } from "./series.ts";
+import { begunSequence } from "./under-way.ts";
 
 // What is known about an approach, as its messages come and the vehicle moves.
 
@@ -76,8 +84,11 @@ function standing(
   const worst = chooseGoverning(warnings);
   const fresh =
     unproven && worst && !counts(worst) && mayLowerRisk(worst) ? undefined : chooseGoverning(counted);
-  // The prediction for a flown burn builds on the message it was flown against, so that one stays.
-  const warning = fresh ?? (burned && governingAssessment(context.incident)) ?? worst;
+  // The prediction for a flown burn builds on the message it was flown against, so that one stays. But tracking
+  // cannot keep up with a manoeuvre of many hours, and its remaining burns must answer the newest danger.
+  const isRechecked = begunSequence(context.incident) && worst && !isCalm(worst);
+  const warning =
+    fresh ?? (burned && !isRechecked ? governingAssessment(context.incident) : undefined) ?? worst;
   if (!warning) throw new Error("An approach has at least one warning");
   return { governingId: warning.id, stale: !fresh };
 }
@@ -144,11 +155,24 @@ export const reachCommitPoint: Timer<"conjunction"> = ({ incident }) => {
   return due(approach.planning.commitAt, { type: "CommitPointReached" }, ...silence);
 };
 
+/** The vehicle has a way to manoeuvre, and the planner has not found it useless here. */
+export function canWeMove({ incident, vehicle }: IncidentContext): boolean {
+  const isHopeless =
+    openOffer(incident)?.verdict.tier === "refused" && !approachOf(incident)?.planning?.proposals.length;
+  return !!vehicle && canManoeuvre(vehicle) && !isHopeless;
+}
+
 export function recordOperatorReply(
-  { incident }: IncidentContext<"conjunction">,
+  context: IncidentContext<"conjunction">,
   { by, reply }: InputOf<"recordReply">,
 ): InputResult {
+  const { incident } = context;
   if (incident.closedAt !== undefined) return refuse("too_late", "This approach is over.");
+  if (reply === "we_move" && !canWeMove(context))
+    return refuse(
+      "not_allowed",
+      `${incident.vehicle} cannot move for this approach, so the other operator must.`,
+    );
   if (incident.approach.operatorReply === reply) return refuse("already", "That reply is already recorded.");
   return [{ type: "OperatorReplied", reply, by }];
 }

@@ -4,7 +4,7 @@ import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import { formatProbability } from "../figures.ts";
-import { BURN } from "../fleet/actions.ts";
+import { BURN, DRAG } from "../fleet/actions.ts";
 import {
   contextAfter,
   due,
@@ -17,17 +17,18 @@ import type { NewEvent } from "../incident/events.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { judgeInContext, makeOffer, REPLANNING, refuseByPolicy } from "../incident/offers.ts";
-import { completedBurns, type Sequence } from "../procedure/sequence.ts";
+import type { Sequence } from "../procedure/sequence.ts";
 import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
 import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
-import { governingAssessment, type Planning } from "./approach.ts";
+import { governingAssessment, type Planning, type RestOfManoeuvre } from "./approach.ts";
 import { type CdmAssessment, isCalm } from "./assessment.ts";
 import { THINKING_MIN } from "./burn-limits.ts";
 import { planBurnCommands } from "./burn-plan.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { bookingStartsAt } from "./late-contact.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
+import { begunSequence, judgeRest } from "./under-way.ts";
 import { describeWorsening } from "./urgency.ts";
 
 // From the planner's options to the one proposal on the card.
@@ -53,6 +54,7 @@ export interface PlannerResult {
   withBurns?: BurnOutcome;
   /** The authorised burn against the newest data. */
   rechecked?: ScreenedOption;
+  rest?: RestOfManoeuvre;
   /**
    * If only the search failed, `options` are the earlier ones that still work with the newest data.
    * If everything failed, there are none, and nothing was checked.
@@ -75,7 +77,7 @@ export function proposeBurn(
   const direct = vehicle && planBurnCommands(vehicle, option.burns);
   const plan = direct && passes ? fitToPasses(direct, passes, now) : direct;
   return {
-    action: BURN,
+    action: option.kind === "drag" ? DRAG : BURN,
     source: "runbook",
     option,
     plan,
@@ -131,6 +133,7 @@ function planningFrom(
     proposals,
     dropped: proposed(input.dropped),
     withBurns: input.withBurns,
+    rest: input.rest,
     cover: findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input),
     obstacle: bookBy === undefined ? input.obstacle : describeLateContact(bookBy, now),
     bookBy,
@@ -156,8 +159,10 @@ function proposalFor(
   if (!context.vehicle || warning.level === "unknown") return { action: "escalate", source: "runbook" };
   if (warning.level !== "red" || cover || context.now >= warning.tca)
     return { action: "monitor", source: "runbook" };
+  const { drag, propulsion } = context.vehicle;
+  const action = drag && propulsion?.status !== "working" ? DRAG : BURN;
   const noBurn = obstacle ?? "no burn can be flown in the time left, or none lowers the risk";
-  return usable[0] ?? proposals[0] ?? dropped[0] ?? { action: BURN, source: "runbook", obstacle: noBurn };
+  return usable[0] ?? proposals[0] ?? dropped[0] ?? { action, source: "runbook", obstacle: noBurn };
 }
 
 /** An approval survives new data while its exact burn still does what it was approved to do. */
@@ -202,10 +207,10 @@ export function receivePlannerResult(
   const planning = planningFrom(context, warning, input);
   const fact: NewEvent = { type: "Planned", planning };
   const after = contextAfter(context, fact);
+  const begun = begunSequence(incident);
+  if (begun) return judgeRest(context, begun, fact, input);
   const sequence = stoppableSequence(after);
-  // A manoeuvre that has begun is flown to its end: half of one can leave the vehicle nearer than none.
-  if (sequence)
-    return completedBurns(sequence).length > 0 ? [fact] : [fact, rechecked(after, sequence, input)];
+  if (sequence) return [fact, rechecked(after, sequence, input)];
   return wantsProposal(context, warning)
     ? [fact, makeOffer(after, proposalFor(after, warning, planning))]
     : [fact];

@@ -30,20 +30,24 @@ const PROCEDURE_VALUES = {
 
 type Advice = (typeof ADVICE)[number];
 type ProcedureName = keyof typeof PROCEDURE_VALUES;
-export type BuiltInAction = typeof BURN | ProcedureName | Advice;
+export type BuiltInAction = typeof BURN | typeof DRAG | ProcedureName | Advice;
 
 /** Any other action is the name of one of the team's runbooks. */
 export type Action = BuiltInAction | (string & {});
 
 const PROCEDURES = Object.keys(PROCEDURE_VALUES) as ProcedureName[];
 
-export const ACTIONS: BuiltInAction[] = [BURN, ...PROCEDURES, ...ADVICE];
+export const ACTIONS: BuiltInAction[] = [BURN, DRAG, ...PROCEDURES, ...ADVICE];
 
 export const isAdvice = (action: Action): action is Advice => ADVICE.some((advice) => advice === action);
 
 /** Whether an action's commands need values, such as the activity to move. */
 export const takesValues = (action: Action): boolean =>
   PROCEDURES.some((name) => name === action && PROCEDURE_VALUES[name].length > 0);
+
+/** Whether an action changes the orbit. */
+export const isManoeuvre = (action: Action): action is typeof BURN | typeof DRAG =>
+  action === BURN || action === DRAG;
 
 const PLACEHOLDER = /\{(\w*)\}/g;
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { flightRules } from "../flight-rules/vocabulary.ts";
 import { findRunbook, type Runbook } from "../runbooks/runbook.ts";
-import { type Action, actions, BURN, procedureFor } from "./actions.ts";
+import { type Action, actions, BURN, DRAG, isManoeuvre, procedureFor } from "./actions.ts";
 import { catalogNumber, ENDS_BEFORE_START, flag, instant, line, oneOf, positive } from "./fields.ts";
 import { checkLink, link } from "./link.ts";
 import type { BuildRecord } from "./record/tables.ts";
@@ -143,12 +143,16 @@ export const logIdOf = ({ name, names }: Vehicle): string => names?.[0] ?? name;
 /** A name as it stands in incident ids. */
 export const idPrefix = (name: string): string => name.replace(/[^\p{L}\p{N}]+/gu, "-");
 
+/** Whether a vehicle has a way to change its orbit, and the commands for it. */
+export const canManoeuvre = ({ propulsion, drag, actions }: Vehicle): boolean =>
+  (propulsion?.status === "working" && !!actions[BURN]) || (!!drag && !!actions[DRAG]);
+
 /** Who may authorise an action on a vehicle, or undefined if the vehicle has no commands for it. */
 export const authorityFor = (
   vehicle: Vehicle | undefined,
   action: Action,
 ): { approvers: number; standing?: unknown } | undefined =>
   vehicle &&
-  (action === BURN
-    ? vehicle.actions[BURN]
+  (isManoeuvre(action)
+    ? vehicle.actions[action]
     : (procedureFor(vehicle.actions, action) ?? findRunbook(vehicle, action)));

@@ -1,5 +1,4 @@
-import { burnEnd } from "../../physics/avoidance/burn.ts";
-import { magnitude } from "../../physics/orbit/vector.ts";
+import { burnEnd, chargedMps } from "../../physics/avoidance/burn.ts";
 import type { VehicleEvent } from "../incident/events.ts";
 import type { VehicleState } from "../incident/incident.ts";
 import { updateForecast } from "../schedule/outages.ts";
@@ -30,7 +29,7 @@ export function evolveLedger({ ledger, incidents }: VehicleState, event: Vehicle
       const { burn, incidentId } = event;
       const { authorisedAt = burn.startAt, proposal } = findSequence() ?? {};
       const flown = { burn, incidentId, authorisedAt, ...(proposal?.burns && { isPlanned: true }) };
-      return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: magnitude(burn.deltaVMps), flown });
+      return addBurn(ledger, { endedAt: burnEnd(burn), deltaVMps: chargedMps([burn]), flown });
     }
     default:
       return ledger;

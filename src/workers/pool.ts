@@ -47,9 +47,12 @@ export function startWorkers(): Workers {
     preload: run(pools.planning, "preload"),
     review: run(pools.planning, "review"),
     screenBurns: run(pools.planning, "screenBurns"),
+    planTopUp: run(pools.planning, "planTopUp"),
+    planReturn: run(pools.planning, "planReturn"),
     outcome: run(pools.planning, "outcome"),
     worstOutcomes: run(pools.planning, "worstOutcomes"),
     passes: run(pools.planning, "passes"),
+    inferDrag: run(pools.planning, "inferDrag"),
     findSunlight: run(pools.planning, "findSunlight"),
     // The thread that first reads an ephemeris then has it at hand for each CDM.
     summariseEphemeris: run(pools.intake, "summariseEphemeris"),

@@ -1,10 +1,12 @@
 import type { Physics, Surroundings } from "../../handlers/physics.ts";
 import { outcomeOf } from "../../physics/avoidance/burn.ts";
+import { planReturnToSlot } from "../../physics/avoidance/return-to-slot.ts";
 import {
   type OtherTraffic,
   planScreenedOptions,
   reviewBurn,
 } from "../../physics/avoidance/screened-options.ts";
+import { planTopUp as findTopUp } from "../../physics/avoidance/top-up.ts";
 import { worstOutcomes as findWorstOutcomes } from "../../physics/avoidance/worst-case.ts";
 import { findVehicleSunlight, predictVehiclePasses } from "../../physics/ephemeris/best-orbit.ts";
 import { compareWithEphemeris as compare } from "../../physics/ephemeris/compare.ts";
@@ -14,6 +16,7 @@ import { writeCandidate as writeFiles } from "../../physics/formats/screenable.t
 import type { Body, Conjunction } from "../../physics/probability/conjunction.ts";
 import { assessRisk } from "../../physics/probability/risk.ts";
 import { screenFleet } from "../../physics/screening/fleet-screen.ts";
+import { inferDragMps2 } from "../../physics/screening/orbiter.ts";
 import { rescreen } from "../../physics/screening/rescreen.ts";
 import { screenManoeuvre } from "../../physics/screening/screen-manoeuvre.ts";
 import { cachedCatalog } from "../catalog/read.ts";
@@ -70,6 +73,12 @@ export const review: Physics["review"] = async ({ conjunction, option, surroundi
 export const screenBurns: Physics["screenBurns"] = async ({ burns, surroundings }) =>
   screenManoeuvre(burns, await loadOtherTraffic(surroundings), { mayBeInOrbit: !!surroundings.oem });
 
+export const planTopUp: Physics["planTopUp"] = async ({ conjunction, progress, limits, surroundings }) =>
+  findTopUp(unbox(conjunction), progress, limits, await loadOtherTraffic(surroundings));
+
+export const planReturn: Physics["planReturn"] = async ({ conjunction, burns, limits }) =>
+  planReturnToSlot(unbox(conjunction), burns, limits);
+
 export const outcome: Physics["outcome"] = async ({ conjunction, burns }) =>
   outcomeOf(unbox(conjunction), burns);
 
@@ -92,6 +101,12 @@ export const passes: Physics["passes"] = async ({ stations, span, orbit, oem }) 
     { ephemeris: oem && readCachedOem(oem), fallback: await findFallback({ orbit, span }) },
     span,
   );
+
+export const inferDrag: Physics["inferDrag"] = async ({ catalogs, catalogId, notBefore }) => {
+  const catalog = catalogs.length > 0 ? await cachedCatalog(catalogs).catch(() => undefined) : undefined;
+  const ours = catalog?.get(catalogId);
+  return ours && ours.epoch >= notBefore ? inferDragMps2(ours) : undefined;
+};
 
 export const findSunlight: Physics["findSunlight"] = async ({ oem, orbit, span }) =>
   findVehicleSunlight(

@@ -1,10 +1,10 @@
 import { expect, it } from "vitest";
-import { burnEnd } from "../../physics/avoidance/burn.ts";
+import { burnEnd, netDeltaVMps, scaleBurns } from "../../physics/avoidance/burn.ts";
 import { MINUTE } from "../../physics/time.ts";
 import { BURN } from "../../policy/fleet/actions.ts";
 import { kestrel } from "../physics/avoidance/burn-cases.ts";
 import { secondOpinion } from "../physics/probability/second-opinion.ts";
-import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
+import { buttonsOf, controlRoom, ONCALL, T, words } from "./control-room.ts";
 
 const room = controlRoom();
 const TCA = T(600);
@@ -53,6 +53,17 @@ it.each([
   const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn);
   expect(flown.map(({ startAt }) => startAt)).toEqual(burns.map(({ startAt }) => startAt));
   expect(secondOpinion(kestrel({ tca: TCA }), flown).pc2d).toBeLessThan(3.2e-6);
+  expect(await eventsOf(id, "BurnFlown")).not.toContainEqual(expect.objectContaining({ unseen: true }));
+
+  await room.at(minuteOf(TCA) + 5);
+  const [{ outcome: back }] = await eventsOf(id, "ReturnPlanned");
+  expect(netDeltaVMps([...flown, ...back.burns]).t).toBeCloseTo(0, 3);
+  expect(back.burns[0].startAt).toBeGreaterThan(TCA + 4 * 60 * MINUTE);
+  expect(room.said()).toContain(`It needs a go of its own, in ${back.incidentId}`);
+  expect(room.sent()).toHaveLength(burns.length);
+  const { verdict } = (await eventsOf(back.incidentId, "Judged")).at(-1);
+  // With no catalogue, a planned burn has no orbit to predict passes from.
+  expect(verdict.tier).toBe(changes.stations ? "refused" : "gated");
 });
 
 it("plans again from what flew when the second burn does not fire", async () => {
@@ -61,7 +72,7 @@ it("plans again from what flew when the second burn does not fire", async () => 
   expect(words(room.card())).toMatch(/In reserve if it fails to start: .* in \d burns/);
   await room.tap("approve");
   await room.at(minuteOf(burnEnd(burns[0])) + 5);
-  expect(words(room.card())).toMatch(/1 of \d burns done.*stopping now leaves miss/);
+  expect(words(room.card())).toMatch(/1 of \d burns done. Stopping now would leave miss/);
   expect(words(room.card())).not.toContain("not checked against");
   await room.at(minuteOf(burnEnd(burns[1])) + 10);
   expect(buttonsOf(room.card())).toContain("approve");
@@ -76,4 +87,26 @@ it("plans again from what flew when the second burn does not fire", async () => 
   const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn.startAt);
   expect(flown).toEqual([burns[0], ...topUp].map(({ startAt }) => startAt));
   expect(room.said()).toMatch(/predicted\): miss 1\.2 km/);
+});
+
+it("pages when a weak first burn leaves the rest short, flies them on, and replaces them when asked", async () => {
+  const id = await offer({}, {}, { thrustShare: 0.4 });
+  const { burns } = await offered(id);
+  await room.tap("approve");
+  await room.at(minuteOf(burnEnd(burns[0])) + 5);
+
+  const { planning, page } = (await eventsOf(id, "Planned")).at(-1);
+  const weak = scaleBurns(burns, 0.4);
+  expect(page).toContain(ONCALL);
+  expect(planning.rest.ifContinued.missM).toBeCloseTo(secondOpinion(kestrel({ tca: TCA }), weak).missM, -1);
+  expect(words(room.card())).toMatch(/remaining burns fall short.*delivered 40 %.*top-up/s);
+  expect(await eventsOf(id, "Stopped")).toEqual([]);
+
+  await room.tap("replace_rest");
+  await room.at(minuteOf(burnEnd(burns[0])) + 10);
+  expect(buttonsOf(room.card())).toContain("approve");
+  const [{ burn: flown }] = await eventsOf(id, "BurnFlown");
+  const topUp = (await offered(id)).burns;
+  expect(secondOpinion(kestrel({ tca: TCA }), [flown, ...topUp]).pc2d).toBeLessThan(3.2e-6);
+  expect(room.sent()).toEqual(["burn_1"]);
 });

@@ -6,10 +6,12 @@ import { approachOf, governingAssessment } from "../../../policy/conjunction/app
 import { type CdmAssessment, reflectsBurn } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
+import { explainNoSpell, listLeftoverEnds } from "../../../policy/conjunction/drag.ts";
 import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
 import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
-import { BURN } from "../../../policy/fleet/actions.ts";
+import { begunSequence } from "../../../policy/conjunction/under-way.ts";
+import { BURN, DRAG } from "../../../policy/fleet/actions.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { awaitsPlanning, liveSequence } from "../../../policy/incident/incident.ts";
@@ -18,12 +20,13 @@ import { listBurns } from "../../../policy/ledger/ledger.ts";
 import { completedBurns, uncertainBurns } from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import { outagesAt } from "../../../policy/schedule/outages.ts";
-import { findSunlight, passesOf, surroundingsOf } from "../../catalog.ts";
+import { findSunlight, inferDrag, passesOf, surroundingsOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
+import { recheckRest } from "./under-way.ts";
 
 type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
 
@@ -47,27 +50,34 @@ export async function buildPlanningTask(
   const allowances = await gatherAllowances(services, context, warning);
   const span = { from: Math.max(now, tca - MAX_LEAD - DAY), to: tca + planningHorizon(vehicle) };
   const passes = await passesOf(services, vehicle, span, allowances.conjunction);
+  const isTopUp = !!approachOf(incident)?.flown;
   const flyable = {
     ...vehicle,
-    // The bot has no commands for a spell of drag, and must not offer what it cannot fly.
-    drag: undefined,
-    // The return from a top-up alone would leave the drift of the burns before it.
+    // An attitude that the file has no command for cannot be flown.
+    drag: vehicle.drag && { ...vehicle.drag, ...(!vehicle.actions[DRAG]?.steps.low && { lowM2: undefined }) },
+    // The return from a top-up alone would leave the drift of the burns before it. Drag flies no return.
     avoidance: {
       ...vehicle.avoidance,
-      ...(incident.kind === "conjunction" && incident.approach.flown && { returnToSlot: false }),
+      ...((isTopUp || vehicle.propulsion?.status !== "working") && { returnToSlot: false }),
     },
   };
   const limits = burnLimits(flyable, {
     tca,
     now,
     passes,
+    spellEnds: listLeftoverEnds(state.incidents, now),
     spentMps: spentMps(state, incident),
     targetPc: fleet.risk.targetPc,
     lastBurnEndAt: Math.max(0, ...listBurns(state.ledger).map(({ endedAt }) => endedAt)),
     outages: outagesAt(state.ledger.outageForecast, now),
     // A later burn costs more, which could take it out of a grant that the first one is inside.
-    unhurried: !vehicle.actions[BURN]?.standing?.anyLead,
+    // Waiting only makes a top-up dearer.
+    unhurried: !vehicle.actions[BURN]?.standing?.anyLead && !isTopUp,
   });
+  if ("drag" in limits && !allowances.conjunction.dragMps2) {
+    const dragMps2 = await inferDrag(services, vehicle);
+    allowances.conjunction = { ...allowances.conjunction, dragMps2 };
+  }
   const sunlit = await findSunlight(services, vehicle, span, allowances.conjunction);
   return {
     ...allowances,
@@ -120,7 +130,15 @@ async function optionsFor(
   if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
   const { sequence } = incident;
   const approach = approachOf(incident);
-  if (completedBurns(sequence).length > 0) return { options: [], obstacle: "a manoeuvre is under way" };
+  const begun = begunSequence(incident);
+  if (begun)
+    return recheckRest(
+      services,
+      context,
+      begun,
+      await buildPlanningTask(services, context, vehicle, warning),
+    );
+  if (completedBurns(sequence).length > 0) return { options: [], obstacle: "a manoeuvre is being stopped" };
   const hasBurned = approach?.flown ?? uncertainBurns(sequence, context.now)[0];
   if (approach?.predatesBurn && hasBurned && !fellShort(context, approach) && !stoppableSequence(context))
     return { options: [], obstacle: "the warning predates the burn that was flown for it" };
@@ -134,7 +152,11 @@ async function optionsFor(
   if ("impossible" in limits) return { options: [], obstacle: limits.impossible, withBurns, rechecked };
   if ((risk ?? warning.risk).pc <= fleet.risk.targetPc) return { options: [], withBurns, rechecked };
   try {
-    return { ...(await planAllowing(services, problem, limits, surroundings)), passes, withBurns, rechecked };
+    const found = await planAllowing(services, problem, limits, surroundings);
+    const isEmpty = found.options.length + found.dropped.length === 0;
+    const ends = listLeftoverEnds(context.state.incidents, context.now);
+    const obstacle = isEmpty ? explainNoSpell(conjunction, limits, ends) : undefined;
+    return { ...found, obstacle, passes, withBurns, rechecked };
   } catch (error) {
     services.log.error({ err: error, incidentId: incident.id }, "the search for a burn failed");
     const options = await recheckOptions(services, context, problem, vehicle);

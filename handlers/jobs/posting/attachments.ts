@@ -1,4 +1,4 @@
-import { type Burn, manoeuvreSpan, netDeltaVMps } from "../../../physics/avoidance/burn.ts";
+import { type Burn, burnEnd, manoeuvreSpan, netDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
 import type { CandidateFiles } from "../../../physics/formats/screenable.ts";
@@ -6,7 +6,9 @@ import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
-import { chooseGoverning } from "../../../policy/conjunction/assessment.ts";
+import { type CdmAssessment, chooseGoverning } from "../../../policy/conjunction/assessment.ts";
+import { addKnownBurns, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import { BURN } from "../../../policy/fleet/actions.ts";
 import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { shiftsFrom } from "../../../policy/rota/cover.ts";
@@ -17,7 +19,7 @@ import type { Chart } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
 import type { DecisionServices } from "../../submit.ts";
-import { caveatOf, KIND_NAME } from "../../views/phrases.ts";
+import { caveatOf, KIND_NAME, sizePhrase } from "../../views/phrases.ts";
 import { capitalise } from "../../views/text.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
@@ -43,10 +45,15 @@ const attachChart =
     return contents ? [{ ending: "png", title: attachment.title, contents }] : [];
   };
 
-async function buildEncounterChart(
-  services: Needs,
-  { incident }: IncidentContext,
-): Promise<Chart | undefined> {
+/** The message's geometry with the burns that it lacks, so that a top-up starts from what has flown. */
+const loadGeometry = async (services: Needs, context: IncidentContext, warning: CdmAssessment) =>
+  addKnownBurns(
+    await conjunctionIn(services, warning),
+    listEarlierBurns(context, warning).filter(({ burn }) => burnEnd(burn) <= context.now),
+  );
+
+async function buildEncounterChart(services: Needs, context: IncidentContext): Promise<Chart | undefined> {
+  const { incident } = context;
   const warning = governingAssessment(incident);
   const burns =
     incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burns;
@@ -57,7 +64,12 @@ async function buildEncounterChart(
   };
   return (
     warning &&
-    names && { kind: "encounter", conjunction: await conjunctionIn(services, warning), burns, ...names }
+    names && {
+      kind: "encounter",
+      conjunction: await loadGeometry(services, context, warning),
+      burns,
+      ...names,
+    }
   );
 }
 
@@ -66,7 +78,7 @@ function timingOf(
   { option, action }: Proposal,
   plan: Plan,
 ): Chart {
-  const preparation = option && vehicle && preparationOf(vehicle);
+  const preparation = action === BURN && vehicle ? preparationOf(vehicle) : undefined;
   const specMin = preparation?.specMin;
   const span = option ? manoeuvreSpan(option.burns) : plan.slot;
   const tca = governingAssessment(incident)?.tca;
@@ -80,7 +92,11 @@ function timingOf(
     specDeadline: specMin === undefined ? undefined : span.from - specMin * MINUTE,
     deadline: plan.deadline,
     decideBy: plan.decideBy,
-    action: { label: option ? "Burn" : action.replaceAll("_", " "), span },
+    action: {
+      label: option ? sizePhrase(option.burns) : action.replaceAll("_", " "),
+      span,
+      parts: option?.burns.map((burn) => manoeuvreSpan([burn])),
+    },
     preparation: preparation && {
       label: capitalise(preparation.name),
       span: { from: plan.deadline, to: span.from },
@@ -149,13 +165,14 @@ const candidate: Maker = async (services, { incident, vehicle }, { title }) => {
   );
 };
 
-const ephemerides: Maker = async (services, { incident, vehicle, now }, { title }) => {
+const ephemerides: Maker = async (services, context, { title }) => {
+  const { incident, vehicle, now } = context;
   const warning = governingAssessment(incident);
   const burns = incident.sequence?.proposal.option?.burns;
   if (!warning || !burns || !vehicle) return [];
   const { name, catalogId, massKg } = vehicle;
   const flight = {
-    conjunction: await conjunctionIn(services, warning),
+    conjunction: await loadGeometry(services, context, warning),
     burns,
     name,
     catalogId,

@@ -7,6 +7,7 @@ export type ButtonId =
   | "reject"
   | "options"
   | "abort"
+  | "replace_rest"
   | "resolve"
   | "accept"
   | "adopt"

@@ -15,6 +15,8 @@ import {
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { findDoubt } from "../../../policy/conjunction/doubts.ts";
 import { burnsPhrase, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import { canWeMove } from "../../../policy/conjunction/messages.ts";
+import { begunSequence, restOf } from "../../../policy/conjunction/under-way.ts";
 import {
   formatDistance,
   formatProbability,
@@ -30,18 +32,19 @@ import { hasPasses } from "../../../policy/fleet/schedule.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
-import { completedBurns } from "../../../policy/procedure/sequence.ts";
 import {
   flownPhrase,
   LEVEL_ICON,
-  manoeuvrePhrase,
+  manoeuvreNoun,
   OPERATOR_REPLY,
+  orderPhrase,
   otherPhrase,
   pcPhrase,
   riskPhrase,
 } from "../phrases.ts";
 import { capitalise, markup, paragraph } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
+import { listWhatFollows, replaceButton } from "./manoeuvre-facts.ts";
 import type { CardFacts } from "./parts.ts";
 import { seriesRemarks, setAsideButton } from "./series-facts.ts";
 
@@ -55,28 +58,29 @@ function optionShown({ incident }: IncidentContext): ScreenedOption | undefined 
 }
 
 function columns(
-  { now }: IncidentContext,
+  { incident, now }: IncidentContext,
   { flown, warnings, predatesBurn, planning }: ConjunctionEvent,
   warning: CdmAssessment,
   option: ScreenedOption | undefined,
 ) {
   const column = (title: string, { missM, pc }: Pick<BurnOutcome, "missM" | "pc">, from = warning) =>
     markup(`*${title}*\nMiss ${formatDistance(missM)}\n${pcPhrase(pc, from)}`);
+  const noun = manoeuvreNoun(option?.burns ?? flown?.burns);
   const before = warnings.find(({ id }) => id === flown?.warningId);
   const planned = option?.outcome ?? planning?.cover?.outcome;
   if (planned)
     return [
       column(
         predatesBurn && !option ? "Before the burn" : "Now",
-        (option && planning?.withBurns) || warning.risk,
+        restOf(incident)?.ifStopped ?? ((option && planning?.withBurns) || warning.risk),
       ),
-      column("After the burn", planned),
+      column(`After the ${noun}`, planned),
     ];
   const present = now < warning.tca ? "Now" : "Last assessed";
   if (!before) return [column(predatesBurn ? "Before our last burn" : present, warning.risk)];
   const after = predatesBurn ? flown?.predicted : warning.risk;
   return [
-    column("Before the burn", before.risk, before),
+    column(`Before the ${noun}`, before.risk, before),
     ...(after ? [column(predatesBurn ? "Predicted" : "Measured", after)] : []),
   ];
 }
@@ -92,39 +96,14 @@ function burnLine(
   const costMps = option ? totalDeltaVMps(burns) : 0;
   // A stopped sequence may be a later one than that of these burns.
   const commanded = (!incident.sequence?.stopped && incident.sequence?.proposal.option?.burns) || [];
-  const left =
-    vehicle?.propulsion &&
-    `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
+  const left = burns[0].isDrag
+    ? option && `\nNo delta-v. It holds in air ${vehicle?.drag?.densityErrorPct} % thinner or thicker`
+    : vehicle?.propulsion &&
+      `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
   return [
-    `${option ? `Burn ${manoeuvrePhrase(burns, now)}` : `Flown: ${flownPhrase(burns, commanded, now)}`}${left ?? ""}`,
+    `${option ? capitalise(orderPhrase(burns, now)) : `Flown: ${flownPhrase(burns, commanded, now)}`}${left ?? ""}`,
     ...(option ? listWhatFollows(context, option) : []),
   ];
-}
-
-/** How far a manoeuvre has got, what could replace it, and what the way back would cost. */
-function listWhatFollows(
-  { incident, now }: IncidentContext,
-  { burns, ifStopped, reserve, returnToSlot }: ScreenedOption,
-): string[] {
-  const sequence = liveSequence(incident);
-  const done = completedBurns(sequence).length;
-  const stoppedNow = ifStopped?.[done - 1];
-  const lines: string[] = [];
-  if (stoppedNow)
-    lines.push(
-      `${done} of ${burns.length} burns done. If they flew as planned, stopping now leaves ${riskPhrase(stoppedNow)}`,
-    );
-  if (reserve && !sequence && now < reserve[0].startAt)
-    lines.push(`In reserve if it fails to start: ${manoeuvrePhrase(reserve, now)}`);
-  if (returnToSlot && "obstacle" in returnToSlot)
-    lines.push(`No return to the slot: ${returnToSlot.obstacle}`);
-  else if (returnToSlot?.burns[0]) {
-    const cost = formatSpeed(totalDeltaVMps(returnToSlot.burns));
-    lines.push(
-      `Stopping the drift takes ${cost} more from ${formatUtc(returnToSlot.burns[0].startAt, now)}, not covered by this go`,
-    );
-  }
-  return lines;
 }
 
 function riskCautions(
@@ -158,7 +137,12 @@ function allowanceCautions(
 ): Caution[] {
   const { closedAt } = context.incident;
   const approach = approachOf(context.incident);
-  if (closedAt !== undefined || (!option && (approach?.flown || approach?.planning?.cover))) return [];
+  if (
+    closedAt !== undefined ||
+    begunSequence(context.incident) ||
+    (!option && (approach?.flown || approach?.planning?.cover))
+  )
+    return [];
   const burns = listEarlierBurns(context, warning);
   const [added, possible] = [burns.filter(({ isAdded }) => isAdded), burns.filter(({ isAdded }) => !isAdded)];
   const withBurns = approach?.planning?.withBurns;
@@ -204,6 +188,7 @@ function burnCautions(
     ...listRescreenGaps(rescreen),
     left > 0 && `${left} other open ${left > 1 ? "approaches stay" : "approach stays"} red after this burn`,
     hasPasses(vehicle) &&
+      option.kind !== "drag" &&
       now < option.burns[0].startAt &&
       `The burn is time-tagged. Onboard inhibit: ${vehicle.propulsion?.inhibit ?? "none"}`,
   ];
@@ -282,7 +267,7 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
   return {
     icon: LEVEL_ICON[warning.level],
     push: approach.flown
-      ? `${option && warning.level === "red" ? "One burn has flown, but Pc is still red. " : ""}${otherPhrase(warning)}`
+      ? `${option && warning.level === "red" ? `${approach.flown.burns.length > 1 ? "Some burns have" : "One burn has"} flown, but Pc is still red. ` : ""}${otherPhrase(warning)}`
       : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),
@@ -296,9 +281,13 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
     ],
     buttons: [
       ...buttonRow(
-        coordinating && reply !== "we_move" && button("we_move", "Agreed: we move", about),
+        coordinating &&
+          reply !== "we_move" &&
+          canWeMove(context) &&
+          button("we_move", "Agreed: we move", about),
         coordinating && reply !== "they_move" && button("they_move", "Agreed: they move", about),
       ),
+      ...replaceButton(incident),
       ...setAsideButton(context, approach, warning),
     ],
     source: `${sourceLine(warning)}${compared && !isComparisonCaution(warning) ? ` ${compared}.` : ""}`,

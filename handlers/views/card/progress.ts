@@ -1,6 +1,7 @@
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { restOf } from "../../../policy/conjunction/under-way.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import {
@@ -12,7 +13,7 @@ import {
   type Sequence,
 } from "../../../policy/procedure/sequence.ts";
 import { findRunbook } from "../../../policy/runbooks/runbook.ts";
-import { actionPhrase, headlinePhrase, tierPhrase } from "../phrases.ts";
+import { actionPhrase, headlinePhrase, manoeuvreNoun, tierPhrase } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
@@ -52,7 +53,10 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
     yes: "Abort",
   };
   const cleared = governingAssessment(incident)?.notable === false && canStop(sequence);
-  const need = questionNeed(sequence) ?? active.map((command) => stepNeed(command, sequence)).find(Boolean);
+  const need =
+    questionNeed(sequence) ??
+    active.map((command) => stepNeed(command, sequence)).find(Boolean) ??
+    (restOf(incident)?.fallsShort ? "the remaining burns fall short" : undefined);
   const visit = openVisit(sequence);
   const step = findRunbook(context.vehicle, proposal.action) && currentStep(sequence);
   const standing = alone
@@ -110,13 +114,14 @@ export function describeCompletion(
       lead: faultOf(incident)?.runbook ? [...lead, ...pathLines(sequence, now)] : lead,
     };
   }
-  if (pc === undefined) return { icon: "🚀", headline: "burn flown; checking the miss distance", lead };
+  const flown = `${manoeuvreNoun(sequence.proposal.option?.burns)} flown`;
+  if (pc === undefined) return { icon: "🚀", headline: `${flown}; checking the miss distance`, lead };
   const red = pc >= fleet.risk.red;
   return {
     icon: red ? "🔴" : measured && warning?.level === "unknown" ? "❓" : "✅",
     headline: red
-      ? "burn flown, but Pc is still red"
-      : `burn flown, miss distance checked (${measured ? "measured" : "predicted"})`,
+      ? `${flown}, but Pc is still red`
+      : `${flown}, miss distance checked (${measured ? "measured" : "predicted"})`,
     lead,
     remarks:
       red && !measured && incident.closedAt === undefined

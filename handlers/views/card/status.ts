@@ -4,7 +4,7 @@ import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
-import { BURN } from "../../../policy/fleet/actions.ts";
+import { BURN, DRAG } from "../../../policy/fleet/actions.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, type Offer, openOffer } from "../../../policy/incident/incident.ts";
 import { approvalsNeeded } from "../../../policy/incident/offers.ts";
@@ -28,7 +28,8 @@ import { type ButtonStyle, button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
 import { describeCompletion, describeProgress } from "./progress.ts";
 
-const noun = ({ action }: Proposal): string => (action === BURN ? "burn" : "action");
+const noun = ({ action }: Proposal): string =>
+  action === DRAG ? "drag spell" : action === BURN ? "burn" : "action";
 
 const TAKE_OVER: TextPart[] = [{ bold: "A person must take this over." }, " Nothing will be sent."];
 
@@ -87,9 +88,10 @@ function confirmation(context: IncidentContext, offer: Offer): ButtonStyle["conf
 }
 
 function question({ incident, now }: IncidentContext, proposal: Proposal, { commitAt }: Plan): string {
-  if (approachOf(incident)?.operatorReply === "they_move") return "they move; our burn is still on offer";
+  if (approachOf(incident)?.operatorReply === "they_move")
+    return `they move; our ${noun(proposal)} is still on offer`;
   return now < commitAt && !proposal.burns
-    ? `watching; ${proposal.option ? "a burn" : headlinePhrase(proposal)} is ready`
+    ? `watching; ${proposal.option ? `a ${noun(proposal)}` : headlinePhrase(proposal)} is ready`
     : `${headlinePhrase(proposal)} needs your go`;
 }
 

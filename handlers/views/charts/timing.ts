@@ -25,7 +25,8 @@ export interface TimingChart {
   specDeadline?: Instant;
   deadline: Instant;
   decideBy: Instant;
-  action: { label: string; span: Span };
+  /** `parts` are its burns, where it has several. */
+  action: { label: string; span: Span; parts?: Span[] };
   /** What must be done before the action can start. */
   preparation?: { label: string; span: Span };
   tca?: Instant;
@@ -87,7 +88,7 @@ const lanesOf = ({ shifts, passes, preparation, action }: TimingChart): Lane[] =
   { label: "On shift", colour: "#8cc7b4", spans: shifts },
   ...(passes.length > 0 ? [{ label: "Passes", colour: "#8b929b", spans: passes }] : []),
   ...(preparation ? [{ label: preparation.label, colour: "#f0b35a", spans: [preparation.span] }] : []),
-  { label: "Action", colour: COLOURS.blue, spans: [action.span] },
+  { label: "Action", colour: COLOURS.blue, spans: action.parts ?? [action.span] },
 ];
 
 function timeline(view: Span, moments: Moment[], lanes: Lane[]): Panel {

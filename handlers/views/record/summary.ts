@@ -1,4 +1,4 @@
-import { magnitude } from "../../../physics/orbit/vector.ts";
+import { chargedMps } from "../../../physics/avoidance/burn.ts";
 import { type Instant, iso } from "../../../physics/time.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Proposal } from "../../../policy/authority/proposal.ts";
@@ -12,6 +12,7 @@ import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
 import {
   actionPhrase,
+  manoeuvreNoun,
   manoeuvrePhrase,
   otherPhrase,
   pcPhrase,
@@ -32,7 +33,7 @@ interface Section {
 const MOST_DECISIONS = 8;
 
 export const flownMps = (events: StoredEvent[]): number =>
-  events.reduce((sum, event) => sum + (event.type === "BurnFlown" ? magnitude(event.burn.deltaVMps) : 0), 0);
+  events.reduce((sum, event) => sum + (event.type === "BurnFlown" ? chargedMps([event.burn]) : 0), 0);
 
 export const modelCostUsd = (events: StoredEvent[]): number =>
   events.reduce((sum, event) => sum + ("costUsd" in event ? event.costUsd : 0), 0);
@@ -73,7 +74,7 @@ function describeAuthorisation(incident: Incident): TextPart[] | undefined {
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
   const burns = burnsOf(proposal);
-  const action = burns ? `a burn of ${manoeuvrePhrase(burns)}` : actionPhrase(proposal);
+  const action = burns ? `a ${manoeuvreNoun(burns)} of ${manoeuvrePhrase(burns)}` : actionPhrase(proposal);
   const reasons = `\n${describeGrounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0
     ? [...people(approvedBy), ` authorised ${action}.${reasons}`]

@@ -9,8 +9,16 @@ import {
 import { formatDistance, formatUtc } from "../../../policy/figures.ts";
 import { describeComparison } from "../../../policy/fleet/ephemeris.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
+import { describeShortfall } from "../card/manoeuvre-facts.ts";
 import { seriesPhrase } from "../card/series-facts.ts";
-import { LEVEL_ICON, OPERATOR_REPLY, otherPhrase, pcPhrase, riskPhrase } from "../phrases.ts";
+import {
+  LEVEL_ICON,
+  manoeuvrePhrase,
+  OPERATOR_REPLY,
+  otherPhrase,
+  pcPhrase,
+  riskPhrase,
+} from "../phrases.ts";
 import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./reply.ts";
 
 function whatChanged(old: CdmAssessment, now: CdmAssessment): string {
@@ -112,9 +120,17 @@ function governingChanged(turn: Transition<EventOf<"GoverningCdmChanged">>): Thr
     : undefined;
 }
 
-function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>): ThreadReply | undefined {
+function planned({
+  event: { planning, page, at },
+  before,
+}: Transition<EventOf<"Planned">>): ThreadReply | undefined {
   const { cover, failures } = planning;
   const last = approachOf(before)?.planning;
+  const { rest } = planning;
+  if (rest?.fallsShort && page)
+    return say(`${describeShortfall(rest, at)}. Stopping now would leave ${riskPhrase(rest.ifStopped)}.`);
+  if (rest && !rest.fallsShort && last?.rest?.fallsShort)
+    return say(`The remaining burns are enough again: ${riskPhrase(rest.ifContinued)}.`);
   if (cover && cover.incidentId !== last?.cover?.incidentId)
     return say(`The burn of ${cover.incidentId} clears this approach too: ${riskPhrase(cover.outcome)}.`);
   if (failures === 1) return say("The planner failed, and will try again. The bot's log has the error.");
@@ -123,7 +139,19 @@ function planned({ event: { planning }, before }: Transition<EventOf<"Planned">>
     : undefined;
 }
 
+function returnPlanned({ event: { outcome, at } }: Transition<EventOf<"ReturnPlanned">>): ThreadReply {
+  if ("obstacle" in outcome)
+    return say({ bold: "No return to the slot is proposed" }, `: ${outcome.obstacle}.`);
+  const { incidentId, burns, aheadM } = outcome;
+  const place = `${formatDistance(Math.abs(aheadM))} ${aheadM < 0 ? "behind" : "ahead of"} its slot`;
+  return say(
+    { bold: "Return to the slot" },
+    `: ${manoeuvrePhrase(burns, at)} would stop the drift, ${place}. It needs a go of its own, in ${incidentId}.`,
+  );
+}
+
 export const CONJUNCTION_REPLIES = {
+  ReturnPlanned: returnPlanned,
   OptionsOutdated: silent,
   OptionsViewed: silent,
   Planned: planned,

@@ -2,6 +2,7 @@ import type { KnownBlock } from "@slack/types";
 import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
 import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { restOf } from "../../../policy/conjunction/under-way.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident, Offer } from "../../../policy/incident/incident.ts";
@@ -9,7 +10,7 @@ import { questionNeed } from "../card/procedure.ts";
 import {
   actionPhrase,
   approvalCaveats,
-  manoeuvrePhrase,
+  orderPhrase,
   otherPhrase,
   pcPhrase,
   proposalPhrase,
@@ -105,6 +106,11 @@ function upheld({ event, before, after }: Transition<EventOf<"Upheld">>): Thread
   const [was, now] = [before.sequence?.proposal.option?.outcome, event.option.outcome].map(
     (outcome) => outcome && riskPhrase(outcome, warning),
   );
+  const rest = restOf(after);
+  if (rest)
+    return was === now || rest.fallsShort
+      ? undefined
+      : say(`The approval stands: the remaining burns now give ${now}.`);
   const cleared = warning?.notable ? "" : " The risk has cleared without it, so you may abort.";
   return was === now ? undefined : say(`The approval stands: the same burn now gives ${now}.${cleared}`);
 }
@@ -123,7 +129,7 @@ export const DECISION_REPLIES = {
   Authorised: ({ event, after: { sequence, offer } }) => {
     if (!sequence || !offer) return undefined;
     const burns = burnsOf(sequence.proposal);
-    const what = burns ? `burn ${manoeuvrePhrase(burns, event.at)}` : actionPhrase(sequence.proposal);
+    const what = burns ? orderPhrase(burns, event.at) : actionPhrase(sequence.proposal);
     const who = sequence.approvedBy.length > 0 ? people(sequence.approvedBy) : ["standing authority"];
     const why = sequence.approvedBy.length > 0 ? "" : ` ${tierPhrase(offer.verdict)}`;
     return say(
