@@ -4,6 +4,7 @@ import { approachOf, awaitsReturn, governingAssessment } from "../../policy/conj
 import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
+import { wantsBurnChange } from "../../policy/planned-burn/changes.ts";
 import { plannedBurnOf } from "../../policy/planned-burn/planned-burn.ts";
 import { releasableCommands } from "../../policy/procedure/commands.ts";
 import {
@@ -90,8 +91,22 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
   );
 }
 
+/** A red approach's card offers a change to a planned burn, so news of either bears on it. */
+function listBurnChangeJobs({ events, state }: Decision, now: Instant): Job[] {
+  const hasNews = (...types: string[]) => events.some(({ type }) => types.includes(type));
+  const reds = state.incidents.some(plannedBurnOf) ? state.incidents.filter(wantsBurnChange) : [];
+  if (reds.length === 0) return [];
+  return [
+    ...(hasNews("Planned", "BurnScreened") ? [job("offerBurnChanges", state.id, now)] : []),
+    ...(hasNews("BurnChangeOffered", "BurnRequested", "Closed")
+      ? reds.map(({ id }) => job("postCard", id, now, true))
+      : []),
+  ];
+}
+
 /** Jobs follow from the state and not from the input, so no path through `decide` can forget any. */
-export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Job[] {
+export function jobsAfter(decision: Decision, now: Instant): Job[] {
+  const { events, state, wakeAt } = decision;
   const changed = state.incidents.filter(({ id }) => events.some(({ incidentId }) => incidentId === id));
   const wake = events.length > 0 && wakeAt !== undefined ? [job("runTimers", state.id, wakeAt, true)] : [];
   const isNew = events.some(({ type }) => type === "Opened");
@@ -107,7 +122,13 @@ export function jobsAfter({ events, state, wakeAt }: Decision, now: Instant): Jo
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
     : [];
   const redraw = outdated.map((one) => job("postCard", one.id, now, isUrgent(one)));
-  return [...changed.flatMap((incident) => jobsFor(incident, now)), ...redraw, ...wake, ...watch];
+  return [
+    ...changed.flatMap((incident) => jobsFor(incident, now)),
+    ...redraw,
+    ...listBurnChangeJobs(decision, now),
+    ...wake,
+    ...watch,
+  ];
 }
 
 /** The jobs that recur. Each names its own next time. */

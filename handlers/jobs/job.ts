@@ -41,6 +41,7 @@ const QUEUE_OF = {
   predict: "physics",
   proposeReturn: "physics",
   screenPlannedBurn: "physics",
+  offerBurnChanges: "physics",
   runDetectors: "watch",
   checkFlightRules: "watch",
   checkRunbookTriggers: "watch",

@@ -14,6 +14,7 @@ import { checkFlightRules, postRuleCard } from "./monitoring/flight-rules.ts";
 import { checkRunbookTriggers, reviewRunbooks } from "./monitoring/runbooks.ts";
 import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.ts";
 import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
+import { offerBurnChanges } from "./planning/burn-changes.ts";
 import { planAvoidance, predictMiss } from "./planning/plan.ts";
 import { screenPlannedBurn } from "./planning/planned-burn.ts";
 import { proposeReturn } from "./planning/return-to-slot.ts";
@@ -51,6 +52,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   predict: predictMiss,
   proposeReturn,
   screenPlannedBurn,
+  offerBurnChanges,
   runDetectors: watchVehicle,
   checkFlightRules,
   checkRunbookTriggers,

@@ -11,10 +11,11 @@ import { readTypedBurns } from "../../policy/planned-burn/typed-burns.ts";
 import { type ReceivedBurn, receivePlannedBurn, receivePlannedBurns } from "../planned-burns.ts";
 import type { Services } from "../ports/services.ts";
 import type { DecisionServices } from "../submit.ts";
+import { CHANGE_BURN } from "../views/card/burn-change.ts";
 import { PLAN_BURN, planBurnForm } from "../views/card/burn-forms.ts";
 import { manoeuvrePhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
-import { readFormField, refusalMessage, replyPrivately } from "./private-replies.ts";
+import { readFormField, refusalMessage, replyPrivately, submitRequest } from "./private-replies.ts";
 
 type Needs = DecisionServices & Pick<Services, "log">;
 
@@ -65,6 +66,20 @@ export function listenToPlannedBurns(app: App, services: Needs): void {
     if (!isApprover(services.fleet, asker.user))
       return replyPrivately(client, asker, refusalMessage(NOT_APPROVER));
     await client.views.open({ trigger_id: body.trigger_id, view: planBurnForm(readVehicle(action.value)) });
+  });
+
+  app.action<BlockButtonAction>(CHANGE_BURN, async ({ ack, action, body, client }) => {
+    await ack();
+    const asker = { user: body.user.id, channel: services.fleet.channel };
+    const target = z
+      .object({ incidentId: z.string(), key: z.string() })
+      .parse(JSON.parse(action.value ?? "null"));
+    if (await submitRequest(services, client, asker, { type: "takeBurnChange", by: asker.user, ...target }))
+      await replyPrivately(
+        client,
+        asker,
+        messageOf([`Done. See the card of ${target.incidentId} for what comes next.`]),
+      );
   });
 
   app.view(PLAN_BURN, async ({ ack, view, body, client }) => {

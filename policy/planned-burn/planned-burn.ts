@@ -1,4 +1,4 @@
-import type { Burn, Manoeuvre } from "../../physics/avoidance/burn.ts";
+import type { Burn, BurnOutcome, Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { ScreenedManoeuvre } from "../../physics/avoidance/side-effects.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import type { Incident } from "../incident/incident.ts";
@@ -11,6 +11,8 @@ export interface BurnRequest {
   burns: Manoeuvre;
   /** Where it came from, to follow "It came": "over HTTP". */
   source: string;
+  /** The burns that were sent, if these are a change made for avoidance. Sending those again does not undo it. */
+  insteadOf?: Manoeuvre;
 }
 
 /** What was found out about the burns that are still to fly. Each of its `knockOns` has an incident's id. */
@@ -21,11 +23,18 @@ export interface BurnScreening extends ScreenedManoeuvre {
   failed?: boolean;
 }
 
+/** What could be done with a planned burn to answer a red approach more cheaply. */
+export type BurnChange = { forIncidentId: string; planRequest: number; untilAt: Instant } & (
+  | { kind: "approve" | "move" | "resize"; burns: Manoeuvre; outcome: BurnOutcome }
+  | { kind: "drop"; burns?: undefined; avoidanceMps: number }
+);
+
 export interface PlannedBurn {
   request?: BurnRequest;
   /** Goes up whenever it must be screened again. */
   screeningNumber: number;
   screening?: BurnScreening & { number: number; at: Instant; basis: string };
+  change?: BurnChange;
   /** Its burns as they came out. */
   flown: Burn[];
 }

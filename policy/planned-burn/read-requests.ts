@@ -4,7 +4,7 @@ import { catalogId } from "../../physics/formats/element-set.ts";
 import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
 import { OemError } from "../../physics/formats/oem/fields.ts";
 import { claimsToBeOpm, readOpmManoeuvres } from "../../physics/formats/opm-reader.ts";
-import { quoted } from "../../physics/formats/text.ts";
+import { DECIMAL, quoted } from "../../physics/formats/text.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { DAY, type Instant, iso } from "../../physics/time.ts";
 import { formatUtc } from "../figures.ts";
@@ -26,20 +26,28 @@ export class BurnRequestError extends Error {
   readonly statusCode = 400;
 }
 
-const axis = z.number().default(0);
+const decimal = z.union(
+  [z.number(), z.string().trim().regex(DECIMAL).transform(Number)],
+  "expected a number",
+);
+const axis = decimal.default(0);
+
+/** Many programs write null or nothing for what they leave out. */
+const omissible = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => (value === null || value === "" ? undefined : value), schema);
 
 const burnSchema = z.strictObject({
   startAt: instant,
-  durationS: z.number().default(0),
+  durationS: omissible(decimal.default(0)),
   deltaVMps: z.strictObject({ r: axis, t: axis, n: axis }, "expected m/s along each axis: { r, t, n }"),
 });
 
 const nameOrNumber = z.union([line, z.int().transform(String)]);
 
 const requestSchema = z.object({
-  id: nameOrNumber.optional(),
+  id: omissible(nameOrNumber.optional()),
   vehicle: nameOrNumber,
-  name: line.optional(),
+  name: omissible(line.optional()),
   burns: z.array(burnSchema),
 });
 
@@ -110,7 +118,10 @@ export function describeRequest(
 ): GivenBurns {
   const burns = makeManoeuvre(vehicle, given.burns);
   const { id = iso(burns[0].startAt), name = "Planned burn" } = given;
-  return { vehicle, request: { id: id.slice(0, 200), name: name.replace(/[\s\p{Cc}]+/gu, " "), burns } };
+  return {
+    vehicle,
+    request: { id: id.slice(0, 200), name: name.replace(/[\s\p{Cc}]+/gu, " ").trim(), burns },
+  };
 }
 
 function readOpm(fleet: Fleet, text: string): GivenBurns {

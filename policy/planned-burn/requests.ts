@@ -19,8 +19,10 @@ import { findTimingProblem } from "./read-requests.ts";
 const MOST_OPEN_BURNS = 60;
 
 /** Whether an incident is about these very burns. */
-const hasSameBurns = (incident: Incident, { burns }: BurnRequest): boolean =>
-  JSON.stringify(plannedBurnOf(incident)?.request?.burns) === JSON.stringify(burns);
+function hasSameBurns(incident: Incident, { burns }: BurnRequest): boolean {
+  const known = plannedBurnOf(incident)?.request;
+  return [known?.burns, known?.insteadOf].some((one) => JSON.stringify(one) === JSON.stringify(burns));
+}
 
 /** A request goes to the open incident with its id, or to the closed one that it repeats. So sending again never flies a burn twice. */
 export function routeRequest(

@@ -80,7 +80,7 @@ export const screenAgainWhenStale: Timer<"planned_burn"> = (context) => {
   return due(screening.basis === screeningBasis(context) ? staleAt : now, { type: "ScreeningOutdated" });
 };
 
-function proposeBurns({ vehicle, now }: IncidentContext, burns: Manoeuvre, passes?: Span[]): Proposal {
+export function proposeBurns({ vehicle, now }: IncidentContext, burns: Manoeuvre, passes?: Span[]): Proposal {
   const bare = { action: BURN, source: "person", burns } as const;
   const direct = vehicle && planBurnCommands(vehicle, burns);
   if (!direct) return bare;

@@ -119,3 +119,37 @@ test("the planned-burn scenario plays as a drill", async () => {
   expect(decisions.map(({ tier }) => tier)).toEqual(["gated"]);
   expect(commands.map(({ step }) => step)).toEqual(["preheat_1", "burn_1", "preheat_2", "burn_2"]);
 });
+
+describe("a red approach with a planned burn before it", () => {
+  test("is offered a change to that burn, which clears it after a new go and is the only burn flown", async () => {
+    await room.begin();
+    const given = [burn(90, 0.12)];
+    await room.warn();
+    await send(given);
+    expect(words(room.card())).toMatch(
+      /(Moving|Resizing) the planned burn of KESTREL-1-0002 .* would clear this/,
+    );
+    await room.tap("change_burn");
+    expect(buttonsOf(room.card())).toContain("approve");
+    await send(given);
+    await room.tap("approve", { on: room.card(1) });
+    expect(words(room.card())).toContain("The burn of KESTREL-1-0002 clears this approach too");
+    await room.at(119);
+    expect(room.sent()).toEqual(["preheat", "burn"]);
+    expect(words(room.card())).toContain("cleared by another burn");
+    const { plannedBurn } = await room.incident("KESTREL-1-0002");
+    expect(plannedBurn.flown).toHaveLength(1);
+    expect(plannedBurn.flown).not.toMatchObject(given);
+  });
+
+  test("is offered to drop an approved one that leaves no time to avoid", async () => {
+    await room.begin({ edit: (_, vehicle) => Object.assign(vehicle.propulsion, { restMin: 90 }) });
+    const id = await room.warn();
+    await send([{ startAt: iso(T(100)), deltaVMps: { t: 0.002 } }]);
+    await room.tap("approve", { on: room.card(1) });
+    expect(words(room.card())).toMatch(/Without the planned burn of KESTREL-1-0002, avoiding this takes/);
+    await room.tap("change_burn");
+    expect((await room.incident("KESTREL-1-0002")).status).toBe("closed");
+    expect((await room.incident(id)).status).toBe("awaiting_decision");
+  });
+});

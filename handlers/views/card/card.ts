@@ -13,6 +13,7 @@ import {
   toMarkup,
 } from "../text.ts";
 import { describeAnomaly } from "./anomaly-facts.ts";
+import { addBurnChange } from "./burn-change.ts";
 import { describeConjunction } from "./conjunction-facts.ts";
 import type { CardFacts } from "./parts.ts";
 import { describePlannedBurn } from "./planned-burn-facts.ts";
@@ -25,7 +26,7 @@ function factsOf(context: IncidentContext): CardFacts {
     case "anomaly":
       return describeAnomaly(context, incident.fault);
     case "conjunction":
-      return describeConjunction(context, incident.approach);
+      return addBurnChange(context, describeConjunction(context, incident.approach));
     case "planned_burn":
       return describePlannedBurn(context, incident.plannedBurn);
   }

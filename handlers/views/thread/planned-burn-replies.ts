@@ -9,6 +9,7 @@ export const PLANNED_BURN_REPLIES = {
       return say("Changed", ...by(user), ` ${request.source}, to ${burns}. It needs a new go.`);
     return user ? say("Entered", ...by(user), ` ${request.source}.`) : undefined;
   },
+  BurnChangeOffered: silent,
   BurnScreened: silent,
   ScreeningOutdated: silent,
 } satisfies Partial<ReplyTable>;

@@ -5,6 +5,7 @@ import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
+import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 import { actionPhrase, KIND_NAME, manoeuvrePhrase, otherPhrase, riskPhrase } from "../phrases.ts";
 import { capitalise } from "../text.ts";
 
@@ -14,6 +15,8 @@ function whatHappened({ incident, now }: IncidentContext): string {
   const warning = governingAssessment(incident);
   if (warning)
     return `${otherPhrase(warning)} at ${formatUtc(warning.tca, now)}: ${riskPhrase(warning.risk, warning)}.`;
+  const request = plannedBurnOf(incident)?.request;
+  if (request) return `A planned burn came ${request.source}: ${manoeuvrePhrase(request.burns, now)}.`;
   const fault = faultOf(incident);
   if (fault && isOnlyRequested(fault)) return "A person asked for this runbook.";
   return `${capitalise(fault?.finding?.title ?? "an alert came in that no detector confirms")}.`;

@@ -67,6 +67,11 @@ describe("JSON", () => {
   const burn = (time, more) => ({ startAt: `2027-01-12 ${time}`, deltaVMps: { t: 0.1 }, ...more });
   const request = (...burns) => ({ id: 7, vehicle: "KESTREL-1", burns });
 
+  test("may give numbers as text, and null for what it leaves out", () => {
+    const loose = request(burn("04:00", { durationS: null, deltaVMps: { t: "0.1" } }));
+    expect(read({ ...loose, name: null })).toEqual(read(request(burn("04:00"))));
+  });
+
   test("may list its burns in any order, and hold several requests", () => {
     const all = read([request(burn("05:00"), burn("04:00")), { ...request(burn("06:00")), id: "8" }]);
     expect(all.map(({ request }) => [request.id, request.burns.map(({ startAt }) => startAt)])).toEqual([
