@@ -1,6 +1,7 @@
-import type { ModelText } from "../policy/advice/advice.ts";
+import type { ModelText, RankedCause } from "../policy/advice/advice.ts";
+import { rankCauses } from "./causes.ts";
 import { optionFacts, proposalFact } from "./facts/decision.ts";
-import { eventFacts } from "./facts/event.ts";
+import { eventFacts, isUnknownAlert } from "./facts/event.ts";
 import { keepPresent } from "./facts/fact.ts";
 import { noteFacts } from "./facts/vehicle.ts";
 import { openInquiry } from "./inquiry.ts";
@@ -13,6 +14,7 @@ import type { ToolContext } from "./tools/tool.ts";
 
 export interface Investigation extends Submissions {
   assessment: ModelText;
+  causes?: RankedCause[];
   steps: string[];
 }
 
@@ -43,9 +45,11 @@ export async function investigate(
     },
     (outage): ModelText => ({ status: "unavailable", ...outage }),
   );
+  const wantsCauses = assessment.status === "checked" && isUnknownAlert(context.incident);
   return {
     ...outbox,
     assessment,
+    causes: wantsCauses ? await rankCauses(conversation, inquiry) : undefined,
     steps: inquiry.steps,
     draft: assessment.status === "checked" ? outbox.draft : undefined,
   };

@@ -34,6 +34,12 @@ export const citedForm = (mayRecommend: boolean): string =>
 export const ASSESSMENT =
   "Give your assessment: the cause, what in the build record bears on it, and why you recommend what you proposed.";
 
+export const CAUSES = `Rank up to three possible causes, the likeliest first. Give none that no fact supports. Answer in JSON only:
+{"causes": [{"cause": "a few words, with no figure or id", "facts": ["ids of up to three facts that point to it"]}]}`;
+
+export const RUNBOOK_STEPS = `From the note and the thread, list what people did by hand to end this fault, as orders for next time. Add nothing. Answer in JSON only:
+{"instructions": ["one short sentence each, with no figure or id"]}`;
+
 export const BRIEF =
   "A person must act, and will read this on a phone. Brief them as a colleague would: what happened, why it matters on this vehicle, and what to do. Code gives the deadline.";
 

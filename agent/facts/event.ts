@@ -10,6 +10,7 @@ import {
   formatSpeed,
   formatUtcSeconds,
 } from "../../policy/figures.ts";
+import type { Incident } from "../../policy/incident/incident.ts";
 import type { PlannedBurn } from "../../policy/planned-burn/planned-burn.ts";
 import { eventFact, type FactContext, keepPresent, vehicleFact } from "./fact.ts";
 import { findRecordIds, preheatFact } from "./vehicle.ts";
@@ -47,14 +48,22 @@ function conjunctionFacts({ context, kp }: FactContext, assessment: CdmAssessmen
   ]);
 }
 
+/** An alert that neither a runbook nor a detector knows. */
+export const isUnknownAlert = (incident: Incident): boolean =>
+  incident.subject.startsWith("alert:") && !faultOf(incident)?.finding;
+
 /** An alert's own text is no fact: anybody who can raise an alert can write it. */
-function anomalyFacts({ context: { vehicle } }: FactContext, { finding, blind, related }: Anomaly): Fact[] {
+function anomalyFacts(
+  { context: { vehicle } }: FactContext,
+  { finding, blind, related, runbook }: Anomaly,
+): Fact[] {
   const traced = (text: string) => ({ records: findRecordIds(vehicle, text) });
   // A finding's first line is what telemetry shows. The others set that against the vehicle as built, and lean on
   // each other, so they are one fact.
   const [evidence, ...analysis] = finding?.lines ?? [];
   return keepPresent([
     eventFact("finding", "Finding", finding?.title ?? "an alert came in, and no detector has confirmed it"),
+    runbook && eventFact("runbook", "The team's runbook for it", `${runbook.name}, “${runbook.title}”`),
     evidence && eventFact("evidence", "Evidence", evidence, traced(evidence)),
     analysis.length > 0 &&
       vehicleFact("analysis", "Analysis", analysis.join(". "), { records: finding?.records }),

@@ -19,14 +19,16 @@ export interface FleetContext {
   now: Instant;
   fleet: Fleet;
   listOpen(): Promise<IncidentContext[]>;
-  /** The incidents that are like this one and came before it, newest first. */
+  /** The latest incidents that are like this one and came before it, newest first. */
   listEarlier(incident: Incident): Promise<Incident[]>;
+  /** The latest incidents of some vehicles whose topic has all these words, newest first. */
+  search(vehicles: Vehicle[], words: string[]): Promise<Incident[]>;
   stateOf(vehicle: Vehicle): Promise<VehicleState>;
   readLatest(vehicle: Vehicle, channel: string): Promise<ChannelReading | undefined>;
-  /** The card's own words for what an incident is about, where it stands and how it ended. */
+  /** The card's own words for what an incident is about, where it stands and what came of it. */
   nameTopic(incident: Incident): string;
   writeStatus(context: IncidentContext): string;
-  describeEnding(incident: Incident): string;
+  tellStory(incident: Incident): Promise<string>;
 }
 
 const count = (number: number, one: string, many: string): string =>
@@ -186,21 +188,46 @@ export async function answerDeltaV(source: FleetContext, vehicles: Vehicle[]): P
   };
 }
 
-export async function answerHappenedBefore(source: FleetContext, incident: Incident): Promise<FactualAnswer> {
-  const earlier = await source.listEarlier(incident);
-  const [latest] = earlier;
-  const like = approachOf(incident) ? "with this object" : "like this";
-  if (!latest) return { lead: `No: Gonogo has no earlier incident ${like}, on any vehicle.`, facts: [] };
-  return {
-    lead: `Yes, most recently on ${latest.vehicle} at ${formatUtc(latest.openedAt, source.now)}.`,
-    facts: earlier.map((one) =>
+const MOST_STORIES = 5;
+
+async function answerWithStories(
+  source: FleetContext,
+  found: Incident[],
+  none: string,
+): Promise<FactualAnswer> {
+  const [latest] = found;
+  if (!latest) return { lead: none, facts: [] };
+  const stories = found
+    .slice(0, MOST_STORIES)
+    .map(async (one) =>
       eventFact(
         `earlier_${one.id}`,
-        `Earlier incident ${like}, ${one.id} of ${formatUtc(one.openedAt, source.now)}`,
-        source.describeEnding(one),
+        one.closedAt === undefined ? "Still open" : "Earlier",
+        await source.tellStory(one),
       ),
-    ),
+    );
+  return {
+    lead: `Yes, most recently on ${latest.vehicle} at ${formatUtc(latest.openedAt, source.now)}.`,
+    facts: await Promise.all(stories),
   };
+}
+
+export async function answerHappenedBefore(source: FleetContext, incident: Incident): Promise<FactualAnswer> {
+  const like = approachOf(incident) ? "with this object" : "like this one";
+  return answerWithStories(
+    source,
+    await source.listEarlier(incident),
+    `No: Gonogo finds no earlier incident ${like}.`,
+  );
+}
+
+export async function answerSearch(
+  source: FleetContext,
+  vehicles: Vehicle[],
+  words: string[],
+): Promise<FactualAnswer> {
+  const none = `Gonogo finds no recent incident${whereOf(source, vehicles)} with those words in its title.`;
+  return answerWithStories(source, await source.search(vehicles, words), none);
 }
 
 export async function readChannelFact(

@@ -141,6 +141,13 @@ const ORDER = anyOf(
 /** Whether the words tell the bot to act, which words never can. */
 export const isOrder = (text: string): boolean => ORDER.test(simplifyQuestion(text));
 
+const DRAFT_REQUEST = anyOf(
+  "(?:draft|write|make|create|turn) _ (?:a|the) (?:run ?book|procedure)",
+  "draft run ?book",
+);
+
+export const asksForRunbookDraft = (text: string): boolean => DRAFT_REQUEST.test(simplifyQuestion(text));
+
 function findTopic(text: string, channels: Channel[]): QuestionTopic | undefined {
   const words = simplifyQuestion(text);
   if (isOrder(text)) return undefined;
@@ -171,3 +178,15 @@ export function understandQuestions(message: string, channels: Channel[]): Under
     topic !== "channel" && found.findIndex((one) => one.topic === topic) < index;
   return found.filter((one, index) => !isRepeat(one, index)).slice(0, MOST_QUESTIONS);
 }
+
+const NOT_THE_SUBJECT = anyOf(
+  "ha[sd]|have|did|is|was|we|it|this|that|an?|any\\w*|the|on|in|of|to|there|ever|been|gone|into|like|when|how|often",
+  "happen\\w*|seen?|occur\\w*|done|before|previous\\w*|past|first|last|time|earlier|similar|prior|history",
+  "incidents?|cases?|faults?|alerts?|events?|recurr\\w+|repeat|precedent",
+);
+
+/** The words of "has a lost GNSS fix happened before?" that say what is being looked for. */
+export const listSubjectWords = (text: string): string[] =>
+  simplifyQuestion(text)
+    .split(" ")
+    .filter((word) => !NOT_THE_SUBJECT.test(word));

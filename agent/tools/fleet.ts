@@ -5,11 +5,13 @@ import { eventFact, type FactualAnswer } from "../facts/fact.ts";
 import {
   answerDeltaV,
   answerSafeMode,
+  answerSearch,
   answerWhatIsRed,
   type FleetContext,
   readChannelFact,
 } from "../facts/fleet.ts";
 import { findChannelsAskedFor } from "../questions/channel-names.ts";
+import { listSubjectWords } from "../questions/understand.ts";
 import { findVehiclesNamed } from "../questions/vehicle-names.ts";
 import { defineTool, type Tool } from "./tool.ts";
 
@@ -42,6 +44,20 @@ export function fleetTools(source: FleetContext): Tool[] {
     lookUp("red_approaches", "Red approaches", "The red approaches of the next week.", answerWhatIsRed),
     lookUp("safe_mode", "Safe mode", "Which vehicles are in safe mode.", answerSafeMode),
     lookUp("delta_v", "Delta-v", "The delta-v that is left.", answerDeltaV),
+    defineTool(
+      "read_earlier_incidents",
+      "Recent incidents about something, and how they ended.",
+      z.object({ vehicle, about: z.string().describe("A word or two of its title") }),
+      async (given) => {
+        const chosen = select(given.vehicle);
+        if (chosen.length === 0) return unknownVehicle;
+        return listAnswerFacts(
+          "earlier",
+          "Has it happened before",
+          await answerSearch(source, chosen, listSubjectWords(given.about)),
+        );
+      },
+    ),
     defineTool(
       "read_latest",
       "The latest value of a telemetry channel.",

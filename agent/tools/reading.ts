@@ -3,27 +3,24 @@ import { averageByHour, coastingPressures, pressureTrend } from "../../physics/s
 import { averaged, mean, type Series } from "../../physics/telemetry/series.ts";
 import { fitSharedSlope, type Trend } from "../../physics/telemetry/trend.ts";
 import { DAY, HOUR, MINUTE, type Span } from "../../physics/time.ts";
-import { detectorsFor } from "../../policy/anomaly/detectors/run-detectors.ts";
 import { approachOf } from "../../policy/conjunction/approach.ts";
-import { formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
+import { channelsOf, findChannel } from "../../policy/fleet/channels.ts";
 import { type BuildRecord, NO_RECORD, rowWithId } from "../../policy/fleet/record/tables.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
+import { describeReading } from "../facts/channels.ts";
 import { optionFacts } from "../facts/decision.ts";
 import { eventFact, vehicleFact } from "../facts/fact.ts";
 import { commandPathFacts, noteFacts, partFacts } from "../facts/vehicle.ts";
 import { normalise } from "../prose/normalise.ts";
-import { defineTool, type Tool, type ToolContext } from "./tool.ts";
+import { findChannelsAskedFor } from "../questions/channel-names.ts";
+import { evidenceTools } from "./evidence.ts";
+import { defineTool, NO_ARGUMENTS, type Tool, type ToolContext } from "./tool.ts";
 
-const NOTHING = z.object({});
 const MOST_PARTS_LISTED = 40;
+const MOST_CHANNELS_LISTED = 40;
 
 const WINDOWS = { last_hours: 6 * HOUR, last_day: DAY, last_week: 7 * DAY };
-
-/** A field's name ends in its unit. */
-const UNITS = { Psia: "psi", TempC: "°C", Pct: "%", W: "W", Deg: "°" };
-const unitOf = (field: string): string =>
-  Object.entries(UNITS).find(([end]) => field.endsWith(end))?.[1] ?? "";
 
 const LEAST_FREEDOM = 3;
 
@@ -53,35 +50,45 @@ function describeTrend(trend: Trend | undefined, unit: string): string {
 
 function telemetry(toolContext: ToolContext, vehicle: Vehicle): Tool[] {
   const { now } = toolContext.context;
-  const fields = [
-    ...detectorsFor(vehicle).flatMap(({ needs }) => needs),
-    ...(vehicle.heater ? ["bedTempC"] : []),
-  ].filter((field) => !field.endsWith("At"));
+  const channels = channelsOf(vehicle).filter(({ time }) => !time);
+  const names = channels.slice(0, MOST_CHANNELS_LISTED).map(({ name }) => name);
   const parameters = z.object({
-    field: z.enum(fields),
+    field:
+      channels.length > names.length
+        ? z.string().describe("A channel's name, or what it measures")
+        : z.enum(names),
     window: z.enum(["last_hours", "last_day", "last_week"]),
   });
   const read = defineTool(
     "read_telemetry",
-    "One telemetry field: its range and its fitted trend.",
+    "Any telemetry channel: its latest value, limits, range and fitted trend.",
     parameters,
-    async ({ field, window }) => {
+    async ({ field: given, window }) => {
+      const match = findChannelsAskedFor(given, channels);
+      const channel =
+        findChannel(vehicle, given) ??
+        (match?.exact && match.channels.length === 1 ? match.channels[0] : undefined);
+      if (!channel) {
+        const nearest = match?.channels.slice(0, MOST_CHANNELS_LISTED).map(({ name }) => name) ?? names;
+        return { rejected: `Name one channel, such as: ${nearest.join(", ")}.` };
+      }
+      const { name: field, unit } = channel;
       const span = { from: now - WINDOWS[window], to: now };
       const series = await toolContext.history(field, span);
       const values = series.map(({ value }) => value).sort((a, b) => a - b);
       const last = series.at(-1);
-      const [id, label] = [`${field}_${window}`, `${field} over the last ${WINDOWS[window] / HOUR} h`];
+      const [id, label] = [`${field}_${window}`, `${channel.says} over the last ${WINDOWS[window] / HOUR} h`];
       if (!last) return [eventFact(id, label, "no telemetry, so it is unknown")];
-      const shown = (value = 0) => withUnit(value, unitOf(field));
+      const shown = (value = 0) => withUnit(value, unit);
       const range = `least ${shown(values[0])}, most ${shown(values.at(-1))}, mean ${shown(mean(values))}`;
       const trend = await trendOf(toolContext, vehicle, field, span, series);
       return [
-        eventFact(id, label, `${shown(last.value)} at ${formatUtc(last.at, now)}; ${range}`),
-        eventFact(`${id}_trend`, `Trend of ${label}`, describeTrend(trend, unitOf(field))),
+        eventFact(id, label, `${describeReading(channel, last, now)}; ${range}`),
+        eventFact(`${id}_trend`, `Trend of ${label}`, describeTrend(trend, unit)),
       ];
     },
   );
-  return fields.length > 0 ? [read] : [];
+  return channels.length > 0 ? [read] : [];
 }
 
 /** A part by its id, by its name, or by the id of one of its records. */
@@ -120,21 +127,23 @@ export function readingTools(toolContext: ToolContext): Tool[] {
   const options = defineTool(
     "read_options",
     "The burns that the planner verified, with their deadlines.",
-    NOTHING,
+    NO_ARGUMENTS,
     () => optionFacts(toolContext),
   );
   return [
-    defineTool("read_mission_notes", "The operators' free-text constraints.", NOTHING, () => {
+    defineTool("read_mission_notes", "The operators' free-text constraints.", NO_ARGUMENTS, () => {
       const notes = noteFacts(context);
       return notes.length > 0 ? notes : [vehicleFact("no_notes", "Mission notes", "none")];
     }),
     defineTool(
       "read_rota_and_link",
       "Who is on call when, how commands reach the vehicle, and its schedule.",
-      NOTHING,
+      NO_ARGUMENTS,
       async () => commandPathFacts(context, await toolContext.passes()),
     ),
     ...(approachOf(incident) ? [options] : []),
-    ...(vehicle ? [...buildRecord(vehicle), ...telemetry(toolContext, vehicle)] : []),
+    ...(vehicle
+      ? [...buildRecord(vehicle), ...telemetry(toolContext, vehicle), ...evidenceTools(toolContext, vehicle)]
+      : []),
   ];
 }

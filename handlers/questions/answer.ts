@@ -3,6 +3,7 @@ import {
   answerDeltaV,
   answerHappenedBefore,
   answerSafeMode,
+  answerSearch,
   answerWhatIsOpen,
   answerWhatIsRed,
   type FleetContext,
@@ -10,7 +11,7 @@ import {
 } from "../../agent/facts/fleet.ts";
 import { findChannelsAskedFor } from "../../agent/questions/channel-names.ts";
 import { QUESTIONS, type QuestionTopic } from "../../agent/questions/topics.ts";
-import { simplifyQuestion, understandQuestions } from "../../agent/questions/understand.ts";
+import { listSubjectWords, simplifyQuestion, understandQuestions } from "../../agent/questions/understand.ts";
 import { findStrangeName, takeVehicleNames } from "../../agent/questions/vehicle-names.ts";
 import type { ToolContext } from "../../agent/tools/tool.ts";
 import { type ComputedAnswer, formatFact } from "../../policy/advice/advice.ts";
@@ -135,13 +136,23 @@ async function answerChannels(
   return { lead: `The latest readings${more}:`, facts };
 }
 
+/** Outside a thread the question may say what it is about: "has EP-3 had a wheel overspeed before?" */
+const answerBefore: Answerer = (asked) => {
+  const words = asked.context ? [] : listSubjectWords(asked.text);
+  const answer =
+    words.length > 0
+      ? aboutVehicles((fleet, vehicles) => answerSearch(fleet, vehicles, words), namedOrAll)
+      : aboutAnIncident(({ context }, { fleet }) => answerHappenedBefore(fleet, context.incident));
+  return answer(asked);
+};
+
 const ANSWERERS: Record<QuestionTopic, Answerer> = {
   deadline: aboutAnIncident(answerDeadline),
   wait: aboutAnIncident((source, { text }) => answerCanItWait(source, simplifyQuestion(text))),
   silence: aboutAnIncident(answerDoingNothing),
   options: aboutAnIncident(answerOptions),
   later: aboutAnIncident((source, { text }) => answerBurnMoved(source, simplifyQuestion(text))),
-  before: aboutAnIncident(({ context }, { fleet }) => answerHappenedBefore(fleet, context.incident)),
+  before: answerBefore,
   tier: fromItsLog(answerWhyThisTier),
   approver: fromItsLog(answerWhoApproved),
   outcome: fromItsLog(answerDidItWork),

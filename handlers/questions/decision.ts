@@ -225,7 +225,7 @@ export function answerDoingNothing(source: FactContext): FactualAnswer {
   return {
     lead: consequence
       ? `${silence}, and ${consequence}.`
-      : `Nothing more is sent: ${describeStatus(context).headline}.`,
+      : `Nothing ${incident.sequence ? "more " : ""}is sent: ${describeStatus(context).headline}.`,
     facts: pickFacts(
       source,
       consequence ? /^(?:evidence|analysis|blind|deadline)$/ : /^(?:after_burn|blind)$/,
@@ -276,6 +276,11 @@ export async function answerBurnMoved(source: ToolContext, words: string): Promi
   const { incident, vehicle, now } = context;
   const closed = answerForClosed(context, "There is no burn to move");
   if (closed) return closed;
+  if (incident.kind === "planned_burn")
+    return {
+      lead: "Gonogo does not move a planned burn. Send it again with its new time, and it is screened afresh.",
+      facts: keepPresent([stateFact(context), proposalFact(source)]),
+    };
   const sequence = liveSequence(incident);
   const burn = (sequence ?? openOffer(incident))?.proposal.option?.burns[0];
   if (!vehicle || !burn || !approachOf(incident)) {

@@ -2,14 +2,17 @@ import { setTimeout } from "node:timers/promises";
 import type { ChannelReading } from "../../agent/facts/channels.ts";
 import type { FleetContext } from "../../agent/facts/fleet.ts";
 import { DAY, SECOND } from "../../physics/time.ts";
+import { faultOf } from "../../policy/anomaly/fault.ts";
 import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import { logIdOf, type Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
+import { plainSpelling } from "../../policy/runbooks/runbook.ts";
 import { readHistory } from "../jobs/history.ts";
 import type { Services } from "../ports/services.ts";
 import { type DecisionServices, loadOpenIncidents } from "../submit.ts";
-import { actionPhrase, topicOf } from "../views/phrases.ts";
+import { topicOf } from "../views/phrases.ts";
 import { writeStatusLine } from "../views/thread/cited-text.ts";
+import { describeEarlier } from "../views/thread/evidence.ts";
 
 type Needs = DecisionServices & Pick<Services, "log">;
 
@@ -33,22 +36,34 @@ async function readLatest(
   return history.findLast((one) => Number.isFinite(one.value));
 }
 
-async function listEarlier({ logs }: Needs, incident: Incident): Promise<Incident[]> {
-  const keyOf = (one: Incident) => governingAssessment(one)?.other.id ?? one.subject;
-  const { incidents } = await logs.list({ limit: 2000 });
-  return incidents.filter(
-    (one) =>
-      one.announced &&
-      one.id !== incident.id &&
-      one.openedAt <= incident.openedAt &&
-      keyOf(one) === keyOf(incident),
+/** How many of each vehicle's incidents are searched where no index can do it. */
+const MOST_SEARCHED = 300;
+
+async function listLatest({ logs }: Needs, vehicles: Vehicle[], subject?: string): Promise<Incident[]> {
+  const all = await Promise.all(
+    vehicles.map((vehicle) => logs.latest(logIdOf(vehicle), { subject, limit: MOST_SEARCHED })),
+  );
+  return all
+    .flat()
+    .filter(({ announced }) => announced)
+    .sort((a, b) => b.openedAt - a.openedAt);
+}
+
+/** A fault is known by its subject, on any vehicle. Each close approach has a subject of its own, so its object counts. */
+async function listEarlier(services: Needs, incident: Incident): Promise<Incident[]> {
+  const subject = faultOf(incident) && incident.subject;
+  const keyOf = (one: Incident) =>
+    subject ?? `${one.kind} ${governingAssessment(one)?.other.id ?? topicOf(one)}`;
+  return (await listLatest(services, services.fleet.vehicles, subject)).filter(
+    (one) => one.id !== incident.id && one.openedAt <= incident.openedAt && keyOf(one) === keyOf(incident),
   );
 }
 
-function describeEnding({ sequence, declined, closedAt }: Incident): string {
-  const action =
-    sequence && `${actionPhrase(sequence.proposal)} was ${sequence.stopped ? "stopped" : "authorised"}`;
-  return `${action ?? (declined ? "a person turned the action down" : "nothing was sent")}; ${closedAt === undefined ? "still open" : "closed"}`;
+async function search(services: Needs, vehicles: Vehicle[], words: string[]): Promise<Incident[]> {
+  return (await listLatest(services, vehicles)).filter((one) => {
+    const title = plainSpelling(`${topicOf(one)} ${one.subject} ${one.kind}`);
+    return words.every((word) => title.includes(plainSpelling(word).replace(/s$/, "")));
+  });
 }
 
 export function buildFleetContext(services: Needs): FleetContext {
@@ -61,6 +76,7 @@ export function buildFleetContext(services: Needs): FleetContext {
       return (await Promise.all(logIds.map((logId) => loadOpenIncidents(services, logId)))).flat();
     },
     listEarlier: (incident) => listEarlier(services, incident),
+    search: (vehicles, words) => search(services, vehicles, words),
     stateOf: (vehicle) => logs.state(logIdOf(vehicle)),
     readLatest: (vehicle, channel) =>
       Promise.race([
@@ -69,6 +85,9 @@ export function buildFleetContext(services: Needs): FleetContext {
       ]),
     nameTopic: topicOf,
     writeStatus: writeStatusLine,
-    describeEnding,
+    async tellStory(incident) {
+      const closing = (await logs.eventsOf(incident.id)).findLast((event) => event.type === "Closed");
+      return describeEarlier({ incident, closing }, services.now());
+    },
   };
 }

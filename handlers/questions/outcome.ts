@@ -156,6 +156,7 @@ function describeFaultState(incident: Incident, turns: Transition[]): string | u
     if (closing.cleared) return "The fault has cleared.";
     return `The incident was closed${closing.by ? " by hand" : ""}${closing.note ? `: “${closing.note}”` : ""}.`;
   }
+  if (fault.held) return `Whether the fault has gone is not known yet: ${fault.held.reason}.`;
   if (fault.blind) return `Telemetry cannot show whether the fault has cleared: ${fault.blind}.`;
   const isQuiet = fault.finding ? fault.clearSince !== undefined : fault.quietSince !== undefined;
   return isQuiet

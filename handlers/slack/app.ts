@@ -13,6 +13,7 @@ import { listenToForms } from "./forms.ts";
 import { listenToMentions } from "./mentions.ts";
 import { listenToDeletions } from "./posting/deletions.ts";
 import type { Poster } from "./posting/poster.ts";
+import { listenToRunbookDrafts } from "./runbook-drafts.ts";
 import { SlackSocket } from "./socket.ts";
 import { listenToUploads } from "./uploads.ts";
 
@@ -92,6 +93,7 @@ export function listen(services: Services, poster: Poster, settings: SlackSettin
   listenToMentions(app, services, poster);
   listenToHome(app, services, poster);
   listenToExports(app, services, poster);
+  listenToRunbookDrafts(app, services, poster);
   listenToUploads(app, services, poster);
 
   const idle = () => Promise.allSettled(inHand);

@@ -2,6 +2,7 @@ import type { App, BlockButtonAction } from "@slack/bolt";
 import type { WebClient } from "@slack/web-api";
 import { z } from "zod";
 import { QUESTIONS } from "../../agent/questions/topics.ts";
+import { asksForRunbookDraft } from "../../agent/questions/understand.ts";
 import { isListed } from "../../policy/fleet/fleet.ts";
 import type { ToolServices } from "../jobs/advice/tool-context.ts";
 import type { Services } from "../ports/services.ts";
@@ -10,12 +11,13 @@ import { submitToIncident } from "../submit.ts";
 import { type Message, messageOf } from "../views/text.ts";
 import { QUESTION_BUTTON } from "../views/thread/computed-answers.ts";
 import type { Poster } from "./posting/poster.ts";
+import { readThread } from "./posting/read-thread.ts";
 import { refusalMessage, replyPrivately, unescapeSlackText } from "./private-replies.ts";
+import { shareRunbookDraft } from "./runbook-drafts.ts";
 
 type Needs = ToolServices & Pick<Services, "agent" | "posts" | "receipts" | "threads">;
 
 const LONGEST_QUESTION = 1000;
-const THREAD_MESSAGES = 15;
 /** Questions about the fleet wait in no queue. Past this many at once, code answers in the model's place. */
 const MOST_WITH_THE_MODEL = 2;
 
@@ -30,25 +32,6 @@ interface Asking {
   incidentId?: string;
   isTapped?: boolean;
   isSharedChannel?: boolean;
-}
-
-/** The end of a thread, as context. A question is still worth answering without it. */
-async function readThread(
-  { log }: Pick<Services, "log">,
-  client: WebClient,
-  channel: string,
-  ts: string,
-): Promise<string> {
-  try {
-    const { messages = [] } = await client.conversations.replies({ channel, ts, limit: 200 });
-    return messages
-      .slice(-THREAD_MESSAGES)
-      .map(({ bot_id, text = "" }) => `${bot_id ? "Gonogo" : "A person"}: ${text.slice(0, 300)}`)
-      .join("\n");
-  } catch (error) {
-    log.warn({ err: error }, "a thread could not be read");
-    return "";
-  }
 }
 
 function findObjection({ fleet }: Needs, asking: Asking): string | undefined {
@@ -91,8 +74,9 @@ export function listenToMentions(app: App, services: Needs, poster: Poster): voi
     const objection = findObjection(services, asking);
     if (objection) return messageOf([objection]);
     if (!incidentId) return askAboutFleet(asking);
+    if (asksForRunbookDraft(text)) return shareRunbookDraft(services, { client, poster }, incidentId, user);
     if (services.agent && threadTs && !isTapped)
-      await services.threads.save(id, await readThread(services, client, channel, threadTs));
+      await services.threads.save(id, await readThread(services, client, { channel, ts: threadTs }));
     const question = { id, asker: user, text, isTapped };
     const refusal = await submitToIncident(services, { type: "recordQuestion", incidentId, question });
     return refusal && refusalMessage(refusal);

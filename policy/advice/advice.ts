@@ -56,6 +56,12 @@ export interface CitedText {
   sentencesDropped?: number;
 }
 
+/** A possible cause of a fault, in a model's unchecked words, and the facts that point to it. */
+export interface RankedCause {
+  text: string;
+  facts: Fact[];
+}
+
 /** What came of asking a model for a text. It is withheld if nothing in it can be shown. */
 export type ModelText =
   | CitedText
@@ -119,6 +125,8 @@ export type ModelResult = ModelUsage &
         assessment: ModelText;
         suggestion?: ModelSuggestion;
         draft?: NonconformanceDraft;
+        /** For an alert that no runbook knows, the likeliest first. */
+        causes?: RankedCause[];
         /** The tools that it called, in order. */
         steps: string[];
         /** The card moved on while it worked. */

@@ -37,7 +37,7 @@ export function compileCondition(
   };
 }
 
-const compileCommand = (vehicle: Vehicle, given: RunbookCommand): CommandSpec => ({
+export const compileCommand = (vehicle: Vehicle, given: RunbookCommand): CommandSpec => ({
   name: given.name,
   command: given.command,
   arguments: given.arguments,

@@ -268,7 +268,7 @@ test("the telemetry tool fits the leak that the detector found", async () => {
   await room.begin({ name: "slow-leak" });
   await room.sandbox.settle();
   expect(JSON.stringify(server.requests.map(({ messages }) => messages))).toContain(
-    "Trend of tankPressurePsia over the last 168 h: it falls 0.087 psi a day",
+    "Trend of tank pressure over the last 168 h: it falls 0.087 psi a day",
   );
 });
 

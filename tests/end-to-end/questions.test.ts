@@ -91,8 +91,12 @@ describe("with no model, each question in three wordings leads with its answer",
     ]);
     await room.tap("approve");
     await room.at(12);
+    expect(await leadsFor("Did it work?")).toEqual([
+      expect.stringContaining("Whether the fault has gone is not known yet"),
+    ]);
+    await room.restart({ at: 4 * 1440 });
     await expectLeads({
-      ...closedAt("03:10"),
+      ...closedAt("03:00"),
       tier: "^It was gated",
       approver: "^On-call engineer approved isolating the leak",
       outcome: "^The commands worked: .*fill line isolated. The fault has cleared",

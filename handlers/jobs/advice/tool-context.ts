@@ -5,7 +5,9 @@ import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { passesOf } from "../../catalog.ts";
 import { conjunctionIn } from "../../cdms.ts";
+import { findChangedChannels, listRecentCommands } from "../../evidence.ts";
 import type { Services } from "../../ports/services.ts";
+import { buildFleetContext } from "../../questions/fleet-context.ts";
 import type { DecisionServices } from "../../submit.ts";
 import { KIND_NAME, proposalPhrase } from "../../views/phrases.ts";
 import { readHistory } from "../history.ts";
@@ -26,6 +28,12 @@ export function buildToolContext(services: ToolServices, context: IncidentContex
     kp: services.feeds?.kp(),
     describe: (proposal) => proposalPhrase(proposal, incident, now),
     nameOption: (kind) => KIND_NAME[kind],
+    fleetContext: buildFleetContext(services),
+    findChanges: async () =>
+      vehicle
+        ? findChangedChannels(services, vehicle, { from: incident.openedAt, to: now })
+        : { changed: [], judged: 0, unjudged: 0 },
+    listCommands: () => listRecentCommands(services, context.state.id, { from: now - DAY, to: now }),
     history: async (field, span) =>
       (await readHistory(services, incident.vehicle, field, span)).filter(({ value }) =>
         Number.isFinite(value),

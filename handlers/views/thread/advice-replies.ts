@@ -17,7 +17,7 @@ import { liveSequence } from "../../../policy/incident/incident.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { otherPhrase, proposalPhrase } from "../phrases.ts";
 import { footnote, paragraph } from "../text.ts";
-import { type CitedTextLayout, renderCitedText } from "./cited-text.ts";
+import { type CitedTextLayout, renderCitedText, renderFact } from "./cited-text.ts";
 import { renderComputedAnswers } from "./computed-answers.ts";
 import { type ReplyTable, silent, type ThreadReply, type Transition } from "./reply.ts";
 
@@ -121,8 +121,13 @@ function suggesting(
 
 function investigated(turn: Transition<EventOf<"Investigated">>): ThreadReply | undefined {
   const { event, after } = turn;
-  const { assessment, suggestion, draft, outdated } = event;
+  const { assessment, suggestion, draft, causes = [], outdated } = event;
   if (outdated) return undefined;
+  const ranked = causes.map(({ text, facts }, index) =>
+    paragraph(
+      `Possible cause ${index + 1}, unchecked: ${text}${facts.map((fact) => renderFact(fact)).join("")}`,
+    ),
+  );
   const drafted = draft
     ? [
         paragraph(`Flight nonconformance on ${draft.part}. ${draft.summary}`),
@@ -130,7 +135,7 @@ function investigated(turn: Transition<EventOf<"Investigated">>): ThreadReply | 
       ]
     : [];
   return labelled("Model's assessment", assessment, event, {
-    more: [...(suggestion ? suggesting(turn, suggestion) : []), ...drafted],
+    more: [...ranked, ...(suggestion ? suggesting(turn, suggestion) : []), ...drafted],
   });
 }
 

@@ -76,7 +76,7 @@ function describeSent({ command, at, incidentId }: SentCommand, now: Instant): s
   return `${formatUtc(at, now)}: ${defuseText(describeCommand(command), 100)}, ${outcome} (${incidentId})`;
 }
 
-function describeEarlier({ incident, closing }: EarlierIncident, now: Instant): string {
+export function describeEarlier({ incident, closing }: EarlierIncident, now: Instant): string {
   const { id, openedAt, closedAt = now, sequence, declined } = incident;
   const refusal =
     declined &&

@@ -1,3 +1,4 @@
+import { isUnknownAlert } from "../../../agent/facts/event.ts";
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { evolveIncident, openIncident } from "../../../policy/engine/evolve.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
@@ -86,6 +87,9 @@ export function renderReplies(turns: Transition<StoredEvent>[]): { version: numb
       const summary = ends(turn) ? summaryParts(summaryOf(turns.slice(0, index + 1))) : [];
       const exporting = buttonRow(
         ends(turn) && buttonWith("export", "Export", { incidentId: turn.after.id }),
+        ends(turn) &&
+          isUnknownAlert(turn.after) &&
+          buttonWith("draft_runbook", "Draft a runbook", { incidentId: turn.after.id }),
       );
       return {
         version,
