@@ -22,6 +22,7 @@ import { isRunbookSubject } from "../../policy/runbooks/runbook.ts";
 import { nextContact } from "../../policy/schedule/contacts.ts";
 import type { Services } from "../ports/services.ts";
 import { type Job, type JobKind, job } from "./job.ts";
+import { nextDigestAt } from "./posting/daily-digest.ts";
 
 const LOOK_AT_LEAST = 10 * MINUTE;
 
@@ -150,6 +151,7 @@ export function listRecurringJobs(services: Pick<Services, "now" | "fleet" | "te
     job("feeds", "sky", now, true),
     job("checkEphemerides", "fleet", now),
     job("screen", "sky", now),
+    job("postDailyDigest", "fleet", nextDigestAt(now)),
     job("handover", "rota", now),
     job("report", "week", now),
   ];

@@ -58,6 +58,8 @@ const QUEUE_OF = {
   draft: "model",
   dossier: "model",
   sun: "model",
+  // It reads a week of every channel, which must not hold up a card.
+  postDailyDigest: "watch",
   handover: "slack",
   report: "slack",
 } as const satisfies Record<string, QueueName>;

@@ -19,6 +19,7 @@ import { planAvoidance, predictMiss } from "./planning/plan.ts";
 import { screenPlannedBurn } from "./planning/planned-burn.ts";
 import { proposeReturn } from "./planning/return-to-slot.ts";
 import { postAttachments, postNotice } from "./posting/card-and-thread.ts";
+import { postDailyDigest } from "./posting/daily-digest.ts";
 import { postDigest } from "./posting/digest.ts";
 import { sendCommands } from "./send-commands.ts";
 
@@ -64,6 +65,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   checkEphemerides,
   warnOfRotaGaps: warnOfGaps,
   ...CONSULTATIONS,
+  postDailyDigest,
   handover: postHandover,
   report: postWeeklyReport,
 };

@@ -1,8 +1,10 @@
 import { type ChannelDrift, findDrift, horizonOf, whenDriftReaches } from "../../physics/telemetry/drift.ts";
 import type { Series } from "../../physics/telemetry/series.ts";
-import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
+import { DAY, type Instant, MINUTE, type Span } from "../../physics/time.ts";
 import { type AsBuilt, valueOn } from "../fleet/as-built.ts";
 import type { Channel } from "../fleet/channels.ts";
+import { hasPasses } from "../fleet/schedule.ts";
+import type { Vehicle } from "../fleet/vehicle.ts";
 
 // When a channel will reach its limit as built, and when it would have reached the drawing's.
 
@@ -30,6 +32,12 @@ export function limitOf(channel: Channel, side: "min" | "max"): AsBuilt | undefi
 
 export const canBeForecast = ({ flag, time, min, max }: Channel): boolean =>
   !flag && !time && (min ?? max) !== undefined;
+
+/** Telemetry that ends before this is stale. Without its passes, a vehicle that has them is allowed a day's silence. */
+export function findFreshFrom(vehicle: Vehicle, now: Instant, passes?: Span[]): Instant {
+  const heardAt = passes?.findLast(({ to }) => to <= now)?.from ?? now - (hasPasses(vehicle) ? DAY : 0);
+  return heardAt - vehicle.staleAfterMin * MINUTE;
+}
 
 function forecastSide(channel: Channel, series: Series, side: "min" | "max"): LimitForecast | undefined {
   const [limit, latest] = [limitOf(channel, side), series.at(-1)];

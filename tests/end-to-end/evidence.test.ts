@@ -162,3 +162,32 @@ test("an info alert has no card and pages nobody, until a worse one follows it",
   expect(words(room.card())).toContain("critical: WheelHot");
   expect((await incident()).paged).toEqual(["U0ONCALL"]);
 });
+
+test("the daily digest has the info alerts, a drift to a limit as built, and what is unusual, and opens nothing", async () => {
+  await begin(
+    {
+      wheelTempC: (hours) => 60 + 0.1 * Math.max(-40, hours),
+      wheelAmps: (hours) => (hours > 1 && hours < 2 ? 0.9 : 0.3),
+    },
+    { "runbooks/wheel-overspeed.yaml": WHEELS.replace(/ {2}telemetry:.*\n/, "") },
+  );
+  await raise(
+    wheelHot({ alertname: "LogRotated", severity: "info" }, { annotations: { summary: "<!here> rotated" } }),
+  );
+  await at(5 * 60);
+  const [digest, ...others] = room.cards();
+  expect(others).toEqual([]);
+  // 9.5 °C to go at 08:00, at 0.1 °C an hour.
+  expect(words(digest)).toMatch(
+    /Heading for a limit.*EP-1: Wheel temperature.*70 °C \(NCR-7\), at about 16 Jan 07:00 UTC/s,
+  );
+  expect(words(digest)).toMatch(
+    /EP-1: Wheel current \(A\), from 04:01 UTC\. It rose to 0\.9.*too few samples to judge: 1\./,
+  );
+  expect(words(digest)).toContain("EP-1, 03:00 UTC: LogRotated: ‹!here› rotated (EP-1-0001)");
+  expect(words(digest)).not.toContain("<@");
+  expect((await room.sandbox.services.logs.list({ limit: 9 })).incidents).toHaveLength(1);
+
+  await at(29 * 60);
+  expect(words(room.card(1))).not.toMatch(/LogRotated|Wheel current/);
+});

@@ -1,10 +1,9 @@
 import { DRIFT_HISTORY } from "../../../physics/telemetry/drift.ts";
-import { DAY, type Instant, MINUTE, SECOND, type Span } from "../../../physics/time.ts";
+import { SECOND, type Span } from "../../../physics/time.ts";
 import { listFollowedFaults } from "../../../policy/anomaly/deadline.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
-import { canBeForecast, forecastLimit } from "../../../policy/anomaly/forecast.ts";
+import { canBeForecast, findFreshFrom, forecastLimit } from "../../../policy/anomaly/forecast.ts";
 import { vehicleNamed } from "../../../policy/fleet/fleet.ts";
-import { hasPasses } from "../../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { awaitsPlanning } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
@@ -13,12 +12,6 @@ import { readChannels } from "../history.ts";
 
 /** In wall time. A card that is not up yet waits only briefly for a slow database, and then has the usual deadline. */
 const WAIT_MS = { beforeCard: 2 * SECOND, later: 30 * SECOND };
-
-/** Telemetry that ends before this is stale. Without its passes, a vehicle that has them is allowed a day's silence. */
-export function freshFrom(vehicle: Vehicle, now: Instant, passes?: Span[]): Instant {
-  const heardAt = passes?.findLast(({ to }) => to <= now)?.from ?? now - (hasPasses(vehicle) ? DAY : 0);
-  return heardAt - vehicle.staleAfterMin * MINUTE;
-}
 
 /** Brings the forecasts of a vehicle's open faults up to date. Resolves to whether any fault has a limit to follow. */
 export async function updateForecasts(
@@ -46,7 +39,7 @@ export async function updateForecasts(
     span,
     WAIT_MS[isCardWaiting ? "beforeCard" : "later"],
   );
-  const from = freshFrom(vehicle, now, await findPasses(vehicle));
+  const from = findFreshFrom(vehicle, now, await findPasses(vehicle));
   const forecasts = [...channels.values()].flatMap(
     (channel) => forecastLimit(channel, read.get(channel.name) ?? [], from) ?? [],
   );
