@@ -6,6 +6,7 @@ import { DAY, HOUR, type Instant } from "../physics/time.ts";
 import { formatUtc } from "../policy/figures.ts";
 import { type EphemerisComparison, whyOutdated, whyShort, whyStale } from "../policy/fleet/ephemeris.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import { fingerprintBurns } from "../policy/provider-screening/provider-screening.ts";
 import type { OemText } from "./ports/ephemerides.ts";
 import type { Services } from "./ports/services.ts";
 import { EPHEMERIS_TROUBLE } from "./views/notice.ts";
@@ -50,14 +51,7 @@ export async function compareWithOurs(
 
 /** A provider gives this name back in each CDM. Its word CANDIDATE makes those a what-if, and the rest tells the option. */
 export function nameCandidate(catalogId: number | string, burns: Burn[]): string {
-  const figures = burns.map(({ startAt, durationS, deltaVMps: { r, t, n } }) => [
-    startAt,
-    durationS,
-    r,
-    t,
-    n,
-  ]);
-  return `GONOGO-CANDIDATE-${catalogId}-${createHash("sha256").update(figures.join(";")).digest("hex").slice(0, 12)}`;
+  return `GONOGO-CANDIDATE-${catalogId}-${createHash("sha256").update(fingerprintBurns(burns)).digest("hex").slice(0, 12)}`;
 }
 
 export const describeCandidate = (

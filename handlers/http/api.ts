@@ -3,11 +3,12 @@ import type { FastifyError, FastifyInstance, FastifyPluginAsync } from "fastify"
 import { z } from "zod";
 import { CdmError, MAX_CDM_BYTES } from "../../physics/formats/cdm/cdm.ts";
 import { cutDeepNesting } from "../../physics/formats/json.ts";
+import { isPartnersCopy } from "../../policy/conjunction/own-pair.ts";
 import { batchSchema, receiveBatch } from "../alertmanager.ts";
 import { alertSchema, receiveAlert } from "../alerts.ts";
-import { receiveCdms } from "../cdms.ts";
 import { exportRules } from "../flight-rules.ts";
 import type { Services } from "../ports/services.ts";
+import { receiveCdms } from "../receive-cdms.ts";
 import { submitToIncident } from "../submit.ts";
 import { UNREADABLE, UNREADABLE_ALERTS } from "../views/notice.ts";
 import { incidentJson, withIsoTimes } from "../views/record/incident-json.ts";
@@ -106,7 +107,10 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
 
     app.get("/incidents", async (request) => {
       const { incidents, next } = await ready().logs.list(page.parse(request.query));
-      return { incidents: incidents.map(incidentJson), next: next ?? null };
+      return {
+        incidents: incidents.filter((one) => !isPartnersCopy(one)).map(incidentJson),
+        next: next ?? null,
+      };
     });
 
     app.get("/incidents/:id", async (request, reply) => {

@@ -13,6 +13,7 @@ import {
   rejectModal,
   resolveModal,
   waitingModal,
+  waiverModal,
 } from "../views/card/modals.ts";
 import { stepMessage } from "../views/card/step.ts";
 import { messageOf } from "../views/text.ts";
@@ -74,6 +75,9 @@ const LISTENERS: Record<ButtonId, Listener> = {
   we_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "we_move" })),
   they_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "they_move" })),
   set_aside: submitOnPress((by, { warningId }) => ({ type: "setAside", by, warningId })),
+  screening_clear: submitOnPress((by, { offer }) => ({ type: "recordScreeningClear", by, offer })),
+  waive_screening: ({ client, target, triggerId, channel }) =>
+    client.views.open({ trigger_id: triggerId, view: waiverModal(target, channel) }),
   go_on: submitOnPress((by, { offer, step }) => ({ type: "answerStep", by, offer, step, holds: true })),
   check_fails: submitOnPress((by, { offer, step }) => ({
     type: "answerStep",

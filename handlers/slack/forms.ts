@@ -17,6 +17,8 @@ const words = z.string().min(1, "Say why, in a few words.");
 
 const FORMS: Record<FormId, Form> = {
   reject: (by) => words.transform((reason) => ({ type: "stop", by, reason })),
+  waive_screening: (by, { offer }) =>
+    words.transform((reason) => ({ type: "waiveScreening", by, offer, reason })),
   resolve: (by) => words.transform((note) => ({ type: "resolve", by, note })),
   options: (by, { request }) => z.enum(KINDS).transform((kind) => ({ type: "choose", by, request, kind })),
   flown: (by, { commandId, commandedMps, reportedMps = 0 }) =>

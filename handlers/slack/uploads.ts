@@ -5,8 +5,8 @@ import { SECOND } from "../../physics/time.ts";
 import { formatUtcSeconds } from "../../policy/figures.ts";
 import { isApprover, isListed } from "../../policy/fleet/fleet.ts";
 import { claimsToBeBurns } from "../../policy/planned-burn/read-requests.ts";
-import { receiveCdms } from "../cdms.ts";
 import type { Services } from "../ports/services.ts";
+import { receiveCdms } from "../receive-cdms.ts";
 import type { DecisionServices } from "../submit.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
@@ -14,7 +14,8 @@ import { takeSharedBurns } from "./planned-burns.ts";
 import type { Poster } from "./posting/poster.ts";
 import { replyPrivately } from "./private-replies.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "ephemerides" | "physics" | "receipts" | "log" | "cdms">;
 
 interface Upload {
   id: string;

@@ -40,8 +40,8 @@ function insideEnvelope({ action, option, source }: Proposal, ruleInputs: RuleIn
   );
 }
 
-function trustedEvidence(_: Proposal, { distrust, conjunction }: RuleInputs): RuleResult {
-  const reason = distrust ?? conjunction?.doubt;
+function trustedEvidence(_: Proposal, { distrust, screeningDoubt, conjunction }: RuleInputs): RuleResult {
+  const reason = distrust ?? screeningDoubt ?? conjunction?.doubt;
   return reason ? failed(reason) : passed("the evidence is computed from a trusted source");
 }
 

@@ -37,6 +37,8 @@ export interface RuleInputs {
   outages?: Outages;
   /** Why the evidence is not enough to act on alone. */
   distrust?: string;
+  /** Why a provider's screening of the burn leaves it to a person. */
+  screeningDoubt?: string;
   answer: Availability;
   /** Somebody has rejected or aborted an action in this incident, or let one expire. */
   turnedDown: boolean;

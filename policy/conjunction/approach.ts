@@ -85,5 +85,7 @@ export function awaitsReturn(incident: Incident): boolean {
   );
 }
 
-export const mayMove = ({ manoeuvrable, type, operational }: CdmAssessment["other"]): boolean =>
-  manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false);
+/** Whether another operator may move it. */
+export const mayMove = ({ manoeuvrable, type, operational, isOurs }: CdmAssessment["other"]): boolean =>
+  !isOurs &&
+  (manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false));

@@ -14,9 +14,14 @@ export interface CdmAssessment {
   tca: Instant;
   /** Which of the message's objects is ours. */
   ourIndex: 0 | 1;
-  other: Pick<CdmObject, "id" | "name" | "type" | "manoeuvrable" | "operator"> & { operational?: boolean };
+  other: Pick<CdmObject, "id" | "name" | "type" | "manoeuvrable" | "operator"> & {
+    operational?: boolean;
+    isOurs?: boolean;
+  };
   /** The other object at closest approach, which identifies it when its id changes. */
   otherState?: State;
+  /** The other object is a vehicle of ours too, and only the one that `moves` has the card. */
+  ownPair?: { partner: string; moves: boolean; why?: string };
   /** Which trajectories are an operator's ephemeris. The others come from the catalogue. */
   ephemerides?: { ours?: boolean; theirs?: boolean };
   /** It screens a trajectory that we, or else the other operator, are only considering. */
@@ -45,7 +50,7 @@ export interface CdmAssessment {
 export const CLOCK_SKEW = 5 * MINUTE;
 
 /** Updates move closest approach by seconds, while the same pair cannot meet again within half an orbit. */
-const SAME_APPROACH = 15 * MINUTE;
+export const SAME_APPROACH = 15 * MINUTE;
 
 export const sameApproach = (a: CdmAssessment, b: CdmAssessment): boolean =>
   Math.abs(a.tca - b.tca) <= SAME_APPROACH;

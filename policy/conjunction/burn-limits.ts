@@ -158,11 +158,15 @@ export function burnLimits(
   const unhurriedAt = now + Math.round(UNHURRIED_SHARE * (tca - now));
   // Drag costs no propellant, so waiting for the warning to clear would only make the spell longer.
   const preferredLeadAt = drive.drag ? 0 : tca - avoidance.preferredLeadH * HOUR;
+  // Only a preference: a burn that comes too soon to be screened can still be flown on a waiver.
+  const screenedAt = vehicle.providerScreening
+    ? ignitionAfter(now + (vehicle.providerScreening.turnaroundMin + 2 * THINKING_MIN) * MINUTE)
+    : 0;
   return {
     ...drive,
     notBeforeAt: ignitionAfter(now),
     earliestStartAt: ignitionAfter(now + THINKING_MIN * MINUTE),
-    preferredFromAt: Math.max(preferredLeadAt, unhurried ? unhurriedAt : 0),
+    preferredFromAt: Math.max(preferredLeadAt, unhurried ? unhurriedAt : 0, screenedAt),
     keepOut: [
       // A spell lasts for orbits, and needs no fine pointing, so the star tracker's outages do not bar it.
       ...keepOutsOf(vehicle, leadMin, drive.drag ? { ...circumstances, outages: undefined } : circumstances),

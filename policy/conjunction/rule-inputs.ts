@@ -19,7 +19,9 @@ export function gatherConjunctionInputs(
   // The first burns of a manoeuvre are no reason to call off the rest.
   const hasBegun = completedBurns(liveSequence(incident)).length > 0;
   return {
-    distrust: warning.distrust,
+    distrust:
+      warning.distrust ??
+      (warning.ownPair && `the plan does not allow for burns of our own ${warning.ownPair.partner}`),
     conjunction: {
       tca: warning.tca,
       level: warning.level,

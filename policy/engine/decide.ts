@@ -26,6 +26,13 @@ import { claimStep, confirmStep, reportSending } from "../procedure/by-hand.ts";
 import { applyTelemetry, recordIntent } from "../procedure/commands.ts";
 import { applyDelivery } from "../procedure/delivery.ts";
 import { answerStep } from "../procedure/questions.ts";
+import {
+  intendCandidateUpload,
+  receiveCandidateCdm,
+  recordCandidateSubmission,
+  recordScreeningClear,
+  waiveScreening,
+} from "../provider-screening/requests.ts";
 import { bookContacts, scheduledVehicle } from "../schedule/rescheduling.ts";
 import { evolve } from "./evolve.ts";
 import { KINDS } from "./kinds.ts";
@@ -62,6 +69,11 @@ const HANDLERS: Required<Pick<InputHandlers, CommonInput["type"]>> = {
   recordAdvice,
   recordQuestion,
   adopt: adoptSuggestion,
+  intendCandidateUpload,
+  recordCandidateSubmission,
+  receiveCandidateCdm,
+  recordScreeningClear,
+  waiveScreening,
 };
 
 /** No real moment holds this many things that happen by themselves. */

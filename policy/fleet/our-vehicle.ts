@@ -4,8 +4,8 @@ import type { Fleet } from "./fleet.ts";
 import type { Vehicle } from "./vehicle.ts";
 
 /**
- * Which of a message's two objects is ours. When both are, only one may burn or they could cancel out,
- * so the answer must not depend on their order: the first in the fleet that can move.
+ * Which of a message's two objects is ours. When both are, the answer does not depend on their order: it is the first
+ * in the fleet with a working thruster. The bot then weighs the two, in `chooseMover`.
  */
 export function findOurVehicle(fleet: Fleet, cdm: Cdm): { vehicle: Vehicle; index: 0 | 1 } | undefined {
   const named = fleet.vehicles.filter(({ catalogId }) => cdm.objects.some(({ id }) => id === catalogId));

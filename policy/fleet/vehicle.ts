@@ -100,6 +100,8 @@ export const vehicleSchema = (record: BuildRecord) =>
       staleAfterMin: positive.default(30),
       schedule: z.array(activity).max(2000).default([]),
       avoidance: avoidance.prefault({}),
+      /** With this, no burn gets a go until a provider has screened it, or an approver has waived that. */
+      providerScreening: z.strictObject({ turnaroundMin: positive }).optional(),
       blackouts: z.array(blackout).default([]),
       actions: actions.default({}),
     })

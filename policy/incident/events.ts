@@ -8,6 +8,7 @@ import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import type { NewLedgerEvent } from "../ledger/ledger.ts";
 import type { ProcedureEvent } from "../procedure/events.ts";
 import type { Command } from "../procedure/sequence.ts";
+import type { ProviderScreeningEvent } from "../provider-screening/provider-screening.ts";
 import type { Escalation, IncidentKinds, KindName } from "./incident.ts";
 
 type EventBody =
@@ -36,6 +37,7 @@ type EventBody =
   | { type: "LockChanged"; reason?: string }
   | { type: "Restored"; since: Instant }
   | { type: "ClockCorrected" }
+  | ProviderScreeningEvent
   | ProcedureEvent
   // What a model said.
   | AdviceEvent

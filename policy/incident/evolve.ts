@@ -1,6 +1,7 @@
 import { type AdviceEvent, evolveAdvice } from "../advice/advice.ts";
 import { evolveSequence, type SequenceEvent } from "../procedure/evolve.ts";
 import type { Sequence } from "../procedure/sequence.ts";
+import { evolveScreenings } from "../provider-screening/provider-screening.ts";
 import { slotFrom } from "../schedule/contacts.ts";
 import type { EventOf, IncidentEvent } from "./events.ts";
 import {
@@ -73,6 +74,13 @@ function changes(
       return { ...decided(incident, "expired"), turnedDown: true, expiries: incident.expiries + 1 };
     case "LockChanged":
       return { locked: event.reason };
+
+    case "CandidateUploadIntended":
+    case "CandidateSubmitted":
+    case "CandidateCdmReceived":
+    case "ProviderScreeningCleared":
+    case "ProviderScreeningWaived":
+      return { providerScreenings: evolveScreenings(incident.providerScreenings, event) };
 
     case "Upheld":
     case "CommandMoved":

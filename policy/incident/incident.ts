@@ -5,6 +5,7 @@ import type { Proposal } from "../authority/proposal.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Sequence } from "../procedure/sequence.ts";
+import type { ProviderScreening } from "../provider-screening/provider-screening.ts";
 
 /** The proposal on the card. Its number changes whenever its commands do, which is how a stale click is told. */
 export interface Offer {
@@ -54,6 +55,7 @@ export interface Lifecycle {
   announced: boolean;
   offer?: Offer;
   sequence?: Sequence;
+  providerScreenings?: ProviderScreening[];
   /** When a person was first asked for a go. */
   askedAt?: Instant;
   expiries: number;

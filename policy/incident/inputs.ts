@@ -1,6 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 import type { ModelResult, Question } from "../advice/advice.ts";
 import type { Contact } from "../fleet/schedule.ts";
+import type { ProviderScreeningInput } from "../provider-screening/provider-screening.ts";
 import type { IncidentKinds, KindName } from "./incident.ts";
 
 /** The vehicle's readings at one time, by Gonogo's names for them. */
@@ -40,7 +41,7 @@ type Report =
   | { type: "applyTelemetry"; frame: TelemetrySample };
 
 /** What an incident of any kind takes. */
-export type CommonInput = (Request | Report) & { incidentId: string };
+export type CommonInput = (Request | Report | ProviderScreeningInput) & { incidentId: string };
 
 export type Input =
   | CommonInput

@@ -7,6 +7,7 @@ import { authorityFor } from "../fleet/vehicle.ts";
 import { canStop, createCommands } from "../procedure/sequence.ts";
 import { fingerprintOf } from "../procedure/steps.ts";
 import { stopSequence } from "../procedure/stopping.ts";
+import { whyGoWaits } from "../provider-screening/gate.ts";
 import { onCallNow } from "../rota/cover.ts";
 import { bookedPasses, describeLateContact, havePassesChanged } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
@@ -85,6 +86,8 @@ export function approve(context: IncidentContext, { by, offer: number }: InputOf
   const verdict = judgeInContext(context, offer.proposal);
   if (verdict.tier === "refused") return refuseByPolicy(verdict);
   if (incident.locked) return refuseWhileLocked(incident.locked);
+  const waitReason = whyGoWaits(context, offer.proposal);
+  if (waitReason) return refuse("not_allowed", `The go must wait, because ${waitReason}. Check the card.`);
   if (offer.approvedBy.includes(by))
     return refuse("already", "Your approval is stored. This needs a second approver.");
   const complete = offer.approvedBy.length + 1 >= approvalsNeeded(context, offer.proposal);

@@ -5,6 +5,7 @@ import { burnsOf } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import { completedBurns, heldBurns, openVisit } from "../procedure/sequence.ts";
 import { firstSendAt } from "../procedure/steps.ts";
+import { findScreeningDoubt } from "../provider-screening/gate.ts";
 import { availabilityDuring } from "../rota/cover.ts";
 import { listWorkingSpans } from "../schedule/burn-spans.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
@@ -93,6 +94,7 @@ export function gatherRuleInputs(context: IncidentContext, proposal: Proposal): 
     scheduleChange: changeMadeBy(remedy),
     outages: outagesAt(state.ledger.outageForecast, now),
     answer: availabilityDuring(fleet, chance),
+    screeningDoubt: findScreeningDoubt(context, proposal),
     turnedDown: incident.turnedDown,
     missionNote: missionNotesOver(context, plan)[0],
     ...kindOf(kinds, incident).ruleInputs(context, proposal),

@@ -20,6 +20,7 @@ import {
 } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
 import { openVisit } from "../procedure/sequence.ts";
+import { screeningLeadMs } from "../provider-screening/gate.ts";
 import { nextAtWork, shiftFor, shiftsFrom } from "../rota/cover.ts";
 import type { Shift } from "../rota/rota.ts";
 
@@ -28,6 +29,8 @@ interface Need extends Urgency {
   decision: boolean;
   dueAt: Instant;
   commitAt: Instant;
+  /** The time that a provider's screening takes, if a person must first set it going. */
+  leadMs?: number;
 }
 
 function urgencyOf({ incident, kinds }: IncidentContext): Urgency | undefined {
@@ -49,7 +52,14 @@ function needOf(context: IncidentContext): Need | undefined {
   const endsAt = plan?.decideBy ?? urgency.endsAt;
   if (now >= endsAt) return undefined;
   return plan && offer.verdict.tier === "gated"
-    ? { ...urgency, decision: true, endsAt, dueAt: endsAt, commitAt: plan.commitAt }
+    ? {
+        ...urgency,
+        decision: true,
+        endsAt,
+        dueAt: endsAt,
+        commitAt: plan.commitAt,
+        leadMs: screeningLeadMs(context),
+      }
     : {
         ...urgency,
         decision: false,
@@ -72,8 +82,8 @@ function countingFor(need: Need, last: Incident["escalation"]): Incident["escala
 }
 
 /** The last moment at which the engineer on call can be asked, and answer before the backup is. */
-const wakeTime = ({ dueAt }: Need, { paging }: Fleet): Instant =>
-  dueAt - (paging.backupMin + paging.answerMin) * MINUTE;
+const wakeTime = ({ dueAt, leadMs = 0 }: Need, { paging }: Fleet): Instant =>
+  dueAt - leadMs - (paging.backupMin + paging.answerMin) * MINUTE;
 
 /**
  * Escalation counts back from the deadline: the engineer on call, the backup, then everyone. Nobody is woken
@@ -83,7 +93,7 @@ export const escalate: Timer = (context) => {
   const { incident, fleet, now } = context;
   const need = needOf(context);
   if (!need) return undefined;
-  const { dueAt } = need;
+  const { dueAt, leadMs = 0 } = need;
   const severity = kindOf(context.kinds, incident).severity?.(incident);
   const before = (minutes: number): Instant => dueAt - minutes * MINUTE;
   const { answerMin, backupMin, everyoneMin } = fleet.paging;
@@ -112,7 +122,7 @@ export const escalate: Timer = (context) => {
   return earliest([
     reach("everyone", Math.max(before(everyoneMin), answered), approvers(fleet)),
     shift?.backup && last
-      ? reach("backup", Math.max(before(backupMin), answered), [shift.backup])
+      ? reach("backup", Math.max(before(backupMin) - leadMs, answered), [shift.backup])
       : undefined,
     reach("due", atWork <= wakeBy ? atWork : askFrom, onCall),
     notice,

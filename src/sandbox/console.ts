@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import { receiveCdms } from "../../handlers/cdms.ts";
+import { receiveCdms } from "../../handlers/receive-cdms.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
 import { CdmError } from "../../physics/formats/cdm/fields.ts";

@@ -3,13 +3,14 @@ import { DAY, HOUR, type Instant } from "../../../physics/time.ts";
 import { screenedApproaches } from "../../../policy/conjunction/messages.ts";
 import { screeningHbrM } from "../../../policy/fleet/our-vehicle.ts";
 import { listCatalogs } from "../../catalog.ts";
-import { receiveCdms, receiveHit } from "../../cdms.ts";
 import { findCurrentOem } from "../../ephemerides.ts";
 import type { Services } from "../../ports/services.ts";
+import { receiveCdms, receiveHit } from "../../receive-cdms.ts";
 import type { DecisionServices } from "../../submit.ts";
 import { NOT_SCREENED, STALE_FEED, UNREADABLE } from "../../views/notice.ts";
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "notices" | "physics" | "cdms">;
+type Needs = DecisionServices &
+  Pick<Services, "feeds" | "ephemerides" | "notices" | "physics" | "receipts" | "log" | "cdms">;
 
 /** Screens the fleet against the catalogue, and opens incidents for what it finds. */
 export async function screenFleetForConjunctions(services: Needs): Promise<Instant | undefined> {

@@ -5,6 +5,7 @@ import type { CandidateFiles } from "../../../physics/formats/screenable.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
+import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { type CdmAssessment, chooseGoverning } from "../../../policy/conjunction/assessment.ts";
 import { addKnownBurns, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
@@ -157,7 +158,7 @@ function listScreenable(files: CandidateFiles | undefined, title: string): FileT
 }
 
 const candidate: Maker = async (services, { incident, vehicle }, { title }) => {
-  const burns = incident.offer?.proposal.option?.burns;
+  const burns = incident.offer && burnsOf(incident.offer.proposal);
   if (!burns || !vehicle) return [];
   return listScreenable(
     await buildCandidate(services, vehicle, [...burns], governingAssessment(incident)?.tca),

@@ -15,6 +15,8 @@ export type ButtonId =
   | "we_move"
   | "they_move"
   | "set_aside"
+  | "screening_clear"
+  | "waive_screening"
   | "go_on"
   | "check_fails"
   | "claim"

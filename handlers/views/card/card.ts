@@ -17,6 +17,7 @@ import { addBurnChange } from "./burn-change.ts";
 import { describeConjunction } from "./conjunction-facts.ts";
 import type { CardFacts } from "./parts.ts";
 import { describePlannedBurn } from "./planned-burn-facts.ts";
+import { addProviderScreening } from "./provider-screening.ts";
 import { describeStatus } from "./status.ts";
 
 /** Each kind of incident supplies its own facts. The compiler asks for a case for a new one. */
@@ -42,7 +43,7 @@ function deadlineLine(decideBy: Instant, now: Instant): string {
 /** An incident's card as it should look now. The decision and its deadline come first. */
 export function renderCard(context: IncidentContext): Message {
   const { incident, now } = context;
-  const stance = describeStatus(context);
+  const stance = addProviderScreening(context, describeStatus(context));
   const facts = factsOf(context);
   const calling =
     incident.escalation || (incident.sequence?.approvedBy.length === 0 && !incident.sequence.stopped);

@@ -11,7 +11,7 @@ import { KIND_NAME, manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import { capitalise, footnote, paragraph, plain, richText } from "../text.ts";
 import { type ButtonTarget, buttonTarget } from "./buttons.ts";
 
-export type FormId = "reject" | "resolve" | "options" | "flown";
+export type FormId = "reject" | "waive_screening" | "resolve" | "options" | "flown";
 
 /** The block and action id of a form's one field. */
 export const FIELD = "answer";
@@ -32,6 +32,14 @@ export function rejectModal(target: ButtonTarget, channel: string): ModalView {
     `This turns down whatever is proposed in ${target.incidentId}. Your reason goes in the thread.`,
   );
   return formAbout("reject", "Reject", { channel, target }, modal("Reject", [reason, note]));
+}
+
+export function waiverModal(target: ButtonTarget, channel: string): ModalView {
+  const reason = input(FIELD, "Why?", { type: "plain_text_input", max_length: MAX_NOTE });
+  const note = footnote(
+    "This covers only the burn on the card, which still needs a go. Your name and reason go in the record.",
+  );
+  return formAbout("waive_screening", "Waive", { channel, target }, modal("Waive screening", [reason, note]));
 }
 
 export function resolveModal(target: ButtonTarget, channel: string): ModalView {

@@ -49,10 +49,18 @@ export function seriesRemarks(
   ruling: CdmAssessment,
 ): string[] {
   const others = listDiffering(approach, ruling).slice(0, MOST_SHOWN);
+  // One that names its burn is shown with that burn.
+  const filed = context.incident.providerScreenings?.flatMap(({ results }) => results) ?? [];
   const disputed = [ruling, ...listOtherSeries(approach)].filter(
     ({ originatorSaysRed }) => originatorSaysRed,
   );
+  const pair = ruling.ownPair;
   return [
+    ...(pair
+      ? [
+          `Both are ours. Only ${context.incident.vehicle} moves for this, and ${pair.partner} holds still. ${pair.why ?? ""}`.trim(),
+        ]
+      : []),
     ...(ruling.level !== "red" ? disputed.slice(0, MOST_SHOWN) : []).map(
       ({ originator, originatorPc = 0, risk, level }) =>
         `⚠ ${originator} says red, Pc ${formatProbability(originatorPc)}. Ours is ${formatProbability(risk.pc)}, ${level}. Ask them why`,
@@ -60,6 +68,7 @@ export function seriesRemarks(
     ...(others.length > 0 ? [`These figures: ${seriesPhrase(ruling)}`] : []),
     ...others.map((other) => `${LEVEL_ICON[other.level]} ${seriesPhrase(other)}: ${figuresOf(other)}`),
     ...listWhatIfs(approach)
+      .filter((whatIf) => !filed.some(({ id }) => id === whatIf.id))
       .slice(0, MOST_SHOWN)
       .map((whatIf) => whatIfRemark(context, approach, whatIf)),
   ];

@@ -21,6 +21,7 @@ import {
   topicOf,
 } from "../phrases.ts";
 import { capitalise, defuseText, people, type TextPart } from "../text.ts";
+import { PROVIDER_SCREENING_REPLIES } from "../thread/provider-screening-replies.ts";
 import { by, byOrOverHttp, type Transition } from "../thread/reply.ts";
 
 /** One heading of an incident's summary. */
@@ -103,6 +104,10 @@ function describeDecision({ event, before, after }: Transition<StoredEvent>): Te
         : [`Stopped: ${event.reason}`];
     case "Closed":
       return event.by ? ["Resolved", ...by(event.by), `: ${event.note}`] : undefined;
+    case "ProviderScreeningCleared":
+      return PROVIDER_SCREENING_REPLIES[event.type]({ event, before, after }).parts;
+    case "ProviderScreeningWaived":
+      return PROVIDER_SCREENING_REPLIES[event.type]({ event, before, after }).parts;
     case "Expired":
       return [`Nobody approved ${what} in time.`];
     default:

@@ -1,7 +1,9 @@
 import type { Instant } from "../../../physics/time.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
+import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
+import { findScreening } from "../../../policy/provider-screening/provider-screening.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { riskPhrase } from "../phrases.ts";
 import type { Transition } from "./reply.ts";
@@ -45,7 +47,7 @@ function encounter(incident: Incident): Call[] {
 
 /** Only a vehicle with an ephemeris gets this file. It comes with the offer, so that it can be screened before the go. */
 function candidate({ offer }: Incident): Call[] {
-  const burns = offer?.verdict.tier === "refused" ? undefined : offer?.proposal.option?.burns;
+  const burns = offer && offer.verdict.tier !== "refused" && burnsOf(offer.proposal);
   return burns ? [{ kind: "candidate", once: JSON.stringify(burns), title: "The burn on offer" }] : [];
 }
 
@@ -74,6 +76,13 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
         ...(timed ? [timing] : []),
         ...(isShown ? candidate(after) : []),
       ];
+    }
+    case "CandidateSubmitted": {
+      const isCurrent = JSON.stringify(event.burns) === candidate(after)[0]?.once;
+      // The ephemeris may have come only after the offer, which then had no files.
+      const lacked = findScreening(before.providerScreenings, event.burns).submission?.status === "not_built";
+      if (!isCurrent || event.submission.status === "not_built") return [];
+      return candidate(after).map((call) => (lacked ? { ...call, once: event.version } : call));
     }
     case "Authorised": {
       const files: Call = {

@@ -13,6 +13,7 @@ import { CONTACT_REPLIES } from "./contact-replies.ts";
 import { DECISION_REPLIES } from "./decision-replies.ts";
 import { INCIDENT_REPLIES } from "./incident-replies.ts";
 import { PLANNED_BURN_REPLIES } from "./planned-burn-replies.ts";
+import { PROVIDER_SCREENING_REPLIES } from "./provider-screening-replies.ts";
 import type { ReplyTable, ThreadReply, Transition } from "./reply.ts";
 
 /** Each kind of event is worded, or kept silent, in exactly one place. */
@@ -20,6 +21,7 @@ const REPLIES: ReplyTable = {
   ...INCIDENT_REPLIES,
   ...CONJUNCTION_REPLIES,
   ...PLANNED_BURN_REPLIES,
+  ...PROVIDER_SCREENING_REPLIES,
   ...DECISION_REPLIES,
   ...COMMAND_REPLIES,
   ...CONTACT_REPLIES,
