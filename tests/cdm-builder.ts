@@ -180,7 +180,7 @@ export function cdmText(overrides: CdmOverrides = {}): string {
     field("MESSAGE_FOR", settings.ourName),
     field("MESSAGE_ID", settings.messageId),
     field("TCA", date(settings.tca)),
-    field("MISS_DISTANCE", settings.missM, "m"),
+    field("MISS_DISTANCE", Math.abs(settings.missM), "m"),
     field("RELATIVE_SPEED", Math.round(2 * SPEED_MPS * Math.sin(CROSSING_ANGLE / 2)), "m/s"),
     ...probabilityFields(settings),
     ...objects.flatMap((fields, index) => [field("OBJECT", `OBJECT${index + 1}`), ...fields]),

@@ -1,5 +1,5 @@
 import type { Span } from "../../physics/time.ts";
-import { BURN } from "../fleet/actions.ts";
+import { isManoeuvre } from "../fleet/actions.ts";
 import type { IncidentKind } from "../incident/context.ts";
 import type { TriggerResult } from "../runbooks/triggers.ts";
 import { assessUrgency, recordForecast, routeForecasts } from "./deadline.ts";
@@ -90,8 +90,8 @@ export const anomaly: IncidentKind<"anomaly"> = {
   ruleInputs: ({ incident }) => ({ distrust: findDistrust(incident.fault) }),
   vehicleRuleInputs: (context, { action }) => ({
     propulsionIncidentId: findPropulsionFault(context)?.id,
-    faultIncidentId: action === BURN ? faultsAgainstBurn(context)[0]?.id : undefined,
-    blockedBy: action === BURN ? findBurnBlocker(context) : undefined,
+    faultIncidentId: isManoeuvre(action) ? faultsAgainstBurn(context)[0]?.id : undefined,
+    blockedBy: isManoeuvre(action) ? findBurnBlocker(context) : undefined,
   }),
   staysWatched: ({ fault }) => fault.finding !== undefined && fault.held?.until !== "resolved",
   nonconformance: ({ fault }) => fault.finding?.nonconformance,

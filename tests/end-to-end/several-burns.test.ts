@@ -110,3 +110,20 @@ it("pages when a weak first burn leaves the rest short, flies them on, and repla
   expect(secondOpinion(kestrel({ tca: TCA }), [flown, ...topUp]).pc2d).toBeLessThan(3.2e-6);
   expect(room.sent()).toEqual(["burn_1"]);
 });
+
+it("cancels the rest when a new message shows that it would do harm", async () => {
+  const id = await offer();
+  const { burns } = await offered(id);
+  await room.tap("approve");
+  const createdAt = burnEnd(burns[0]) + 8 * MINUTE;
+  await room.at(minuteOf(createdAt));
+
+  // The other object is now where the remaining burns would take us.
+  const moved = (missM) => ({ tca: TCA, missM, sigmaScale: 3, hbrM: 20 });
+  const missM = [700, -700].find((one) => secondOpinion(kestrel(moved(one)), burns.slice(1)).missM < 700);
+  await room.warn({ ...moved(missM), messageId: "NEWER", createdAt, lastObservedFrom: createdAt - MINUTE });
+
+  expect(room.said()).toMatch(/lapsed: the remaining burns would leave Pc at .*, and stopping leaves it at/);
+  await room.at(minuteOf(burnEnd(burns[1])) + 5);
+  expect(room.sent()).toEqual(["burn_1"]);
+});

@@ -34,6 +34,7 @@ const setting = fc.record({
     nil: undefined,
   }),
   leadMin: between(90, 420),
+  burnsPerManoeuvre: weighted([4, 1], [1, 2], [2, 3]),
 });
 
 const person = weighted([5, ONCALL], [4, BACKUP], [1, SCIENTIST]);

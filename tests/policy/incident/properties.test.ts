@@ -13,7 +13,7 @@ import { evolve } from "../../../policy/engine/evolve.ts";
 import { isAdvice } from "../../../policy/fleet/actions.ts";
 import type { EventOf, NewEvent } from "../../../policy/incident/events.ts";
 import { emptyState, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
-import { abortBy, canStop } from "../../../policy/procedure/sequence.ts";
+import { abortBy, canStop, completedBurns } from "../../../policy/procedure/sequence.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
 import { plots, renames } from "./plots.ts";
@@ -163,8 +163,8 @@ describe("commands", () => {
 
   inEveryStory("a burn sent on a message that predates an earlier burn was planned with it", (story) => {
     const fired = story.spacecraft.fired(story.now);
-    for (const { command, sentAt, governing, incident } of stepsSent(story).filter(
-      ({ command }) => command.name === "burn",
+    for (const { command, sentAt, governing, incident } of stepsSent(story).filter(({ command }) =>
+      ["burn", "burn_1"].includes(command.name),
     )) {
       const earlier = fired.filter(
         ({ id, startAt }) =>
@@ -174,6 +174,16 @@ describe("commands", () => {
       const unseen = earlier.filter(({ startAt }) => (governing.lastObservedFrom ?? 0) <= startAt);
       expect(incident.sequence.proposal.option.checked.burns.length).toBeGreaterThanOrEqual(unseen.length);
     }
+  });
+
+  it("some stories fly several burns on one approval, and some are stopped between two", () => {
+    const flownIn = (story: Story) => eventsIn(story, "BurnFlown").map(({ commandId }) => commandId);
+    expect(
+      stories.filter((story) => flownIn(story).some((id) => id.endsWith("burn_2"))).length,
+    ).toBeGreaterThan(1);
+    const isBrokenOff = ({ incident: { sequence } }) =>
+      sequence?.stopped && completedBurns(sequence).length > 0;
+    expect(stories.some(({ contexts }) => contexts.some(isBrokenOff))).toBe(true);
   });
 
   inEveryStory("the ledger holds what was really flown, and no more is sent than the budget", (story) => {

@@ -53,7 +53,7 @@ export class Spacecraft {
       if (now < one.sentAt + UPLINK || this.undoneAt(one) <= now) continue;
       if (name === "preheat" && runsAt(one) <= now && (last?.startAt ?? 0) < runsAt(one)) values.heaterOn = 1;
       const over = runsAt(one) + takesS * SECOND <= now;
-      if (evidence.kind === "burn") values.burnLoaded ||= Number(!over);
+      if (evidence.kind === "burn") values.burnLoaded += Number(!over);
       else if (over && !(name === "preheat" && this.#coldBed))
         values[evidence.field] = evidence.atLeast ?? evidence.atMost;
     }

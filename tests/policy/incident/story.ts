@@ -7,6 +7,7 @@ import { burnLimits } from "../../../policy/conjunction/burn-limits.ts";
 import { fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { otherConjunctions } from "../../../policy/conjunction/other-conjunctions.ts";
 import { listOtherSeries } from "../../../policy/conjunction/series.ts";
+import { begunSequence } from "../../../policy/conjunction/under-way.ts";
 import { type Decision, incidentContext } from "../../../policy/engine/decide.ts";
 import { matchFleet, withAllNames } from "../../../policy/fleet/renames.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
@@ -14,7 +15,12 @@ import { awaitsPlanning, type Incident, liveSequence } from "../../../policy/inc
 import type { Input } from "../../../policy/incident/inputs.ts";
 import { spentMps } from "../../../policy/incident/rule-inputs.ts";
 import { acceptsConfirmation } from "../../../policy/procedure/by-hand.ts";
-import { activeCommands, type Command, isInFlight } from "../../../policy/procedure/sequence.ts";
+import {
+  activeCommands,
+  type Command,
+  completedBurns,
+  isInFlight,
+} from "../../../policy/procedure/sequence.ts";
 import { stoppableSequence } from "../../../policy/procedure/stopping.ts";
 import {
   BACKUP,
@@ -42,7 +48,8 @@ const settingOf =
     burn.approvers = setting.approvers;
     vehicle.propulsion.budgetMps = setting.budgetMps;
     if (!setting.granted) [burn.standing, shed.standing] = [undefined, false];
-    if (!setting.heater) [vehicle.heater, burn.steps.preheat] = [undefined, undefined];
+    if (!setting.heater || setting.burnsPerManoeuvre > 1)
+      [vehicle.heater, burn.steps.preheat] = [undefined, undefined];
     if (setting.stations) withStation(fleet, vehicle);
     if (setting.blackoutAt)
       vehicle.blackouts.push({ ...span(setting.blackoutAt, setting.blackoutAt + 30), reason: "imaging" });
@@ -291,6 +298,14 @@ export class Story extends Timeline {
     const { context, now, passes } = this;
     const { approach } = context.incident;
     const { tca, risk } = governingAssessment(context.incident);
+    const outcome = (pc: number) => ({ missM: 900, pc, pc2d: pc });
+    const begun = begunSequence(context.incident);
+    if (begun) {
+      const [ifStopped, ifContinued] = [outcome(risk.pc / 10), outcome(this.#spoiled ? 5e-5 : 3e-7)];
+      const burnsDone = completedBurns(begun).length;
+      const rest = { burnsDone, thrustShare: 1, ifStopped, ifContinued, fallsShort: this.#spoiled };
+      return void this.plan([], { rest, rechecked: { ...begun.proposal.option, outcome: ifContinued } });
+    }
     if (
       approach.predatesBurn &&
       approach.flown &&
@@ -298,7 +313,6 @@ export class Story extends Timeline {
       !stoppableSequence(context)
     )
       return void this.plan([], { obstacle: "the warning predates the burn that was flown for it" });
-    const outcome = (pc: number) => ({ missM: 900, pc, pc2d: pc });
     // Here a burn of 0.1 m/s or more can undo any plan, and EUSST's series is red after any plan made for another.
     const burns = listEarlierBurns(context, governingAssessment(context.incident));
     const checked = {
@@ -329,9 +343,16 @@ export class Story extends Timeline {
       targetPc: 3.2e-6,
     });
     if ("impossible" in limits) return void this.plan([], { obstacle: limits.impossible, rechecked });
+    const { burnsPerManoeuvre: length } = this.setting;
+    const inArcs = (kind, startAt: Instant, totalMps: number) => {
+      const arcs = Array.from({ length }, (_, index) =>
+        option(kind, startAt + 12 * index * MINUTE, totalMps / length),
+      );
+      return { ...arcs[0], burns: arcs.flatMap((one) => one.burns), knockOns, checked };
+    };
     const options = [
-      option("planned", tca - 45 * MINUTE, 0.16, { knockOns, checked }),
-      option("min_dv", tca - 140 * MINUTE, 0.1, { knockOns, checked }),
+      inArcs("planned", tca - 45 * MINUTE, 0.16),
+      inArcs("min_dv", tca - 140 * MINUTE, 0.1),
       option("latest", tca - 10 * MINUTE, 0.4, { knockOns, checked }),
     ].filter(({ burns: [burn] }) => risk.pc > 3.2e-6 && burn.startAt >= limits.notBeforeAt);
     this.plan(options, { passes, rechecked });
