@@ -12,7 +12,7 @@ import { type ReceivedBurn, receivePlannedBurn, receivePlannedBurns } from "../p
 import type { Services } from "../ports/services.ts";
 import type { DecisionServices } from "../submit.ts";
 import { CHANGE_BURN } from "../views/card/burn-change.ts";
-import { PLAN_BURN, planBurnForm } from "../views/card/burn-forms.ts";
+import { OWN_BURN, ownBurnForm, PLAN_BURN, planBurnForm } from "../views/card/burn-forms.ts";
 import { manoeuvrePhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
 import { readFormField, refusalMessage, replyPrivately, submitRequest } from "./private-replies.ts";
@@ -23,6 +23,9 @@ const MAX_LINES = 10;
 
 const readVehicle = (json: string | undefined): string =>
   z.object({ vehicle: z.string() }).parse(JSON.parse(json ?? "null")).vehicle;
+
+const readApproach = (json: string | undefined) =>
+  z.object({ incidentId: z.string(), vehicle: z.string() }).parse(JSON.parse(json ?? "null"));
 
 const describeReceipt = ({ request, incidentId, refusal }: ReceivedBurn): string =>
   `${request.name}, ${manoeuvrePhrase(request.burns)}: ${refusal ? `not taken. ${refusal.reason}` : `filed under ${incidentId}.`}`;
@@ -46,7 +49,7 @@ export async function takeSharedBurns(
 function readForm(
   { fleet, now }: Needs,
   vehicleName: string,
-  given: { id: string; name: string; text: string },
+  given: { id?: string; name?: string; text: string },
 ) {
   const vehicle = vehicleNamed(fleet, vehicleName);
   if (!vehicle) return `${vehicleName} is no longer in the fleet.`;
@@ -60,12 +63,32 @@ function readForm(
 }
 
 export function listenToPlannedBurns(app: App, services: Needs): void {
-  app.action<BlockButtonAction>(PLAN_BURN, async ({ ack, action, body, client }) => {
+  const forms = {
+    [PLAN_BURN]: (about?: string) => planBurnForm(readVehicle(about)),
+    [OWN_BURN]: (about?: string) => ownBurnForm(readApproach(about)),
+  };
+  for (const [id, buildForm] of Object.entries(forms)) {
+    app.action<BlockButtonAction>(id, async ({ ack, action, body, client }) => {
+      await ack();
+      const asker = { user: body.user.id, channel: services.fleet.channel };
+      if (!isApprover(services.fleet, asker.user))
+        return replyPrivately(client, asker, refusalMessage(NOT_APPROVER));
+      await client.views.open({ trigger_id: body.trigger_id, view: buildForm(action.value) });
+    });
+  }
+
+  app.view(OWN_BURN, async ({ ack, view, body, client }) => {
+    const { incidentId, vehicle } = readApproach(view.private_metadata);
+    const read = readForm(services, vehicle, { text: readFormField(view, "burns") });
+    if (typeof read === "string") return ack({ response_action: "errors", errors: { burns: read } });
     await ack();
     const asker = { user: body.user.id, channel: services.fleet.channel };
-    if (!isApprover(services.fleet, asker.user))
-      return replyPrivately(client, asker, refusalMessage(NOT_APPROVER));
-    await client.views.open({ trigger_id: body.trigger_id, view: planBurnForm(readVehicle(action.value)) });
+    await submitRequest(services, client, asker, {
+      type: "enterOwnBurn",
+      incidentId,
+      by: asker.user,
+      burns: read.request.burns,
+    });
   });
 
   app.action<BlockButtonAction>(CHANGE_BURN, async ({ ack, action, body, client }) => {

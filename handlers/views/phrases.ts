@@ -36,6 +36,7 @@ export const KIND_NAME: Record<BurnOption["kind"], string> = {
   out_of_plane: "Out of plane",
   latest: "Latest",
   drag: "Drag",
+  own: "Entered by hand",
 };
 
 export const OPERATOR_REPLY: Record<OperatorReply, string> = {

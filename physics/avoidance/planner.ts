@@ -26,8 +26,8 @@ import { allOf, only } from "./search/target.ts";
 
 export { type BurnLimits, hasTimeToBurn };
 
-/** The kinds of burn, in the order in which they are listed. */
-export const KINDS = ["min_dv", "latest", "out_of_plane", "planned", "drag"] as const;
+/** The kinds of burn, in the order in which they are listed. The planner makes all but `own`, which an engineer enters. */
+export const KINDS = ["min_dv", "latest", "out_of_plane", "planned", "drag", "own"] as const;
 
 export interface BurnOption {
   kind: (typeof KINDS)[number];

@@ -17,6 +17,8 @@ export interface ScreenedOption extends BurnOption {
     | ({ status: "screened"; approaches: ScreenedApproach[] } & RescreenGaps)
     | { status: "not_screened"; reason: string };
   knockOns: SideEffect[];
+  /** Why an engineer's own burn cannot be flown, or does not help. */
+  flaw?: string;
   /** For a manoeuvre of several burns, what stopping after each of them but the last would leave. */
   ifStopped?: BurnOutcome[];
   /** A manoeuvre that reaches the target, and can still be approved and loaded if the first of these burns fails. */

@@ -48,6 +48,7 @@ function verifiedBurn(
   if (conjunction?.predatesBurn)
     return failed("the warning predates our last burn, so it cannot justify another");
   if (!option) return failed(obstacle ?? "the planner verified no burn");
+  if (option.flaw) return failed(option.flaw);
   const { pc = 0, redPc = 0 } = conjunction ?? {};
   const worse = worseApproach(option, pc, redPc);
   if (worse)

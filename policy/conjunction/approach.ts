@@ -60,6 +60,8 @@ export interface ConjunctionEvent {
   /** Somebody has been paged to book a contact. */
   contactAskedFor?: boolean;
   operatorReply?: OperatorReply;
+  /** The last burn that an engineer entered. It is answered once the thread has its verdict. */
+  ownBurn?: { burns: Manoeuvre; by: string; isAnswered?: boolean };
   /** The burns of the last manoeuvre, the message they were flown against, and what that predicts. */
   flown?: { burns: Manoeuvre; warningId?: string; predicted?: BurnOutcome };
   slotReturn?: ReturnOutcome;

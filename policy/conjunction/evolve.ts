@@ -39,7 +39,7 @@ export function evolveConjunction(
 }
 
 function changes(incident: Incident<"conjunction">, event: IncidentEvent): Partial<ConjunctionEvent> {
-  const { planning, planRequest, predatesBurn, flown, retiredIds = [] } = incident.approach;
+  const { planning, planRequest, predatesBurn, flown, ownBurn, retiredIds = [] } = incident.approach;
   const replan = { planRequest: planRequest + 1 };
   switch (event.type) {
     case "OptionsOutdated":
@@ -57,6 +57,10 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
       };
     case "ContactNeeded":
       return { contactAskedFor: true };
+    case "OwnBurnEntered":
+      return { ...replan, ownBurn: { burns: event.burns, by: event.by } };
+    case "OwnBurnVerified":
+      return { ownBurn: ownBurn && { ...ownBurn, isAnswered: true } };
     case "SeriesRetired":
       return { retiredIds: [...retiredIds, event.warningId] };
     case "OptionsViewed":

@@ -1,4 +1,4 @@
-import type { BurnOutcome } from "../../physics/avoidance/burn.ts";
+import type { BurnOutcome, Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { BurnOption } from "../../physics/avoidance/planner.ts";
 import type { Instant } from "../../physics/time.ts";
 import { preheatNonconformance } from "../anomaly/defects.ts";
@@ -24,6 +24,7 @@ import {
   routeMessage,
   updateGoverningMessage,
 } from "./messages.ts";
+import { enterOwnBurn } from "./own-burn.ts";
 import {
   chooseOption,
   type PlannerResult,
@@ -55,6 +56,8 @@ type ApproachEvent =
   | { type: "OptionsOutdated" }
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }
+  | { type: "OwnBurnEntered"; by: string; burns: Manoeuvre }
+  | { type: "OwnBurnVerified"; outcome?: BurnOutcome; refusal?: string; isOffered: boolean }
   | { type: "ReturnPlanned"; outcome: ReturnOutcome }
   | { type: "CommitPointReached" }
   | { type: "ContactNeeded"; bookBy: Instant }
@@ -66,6 +69,7 @@ type ApproachInput =
   | ({ incidentId: string } & (
       | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
       | { type: "viewOptions"; by: string }
+      | { type: "enterOwnBurn"; by: string; burns: Manoeuvre }
       | { type: "replaceRest"; by: string }
       | { type: "recordReturn"; outcome: ReturnOutcome }
       | { type: "recordReply"; by: string; reply: OperatorReply }
@@ -85,6 +89,7 @@ export const conjunction: IncidentKind<"conjunction"> = {
     setAside,
     receivePlannerResult,
     viewOptions,
+    enterOwnBurn,
     replaceRest,
     choose: chooseOption,
     recordReply: recordOperatorReply,

@@ -28,6 +28,7 @@ import { planBurnCommands } from "./burn-plan.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { bookingStartsAt } from "./late-contact.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
+import { answerOwnBurn } from "./own-burn.ts";
 import { begunSequence, judgeRest } from "./under-way.ts";
 import { describeWorsening } from "./urgency.ts";
 
@@ -48,6 +49,8 @@ export interface PlannerResult {
   passes?: Span[];
   /** Those that reach the target and lack only a contact, if none of `options` reaches it. */
   needingContact?: ScreenedOption[];
+  /** The burn that an engineer entered, against the newest data. */
+  own?: { option: ScreenedOption; passes?: Span[] };
   /** Why there are none. */
   obstacle?: string;
   /** The risk once the burns that the message lacks are added to it. */
@@ -63,7 +66,7 @@ export interface PlannerResult {
 }
 
 function byPreference(incident: Incident, proposals: Proposal[]): Proposal[] {
-  const order: BurnOption["kind"][] = ["planned", "min_dv", "out_of_plane", "latest"];
+  const order: BurnOption["kind"][] = ["planned", "min_dv", "out_of_plane", "latest", "own"];
   if (incident.expiries >= PATIENCE) order.unshift("latest");
   const rank = ({ option }: Proposal) => (option ? order.indexOf(option.kind) : order.length);
   return proposals.toSorted((a, b) => rank(a) - rank(b));
@@ -112,6 +115,9 @@ function findBookBy(context: IncidentContext, options: ScreenedOption[] = []): I
   return context.now < bookBy ? bookBy : undefined;
 }
 
+const proposeOwnBurn = (context: IncidentContext, { own }: PlannerResult): Proposal | undefined =>
+  own && { ...proposeBurn(context, own.option, own.passes), source: "person" };
+
 function planningFrom(
   context: IncidentContext<"conjunction">,
   warning: CdmAssessment,
@@ -123,7 +129,12 @@ function planningFrom(
   const last = incident.approach.planning;
   const found =
     input.failed === "everything" ? (last?.proposals ?? []).map(markUnchecked) : proposed(input.options);
-  const proposals = byPreference(incident, found).filter(({ plan }) => !plan || now < plan.decideBy);
+  const own = proposeOwnBurn(context, input);
+  const all = [
+    ...found.filter(({ option }) => option?.kind !== "own"),
+    ...(own && !own.option?.flaw ? [own] : []),
+  ];
+  const proposals = byPreference(incident, all).filter(({ plan }) => !plan || now < plan.decideBy);
   const bookBy = findBookBy(context, input.needingContact);
   const usualCommitAt = warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR;
   return {
@@ -155,7 +166,10 @@ function proposalFor(
     before &&
     before.source !== "runbook" &&
     usable.find(({ option }) => option?.kind === before.option?.kind);
-  if (chosen) return { ...chosen, source: before.source };
+  // The planner sizes its own options afresh, but an engineer's burn can stop being enough.
+  const isSpoiled =
+    chosen && chosen.option?.kind === "own" && before.option?.reachesTarget && !chosen.option.reachesTarget;
+  if (chosen && !isSpoiled) return { ...chosen, source: before.source };
   if (!context.vehicle || warning.level === "unknown") return { action: "escalate", source: "runbook" };
   if (warning.level !== "red" || cover || context.now >= warning.tca)
     return { action: "monitor", source: "runbook" };
@@ -211,9 +225,11 @@ export function receivePlannerResult(
   if (begun) return judgeRest(context, begun, fact, input);
   const sequence = stoppableSequence(after);
   if (sequence) return [fact, rechecked(after, sequence, input)];
+  const { verdict, offer } = answerOwnBurn(after, proposeOwnBurn(after, input));
+  if (offer) return [fact, ...verdict, offer];
   return wantsProposal(context, warning)
-    ? [fact, makeOffer(after, proposalFor(after, warning, planning))]
-    : [fact];
+    ? [fact, ...verdict, makeOffer(after, proposalFor(after, warning, planning))]
+    : [fact, ...verdict];
 }
 
 export const viewOptions = ({ incident: { approach } }: IncidentContext<"conjunction">): InputResult =>

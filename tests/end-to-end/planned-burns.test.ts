@@ -153,3 +153,28 @@ describe("a red approach with a planned burn before it", () => {
     expect((await room.incident(id)).status).toBe("awaiting_decision");
   });
 });
+
+test("an engineer's own avoidance burn is verified, and flown only if it helps and is approved", async () => {
+  await room.begin();
+  const id = await room.warn();
+  const enter = async (burns) => {
+    await room.slash(`plan ${id.toLowerCase()}`);
+    await room.tap("own_burn", { on: room.privateTo(ONCALL).at(-1) });
+    await room.sandbox.slack.submit({ userId: ONCALL, values: { burns } });
+    await room.sandbox.settle();
+  };
+  await enter("2027-01-12 04:00 0.3 prograde for 2 s");
+  expect(room.said()).toMatch(/The entered burn .* is refused: .*needs 9 s of thrust/);
+  await enter("2027-01-12 04:00 1.5 prograde");
+  expect(room.said()).toMatch(/is refused: 1\.5 m\/s is over the cap/);
+  expect(words(room.card())).not.toContain("at 04:00 UTC");
+
+  await enter("2027-01-12 04:00 0.3 prograde");
+  expect(room.said()).toContain("is now on the card");
+  await room.at(5);
+  await room.warn({ messageId: "later", createdAt: T(5), missM: 170 });
+  expect(words(room.card())).toContain("0.3 m/s prograde at 04:00 UTC");
+  await room.tap("approve");
+  await room.at(80);
+  expect(room.said()).toMatch(/Burn flown.*0\.3 m\/s prograde at 04:00 UTC/);
+});

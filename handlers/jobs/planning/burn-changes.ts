@@ -1,16 +1,13 @@
 import {
   type BurnOutcome,
-  delayBurns,
   type Manoeuvre,
   manoeuvreSpan,
-  scaleBurns,
   totalDeltaVMps,
 } from "../../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
-import { DAY, SECOND } from "../../../physics/time.ts";
+import { DAY } from "../../../physics/time.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
-import { ignitionSlipS } from "../../../policy/conjunction/burn-limits.ts";
 import { listOtherSeries } from "../../../policy/conjunction/series.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
@@ -21,6 +18,7 @@ import { findSunlight, passesOf } from "../../catalog.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadOpenIncidents, submitToIncident } from "../../submit.ts";
 import { type Allowances, gatherAllowances, planAllowing } from "./allowances.ts";
+import { findWorstPc } from "./own-burn.ts";
 import { buildPlanningTask } from "./plan.ts";
 
 type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
@@ -41,15 +39,10 @@ async function findClearingOutcome(
   const isClear = ({ pc, doubt }: BurnOutcome) => pc <= fleet.risk.targetPc && !doubt;
   const outcome = await physics.outcome({ conjunction, burns });
   if (!vehicle || !isClear(outcome) || outcome.missM < vehicle.avoidance.leastMissM) return undefined;
-  const error = (vehicle.propulsion?.thrustErrorPct ?? 0) / 100;
-  const variants = [
-    scaleBurns(burns, 1 - error),
-    scaleBurns(burns, 1 + error),
-    delayBurns(burns, ignitionSlipS(vehicle) * SECOND),
-  ];
+  if ((await findWorstPc({ physics }, vehicle, { conjunction }, burns)) > fleet.risk.targetPc)
+    return undefined;
   const possible = earlier.filter(({ isAdded }) => !isAdded);
   const others = await Promise.all([
-    ...variants.map((one) => physics.outcome({ conjunction, burns: one })),
     ...series.map((one) => physics.outcome({ conjunction: one.conjunction, burns })),
     possible.length > 0 ? physics.worstOutcomes({ conjunction, planned: [burns], possible }) : [],
   ]);

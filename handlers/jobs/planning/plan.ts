@@ -26,6 +26,7 @@ import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 import { type Allowances, checkOptions, gatherAllowances, planAllowing } from "./allowances.ts";
+import { verifyOwnBurn } from "./own-burn.ts";
 import { recheckRest } from "./under-way.ts";
 
 type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "log" | "cdms">;
@@ -182,6 +183,18 @@ async function findOptionsNeedingContact(
   return found.options.filter(({ reachesTarget }) => reachesTarget);
 }
 
+async function reviewOwnBurn(
+  services: Needs,
+  context: IncidentContext,
+  warning: CdmAssessment,
+): Promise<PlannerResult["own"]> {
+  const { incident, vehicle, now } = context;
+  const burns = approachOf(incident)?.ownBurn?.burns;
+  if (!vehicle || !burns || burns[0].startAt <= now || liveSequence(incident)) return undefined;
+  const problem = await buildPlanningTask(services, context, vehicle, warning);
+  return { option: await verifyOwnBurn(services, context, vehicle, problem, burns), passes: problem.passes };
+}
+
 export async function planAvoidance(services: Needs, incidentId: string): Promise<undefined> {
   const context = await loadIncidentContext(services, incidentId);
   const warning = context && governingAssessment(context.incident);
@@ -194,6 +207,9 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
   const needingContact = await findOptionsNeedingContact(services, context, warning, result).catch(
     (err: unknown) => void services.log.error({ err, incidentId }, "the search for a contact to book failed"),
   );
+  const own = await reviewOwnBurn(services, context, warning).catch(
+    (err: unknown) => void services.log.error({ err, incidentId }, "an entered burn could not be verified"),
+  );
   const request = context.incident.approach.planRequest;
   await submitToIncident(services, {
     type: "receivePlannerResult",
@@ -202,6 +218,7 @@ export async function planAvoidance(services: Needs, incidentId: string): Promis
     basis: planningBasis(context),
     ...result,
     needingContact,
+    own,
   });
 }
 

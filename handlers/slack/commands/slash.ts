@@ -6,7 +6,7 @@ import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { shiftFor } from "../../../policy/rota/cover.ts";
 import type { Services } from "../../ports/services.ts";
-import { planBurnMessage } from "../../views/card/burn-forms.ts";
+import { ownBurnMessage, planBurnMessage } from "../../views/card/burn-forms.ts";
 import { rotaMessage, vehicleMessage } from "../../views/home/team.ts";
 import { TAKEOVER } from "../../views/notice.ts";
 import { type Message, messageOf } from "../../views/text.ts";
@@ -76,7 +76,11 @@ async function burn(call: SlashCall): Promise<Message> {
 
 async function plan({ services, text }: SlashCall): Promise<Message> {
   const found = vehicleIn(services, text);
-  return found ? planBurnMessage(found.vehicle.name) : whichVehicle(services);
+  if (found) return planBurnMessage(found.vehicle.name);
+  const incident = (await services.logs.find(text.toUpperCase()))?.incident;
+  return incident?.kind === "conjunction"
+    ? ownBurnMessage(incident.id, incident.vehicle)
+    : whichVehicle(services);
 }
 
 async function rule({ services, text }: SlashCall): Promise<Message> {
@@ -94,7 +98,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     does: "list and correct its burns, or record one flown outside Gonogo",
     run: burn,
   },
-  plan: { usage: "plan NAME", does: "enter a planned burn, to be screened and approved", run: plan },
+  plan: {
+    usage: "plan NAME|INCIDENT",
+    does: "enter a planned burn, or your own avoidance burn for an approach",
+    run: plan,
+  },
   rule: { usage: "rule NAME [WORDS]", does: "its flight rules, or describe a new one", run: rule },
   run: {
     usage: "run RUNBOOK VEHICLE",

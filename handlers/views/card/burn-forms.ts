@@ -7,7 +7,9 @@ import { buttonRow, buttonWith } from "./buttons.ts";
 /** The id of the button that opens the form, and of the form. */
 export const PLAN_BURN = "plan_burn";
 
-export const burnsInput = (id: string) =>
+export const OWN_BURN = "own_burn";
+
+const burnsInput = (id: string) =>
   input(
     id,
     "Burns, one to a line",
@@ -20,6 +22,19 @@ export const planBurnMessage = (vehicle: string): Message =>
     [`Enter ${vehicle}'s burn in the form, or share its OPM or JSON file in this channel.`],
     ...buttonRow(buttonWith(PLAN_BURN, "Enter a planned burn…", { vehicle })),
   );
+
+export const ownBurnMessage = (incidentId: string, vehicle: string): Message =>
+  messageOf(
+    [`Enter an avoidance burn for ${incidentId}. It is verified, and the thread gives the result.`],
+    ...buttonRow(buttonWith(OWN_BURN, "Enter your own burn…", { incidentId, vehicle })),
+  );
+
+export function ownBurnForm(about: { incidentId: string; vehicle: string }): ModalView {
+  const note = footnote(
+    `This sends nothing. If it clears ${about.incidentId}, it goes on the card and asks for a go.`,
+  );
+  return form(OWN_BURN, "Verify it", about, modal("Your own burn", [burnsInput("burns"), note]));
+}
 
 export function planBurnForm(vehicle: string): ModalView {
   const blocks = [

@@ -179,7 +179,10 @@ function burnCautions(
     bookBy === undefined ? "" : `, unless a contact is booked that begins by ${formatUtc(bookBy, now)}`;
   const left = knockOns.filter((one) => one.outcome.pc >= red).length;
   return [
-    !reachesTarget && `No burn reaches ${short}. This is the best there is${booking}`,
+    !reachesTarget &&
+      (option.kind === "own"
+        ? `This burn does not reach ${short}`
+        : `No burn reaches ${short}. This is the best there is${booking}`),
     outcome.missM < risk.missM &&
       outcome.pc < risk.pc &&
       "The miss shrinks, but moves to where the other object is less likely to be",

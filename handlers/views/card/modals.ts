@@ -78,13 +78,14 @@ export function optionsModal(context: IncidentContext, channel: string): ModalVi
   const choices = options
     .filter(({ refused }) => refused.length === 0)
     .map(({ option: { kind } }) => ({ text: plain(KIND_NAME[kind]), value: kind }));
+  const own = footnote(`To have a burn of your own verified, type /gonogo plan ${incident.id}`);
   if (!planning || choices.length === 0)
-    return modal("Other options", [...blocks, paragraph("No burn can be offered now.")]);
+    return modal("Other options", [...blocks, paragraph("No burn can be offered now."), own]);
 
   const choice = input(FIELD, "Put on the card", { type: "radio_buttons", options: choices });
   const note = footnote(
     "Choosing sends nothing: the card then asks for approval. The thread has a chart of the trade.",
   );
   const where = { channel, target: { incidentId: incident.id, request: planning.request } };
-  return formAbout("options", "Choose", where, modal("Other options", [...blocks, choice, note]));
+  return formAbout("options", "Choose", where, modal("Other options", [...blocks, choice, note, own]));
 }

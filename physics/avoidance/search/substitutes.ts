@@ -37,6 +37,7 @@ const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Manoeuvre | un
   out_of_plane: (search) => findLeastBurnAlong(search, CROSS_TRACK),
   planned: (search) => findLeastBurnAlong(search, ALONG_TRACK),
   drag: findLeastSpell,
+  own: () => undefined,
 };
 
 /**
