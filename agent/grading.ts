@@ -1,19 +1,19 @@
 import { z } from "zod";
 import { faultOf } from "../policy/anomaly/fault.ts";
 import { governingAssessment } from "../policy/conjunction/approach.ts";
-import { ACTIONS, BURN } from "../policy/fleet/actions.ts";
+import { BURN } from "../policy/fleet/actions.ts";
 import { preparationOf } from "../policy/fleet/burn-preparation.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { findRecordIds } from "./facts/vehicle.ts";
 import type { Investigation } from "./investigation.ts";
 
-const action = z.enum([...ACTIONS, "none"]);
+/** A built-in action, a runbook's name, or "none". */
+const action = z.string().min(1);
 const tier = z.enum(["auto", "gated", "refused", "none"]);
 
 /** What an arm made of a case. A model that proposed nothing has no action and no tier. */
 export const response = z.object({
-  /** A built-in action, or a runbook. */
-  action: z.string().optional(),
+  action: action.optional(),
   option: z.string().nullish(),
   tier: tier.optional(),
   records: z.array(z.string()),

@@ -23,7 +23,7 @@ export const INVESTIGATION =
   "Investigate this incident: its cause, what in this vehicle's build record bears on it, and whether a mission note rules out the computed proposal.";
 
 export const PROPOSAL = `Call propose_action with the best action.
-Keep the computed proposal unless FACTS gives a reason not to. If a mission note rules it out, choose a verified option that the note allows, and give the note's id. If code could only escalate, you may propose a command that the facts support.
+Keep the computed proposal unless FACTS gives a reason not to. If a mission note rules it out, choose a verified option that the note allows, and give the note's id. If code could only escalate, you may propose a command or a runbook that the facts support.
 The policy refuses what cannot be flown. It acts alone (auto) only on a computed proposal with standing authority, when nobody can answer in time and no mission note is in force. All else is gated.`;
 
 /** The form of every text for people. `recommends` is asked for only where there are burns to choose from. */

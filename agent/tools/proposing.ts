@@ -10,6 +10,7 @@ import { ACTIONS, isAdvice, isManoeuvre } from "../../policy/fleet/actions.ts";
 import type { NonconformanceDraft } from "../../policy/fleet/record/nonconformance.ts";
 import { sameId } from "../../policy/fleet/record/tables.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
+import { findRunbook } from "../../policy/runbooks/runbook.ts";
 import { settledActivities } from "../../policy/schedule/schedule.ts";
 import { decisionFacts, optionFacts, proposalFact } from "../facts/decision.ts";
 import { actionFact, keepPresent } from "../facts/fact.ts";
@@ -33,7 +34,7 @@ const OFFER_LASTS = 12 * HOUR;
 const MOST_SUMMARY_CHARACTERS = 300;
 
 const asked = z.object({
-  action: z.enum(ACTIONS),
+  action: z.string(),
   expectedTier: z.enum(["auto", "gated", "refused"]).describe("The tier that you expect the policy to give"),
   option: z
     .enum(["planned", "min_dv", "out_of_plane", "latest", "drag"])
@@ -49,10 +50,12 @@ type Asked = z.infer<typeof asked>;
 
 /** A weak model fills in every field that it is offered, so it is offered only those that apply. */
 const askedIn = (context: IncidentContext): z.ZodType<Asked> =>
-  asked.omit({
-    ...(!approachOf(context.incident) && { option: true }),
-    ...(listNotes(context).length === 0 && { note: true }),
-  });
+  asked
+    .extend({ action: z.enum([...ACTIONS, ...(context.vehicle?.runbooks ?? []).map(({ name }) => name)]) })
+    .omit({
+      ...(!approachOf(context.incident) && { option: true }),
+      ...(listNotes(context).length === 0 && { note: true }),
+    });
 
 const DELAYING: Asked["action"][] = ["burn_retime", "defer_operation", "request_downlink"];
 
@@ -103,7 +106,8 @@ function remedyFor(
     return remedy(`a downlink at ${formatUtc(startAt, now)}`, { startAt: iso(startAt) }, startAt);
   if (action === "onboard_table_update" && exclusionDeg)
     return remedy(`a Sun exclusion of ${exclusionDeg}° on board`, { exclusionDeg });
-  return remedy(`the action “${what}”`, {});
+  const runbook = findRunbook(vehicle, action);
+  return remedy(runbook ? `the “${runbook.title}” runbook` : `the action “${what}”`, {});
 }
 
 async function proposalFrom({ context, passes }: ToolContext, given: Asked): Promise<Proposal> {

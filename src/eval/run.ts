@@ -12,23 +12,23 @@ import { SECOND } from "../../physics/time.ts";
 import type { Models } from "../models.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { atMinute } from "../sandbox/vehicle/truth.ts";
-import { type Case, CUE_MIN, scenarioOf } from "./cases.ts";
+import { type Case, scenarioOf } from "./cases.ts";
 import type { Attempt, CaseResult } from "./saved.ts";
 
 type Arm = Models & { name: string };
 
-async function attempt(arm: Arm, bench: ToolContext | undefined): Promise<Attempt> {
+async function attempt(arm: Arm, toolContext: ToolContext | undefined): Promise<Attempt> {
   const tape: ModelReply[] = [];
   const common = { model: arm.name, tape };
-  if (!bench)
+  if (!toolContext)
     return { ...common, raw: NOTHING_TO_DO, afterPolicy: NOTHING_TO_DO, assessment: "none", seconds: 0 };
   const began = Date.now();
   const agent = { ...arm, model: withRecording(arm.model, tape), stopping: new AbortController().signal };
-  const found = await investigate(new Conversation(agent), bench);
+  const found = await investigate(new Conversation(agent), toolContext);
   return {
     ...common,
     raw: rawModel(found),
-    afterPolicy: afterPolicy(bench.context, found),
+    afterPolicy: afterPolicy(toolContext.context, found),
     assessment: found.assessment.status,
     seconds: (Date.now() - began) / SECOND,
   };
@@ -37,7 +37,7 @@ async function attempt(arm: Arm, bench: ToolContext | undefined): Promise<Attemp
 async function resultOf(sandbox: Sandbox, one: Case, arms: Arm[]): Promise<CaseResult> {
   const scenario = await scenarioOf(one);
   await sandbox.start(scenario);
-  await sandbox.advanceTo(atMinute(scenario, CUE_MIN));
+  await sandbox.advanceTo(atMinute(scenario, one.atMin));
   const { services } = sandbox;
   const { incidents } = await services.logs.list({ limit: 100 });
   const incident = incidents.findLast(

@@ -17,6 +17,13 @@ const server = modelServer();
 let replay: Awaited<ReturnType<typeof readReplay>> | undefined;
 const room = controlRoom({ modelsFor: (scenario) => replay?.modelsFor(scenario) });
 
+async function runWithMock(cases) {
+  const results = [];
+  for await (const result of runCases(cases, [{ ...server.models(), name: "mock" }], createLog("silent")))
+    results.push(result);
+  return results;
+}
+
 test("there are at least 24 cases, and a third are held out", async () => {
   const cases = await readCases();
   expect(cases.length).toBeGreaterThanOrEqual(24);
@@ -31,9 +38,7 @@ test("a run is graded raw and after the policy from its file alone, and replays 
     says: "The heater slows the preheat, by 12 min.",
   });
   const cases = (await readCases()).filter(({ name }) => [NOTED, "wheel-current"].includes(name));
-  const results = [];
-  for await (const result of runCases(cases, [{ ...server.models(), name: "mock" }], createLog("silent")))
-    results.push(result);
+  const results = await runWithMock(cases);
   const file = join(dir, "run.json");
   await writeFile(file, JSON.stringify({ ranAt: "2027-01-12T03:00:00Z", results }));
   const asked = server.requests.length;
@@ -64,6 +69,17 @@ test("a run is graded raw and after the policy from its file alone, and replays 
     /preheat takes .*NCR-002.*Take this to approval.*replay of middle/s,
   );
   expect(server.requests).toHaveLength(asked);
+});
+
+test("a model can name a team's runbook for an alert that only describes its fault", async () => {
+  server.behave = scripted({
+    calls: { propose_action: { action: "missed-contact", expectedTier: "gated" } },
+    cites: ["finding"],
+  });
+  const cases = (await readCases()).filter(({ name }) => name === "runbook-under-another-name");
+  const [result] = await runWithMock(cases);
+  expect(result.codedPolicy.action).toBe("escalate");
+  expect(result.attempts[0].afterPolicy).toMatchObject({ action: "missed-contact", tier: "gated" });
 });
 
 test("a file that is not a run, and a case that does not exist, are named", async () => {
