@@ -76,7 +76,7 @@ export interface Physics {
   /** For each planned manoeuvre, the outcome if the possible ones turn out as badly as they can. */
   worstOutcomes(task: {
     conjunction: Conjunction;
-    planned: Manoeuvre[];
+    planned: Burn[][];
     possible: PossibleBurn[];
   }): Promise<BurnOutcome[]>;
   /** From our ephemeris where it reaches, and else from `orbit`. Undefined if neither gives a fresh orbit. */

@@ -83,6 +83,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", approachOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["screenPlannedBurn", plannedBurnOf(incident) && awaitsPlanning(incident) ? now : undefined],
+    ["weighBurnRisk", approachOf(incident)?.burnRisk?.isDue ? now : undefined],
     ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
     ["proposeReturn", awaitsReturn(incident) ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],

@@ -39,6 +39,7 @@ const QUEUE_OF = {
   postAttachments: "files",
   plan: "physics",
   predict: "physics",
+  weighBurnRisk: "physics",
   proposeReturn: "physics",
   screenPlannedBurn: "physics",
   offerBurnChanges: "physics",

@@ -15,6 +15,7 @@ import { checkRunbookTriggers, reviewRunbooks } from "./monitoring/runbooks.ts";
 import { fetchFeeds, screenFleetForConjunctions } from "./monitoring/screening.ts";
 import { pageForNotice, postOrEscalate, syncPager } from "./page.ts";
 import { offerBurnChanges } from "./planning/burn-changes.ts";
+import { weighBurnRisk } from "./planning/burn-risk.ts";
 import { planAvoidance, predictMiss } from "./planning/plan.ts";
 import { screenPlannedBurn } from "./planning/planned-burn.ts";
 import { proposeReturn } from "./planning/return-to-slot.ts";
@@ -51,6 +52,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   postAttachments,
   plan: planAvoidance,
   predict: predictMiss,
+  weighBurnRisk,
   proposeReturn,
   screenPlannedBurn,
   offerBurnChanges,

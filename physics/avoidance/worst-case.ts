@@ -2,7 +2,7 @@ import { add, magnitude, type Rtn, scale } from "../orbit/vector.ts";
 import type { Conjunction } from "../probability/conjunction.ts";
 import { type EncounterPlane, encounterPlane, pc2d } from "../probability/encounter-plane.ts";
 import { collisionProbability } from "../probability/risk.ts";
-import { applyBurns, type Burn, type BurnOutcome, type Manoeuvre } from "./burn.ts";
+import { applyBurns, type Burn, type BurnOutcome } from "./burn.ts";
 
 /** A burn that a message's state may lack, in whole or in part. */
 export interface PossibleBurn {
@@ -37,7 +37,7 @@ const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1];
  */
 export function worstOutcomes(
   conjunction: Conjunction,
-  planned: Manoeuvre[],
+  planned: Burn[][],
   possible: PossibleBurn[],
 ): BurnOutcome[] {
   const reaches = possible.map((one) => reachOf(conjunction, one));

@@ -1,5 +1,5 @@
 import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
-import { harmedApproach, worseApproach } from "../../physics/avoidance/side-effects.ts";
+import { harmedApproach, listRescreenGaps, worseApproach } from "../../physics/avoidance/side-effects.ts";
 import { type Instant, overlaps, type Span } from "../../physics/time.ts";
 import { findArgumentProblem } from "../anomaly/remedy-plan.ts";
 import { planBurnCommands } from "../conjunction/burn-plan.ts";
@@ -62,7 +62,9 @@ function verifiedBurn(
     );
   if (option.rescreen.status === "not_screened")
     return notChecked(`not re-screened, because ${option.rescreen.reason}`);
-  return passed("verified by propagation, and re-screened for 7 days");
+  return passed(
+    ["verified by propagation, and re-screened for 7 days", ...listRescreenGaps(option.rescreen)].join("; "),
+  );
 }
 
 function propulsionWorks({ action }: Proposal, { vehicle }: RuleInputs): RuleResult {

@@ -55,6 +55,8 @@ export interface ConjunctionEvent {
   /** Goes up whenever the options must be worked out again. */
   planRequest: number;
   planning?: Planning;
+  /** The worst that our burns could make of a green or yellow message, if that is red, and what it rests on. */
+  burnRisk?: { basis: string; isDue?: boolean; redOutcome?: BurnOutcome };
   /** The commit point is ahead. */
   watching: boolean;
   /** Somebody has been paged to book a contact. */

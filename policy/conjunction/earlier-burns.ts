@@ -18,6 +18,8 @@ export interface EarlierBurn extends PossibleBurn {
   name: string;
   /** The message is known to lack it and its direction is known, so it is added to the message's state. */
   isAdded: boolean;
+  /** It is in the vehicle's schedule, and Gonogo does not command it. */
+  isScheduled?: boolean;
   /** The incident that flew it. */
   incidentId?: string;
 }
@@ -44,7 +46,8 @@ function fromSchedule(
   warning: WarningDates,
 ): EarlierBurn {
   const size = `${formatSpeed(deltaVMps)} at ${formatUtc(from)}`;
-  if (!commanded) return ofAnyDirection(`the scheduled ${name} of ${size}`, from, to, deltaVMps);
+  if (!commanded)
+    return { ...ofAnyDirection(`the scheduled ${name} of ${size}`, from, to, deltaVMps), isScheduled: true };
   const { burn, incidentId, isInDoubt } = commanded;
   const isAdded = !isInDoubt && !warning.ephemerides?.ours && issuedAt(warning) <= from;
   return {

@@ -63,6 +63,10 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
       return { ownBurn: ownBurn && { ...ownBurn, isAnswered: true } };
     case "SeriesRetired":
       return { retiredIds: [...retiredIds, event.warningId] };
+    case "BurnRiskOutdated":
+      return { burnRisk: { ...incident.approach.burnRisk, basis: event.basis, isDue: true } };
+    case "BurnRiskWeighed":
+      return { burnRisk: { basis: event.basis, redOutcome: event.redOutcome } };
     case "OptionsViewed":
       return { planning: planning && { ...planning, viewed: true } };
     case "CommitPointReached":
@@ -95,5 +99,6 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
 export function needsPlanning(incident: Incident<"conjunction">): boolean {
   const { approach, announced, closedAt } = incident;
   if (approach.planning?.request === approach.planRequest) return false;
-  return announced ? closedAt === undefined : !!governingAssessment(incident)?.notable;
+  const deservesCard = !!governingAssessment(incident)?.notable || !!approach.burnRisk?.redOutcome;
+  return announced ? closedAt === undefined : deservesCard;
 }

@@ -12,6 +12,7 @@ import {
   type ReturnOutcome,
 } from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
+import { recordBurnRisk, weighBurnsWhenChanged } from "./burn-risk.ts";
 import { evolveConjunction, needsPlanning } from "./evolve.ts";
 import { askForContact } from "./late-contact.ts";
 import {
@@ -56,6 +57,8 @@ type ApproachEvent =
   | { type: "OptionsOutdated" }
   | { type: "Planned"; planning: Planning }
   | { type: "OptionsViewed" }
+  | { type: "BurnRiskOutdated"; basis: string }
+  | { type: "BurnRiskWeighed"; basis: string; redOutcome?: BurnOutcome }
   | { type: "OwnBurnEntered"; by: string; burns: Manoeuvre }
   | { type: "OwnBurnVerified"; outcome?: BurnOutcome; refusal?: string; isOffered: boolean }
   | { type: "ReturnPlanned"; outcome: ReturnOutcome }
@@ -68,6 +71,7 @@ type ApproachInput =
   | { type: "receiveCdm"; vehicle: string; subject: string; warning: CdmAssessment }
   | ({ incidentId: string } & (
       | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
+      | { type: "recordBurnRisk"; basis: string; worst: BurnOutcome }
       | { type: "viewOptions"; by: string }
       | { type: "enterOwnBurn"; by: string; burns: Manoeuvre }
       | { type: "replaceRest"; by: string }
@@ -94,12 +98,19 @@ export const conjunction: IncidentKind<"conjunction"> = {
     choose: chooseOption,
     recordReply: recordOperatorReply,
     recordPrediction,
+    recordBurnRisk,
     recordReturn: ({ incident }, { outcome }) =>
       awaitsReturn(incident) ? [{ type: "ReturnPlanned", outcome }] : [],
   },
   timers: {
     recovery: [reopenIfClockWentBack],
-    facts: [retireSilentSeries, updateGoverningMessage, replanWhenStale, reachCommitPoint],
+    facts: [
+      retireSilentSeries,
+      updateGoverningMessage,
+      weighBurnsWhenChanged,
+      replanWhenStale,
+      reachCommitPoint,
+    ],
     paging: [askForContact, makeLastCall, announceIfDeclined],
     closing: [closeAtClosestApproach],
   },

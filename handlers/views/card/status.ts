@@ -1,8 +1,11 @@
+import type { BurnOutcome } from "../../../physics/avoidance/burn.ts";
 import { limitDeadlineOf } from "../../../policy/anomaly/deadline.ts";
 import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
 import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { listBurnsToWeigh } from "../../../policy/conjunction/burn-risk.ts";
+import { burnsPhrase } from "../../../policy/conjunction/earlier-burns.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import { BURN, DRAG } from "../../../policy/fleet/actions.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
@@ -19,6 +22,7 @@ import {
   headlinePhrase,
   passedUnmitigated,
   proposalPhrase,
+  riskPhrase,
   topicOf,
   uncheckedIn,
 } from "../phrases.ts";
@@ -167,6 +171,9 @@ function escalating(context: IncidentContext): CardStatus {
   };
 }
 
+const describeBurnRisk = (context: IncidentContext, worst: BurnOutcome): string =>
+  `At worst, ${burnsPhrase(listBurnsToWeigh(context))} would leave ${riskPhrase(worst)}. Ask for a screening of our trajectory with the burn in it.`;
+
 function advising(context: IncidentContext): CardStatus {
   const approach = approachOf(context.incident);
   const cover = approach?.planning?.cover;
@@ -174,6 +181,12 @@ function advising(context: IncidentContext): CardStatus {
     return {
       headline: `${approach.predatesBurn ? "" : "to be "}cleared by another burn`,
       lead: [`The burn of ${cover.incidentId} clears this approach too.`],
+    };
+  if (approach?.burnRisk?.redOutcome)
+    return {
+      icon: "🟡",
+      headline: "could be red after our own burn",
+      lead: [describeBurnRisk(context, approach.burnRisk.redOutcome)],
     };
   const clear = governingAssessment(context.incident)?.notable === false;
   return {

@@ -154,6 +154,13 @@ export const CONJUNCTION_REPLIES = {
   ReturnPlanned: returnPlanned,
   OptionsOutdated: silent,
   OptionsViewed: silent,
+  BurnRiskOutdated: silent,
+  BurnRiskWeighed: ({ event: { redOutcome }, before }) =>
+    redOutcome && before.announced && !approachOf(before)?.burnRisk?.redOutcome
+      ? say(
+          `A burn of ours that the message may lack could make this red: at worst ${riskPhrase(redOutcome)}.`,
+        )
+      : undefined,
   Planned: planned,
   CdmReceived: addComparison,
   GoverningCdmChanged: governingChanged,
