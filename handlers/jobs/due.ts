@@ -1,5 +1,6 @@
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { faultOf } from "../../policy/anomaly/fault.ts";
+import { burnsOf } from "../../policy/authority/proposal.ts";
 import { approachOf, awaitsReturn, governingAssessment } from "../../policy/conjunction/approach.ts";
 import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
@@ -78,6 +79,8 @@ export const isUrgent = (incident: Incident): boolean =>
 
 function jobsFor(incident: Incident, now: Instant): Job[] {
   const flown = approachOf(incident)?.flown;
+  const offer = openOffer(incident);
+  const isBurnOnOffer = offer?.proposal.plan && burnsOf(offer.proposal);
   const dues: [JobKind, Instant | undefined][] = [
     ["postCard", incident.announced ? now : undefined],
     ["syncPager", incident.paged.length > 0 ? now : undefined],
@@ -86,6 +89,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["weighBurnRisk", approachOf(incident)?.burnRisk?.isDue ? now : undefined],
     ["predict", flown && !flown.predicted && heldBurns(incident.sequence).length === 0 ? now : undefined],
     ["proposeReturn", awaitsReturn(incident) ? now : undefined],
+    ["submitCandidate", isBurnOnOffer ? now : undefined],
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>

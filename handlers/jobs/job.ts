@@ -37,6 +37,7 @@ const QUEUE_OF = {
   notice: "notices",
   digest: "notices",
   postAttachments: "files",
+  submitCandidate: "files",
   plan: "physics",
   predict: "physics",
   weighBurnRisk: "physics",

@@ -1,6 +1,7 @@
 import type { Instant } from "../../physics/time.ts";
 import { checkEphemerides } from "../ephemerides.ts";
 import type { Services } from "../ports/services.ts";
+import { submitCandidate } from "../provider-screening.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { submit } from "../submit.ts";
 import { CONSULTATIONS } from "./advice/consult.ts";
@@ -50,6 +51,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   notice: postNotice,
   digest: postDigest,
   postAttachments,
+  submitCandidate,
   plan: planAvoidance,
   predict: predictMiss,
   weighBurnRisk,
