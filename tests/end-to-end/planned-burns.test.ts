@@ -1,8 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { describe, expect, test } from "vitest";
+import { readCdms } from "../../physics/formats/cdm/cdm.ts";
+import { followOrbit } from "../../physics/orbit/sunlight.ts";
 import { iso } from "../../physics/time.ts";
 import { drill } from "../../src/sandbox/drill.ts";
 import { readScenario } from "../../src/sandbox/scenario.ts";
+import { cdmText } from "../cdm-builder.ts";
+import { buildOem } from "../oem-builder.ts";
 import { buttonsOf, controlRoom, ONCALL, SCIENTIST, T, words } from "./control-room.ts";
 
 const room = controlRoom();
@@ -177,4 +181,43 @@ test("an engineer's own avoidance burn is verified, and flown only if it helps a
   await room.tap("approve");
   await room.at(80);
   expect(room.said()).toMatch(/Burn flown.*0\.3 m\/s prograde at 04:00 UTC/);
+});
+
+test("an electric vehicle's planned burns need sunlight, and two approvals on board together are each verified", async () => {
+  const alone = (fleet) =>
+    Object.assign(fleet, { vehicles: fleet.vehicles.filter(({ name }) => name === "EP-3") });
+  await room.begin({ name: "electric", set: [], edit: alone });
+  const raise = async (id, ...minutes) => {
+    const burns = minutes.map((at) => burn(at, 0.0125));
+    const { json } = await room.http("POST", "/v1/burns", { id, vehicle: "ep 3", burns });
+    return room.incident(json.incidentIds[0]);
+  };
+  // One orbit in steps that are shorter than its shadow.
+  const tried = [];
+  for (const at of [330, 350, 370, 390, 410]) tried.push({ at, ...(await raise("first", at)) });
+  expect(room.said()).toContain("is not all in sunlight (R1)");
+  const { at } = tried.find(({ tier }) => tier === "gated");
+
+  const ids = [(await raise("first", at - 95, at + 95)).id, (await raise("second", at)).id];
+  for (const index of [0, 1]) await room.tap("approve", { on: room.card(index) });
+  await room.at(560);
+  expect(room.sent().sort()).toEqual(["burn", "burn_1", "burn_2"]);
+  const incidents = await Promise.all(ids.map(room.incident));
+  expect(incidents.map(({ status, plannedBurn }) => [status, plannedBurn.flown.length])).toEqual([
+    ["closed", 2],
+    ["closed", 1],
+  ]);
+});
+
+test("a planned burn is screened on our ephemeris both as it is and with the burn added", async () => {
+  await room.begin();
+  const [{ tca, objects }] = readCdms(cdmText());
+  const segment = { from: T(0), to: T(12_000), stepMs: 240_000, stateAt: followOrbit(objects[0].body, tca) };
+  await room.http("PUT", "/v1/vehicles/kestrel-1/ephemeris", buildOem([segment], { createdAt: T(0) }));
+  await send([burn(60, 0.3)]);
+  const { events } = await room.incident("KESTREL-1-0001");
+  const { approaches } = events.find(({ type }) => type === "BurnScreened").screening.rescreen;
+  const misses = approaches.filter(({ id }) => id === 58321).map(({ missM }) => missM);
+  expect(Math.min(...misses)).toBeLessThan(300);
+  expect(Math.max(...misses)).toBeGreaterThan(1500);
 });
