@@ -1,6 +1,6 @@
-import { type Burn, burnEnd } from "../../physics/avoidance/burn.ts";
+import { type Burn, burnEnd, scaleBurns } from "../../physics/avoidance/burn.ts";
 import { type BurnLimits, findFlyableBurns } from "../../physics/avoidance/burn-limits.ts";
-import { attitudeOf, measureDragReach } from "../../physics/avoidance/drag.ts";
+import { attitudeOf, listDragChangesMps2, measureDragReach } from "../../physics/avoidance/drag.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { HOUR, type Instant, iso, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { compileCommand } from "../anomaly/remedy-plan.ts";
@@ -29,6 +29,19 @@ export function explainNoSpell(
   if (!best) return `the time is too short, with no room left for a spell of one orbit${cut}`;
   const spell = `${best.attitude} drag for ${formatDuration(best.durationS * SECOND)}`;
   return `${isTooHigh ? tooHigh : "the time is too short"}. The most that fits, ${spell}, moves the vehicle ${formatDistance(best.shiftM)} along its track, and that is not enough${cut}`;
+}
+
+/** A spell as a newer message's drag would make it, and then in the thinnest and the thickest air allowed for. */
+export function listSpellsInDoubt(
+  conjunction: Conjunction,
+  drag: NonNullable<Vehicle["drag"]>,
+  spell: Burn,
+): Burn[] {
+  const { t } = spell.deltaVMps;
+  const changeMps2 = listDragChangesMps2(conjunction, drag).find((mps2) => Math.sign(mps2) === Math.sign(t));
+  const share = changeMps2 ? (changeMps2 * spell.durationS) / t : 1;
+  const error = drag.densityErrorPct / 100;
+  return [1, 1 - error, 1 + error].flatMap((density) => scaleBurns([spell], share * density));
 }
 
 /** The time allowed for a turn before its reading is looked for. */

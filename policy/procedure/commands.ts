@@ -149,11 +149,15 @@ export const flagOverdue: Timer = (context) => {
   // A burn that is being cancelled is not late: its undo is what matters.
   const cancelling = (one: Command) =>
     sequence.stopped && burnOf(one) && undoOf(sequence, one)?.status !== "done";
+  const isUnloaded = (one: Command) =>
+    !sequence.manual && !!one.passes && !!burnOf(one) && one.status === "sent" && !one.loaded;
   const chased = activeCommands(sequence).filter((one) => !one.chased && !cancelling(one));
   return earliest(
     chased.map((command) => {
       const at = overdueAt(command, sequence, context.hasTelemetry);
-      const page = peopleInvolved(context, sequence);
+      // A count on board that is short is one piece of news, however many burns it leaves in doubt.
+      const isKnown = isUnloaded(command) && sequence.commands.some((one) => one.chased && isUnloaded(one));
+      const page = isKnown ? undefined : peopleInvolved(context, sequence);
       return at === undefined ? undefined : due(at, { type: "CommandOverdue", commandId: command.id, page });
     }),
   );

@@ -132,7 +132,7 @@ export const stopOnFailure: Timer = (context) => {
   if (broken)
     return fail(
       context.now,
-      `the ${broken.name} step ${broken.status === "failed" ? "did not work" : "could not be sent"}`,
+      `the ${broken.name.replaceAll("_", " ")} step ${broken.status === "failed" ? "did not work" : "could not be sent"}`,
     );
   const visit = openVisit(sequence);
   if (visit) return fail(visit.until, `nobody answered by ${formatUtc(visit.until, context.now)}`);

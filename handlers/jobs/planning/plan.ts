@@ -6,7 +6,7 @@ import { approachOf, governingAssessment } from "../../../policy/conjunction/app
 import { type CdmAssessment, reflectsBurn } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
-import { explainNoSpell, listLeftoverEnds } from "../../../policy/conjunction/drag.ts";
+import { explainNoSpell, listLeftoverEnds, listSpellsInDoubt } from "../../../policy/conjunction/drag.ts";
 import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
 import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
@@ -100,6 +100,15 @@ async function recheck(
   const [reviewed = unchecked] = await checkOptions(services, problem, [unchecked]);
   const worst = listUncheckedBurns(burns, option).length > 0 ? reviewed.checked?.worst : undefined;
   if (worst && worst.pc > services.fleet.risk.targetPc) return { ...reviewed, outcome: worst };
+  if (option.kind === "drag" && vehicle.drag) {
+    const outcomes = await Promise.all(
+      listSpellsInDoubt(conjunction, vehicle.drag, option.burns[0]).map((spell) =>
+        services.physics.outcome({ conjunction, burns: [spell] }),
+      ),
+    );
+    const spoiled = outcomes.find(({ pc }) => pc > services.fleet.risk.targetPc);
+    return { ...reviewed, outcome: spoiled ?? outcomes[0] ?? reviewed.outcome };
+  }
   const delayed = delayBurns(option.burns, ignitionSlipS(vehicle) * SECOND);
   const late = await services.physics.outcome({ conjunction, burns: delayed });
   const spoiled =

@@ -37,6 +37,7 @@ const describeUsage = ({ name }: Vehicle): string =>
 
 function listMessage(vehicle: Vehicle, ledger: Ledger, now: Instant): Message {
   const lines = listBurns(ledger)
+    .filter(({ flown }) => !flown?.burn.isDrag)
     .slice(-LISTED)
     .map(
       (one) =>

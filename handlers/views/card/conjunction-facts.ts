@@ -167,8 +167,8 @@ function burnCautions(
   const { outcome, rescreen, knockOns, reachesTarget } = option;
   const { red, targetPc } = fleet.risk;
   const short =
-    outcome.pc > targetPc
-      ? `the target Pc of ${formatProbability(targetPc)}`
+    outcome.pc > targetPc || vehicle.avoidance.leastMissM === 0
+      ? `the target Pc of ${formatProbability(targetPc)}${outcome.pc > targetPc ? "" : " with margin"}`
       : `a miss of ${formatDistance(vehicle.avoidance.leastMissM)} with margin`;
   const [met] =
     rescreen.status === "screened"
@@ -250,6 +250,8 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
   const coordinating = needsCoordination(context);
   const when = `closest approach ${now >= warning.tca ? "was " : ""}${formatUtcSeconds(warning.tca, now)}`;
   const reply = approach.operatorReply;
+  const isStillRed =
+    !liveSequence(incident) && (approach.planning?.withBurns ?? warning.risk).pc >= context.fleet.risk.red;
   const theirs = warning.originatorSaysRed
     ? `, but its originator says ${formatProbability(warning.originatorPc ?? 0)}`
     : "";
@@ -270,7 +272,7 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
   return {
     icon: LEVEL_ICON[warning.level],
     push: approach.flown
-      ? `${option && warning.level === "red" ? `${approach.flown.burns.length > 1 ? "Some burns have" : "One burn has"} flown, but Pc is still red. ` : ""}${otherPhrase(warning)}`
+      ? `${option && isStillRed ? `${approach.flown.burns.length > 1 ? "Some burns have" : "One burn has"} flown, but Pc is still red. ` : ""}${otherPhrase(warning)}`
       : `${warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning)}${theirs}${option ? "" : `, ${when}`}`,
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),
