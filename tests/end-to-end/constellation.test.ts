@@ -42,6 +42,16 @@ test.each([
   expect(commands.map(({ step }) => step)).toEqual(steps);
 });
 
+test.each([
+  ["electric", "collision_avoidance_burn", ["burn_1", "burn_2", "burn_3"]],
+  ["drag", "drag_avoidance", ["high", "nominal"]],
+])("%s avoids its close approach on one approval", async (name, action, steps) => {
+  const { decisions, commands } = await play(name);
+  expect(decisions[0]).toMatchObject({ action, tier: "gated" });
+  expect(commands.map(({ step }) => step)).toEqual(steps);
+  expect(room.card().text).toContain("miss distance checked");
+});
+
 test("an approved command moves from a contact that a scenario cancels to one that it books", async () => {
   const dir = await mkdtemp(join(tmpdir(), "gonogo-scenario-"));
   onTestFinished(() => rm(dir, { recursive: true }));

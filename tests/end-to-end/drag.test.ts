@@ -84,6 +84,13 @@ it("counts no spell if the vehicle did not turn, and plans none across the end l
   expect(words(room.card())).toContain(`A command on board ends any spell at ${formatUtc(burnEnd(spell))}`);
 });
 
+it("lets the approval lapse when a newer message measures too little drag for the spell", async () => {
+  const { id } = await warn();
+  await room.tap("approve");
+  await room.warn({ tca: TCA, sedrWPerKg: 0.0008, messageId: "THINNER", createdAt: T(3) });
+  expect(await eventsOf(id, "Stopped")).toMatchObject([{ cause: "lapsed" }]);
+});
+
 it("says when the time is too short, and offers a vehicle that cannot move no “we move”", async () => {
   const { id } = await warn({ cdm: { tca: T(200), manoeuvrable: true } });
   expect(words(room.card())).toMatch(/no drag spell is possible.*the time is too short/s);

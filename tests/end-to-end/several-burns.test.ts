@@ -127,3 +127,14 @@ it("cancels the rest when a new message shows that it would do harm", async () =
   await room.at(minuteOf(burnEnd(burns[1])) + 5);
   expect(room.sent()).toEqual(["burn_1"]);
 });
+
+it("reads from recorded telemetry that a burn between two contacts did not fire", async () => {
+  const contacts = [30, 585].map((minute) => ({ station: "Troll", from: T(minute), to: T(minute + 10) }));
+  const id = await offer({ contacts }, { thrustN: 0.0007 }, { failing: ["burn_2"] });
+  const { burns } = await offered(id);
+  expect(burns.length).toBeGreaterThan(2);
+  await room.tap("approve");
+  await room.at(590);
+  const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn.startAt);
+  expect(flown).toEqual(burns.toSpliced(1, 1).map(({ startAt }) => startAt));
+});
