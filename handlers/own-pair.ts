@@ -57,7 +57,7 @@ async function findCardHolder(
   sides: PairSide[],
   subject: string,
 ): Promise<Mover | undefined> {
-  for (const { vehicle, warning } of sides) {
+  for (const { vehicle, warning } of sides.toSorted((a, b) => a.vehicle.name.localeCompare(b.vehicle.name))) {
     const earlier = (await services.logs.state(vehicle.name)).incidents
       .filter((one) => one.subject === subject)
       .flatMap((one) => approachOf(one)?.warnings ?? [])
