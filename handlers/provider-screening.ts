@@ -6,7 +6,7 @@ import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { Incident } from "../policy/incident/incident.ts";
 import { findRequiredScreening, nextSubmissionAt } from "../policy/provider-screening/gate.ts";
-import type { Submission } from "../policy/provider-screening/provider-screening.ts";
+import type { CandidateSubmission } from "../policy/provider-screening/provider-screening.ts";
 import { buildCandidate, nameCandidate } from "./ephemerides.ts";
 import type { Services } from "./ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "./submit.ts";
@@ -21,7 +21,7 @@ async function sendCandidate(
   vehicle: Vehicle,
   incident: Incident,
   burns: Manoeuvre,
-): Promise<Submission | undefined> {
+): Promise<CandidateSubmission | undefined> {
   const files = await buildCandidate(services, vehicle, burns, governingAssessment(incident)?.tca);
   if (!files) return { status: "not_built", reason: "the vehicle has no ephemeris" };
   if (files.status === "not_built") return files;

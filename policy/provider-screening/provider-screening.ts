@@ -5,7 +5,7 @@ import type { CdmAssessment } from "../conjunction/assessment.ts";
 // A provider screens our trajectory with a burn in it, against objects and orbits that no public catalogue has.
 
 /** What became of a trajectory that was to be screened. Only `accepted` means that a screening will run. */
-export type Submission =
+export type CandidateSubmission =
   | { status: "accepted"; batchId: string }
   | { status: "by_hand" }
   | { status: "not_built" | "not_sent" | "rejected" | "unknown"; reason: string };
@@ -13,7 +13,7 @@ export type Submission =
 /** The screening of exactly these burns. Any other burn needs one of its own. */
 export interface ProviderScreening {
   burns: Manoeuvre;
-  submission?: Submission & { at: Instant };
+  submission?: CandidateSubmission & { at: Instant };
   attempts: number;
   /** The CDMs that came back for it. */
   results: CdmAssessment[];
@@ -23,7 +23,7 @@ export interface ProviderScreening {
 
 export type ProviderScreeningEvent = { burns: Manoeuvre } & (
   | { type: "CandidateUploadIntended" }
-  | { type: "CandidateSubmitted"; name: string; submission: Submission }
+  | { type: "CandidateSubmitted"; name: string; submission: CandidateSubmission }
   | { type: "CandidateCdmReceived"; warning: CdmAssessment; isNewDanger: boolean }
   | { type: "ProviderScreeningCleared"; by: string }
   | { type: "ProviderScreeningWaived"; by: string; reason: string }
@@ -31,7 +31,7 @@ export type ProviderScreeningEvent = { burns: Manoeuvre } & (
 
 export type ProviderScreeningInput =
   | { type: "intendCandidateUpload"; burns: Manoeuvre }
-  | { type: "recordCandidateSubmission"; burns: Manoeuvre; name: string; submission: Submission }
+  | { type: "recordCandidateSubmission"; burns: Manoeuvre; name: string; submission: CandidateSubmission }
   | { type: "receiveCandidateCdm"; burns: Manoeuvre; warning: CdmAssessment }
   | { type: "recordScreeningClear"; by: string; offer: number }
   | { type: "waiveScreening"; by: string; offer: number; reason: string };

@@ -11,7 +11,10 @@ import {
   screeningOf,
   whyGoWaits,
 } from "../../../policy/provider-screening/gate.ts";
-import type { ProviderScreening, Submission } from "../../../policy/provider-screening/provider-screening.ts";
+import type {
+  CandidateSubmission,
+  ProviderScreening,
+} from "../../../policy/provider-screening/provider-screening.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../phrases.ts";
 import { capitalise, defuseText } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
@@ -24,7 +27,7 @@ const MOST_SHOWN = 3;
 export const findingPhrase = (warning: CdmAssessment): string =>
   `${otherPhrase(warning)} at ${formatUtc(warning.tca)}: ${warning.level}, ${riskPhrase(warning.risk, warning)}`;
 
-export function submissionPhrase(submission: Submission): string {
+export function submissionPhrase(submission: CandidateSubmission): string {
   if (submission.status === "accepted") return "The provider has accepted the trajectory for screening";
   if (submission.status === "by_hand") return "Send the provider the OEM or OCM in the thread";
   const what = {
