@@ -138,6 +138,9 @@ async function optionsFor(
 ): Promise<PlannerResult> {
   const { incident, vehicle, fleet } = context;
   if (!vehicle) return { options: [], obstacle: "the vehicle is not in the fleet" };
+  // Earlier releases could give each of two vehicles a card for one approach.
+  if (warning.ownPair?.moves === false && !liveSequence(incident))
+    return { options: [], obstacle: `our own ${warning.ownPair.partner} moves for this approach` };
   const { sequence } = incident;
   const approach = approachOf(incident);
   const begun = begunSequence(incident);
