@@ -1,12 +1,12 @@
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { vi } from "vitest";
 import { stringify } from "yaml";
+import { fetchJars } from "../maven.ts";
 
 const HERE = import.meta.dirname;
 const PACKET_BYTES = 42;
@@ -24,21 +24,6 @@ async function freePort() {
   const { port } = server.address();
   await once(server.close(), "close");
   return port;
-}
-
-/** Maven keeps the jars in its own cache, outside the project. */
-async function classPath(dir) {
-  const file = join(dir, "classpath");
-  const goal = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
-  await promisify(execFile)("mvn", [
-    "-B",
-    "-q",
-    "-f",
-    join(HERE, "pom.xml"),
-    goal,
-    `-Dmdep.outputFile=${file}`,
-  ]);
-  return readFile(file, "utf8");
 }
 
 const configuration = ({ port, uplinkPort, downlinkPort }) => ({
@@ -173,7 +158,8 @@ export async function startYamcs() {
 
   const options = ["-Xmx384m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", `-Djava.io.tmpdir=${dir}`];
   const folders = ["--etc-dir", "etc", "--data-dir", "data", "--cache-dir", "cache"];
-  const java = spawn("java", [...options, "-cp", await classPath(dir), "org.yamcs.YamcsServer", ...folders], {
+  const jars = await fetchJars(join(HERE, "pom.xml"), dir);
+  const java = spawn("java", [...options, "-cp", jars, "org.yamcs.YamcsServer", ...folders], {
     cwd: dir,
   });
   const exited = once(java, "exit");
