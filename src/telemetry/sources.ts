@@ -24,6 +24,13 @@ export function chooseDatabase(
   return { database, settings, problems };
 }
 
+/** The channels that confirm a vehicle's commands, or choose which of them a runbook sends. */
+const listDecidingChannels = ({ actions, runbooks = [] }: Vehicle): Set<string> =>
+  new Set([
+    ...templatesIn(actions, runbooks).flatMap(({ readings }) => readings),
+    ...runbooks.flatMap(({ steps }) => steps.flatMap((step) => (step.kind === "if" ? step.if.field : []))),
+  ]);
+
 /** Every setting that the fleet's databases lack, and every source that cannot safely be read. It makes no request. */
 export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
   const problems = new Set<string>();
@@ -32,16 +39,16 @@ export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
     const chosen = chooseDatabase(vehicle, env);
     if (!chosen) continue;
     for (const problem of chosen.problems) problems.add(problem);
-    const evidence = new Set(
-      templatesIn(vehicle.actions, vehicle.runbooks).flatMap(({ readings }) => readings),
-    );
+    const evidence = listDecidingChannels(vehicle);
     for (const { name } of channelsOf(vehicle)) {
       try {
         const query = `${chosen.settings.prefix} ${chosen.database.queryOf(name)}`;
         const other = readers.get(query) ?? vehicle.name;
         readers.set(query, other);
         if (evidence.has(name) && other !== vehicle.name)
-          throw new Error(`${other} reads the same series, so it could confirm this vehicle's commands`);
+          throw new Error(
+            `${other} reads the same series, so it could confirm or choose this vehicle's commands`,
+          );
       } catch (error) {
         problems.add(`${vehicle.name}, channel ${name}: ${(error as Error).message}`);
       }
