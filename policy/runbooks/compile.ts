@@ -17,7 +17,7 @@ import { exitsOf, LAST, type Runbook, type RunbookCommand, type RunbookCondition
 /** How long a hold point or a question may wait, in a runbook that can wait for the morning. */
 const MORNING_ANSWER_S = 4 * 86_400;
 
-/** A condition with words for it: its own, or "wheel speed is at least 5500 rpm". */
+/** A condition with words for it: its own, "wheel speed is at least 5500 rpm", or for a flag "safe mode: yes". */
 export function compileCondition(
   vehicle: Vehicle,
   given: RunbookCondition,
@@ -29,12 +29,12 @@ export function compileCondition(
     atMost !== undefined && `at most ${atMost}`,
   ];
   const value = `${equals ?? limits.filter(Boolean).join(" and ")} ${channel?.unit ?? ""}`.trim();
-  return {
-    field,
-    atLeast,
-    atMost,
-    says: given.says ?? `${channel && !channel.flag ? channel.says : field} is ${value}`,
-  };
+  const subject = channel?.says ?? field;
+  const [canBeSet, canBeClear] = [1, 0].map((bit) => (atLeast ?? bit) <= bit && bit <= (atMost ?? bit));
+  // A flag's words may be a whole claim, such as "torquers on", which "is 1" cannot follow.
+  const isYesOrNo = channel?.flag && subject !== field && canBeSet !== canBeClear;
+  const says = isYesOrNo ? `${subject}: ${canBeSet ? "yes" : "no"}` : `${subject} is ${value}`;
+  return { field, atLeast, atMost, says: given.says ?? says };
 }
 
 export const compileCommand = (vehicle: Vehicle, given: RunbookCommand): CommandSpec => ({
