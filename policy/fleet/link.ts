@@ -100,7 +100,7 @@ const comparesTime = ({
 export function templatesIn(
   vocabulary: Vocabulary,
   runbooks?: Runbook[],
-): (CommandTemplate & { action: Action; readings: string[]; timeReading?: boolean })[] {
+): (CommandTemplate & { action: Action; name?: string; readings: string[]; timeReading?: boolean })[] {
   const { [BURN]: avoidance, [DRAG]: drag, ...procedures } = vocabulary;
   const burnSteps = Object.entries(avoidance?.steps ?? {}).flatMap(([step, template]) =>
     [template, template.undo].map((one) => ({

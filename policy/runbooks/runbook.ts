@@ -177,6 +177,7 @@ export const listRunbookCommands = (runbooks: Runbook[] = []) =>
     steps
       .flatMap((one) => (one.kind === "command" ? [one, ...(one.undo ? [one.undo] : [])] : []))
       .map((one) => ({
+        name: one.name,
         command: one.command,
         arguments: one.arguments,
         action,

@@ -6,6 +6,7 @@ import { readCdms } from "../../physics/formats/cdm/cdm.ts";
 import type { Instant, Span } from "../../physics/time.ts";
 import { instant, line, positive } from "../../policy/fleet/fields.ts";
 import { approvers, type Fleet } from "../../policy/fleet/fleet.ts";
+import { templatesIn } from "../../policy/fleet/link.ts";
 import { activityFields } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { readBurnRequests } from "../../policy/planned-burn/read-requests.ts";
@@ -103,6 +104,24 @@ function refuseStrangers(
   }
 }
 
+/** The steps that Gonogo names itself. Those of a manoeuvre of several burns are numbered. */
+const BUILT_IN_STEP = /^((preheat|heater_off|burn|cancel_burn)(_[1-9]\d*)?|high|low|nominal|end_drag)$/;
+
+/** A misspelt name would fail nothing, and the drill would pass without the fault that it is meant to try. */
+function refuseUnknownFailures(path: string, { truth }: ScenarioFile, { vehicles }: Fleet): void {
+  const known = new Set(
+    vehicles
+      .filter(({ name }) => truth.vehicles?.includes(name) ?? true)
+      .flatMap(({ actions, runbooks }) => templatesIn(actions, runbooks))
+      .flatMap(({ command, name }) => (name ? [command, name] : command)),
+  );
+  const unknown = truth.failing.find((name) => !known.has(name) && !BUILT_IN_STEP.test(name));
+  if (unknown)
+    throw new Error(
+      `${path}: truth.failing: no command or step is named "${unknown}". There are: ${[...known].join(", ")}`,
+    );
+}
+
 /** Adds the scenario's activities to the vehicles' schedules. One that names no vehicle is the first vehicle's. */
 function vehiclesOf(file: ScenarioFile, { vehicles }: Fleet): Vehicle[] {
   const added = file.schedule.map(({ vehicle = vehicles[0]?.name, fromMin, toMin, ...activity }) => ({
@@ -132,6 +151,7 @@ export async function readScenario(nameOrPath: string): Promise<Scenario> {
   const { fleet, doubt } =
     written.rota?.calendar && !file.shifts ? await addCalendar(written, run) : { fleet: written };
   refuseStrangers(path, file, fleet);
+  refuseUnknownFailures(path, file, fleet);
   const bookings = listBookings(file, fleet.vehicles);
   const withContacts = (vehicle: Vehicle): Vehicle => {
     const first = bookings.find(({ booking }) => booking.vehicle === vehicle.name)?.booking;

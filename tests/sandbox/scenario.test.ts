@@ -32,6 +32,7 @@ schedule: [{ name: imaging, fromMin: 60, toMin: 65, powerW: 20 }]`);
   it.each([
     ["schedule: [{ vehicle: X, name: a, fromMin: 1, toMin: 2 }]", /no vehicle is named "X"/],
     ["shifts: [{ fromMin: 9, toMin: 2 }]", /scenario.yaml:4: shifts.0.toMin: must be later than fromMin/],
+    ["truth: { failing: [burn_2, brun] }", /truth.failing: no command or step is named "brun". There are: /],
     ["truth: { leak: 1 }", /scenario.yaml:4: truth.leak/],
   ])("names the fault in %s", async (yaml, message) => {
     await expect(own(yaml)).rejects.toThrow(message);
