@@ -3,6 +3,7 @@ import { iso } from "../../physics/time.ts";
 import { findPassProblem } from "../../policy/fleet/link.ts";
 import type { Contact } from "../../policy/fleet/schedule.ts";
 import { logIdOf, type Vehicle } from "../../policy/fleet/vehicle.ts";
+import type { VehicleState } from "../../policy/incident/incident.ts";
 import { parseContacts } from "../../policy/schedule/contact-table.ts";
 import { scheduledVehicle } from "../../policy/schedule/rescheduling.ts";
 import { type DecisionServices, submit } from "../submit.ts";
@@ -20,9 +21,13 @@ function readBody(body: unknown, vehicle: Vehicle): Contact[] {
   }
 }
 
-/** Stores a list, or with none goes back to the fleet folder. Answers with the contacts that are now ahead. */
+/** Stores a list, or with none goes back to the fleet folder. */
 async function book(services: DecisionServices, vehicle: Vehicle, contacts?: Contact[]) {
   const { state } = await submit(services, logIdOf(vehicle), { type: "bookContacts", contacts });
+  return listAhead(services, vehicle, state);
+}
+
+function listAhead(services: DecisionServices, vehicle: Vehicle, state: VehicleState) {
   const ahead = scheduledVehicle(services.fleet, state)?.contacts?.filter(({ to }) => services.now() < to);
   return {
     vehicle: vehicle.name,
@@ -33,6 +38,11 @@ async function book(services: DecisionServices, vehicle: Vehicle, contacts?: Con
 export const contactRoutes =
   (ready: () => DecisionServices): FastifyPluginAsync =>
   async (app) => {
+    app.get(URL, async (request) => {
+      const vehicle = findVehicle(ready().fleet, request.params);
+      return listAhead(ready(), vehicle, await ready().logs.state(logIdOf(vehicle)));
+    });
+
     app.put(URL, { bodyLimit: MAX_BYTES }, async (request) => {
       const vehicle = findVehicle(ready().fleet, request.params);
       const contacts = readBody(request.body, vehicle);

@@ -11,7 +11,22 @@ export const unsettledOnLink = (vehicle: Vehicle): number => (hasPasses(vehicle)
 /** About 8 MB for each vehicle: a week of 15 channels. The histories that were read longest ago are forgotten first. */
 const MAX_SAMPLES = 150_000;
 
-/** Remembers the histories that it has read, so that a week is not fetched again every few minutes: only its last `unsettledMs`. */
+const LONGEST_GAP = 5 * MINUTE;
+
+/** Where the readings of a span first break off, or its end if they never do. */
+function findFirstGap(series: Series, { from, to }: Span): Instant {
+  let lastAt = from;
+  for (const { at } of series) {
+    if (at - lastAt > LONGEST_GAP) break;
+    lastAt = Math.max(lastAt, at);
+  }
+  return Math.min(lastAt, to);
+}
+
+/**
+ * Remembers the histories that it has read, so that a week is not fetched again every few minutes: only its last `unsettledMs`,
+ * or from the first gap of its last day. A later pass may fill that, even if the vehicle's file lists none: contacts also come over HTTP.
+ */
 export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => Instant): ReadHistory {
   const known = new Map<string, { span: Span; readTo: Instant; series: Series }>();
 
@@ -28,9 +43,12 @@ export function cacheHistory(read: ReadHistory, unsettledMs: number, now: () => 
     const before = known.get(channel);
     const settledTo =
       before && before.span.from <= span.from
-        ? Math.floor((before.readTo - unsettledMs) / MINUTE) * MINUTE
+        ? findFirstGap(before.series, {
+            from: Math.max(before.span.from, before.readTo - DAY),
+            to: before.readTo - unsettledMs,
+          })
         : 0;
-    const from = Math.max(span.from, settledTo);
+    const from = Math.max(span.from, Math.floor(settledTo / MINUTE) * MINUTE);
     const kept = before?.series.filter(({ at }) => span.from <= at && at < from && at <= span.to) ?? [];
     const fresh = from <= span.to ? await read(channel, { from, to: span.to }) : [];
     const series = [...kept, ...fresh];

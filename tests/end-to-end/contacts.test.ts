@@ -16,6 +16,7 @@ test("a late contact gets a time to book by, and a burn then goes in booked cont
   expect((await room.http("PUT", ROUTE, "station,from\nPolar,soon")).status).toBe(400);
   expect((await room.http("PUT", "/v1/vehicles/nobody/contacts", csv())).status).toBe(404);
   await room.restart();
+  expect((await room.http("GET", ROUTE)).json.contacts).toMatchObject([{ to: iso(1010) }]);
 
   await room.warn({ tca: T(900) });
   expect(words(room.card())).toMatch(/Book one that begins by \d\d:\d\d UTC/);
