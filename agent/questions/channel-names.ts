@@ -37,6 +37,8 @@ export interface ChannelMatch {
   channels: Channel[];
   /** They have every word that was asked for. Otherwise they are only the nearest: no channel is "battery voltage". */
   exact: boolean;
+  /** It rests on a channel's name or on several words. One word, such as "safe", may be meant otherwise. */
+  isCertain: boolean;
 }
 
 const MOST_WORDS = 3;
@@ -50,7 +52,7 @@ export function findChannelsAskedFor(text: string, channels: Channel[]): Channel
     // A name that is also a plain word, such as "mode", is not a request for it wherever it stands.
     [name, ...aliases].some((one) => /.[^a-z]/.test(one) && tokens.includes(one.toLowerCase())),
   );
-  if (byName.length > 0) return { channels: byName, exact: true };
+  if (byName.length > 0) return { channels: byName, exact: true, isCertain: true };
 
   // "The current pressure" means the pressure now, and "the wheel current" is in amperes.
   const asked = splitWords(
@@ -65,5 +67,6 @@ export function findChannelsAskedFor(text: string, channels: Channel[]): Channel
   if (best === 0 || (!exact && (asked.length > MOST_WORDS || !ASKS_FOR_A_VALUE.test(text)))) return undefined;
   // Many questions have the word "burn" in them, and few of those are about telemetry.
   if (best === 1 && asked.includes("burn")) return undefined;
-  return { channels: scored.flatMap(({ channel, shared }) => (shared === best ? [channel] : [])), exact };
+  const nearest = scored.flatMap(({ channel, shared }) => (shared === best ? [channel] : []));
+  return { channels: nearest, exact, isCertain: exact && best > 1 };
 }

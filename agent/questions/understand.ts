@@ -155,7 +155,7 @@ function findTopic(text: string, channels: Channel[]): QuestionTopic | undefined
   const [topic] = PATTERNS.find(([, ...patterns]) => patterns.every((one) => one.test(words))) ?? [];
   const named = findChannelsAskedFor(text, channels);
   // A team's own channel may be called "fuel left" or "self-test result".
-  if (named?.exact && topic !== "safe_mode") return "channel";
+  if (named?.isCertain && topic !== "safe_mode") return "channel";
   return topic ?? (named && "channel");
 }
 

@@ -43,10 +43,14 @@ async function imagineBurn(toolContext: ToolContext, vehicle: Vehicle, startAt?:
   const context = { ...toolContext.context, vehicle };
   const { options, dropped = [], passes, obstacle } = await toolContext.plan(vehicle, startAt);
   const all = [...options, ...dropped];
-  const option = all.find(({ kind }) => kind === "planned") ?? (startAt === undefined ? all[0] : undefined);
+  const option = all.find(({ kind }) => kind === "planned") ?? all[0];
   if (!option)
-    return { action: `no burn can be flown and reach the target${obstacle ? `: ${obstacle}` : ""}` };
-  return proposalOutcome({ ...toolContext, context }, proposeBurn(context, option, passes));
+    return { action: `no manoeuvre can be flown and reach the target${obstacle ? `: ${obstacle}` : ""}` };
+  const outcome = proposalOutcome({ ...toolContext, context }, proposeBurn(context, option, passes));
+  const isLater = startAt !== undefined && option.burns[0].startAt > startAt + MINUTE;
+  return isLater
+    ? { ...outcome, action: `the planner's choice from then on is to ${outcome.action}` }
+    : outcome;
 }
 
 async function imagineFault(toolContext: ToolContext, vehicle: Vehicle): Promise<Outcome> {

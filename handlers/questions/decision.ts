@@ -253,7 +253,10 @@ export function answerOptions(source: FactContext): FactualAnswer {
   if (!offer?.proposal.plan || offer.verdict.tier === "refused")
     return {
       lead: `Nothing is up for approval: ${headline}.`,
-      facts: [...(offer?.verdict.tier === "refused" ? pickFacts(source, /^tier$/) : []), ...others],
+      facts: [
+        ...(offer?.verdict.tier === "refused" && others.length === 0 ? pickFacts(source, /^tier$/) : []),
+        ...others,
+      ],
     };
   const choices = listOpenOptionIds(context).length;
   const { proposal } = offer;
@@ -282,7 +285,8 @@ export async function answerBurnMoved(source: ToolContext, words: string): Promi
       facts: keepPresent([stateFact(context), proposalFact(source)]),
     };
   const sequence = liveSequence(incident);
-  const burn = (sequence ?? openOffer(incident))?.proposal.option?.burns[0];
+  const offer = approachOf(incident)?.flown ? openOffer(incident) : incident.offer;
+  const burn = (sequence ?? offer)?.proposal.option?.burns[0];
   if (!vehicle || !burn || !approachOf(incident)) {
     const duty = findDuty(context);
     return {

@@ -24,7 +24,7 @@ export function completion({ text = null, call, finish = "stop" }) {
 
 /** A model that plans `steps` once, calls each tool with its entry in `calls`, cites `cites` and reasons `says`. */
 export const scripted =
-  ({ steps = [], calls = {}, cites = [], recommends, says = "Nothing stands out.", json }) =>
+  ({ steps = [], calls = {}, cites = [], recommends, says = "Nothing stands out.", json = { causes: [] } }) =>
   (request) => {
     const tool = request.tools?.[0].function.name;
     const wanted = request.response_format?.json_schema.schema.properties;

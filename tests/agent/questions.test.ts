@@ -13,6 +13,7 @@ const CHANNELS = [
   channel("wheelCurrentA", "wheel current", "A"),
   channel("xenon_kg", "propellant left", "kg"),
   channel("mode", "mode"),
+  channel("safeMode", "safe mode"),
   channel("burnLoaded", "burn loaded"),
 ];
 const topicsOf = (text) => understandQuestions(text, CHANNELS).map(({ topic }) => topic);
@@ -39,6 +40,10 @@ test.each([
   "constructor",
 ])("“%s” is not taken for a known question", (text) => {
   expect(topicsOf(text)).toEqual([]);
+});
+
+test("one word of a channel's name does not take a question over", () => {
+  expect(["Is it safe?", "How much propellant is left?"].map(topicsOf)).toEqual([["outcome"], ["channel"]]);
 });
 
 test("an order is told from a question", () => {

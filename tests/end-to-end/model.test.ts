@@ -197,7 +197,7 @@ test("where no runbook fits, a proposed action waits for a tap and an approval, 
   ).json.incidentIds;
   const [assessment] = posted("Model's assessment");
   expect(await events(id, "Investigated")).toMatchObject([
-    { suggestion: { verdict: { tier: "gated" } }, inputTokens: 6000 },
+    { suggestion: { verdict: { tier: "gated" } }, inputTokens: 7000 },
   ]);
   expect((await events(id, "Investigated"))[0].costUsd).toBeCloseTo(6 * 0.0013);
   expect(words(assessment)).toMatch(/nonconformance on ADC-420. NCR-006.*131 mA.*unchecked: High current/);
@@ -268,7 +268,7 @@ test("the telemetry tool fits the leak that the detector found", async () => {
   await room.begin({ name: "slow-leak" });
   await room.sandbox.settle();
   expect(JSON.stringify(server.requests.map(({ messages }) => messages))).toContain(
-    "Trend of tank pressure over the last 168 h: it falls 0.087 psi a day",
+    "Trend of tank pressure over the last 168 h: it falls 0.087 psia a day",
   );
 });
 

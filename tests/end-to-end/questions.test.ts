@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { computeAnswers } from "../../handlers/questions/answer.ts";
 import { loadIncidentContext } from "../../handlers/submit.ts";
+import { readScenario } from "../../src/sandbox/scenario.ts";
 import { BOT_USER_ID } from "../../src/sandbox/slack/identity.ts";
 import { WORDINGS } from "../agent/question-wordings.ts";
 import { buttonsOf, controlRoom, SCIENTIST, T, words } from "./control-room.ts";
@@ -126,6 +127,14 @@ describe("with no model, each question in three wordings leads with its answer",
       outcome: "^The commands worked: activity deleted on board",
     });
   });
+});
+
+test("an electric vehicle's burns, asked for an hour later, are planned again from then on", async () => {
+  await room.sandbox.start(await readScenario("electric"));
+  await room.at(2);
+  const [lead] = await leadsFor("What if the burn is an hour later?", "EP-3-0001");
+  const [, asked, first] = /^At (\d\d:\d\d) UTC.* in \d+ burns .*?from (\d\d:\d\d) UTC/.exec(lead);
+  expect(first >= asked).toBe(true);
 });
 
 test("what is not understood gets the questions as buttons, once, and anybody's tap gets the answer", async () => {

@@ -1,6 +1,7 @@
 import type { ToolContext } from "../../../agent/tools/tool.ts";
+import type { BurnLimits } from "../../../physics/avoidance/burn-limits.ts";
 import { secondsPerRadian } from "../../../physics/orbit/propagate.ts";
-import { DAY } from "../../../physics/time.ts";
+import { DAY, type Instant } from "../../../physics/time.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { passesOf } from "../../catalog.ts";
@@ -16,6 +17,14 @@ import { buildPlanningTask } from "../planning/plan.ts";
 
 export type ToolServices = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "rules" | "physics" | "log" | "cdms">;
+
+/** The planned option is one burn at that very time. Several burns or a spell of drag can only be searched from it on. */
+const startNoSoonerThan = (limits: BurnLimits, startAt: Instant): BurnLimits => ({
+  ...limits,
+  plannedStartAt: startAt,
+  notBeforeAt: limits.notBeforeAt ?? limits.earliestStartAt,
+  earliestStartAt: Math.max(limits.earliestStartAt, startAt),
+});
 
 /** What the model's tools get in place of the services: ways to read and to compute, and none to store or to send. */
 export function buildToolContext(services: ToolServices, context: IncidentContext): ToolContext {
@@ -48,7 +57,7 @@ export function buildToolContext(services: ToolServices, context: IncidentContex
       if (!warning) return { options: [] };
       const { limits, passes, ...problem } = await buildPlanningTask(services, context, imagined, warning);
       if ("impossible" in limits) return { options: [], obstacle: limits.impossible };
-      const moved = { ...limits, plannedStartAt: plannedStartAt ?? limits.plannedStartAt };
+      const moved = plannedStartAt === undefined ? limits : startNoSoonerThan(limits, plannedStartAt);
       try {
         return { ...(await physics.plan({ ...problem, limits: moved })), passes };
       } catch (error) {
