@@ -32,6 +32,9 @@ export function listFindings({ results }: ProviderScreening): CdmAssessment[] {
 export const findDanger = (screening: ProviderScreening): CdmAssessment | undefined =>
   listFindings(screening).find((one) => !isCalm(one));
 
+export const describeDanger = ({ level }: CdmAssessment): string =>
+  `the provider's screening found an approach that is ${level}`;
+
 export function screeningOf({ incident }: Context, proposal: Proposal): ProviderScreening | undefined {
   const burns = burnsOf(proposal);
   return burns && findScreening(incident.providerScreenings, burns);
@@ -42,7 +45,7 @@ export function whyGoWaits(context: Context, proposal: Proposal): string | undef
   const screening = context.vehicle?.providerScreening && screeningOf(context, proposal);
   if (!screening || screening.released) return undefined;
   const danger = findDanger(screening);
-  if (danger) return `the provider's screening found an approach that is ${danger.level}`;
+  if (danger) return describeDanger(danger);
   return screening.results.some(mayLowerRisk) ? undefined : "the provider's screening has not come back";
 }
 
@@ -50,7 +53,7 @@ export function whyGoWaits(context: Context, proposal: Proposal): string | undef
 export function findScreeningDoubt(context: Context, proposal: Proposal): string | undefined {
   const screening = screeningOf(context, proposal);
   const danger = screening && findDanger(screening);
-  if (danger) return `the provider's screening found an approach that is ${danger.level}`;
+  if (danger) return describeDanger(danger);
   if (!screening || !context.vehicle?.providerScreening || liveSequence(context.incident)) return undefined;
   return screening.released?.as === "clear"
     ? undefined

@@ -6,6 +6,7 @@ import type { InputOf } from "../incident/inputs.ts";
 import { peopleInvolved, stoppableSequence, stopSequence } from "../procedure/stopping.ts";
 import { onCallNow } from "../rota/cover.ts";
 import {
+  describeDanger,
   findDanger,
   findRequiredScreening,
   isSameEncounter,
@@ -61,7 +62,7 @@ export function receiveCandidateCdm(
   }
   if (!isNewDanger || sequence.stopped) return [received];
   const paged = { ...received, page: peopleInvolved(context, sequence) };
-  const reason = `the provider's screening found an approach that is ${warning.level}`;
+  const reason = describeDanger(warning);
   return proposal.burns && stoppableSequence(context)
     ? [paged, stopSequence(context, sequence, { cause: "lapsed", reason })]
     : [paged];
