@@ -1,6 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { type Instant, SECOND } from "../physics/time.ts";
 import { telemetryNeeded } from "../policy/anomaly/detectors/run-detectors.ts";
+import { isOnWatchList } from "../policy/conjunction/watch-list.ts";
 import { BURN } from "../policy/fleet/actions.ts";
 import { channelsOf } from "../policy/fleet/channels.ts";
 import { BURN_READINGS } from "../policy/fleet/link.ts";
@@ -52,6 +53,10 @@ export async function loadOverview(services: Needs): Promise<Overview> {
     now: services.now(),
     fleet: services.fleet,
     contexts: contexts.flat().filter(({ incident }) => incident.announced && !incident.declined?.resolved),
+    watched: contexts
+      .flat()
+      .map(({ incident }) => incident)
+      .filter(isOnWatchList),
     vehicles: await Promise.all(services.fleet.vehicles.map((vehicle) => healthOf(services, vehicle))),
     feeds: services.feeds?.health() ?? [],
   };

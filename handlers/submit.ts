@@ -1,3 +1,4 @@
+import { type CdmAssessment, isCalm } from "../policy/conjunction/assessment.ts";
 import { type Decision, decide, incidentContext } from "../policy/engine/decide.ts";
 import { vehicleNamed } from "../policy/fleet/fleet.ts";
 import {
@@ -76,4 +77,14 @@ export async function submitToIncident(
   const found = await services.logs.find(input.incidentId);
   if (!found) return refuse("unknown", "There is no such incident.");
   return (await submit(services, found.state.id, input, { incidentId: input.incidentId })).refusal;
+}
+
+/** Whoever hands Gonogo a message wants to see its card, even if it is only yellow. */
+export async function requestCards(
+  services: DecisionServices,
+  received: { incidentId: string; warning: CdmAssessment }[],
+): Promise<void> {
+  for (const { incidentId, warning } of received)
+    if (warning.notable && isCalm(warning))
+      await submitToIncident(services, { type: "requestCard", incidentId });
 }

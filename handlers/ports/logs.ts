@@ -67,3 +67,11 @@ export interface Audit {
   underOtherRules: number;
   problems: string[];
 }
+
+/** The open incidents of the whole fleet, with or without a card. */
+export async function listOpenIncidents(
+  logs: Pick<VehicleLogs, "busyLogIds" | "state">,
+): Promise<Incident[]> {
+  const states = await Promise.all((await logs.busyLogIds()).map((logId) => logs.state(logId)));
+  return states.flatMap(({ incidents }) => incidents);
+}

@@ -7,7 +7,7 @@ import { isApprover, isListed } from "../../policy/fleet/fleet.ts";
 import { claimsToBeBurns } from "../../policy/planned-burn/read-requests.ts";
 import type { Services } from "../ports/services.ts";
 import { receiveCdms } from "../receive-cdms.ts";
-import type { DecisionServices } from "../submit.ts";
+import { type DecisionServices, requestCards } from "../submit.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../views/phrases.ts";
 import { firstFew, messageOf } from "../views/text.ts";
 import { takeSharedBurns } from "./planned-burns.ts";
@@ -79,6 +79,7 @@ async function assessUpload(
       return await takeSharedBurns(services, file.name ?? "the file", text, by);
     if (!CDM_NAME.test(file.name ?? "") && !claimsToBeCdm(text)) return undefined;
     const received = await receiveCdms(services, text, "it was uploaded in Slack");
+    await requestCards(services, received);
     const lines = received.map(({ incidentId, warning }) => {
       const risk = `${warning.level}, ${riskPhrase(warning.risk, warning)}`;
       const approach = `${otherPhrase(warning)} at ${formatUtcSeconds(warning.tca)}`;

@@ -3,6 +3,7 @@ import { governingAssessment } from "../../policy/conjunction/approach.ts";
 import { type Fleet, nameOf } from "../../policy/fleet/fleet.ts";
 import type { IncidentContext } from "../../policy/incident/context.ts";
 import { openOffer } from "../../policy/incident/incident.ts";
+import { wakesSomebody } from "../../policy/paging/page-limit.ts";
 import { openVisit } from "../../policy/procedure/sequence.ts";
 import type { StoredEvent } from "../ports/logs.ts";
 import type { PagerAlert } from "../ports/pager.ts";
@@ -24,10 +25,6 @@ export interface Page {
   people: string[];
   state: "ringing" | "acknowledged" | "resolved";
 }
-
-/** What was put off until working hours only mentions people in Slack. */
-const wakes = ({ event }: Step): boolean =>
-  !!event.page?.length && !(event.type === "Escalated" && event.escalation.stage === "notice");
 
 function isAnswer({ event }: Step): boolean {
   if (["Approved", "Rejected", "Resolved"].includes(event.type)) return true;
@@ -78,10 +75,12 @@ function stateOf(turn: Step, transitions: Step[]): Page["state"] {
 }
 
 export const pagesOf = (transitions: Step[]): Page[] =>
-  transitions.filter(wakes).map((turn) => {
-    const { version, at, page: people = [] } = turn.event;
-    return { turn, version, at, people, state: stateOf(turn, transitions) };
-  });
+  transitions
+    .filter(({ event }) => wakesSomebody(event))
+    .map((turn) => {
+      const { version, at, page: people = [] } = turn.event;
+      return { turn, version, at, people, state: stateOf(turn, transitions) };
+    });
 
 /** A message's push text without Slack's markup. Leading and trailing mentions only say whom it is for. */
 export const withoutMarkup = (text: string, fleet: Fleet): string =>

@@ -18,6 +18,8 @@ export interface Plan {
   passes?: Span[];
   /** How long a step that asks a person may wait, if that is longer than usual. */
   answerWithinS?: number;
+  /** How the vehicle as built moves the deadline, with the record that shows it. */
+  asBuilt?: string;
 }
 
 /** An action against a fault, before it is turned into exact commands. */

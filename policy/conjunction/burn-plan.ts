@@ -97,5 +97,6 @@ export function planBurnCommands(vehicle: Vehicle, burns: Manoeuvre): Plan | und
     commitAt: deadline - vehicle.commitLeadH * HOUR,
     slot: { from: deadline - margin, to: manoeuvreSpan(burns).to + lateS * SECOND },
     uplinkS: uplink / SECOND,
+    ...(preparation?.record && { asBuilt: preparation.remark }),
   };
 }

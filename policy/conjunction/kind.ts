@@ -37,6 +37,7 @@ import { gatherConjunctionInputs } from "./rule-inputs.ts";
 import { retireSilentSeries, setAside } from "./series.ts";
 import { replaceRest } from "./under-way.ts";
 import { announceIfDeclined, assessUrgency, findRedPc, makeLastCall } from "./urgency.ts";
+import { findCardDueAt, requestCard } from "./watch-list.ts";
 
 declare module "../incident/incident.ts" {
   interface IncidentKinds {
@@ -73,6 +74,7 @@ type ApproachInput =
       | { type: "choose"; by: string; request: number; kind: BurnOption["kind"] }
       | { type: "recordBurnRisk"; basis: string; worst: BurnOutcome }
       | { type: "viewOptions"; by: string }
+      | { type: "requestCard" }
       | { type: "enterOwnBurn"; by: string; burns: Manoeuvre }
       | { type: "replaceRest"; by: string }
       | { type: "recordReturn"; outcome: ReturnOutcome }
@@ -93,6 +95,7 @@ export const conjunction: IncidentKind<"conjunction"> = {
     setAside,
     receivePlannerResult,
     viewOptions,
+    requestCard,
     enterOwnBurn,
     replaceRest,
     choose: chooseOption,
@@ -115,6 +118,7 @@ export const conjunction: IncidentKind<"conjunction"> = {
     closing: [closeAtClosestApproach],
   },
   urgency: assessUrgency,
+  cardDueAt: findCardDueAt,
   severity: findRedPc,
   ruleInputs: gatherConjunctionInputs,
   threatAt: (incident) => governingAssessment(incident)?.tca,

@@ -4,11 +4,14 @@ import { awaitsPlanning, type Incident, liveSequence, type Offer } from "../inci
 import { onCallNow } from "../rota/cover.ts";
 import { governingAssessment } from "./approach.ts";
 import { isCalm } from "./assessment.ts";
+import { THINKING_MIN } from "./burn-limits.ts";
 
 // When a close approach needs a person.
 
 /** How soon somebody is needed for an approach that has no burn to approve and is past its commit point. */
 const PATIENCE = 30 * MINUTE;
+
+const MAX_PAGES = 3;
 
 /** An approach's severity is its Pc while it is red. Otherwise it has none. */
 export function findRedPc(incident: Incident): number | undefined {
@@ -33,8 +36,19 @@ function needsPerson(incident: Incident<"conjunction">): boolean {
   return !warning || (!isCalm(warning) && !incident.approach.planning?.cover);
 }
 
+/** Whether the planner has a burn that is as good as the one on offer, and can still be proposed once that expires. */
+function hasLaterBurn({ approach }: Incident<"conjunction">, { proposal, verdict }: Offer): boolean {
+  if (!proposal.plan || verdict.tier === "refused") return false;
+  const earliestAt = proposal.plan.decideBy + (THINKING_MIN + 1) * MINUTE;
+  return (approach.planning?.proposals ?? []).some(
+    ({ plan, option }) =>
+      plan && plan.decideBy > earliestAt && (option?.reachesTarget || !proposal.option?.reachesTarget),
+  );
+}
+
 export function assessUrgency(incident: Incident<"conjunction">, offer: Offer): Urgency | undefined {
-  const { approach, escalation } = incident;
+  const { approach, escalation, unanswered } = incident;
+  const lastPage = unanswered?.last ?? escalation;
   const warning = governingAssessment(incident);
   if (!warning || !needsPerson(incident)) return undefined;
   return {
@@ -43,7 +57,9 @@ export function assessUrgency(incident: Incident<"conjunction">, offer: Offer): 
     takeOverBy: approach.planning && Math.max(approach.planning.commitAt, offer.since + PATIENCE),
     // Element sets are too coarse to wake anybody for.
     waits: warning.risk.assumed,
-    worsened: escalation && describeWorsening(incident, escalation),
+    worsened: lastPage && describeWorsening(incident, lastPage),
+    maxPages: MAX_PAGES,
+    hasLaterChance: hasLaterBurn(incident, offer),
   };
 }
 

@@ -5,6 +5,7 @@ import type { Fleet } from "../fleet/fleet.ts";
 import type { NonconformanceDraft } from "../fleet/record/nonconformance.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import type { NewLedgerEvent } from "../ledger/ledger.ts";
+import type { PageLimit } from "../paging/page-limit.ts";
 import type { NewEvent } from "./events.ts";
 import { applyEvent, type KindState } from "./evolve.ts";
 import type { Incident, KindName, Offer, VehicleState } from "./incident.ts";
@@ -48,6 +49,8 @@ export interface IncidentKind<Kind extends KindName = KindName> extends KindStat
   timers: Partial<Record<TimerStage, Timer<Kind>[]>>;
   /** How much the open offer needs a person. Undefined if nobody is to be paged. */
   urgency(incident: Incident<Kind>, offer: Offer): Urgency | undefined;
+  /** When it gets a card, if not with its first proposal. Infinity leaves it to the daily digest. */
+  cardDueAt?(context: IncidentContext<Kind>): Instant;
   /** What the rules must know about a proposal in one of its incidents. */
   ruleInputs(context: IncidentContext<Kind>, proposal: Proposal): Partial<RuleInputs>;
   /** What its incidents mean for any proposal on their vehicle, in an incident of whatever kind. */
@@ -73,7 +76,7 @@ export interface Route {
   refusal?: Refusal;
 }
 
-export interface Urgency {
+export interface Urgency extends PageLimit {
   /** When it is too late for a person to do anything. A plan's own deadline takes its place. */
   endsAt: Instant;
   /** With nothing to approve, when a person must have taken over, if that is sooner. */

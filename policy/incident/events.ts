@@ -42,7 +42,16 @@ type EventBody =
   // What a model said.
   | AdviceEvent
   // Who is told.
-  | { type: "Escalated"; escalation: Escalation; owner?: string; because?: string }
+  | {
+      type: "Escalated";
+      escalation: Escalation;
+      owner?: string;
+      because?: string;
+      /** The danger has grown, so the earlier pages no longer count. */
+      isWorse?: boolean;
+      /** No later offer will do as well as this one. */
+      isLastChance?: boolean;
+    }
   | { type: "PageFailed"; of: number; via: "Slack" | "the pager"; missed: string[] }
   | { type: "LastCallMade"; decideBy: Instant }
   | { type: "HandedOver"; to: string }

@@ -1,10 +1,12 @@
 import { type AdviceEvent, evolveAdvice } from "../advice/advice.ts";
+import { countPages } from "../paging/page-limit.ts";
 import { evolveSequence, type SequenceEvent } from "../procedure/evolve.ts";
 import type { Sequence } from "../procedure/sequence.ts";
 import { evolveScreenings } from "../provider-screening/provider-screening.ts";
 import { slotFrom } from "../schedule/contacts.ts";
 import type { EventOf, IncidentEvent } from "./events.ts";
 import {
+  FIRST_STAGE,
   type Incident,
   type IncidentKinds,
   type KindName,
@@ -38,6 +40,7 @@ export function applyEvent<Kind extends KindName>(
 ): Incident<Kind> {
   const after = {
     ...incident,
+    unanswered: countPages(incident.unanswered, event),
     ...changes(incident, event, kind.severity?.(incident)),
     ...kind.evolve(incident, event),
     paged: event.page ?? incident.paged,
@@ -71,7 +74,12 @@ function changes(
     case "Resolved":
       return { ...decided(incident, "rejected"), ...turnedDown(event, severity) };
     case "Expired":
-      return { ...decided(incident, "expired"), turnedDown: true, expiries: incident.expiries + 1 };
+      return {
+        ...FIRST_STAGE,
+        offer: offer && { ...offer, status: "expired" },
+        turnedDown: true,
+        expiries: incident.expiries + 1,
+      };
     case "LockChanged":
       return { locked: event.reason };
 
@@ -113,7 +121,8 @@ function changes(
 
     case "Escalated":
       return {
-        escalation: { ...event.escalation, at: event.at },
+        escalation: { ...event.escalation, at: event.at, ...(!event.page && { wasSilent: true }) },
+        chosenAt: undefined,
         owner: event.owner ?? incident.owner,
         onIt: undefined,
       };
@@ -153,11 +162,17 @@ function turnedDown(
 }
 
 function judged(
-  { offer, askedAt }: Lifecycle,
-  { number, proposal, verdict, at }: EventOf<"Judged">,
+  { offer, askedAt, escalation }: Lifecycle,
+  { number, proposal, verdict, at, by }: EventOf<"Judged">,
 ): Partial<Lifecycle> {
   const nowPossible = offer?.verdict.tier === "refused" && verdict.tier !== "refused" && proposal.plan;
+  // An earlier deadline is no news to the person who chose it. The backup and everyone are still paged before it.
+  const dueAt = by === undefined ? undefined : proposal.plan?.decideBy;
+  const isSooner = escalation && dueAt !== undefined && dueAt < escalation.dueAt;
   return {
+    ...(isSooner && {
+      escalation: { ...escalation, stage: escalation.stage === "notice" ? "notice" : "due", dueAt },
+    }),
     offer: {
       number,
       proposal,
@@ -170,7 +185,8 @@ function judged(
     askedAt: askedAt ?? (proposal.plan && verdict.tier === "gated" ? at : undefined),
     declined: undefined,
     // A page about one proposal says nothing of another kind of need.
-    ...((nowPossible || !offer?.proposal.plan !== !proposal.plan) && UNPAGED),
+    ...((nowPossible || !offer?.proposal.plan !== !proposal.plan) && FIRST_STAGE),
+    ...(by !== undefined && { chosenAt: at }),
   };
 }
 

@@ -26,6 +26,14 @@ export interface Escalation {
   severity?: number;
 }
 
+/** The pages since somebody last answered. They are counted across the offers that expire meanwhile. */
+export interface Unanswered {
+  /** How many each person has had. */
+  pages: Record<string, number>;
+  /** The last stage that reached anybody. */
+  last?: Escalation;
+}
+
 /**
  * Each kind of incident adds a member to this, from its own folder: the `state` that it keeps on an incident, and
  * its own `event` and `input` types. That is how the unions are built without importing any kind.
@@ -69,7 +77,11 @@ export interface Lifecycle {
     lastCallMade: boolean;
     resolved?: boolean;
   };
-  escalation?: Escalation & { at: Instant };
+  /** A stage is silent if everybody in it had been paged enough. */
+  escalation?: Escalation & { at: Instant; wasSilent?: boolean };
+  unanswered?: Unanswered;
+  /** When a person chose the offer, if nobody has been paged since. */
+  chosenAt?: Instant;
   /** The engineer on call who last had it. */
   owner?: string;
   /** Whom the last page went to. */
@@ -99,8 +111,15 @@ export const emptyState = (id: string): VehicleState => ({
   incidents: [],
 });
 
-/** The change that makes escalation start afresh. */
-export const UNPAGED: Partial<Lifecycle> = { escalation: undefined, onIt: undefined };
+/** The change that sends escalation back to its first stage. */
+export const FIRST_STAGE: Partial<Lifecycle> = {
+  escalation: undefined,
+  onIt: undefined,
+  chosenAt: undefined,
+};
+
+/** The change that makes escalation start afresh, as if nobody had been paged. */
+export const UNPAGED: Partial<Lifecycle> = { ...FIRST_STAGE, unanswered: undefined };
 
 /** The proposal is out of date. Until it is worked out again nothing is approved, sent or paged. */
 export const awaitsPlanning = ({ planningDue }: Lifecycle): boolean => planningDue === true;

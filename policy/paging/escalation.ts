@@ -23,6 +23,7 @@ import { openVisit } from "../procedure/sequence.ts";
 import { screeningLeadMs } from "../provider-screening/gate.ts";
 import { nextAtWork, shiftFor, shiftsFrom } from "../rota/cover.ts";
 import type { Shift } from "../rota/rota.ts";
+import { pagesLeft, pagesTo, wasPagedFor } from "./page-limit.ts";
 
 /** What a person is needed for: a go by `dueAt`, or to take over what the bot cannot do. */
 interface Need extends Urgency {
@@ -76,7 +77,8 @@ const worsening = (need: Need, last: Escalation): string | undefined =>
   need.worsened ?? (need.dueAt < last.dueAt - MINUTE ? "the deadline has moved earlier" : undefined);
 
 /** The pages for a deadline say nothing of a later one: its last stages are gone through again, or all of them. */
-function countingFor(need: Need, last: Incident["escalation"]): Incident["escalation"] {
+function countingFor(need: Need, last: Incident["escalation"], mustPage: boolean): Incident["escalation"] {
+  if (last?.wasSilent && mustPage) return { ...last, stage: "notice" };
   if (!last || last.stage === "notice" || need.dueAt <= last.dueAt + MINUTE) return last;
   return { ...last, stage: need.commitAt >= last.dueAt ? "notice" : "due" };
 }
@@ -84,6 +86,14 @@ function countingFor(need: Need, last: Incident["escalation"]): Incident["escala
 /** The last moment at which the engineer on call can be asked, and answer before the backup is. */
 const wakeTime = ({ dueAt, leadMs = 0 }: Need, { paging }: Fleet): Instant =>
   dueAt - leadMs - (paging.backupMin + paging.answerMin) * MINUTE;
+
+/** Whoever has just chosen an option is plainly there, as if they had said "I'm on it". */
+function pausedUntil({ incident: { onIt, chosenAt }, fleet }: IncidentContext, { dueAt }: Need): Instant {
+  const { onItMin, answerMin } = fleet.paging;
+  const choosing =
+    chosenAt === undefined ? 0 : Math.min(chosenAt + onItMin * MINUTE, dueAt - answerMin * MINUTE);
+  return Math.max(onIt?.until ?? 0, choosing);
+}
 
 /**
  * Escalation counts back from the deadline: the engineer on call, the backup, then everyone. Nobody is woken
@@ -99,29 +109,48 @@ export const escalate: Timer = (context) => {
   const { answerMin, backupMin, everyoneMin } = fleet.paging;
   const shift = shiftFor(fleet, { from: now, to: dueAt });
   const onCall = shift ? [shift.person] : approvers(fleet);
-  const because = incident.escalation && worsening(need, incident.escalation);
-  const last = because ? undefined : countingFor(need, incident.escalation);
+  const because = incident.escalation ? worsening(need, incident.escalation) : need.worsened;
+  const isWorse = because !== undefined && because === need.worsened;
+  const isLastChance = need.decision && need.maxPages !== undefined && !need.hasLaterChance;
+  // However often people have been paged, the last chance never goes by without a page.
+  const mustPage = isLastChance && !need.waits && !wasPagedFor(incident, dueAt, answerMin);
+  const last = because ? undefined : countingFor(need, incident.escalation, mustPage);
+  const left = (id: string): number => (isWorse ? Infinity : pagesLeft(incident, need, id));
+  const wasWoken = (id: string): boolean =>
+    need.maxPages !== undefined && !isWorse && pagesTo(incident, id) > 0;
 
-  const reach = (stage: Escalation["stage"], at: Instant, page: string[]): DueEvents | undefined =>
+  function choosePeople(stage: Escalation["stage"], people: string[]): string[] | undefined {
+    const isNotice = stage === "notice";
+    const chosen = people.filter((id) => (isNotice ? !wasWoken(id) : left(id) > 0));
+    if (chosen.length > 0 || people.length === 0) return chosen;
+    return mustPage && !isNotice ? onCall : undefined;
+  }
+
+  const reach = (stage: Escalation["stage"], at: Instant, people: string[]): DueEvents | undefined =>
     last && ESCALATION_STAGES.indexOf(last.stage) >= ESCALATION_STAGES.indexOf(stage)
       ? undefined
-      : due(Math.max(at, now, because ? 0 : (incident.onIt?.until ?? 0)), {
+      : due(Math.max(at, now, because ? 0 : pausedUntil(context, need)), {
           type: "Escalated",
           escalation: { stage, dueAt, severity },
           owner: shift?.person,
           because,
-          page,
+          ...(isWorse && { isWorse }),
+          ...(isLastChance && { isLastChance }),
+          page: choosePeople(stage, people),
         });
 
-  const notice = reach("notice", nextAtWork(fleet, onCall, now), onCall);
+  // Somebody who has already been woken needs no notice, so that stage is passed at once.
+  const notice = reach("notice", onCall.every(wasWoken) ? now : nextAtWork(fleet, onCall, now), onCall);
   if (need.waits || need.seemsOver) return notice;
   const wakeBy = wakeTime(need, fleet);
-  const askFrom = Math.max(now, Math.min(need.commitAt, wakeBy));
+  // The earlier pages went unanswered, so a person's last one is kept until the deadline is near.
+  const isLastPage = isLastChance && onCall.every((id) => left(id) <= 1);
+  const askFrom = Math.max(now, isLastPage ? wakeBy : Math.min(need.commitAt, wakeBy));
   const atWork = nextAtWork(fleet, onCall, askFrom);
-  const answered = last ? Math.min(last.at + answerMin * MINUTE, before(answerMin)) : 0;
+  const answered = last && !last.wasSilent ? Math.min(last.at + answerMin * MINUTE, before(answerMin)) : 0;
   return earliest([
     reach("everyone", Math.max(before(everyoneMin), answered), approvers(fleet)),
-    shift?.backup && last
+    shift?.backup && last && !(last.wasSilent && last.stage === "notice")
       ? reach("backup", Math.max(before(backupMin) - leadMs, answered), [shift.backup])
       : undefined,
     reach("due", atWork <= wakeBy ? atWork : askFrom, onCall),
@@ -167,5 +196,9 @@ export const handOverAtShiftChange: Timer = (context) => {
 };
 
 /** The card goes up with its first proposal, so that its one notification is enough to act on. */
-export const announceIncident: Timer = ({ incident, now }) =>
-  incident.offer && !incident.announced ? due(now, { type: "Announced" }) : undefined;
+export const announceIncident: Timer = (context) => {
+  const { incident, kinds, now } = context;
+  if (!incident.offer || incident.announced) return undefined;
+  const at = kindOf(kinds, incident).cardDueAt?.(context) ?? now;
+  return at === Infinity ? undefined : due(at, { type: "Announced" });
+};

@@ -9,6 +9,7 @@ import type { ToolContext } from "../../agent/tools/tool.ts";
 import { buildToolContext } from "../../handlers/jobs/advice/tool-context.ts";
 import { loadIncidentContext } from "../../handlers/submit.ts";
 import { SECOND } from "../../physics/time.ts";
+import { isOnWatchList } from "../../policy/conjunction/watch-list.ts";
 import type { Models } from "../models.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { atMinute } from "../sandbox/vehicle/truth.ts";
@@ -41,7 +42,7 @@ async function resultOf(sandbox: Sandbox, one: Case, arms: Arm[]): Promise<CaseR
   const { services } = sandbox;
   const { incidents } = await services.logs.list({ limit: 100 });
   const incident = incidents.findLast(
-    ({ announced, subject }) => announced && subject === (one.subject ?? subject),
+    (found) => (found.announced || isOnWatchList(found)) && found.subject === (one.subject ?? found.subject),
   );
   const context = incident && (await loadIncidentContext(services, incident.id));
   const attempts = [];

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { receiveCdms } from "../../handlers/receive-cdms.ts";
+import { requestCards } from "../../handlers/submit.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
 import { CdmError } from "../../physics/formats/cdm/fields.ts";
@@ -113,7 +114,9 @@ export class SandboxConsole implements Controls {
     return this.#act(async () => {
       const { services, now } = this.#sandbox;
       try {
-        const warnings = (await receiveCdms(services, text)).map(({ warning }) => warning);
+        const received = await receiveCdms(services, text);
+        await requestCards(services, received);
+        const warnings = received.map(({ warning }) => warning);
         const said = warnings.map((one) => `${one.messageId}: ${one.level}, ${riskPhrase(one.risk)}.`);
         const quiet = warnings.some(({ notable }) => notable) ? "" : " Green gets no card.";
         return {

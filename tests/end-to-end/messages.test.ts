@@ -43,14 +43,33 @@ describe("one approach over many messages", () => {
     expect(room.said()).toContain(reason);
   });
 
-  test("green gets no card until it turns, and yellow pages nobody", async () => {
+  test("green and yellow get no card until they turn red", async () => {
     await room.begin();
     await room.warn({ missM: GREEN });
     expect(room.cards()).toEqual([]);
     await room.warn({ messageId: "2", createdAt: T(2.5), missM: YELLOW });
-    expect(room.card().text).toMatch(/watching[^@]*$/);
+    expect(room.cards()).toEqual([]);
     await room.warn({ messageId: "3", createdAt: T(3) });
-    expect(room.said()).toMatch(/Now red.*<@U0ONCALL> KESTREL-1: approve or reject/s);
+    expect(room.card().text).toMatch(/approve .*<@U0ONCALL>$/s);
+    expect(room.said()).not.toContain("yellow");
+  });
+
+  test("yellows are in one digest, and one gets its card on request", async () => {
+    await room.begin();
+    const id = await room.warn({ missM: YELLOW, tca: T(3000) });
+    const cleared = await room.warn({ messageId: "b", missM: YELLOW, tca: T(3095) });
+    await room.warn({ messageId: "b2", createdAt: T(2.5), missM: GREEN, tca: T(3095) });
+    await room.at(301);
+    expect(room.cards().map(({ text }) => text)).toEqual([
+      expect.stringMatching(/^Daily digest. Yellow approaches: 1/),
+    ]);
+    expect(words(room.card())).toContain(id);
+    expect(await room.slash("card")).toContain(id);
+    expect(await room.slash(`card ${cleared}`)).toContain("It is green");
+    await room.slash(`card ${id.toLowerCase()}`, SCIENTIST);
+    expect(room.card(1).text).toMatch(/watching[^@]*$/);
+    await room.warn({ messageId: "a2", createdAt: T(300), missM: GREEN, tca: T(3000) });
+    expect(room.said(1)).toMatch(/^a2 .*Now green, was yellow/m);
   });
 
   test("days ahead, a red card watches and wakes nobody before the working day", async () => {

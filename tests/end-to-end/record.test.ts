@@ -81,9 +81,11 @@ describe("the fleet at a glance", () => {
     await room.warn({ messageId: "later", otherId: 7, tca: T(4000), missM: 400 });
     await room.warn();
     expect(await home(ONCALL)).toMatch(
-      /Needs you now.*-0002.*decide by 03:43 UTC.*Open incidents.*-0002.*-0001.*U0ONCALL.*131\.0 m\/s left; telemetry/,
+      /Needs you now.*-0002.*decide by 03:43 UTC.*Open incidents.*-0002.*Yellow approaches.*-0001.*U0ONCALL.*131\.0 m\/s left; telemetry/,
     );
-    expect(await home(ONCALL)).toContain(`/p${room.card(1).ts.replace(".", "")}","text":"KESTREL-1-0002"`);
+    await room.slash("card KESTREL-1-0001");
+    expect(await home(ONCALL)).toMatch(/Open incidents.*-0002.*-0001.*: watching/);
+    expect(await home(ONCALL)).toContain(`/p${room.card().ts.replace(".", "")}","text":"KESTREL-1-0002"`);
     expect(await home(SCIENTIST)).toMatch(/Needs you now.{0,80}Nothing/);
     expect(await room.slash("status", SCIENTIST)).toContain("2 open, 1 waiting for a person");
   });

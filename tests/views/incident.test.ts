@@ -117,6 +117,34 @@ describe("the thread", () => {
     expect(pages(cleared)).toEqual([expect.stringMatching(/^KESTREL-1: .*Now yellow/)]);
   });
 
+  test("a page says that the last offer expired, and why Gonogo cannot act", () => {
+    const story = given().warn().plan().until(31).plan([]);
+    expect(pages(story).at(-1)).toMatch(
+      /the last offer expired\. Gonogo cannot act, .*: no burn can be flown/,
+    );
+  });
+
+  test("whoever was woken hears once that it is settled, unless they settled it", () => {
+    const story = given().warn().plan().until(12);
+    story.stop();
+    const told = replies(story).filter(({ text }) => text.includes("was paged"));
+    expect(told.map(({ text }) => text)).toEqual([expect.stringMatching(/^Rejected.*For <@U0BACKUP>, who/s)]);
+    expect(card(story)).toContain("To change your mind, choose under Other options and approve by 03:30 UTC");
+    expect(replies(story.until(121)).at(-1).text).toMatch(
+      /^KESTREL-1: DEBRIS \(58321\) passed with no burn.*For <@U0ONCALL> to check.*NCR-002/s,
+    );
+  });
+
+  test("a yellow's commit point does not deny a burn that is approved", () => {
+    const story = given()
+      .warn({ level: "yellow", pc: 2e-5, tca: T(1000) })
+      .plan([option("planned", T(900))]);
+    story.tell({ type: "choose", by: ONCALL, request: 1, kind: "planned" });
+    story.approved().until(200);
+    expect(story.all("CommitPointReached")).toHaveLength(1);
+    expect(JSON.stringify(replies(story))).not.toContain("no burn is proposed");
+  });
+
   test("the morning's notice of a watched approach does not ask for a decision yet", () => {
     const story = given()
       .warn({ tca: T(3000) })

@@ -1,11 +1,11 @@
 import { type Instant, SECOND } from "../../../physics/time.ts";
 import { awaitsPlanning } from "../../../policy/incident/incident.ts";
 import type { Services } from "../../ports/services.ts";
-import type { Poster } from "../../slack/posting/poster.ts";
+import type { Posted, Poster } from "../../slack/posting/poster.ts";
 import { loadIncidentContext } from "../../submit.ts";
 import { renderCard } from "../../views/card/card.ts";
 import { noticeMessage } from "../../views/notice.ts";
-import { withoutPaging } from "../../views/text.ts";
+import { type Message, withoutPaging } from "../../views/text.ts";
 import { type Attachment, listAttachments } from "../../views/thread/attachments.ts";
 import { renderReplies, replayTransitions, withCardLink } from "../../views/thread/thread.ts";
 import { type AdviceServices, consultationJobs } from "../advice/consult.ts";
@@ -23,6 +23,22 @@ const EDIT_AFTER = { urgent: 2 * SECOND, routine: 20 * SECOND };
 
 const keyOf = ({ incident, kind, version }: Attachment): string => `${incident.id}/${kind}-${version}`;
 
+/** Takes the buttons off the pages that they no longer answer. False if the rate limit left some for later. */
+async function removeOldButtons(
+  { receipts }: PostingServices,
+  poster: Poster,
+  card: Posted,
+  replies: { key: string; withoutButtons?: Message }[],
+): Promise<boolean> {
+  for (const { key, withoutButtons } of replies) {
+    const receipt = `buttons-removed:${key}:${card.ts}`;
+    if (!withoutButtons || (await receipts.find(receipt))) continue;
+    if (!(await poster.editReply(key, withCardLink(withoutButtons, await poster.linkTo(card))))) return false;
+    await receipts.save(receipt, "done");
+  }
+  return true;
+}
+
 /** Brings an incident's card up to date, and posts the replies that its thread lacks. */
 export async function postCardAndThread(
   services: PostingServices,
@@ -36,9 +52,9 @@ export async function postCardAndThread(
   const face = renderCard(context);
   const shown = await poster.show(incidentId, face, { edit: false });
   const transitions = replayTransitions(events);
-  const replies = renderReplies(transitions).map(({ version, message }) => ({
-    key: `${incidentId}/${version}`,
-    message,
+  const replies = renderReplies(transitions).map((reply) => ({
+    ...reply,
+    key: `${incidentId}/${reply.version}`,
   }));
   const fileKeys = listAttachments(transitions).map(keyOf);
   const keys = [...replies.map(({ key }) => key), ...fileKeys];
@@ -63,7 +79,8 @@ export async function postCardAndThread(
   const urgent = isUrgent(context.incident);
   if (fileKeys.some((key) => unposted.has(key)))
     await services.enqueue([job("postAttachments", incidentId, services.now(), urgent)]);
-  return current ? undefined : services.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
+  const isTidy = await removeOldButtons(services, poster, card, replies);
+  return current && isTidy ? undefined : services.now() + EDIT_AFTER[urgent ? "urgent" : "routine"];
 }
 
 /** Shares the files that a thread lacks. They have a queue of their own, so that an upload never delays a message. */

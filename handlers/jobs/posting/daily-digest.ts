@@ -1,7 +1,9 @@
 import { DAY, HOUR, type Instant, type Span } from "../../../physics/time.ts";
+import { listOpenIncidents } from "../../ports/logs.ts";
 import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
 import { type DigestSection, dailyDigestMessage } from "../../views/daily-digest.ts";
+import { describeWatchList } from "../../views/watch-list.ts";
 import { listInfoAlerts, surveyTelemetry } from "./digest-sections.ts";
 
 // One message a day with all that could wait. On a day with nothing to say there is none.
@@ -10,6 +12,7 @@ type Needs = Pick<Services, "now" | "fleet" | "telemetryOf" | "log" | "logs" | "
 
 /** Each is given the time since the last digest. */
 const SOURCES: ((services: Needs, span: Span) => Promise<DigestSection[]>)[] = [
+  async (services) => [describeWatchList(await listOpenIncidents(services.logs), services.now())],
   surveyTelemetry,
   listInfoAlerts,
 ];

@@ -15,6 +15,7 @@ import { listenToPlannedBurns } from "../planned-burns.ts";
 import type { Poster } from "../posting/poster.ts";
 import { refusalMessage, replyPrivately, unescapeSlackText } from "../private-replies.ts";
 import { answerBurn } from "./burn.ts";
+import { answerCard } from "./card.ts";
 import { reconcile } from "./reconcile.ts";
 import { requestRunbook } from "./run.ts";
 import type { SlashCall, Subcommand } from "./subcommand.ts";
@@ -91,6 +92,7 @@ async function rule({ services, text }: SlashCall): Promise<Message> {
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
   ...TEAM_SUBCOMMANDS,
+  card: { usage: "card [ID]", does: "list the yellow approaches, or post the card of one", run: answerCard },
   oncall: { usage: "oncall [take [HOURS]]", does: "who is on call, or take over", run: oncall },
   vehicle: { usage: "vehicle NAME", does: "its accepted defects, and what each changes", run: vehicle },
   burn: {

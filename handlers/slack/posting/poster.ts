@@ -100,6 +100,19 @@ export class Poster {
     await this.#postOnce(key, message, parent);
   }
 
+  /** Edits a reply, unless it was deleted. False if the rate limit has no room for that. */
+  async editReply(key: string, { text, blocks }: Message): Promise<boolean> {
+    const { channel, ts } = (await this.#posts.get(key)) ?? {};
+    if (!channel || !ts) return true;
+    if (this.#rateLimit && !(await this.#rateLimit.take("edit"))) return false;
+    await this.#heeding("edit", this.#client.chat.update({ channel, ts, text, blocks })).catch(
+      (error: unknown) => {
+        if (!wasDeleted(error)) throw error;
+      },
+    );
+    return true;
+  }
+
   /** A message's address, if Slack gives it. Nothing is worth holding back for want of a link. */
   async linkTo({ channel, ts }: Posted): Promise<string | undefined> {
     const found = await this.#client.chat.getPermalink({ channel, message_ts: ts }).catch(() => undefined);

@@ -1,5 +1,6 @@
 import type { BurnOutcome } from "../../../physics/avoidance/burn.ts";
 import { limitDeadlineOf } from "../../../policy/anomaly/deadline.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
 import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
@@ -196,6 +197,20 @@ function advising(context: IncidentContext): CardStatus {
   };
 }
 
+function howToReconsider({ incident, now }: IncidentContext): string[] {
+  if (incident.closedAt !== undefined) return [];
+  const runbook = faultOf(incident)?.runbook;
+  if (runbook) return ["To change your mind while this is open, ask for the runbook again with /gonogo run."];
+  const planning = approachOf(incident)?.planning;
+  if (!planning) return [];
+  const lastAt = Math.max(...planning.proposals.flatMap(({ plan }) => plan?.decideBy ?? []));
+  return [
+    now < lastAt
+      ? `To change your mind, choose under Other options and approve by ${formatUtc(lastAt, now)}.`
+      : "It is too late to change your mind: no option is left.",
+  ];
+}
+
 function settled(context: IncidentContext): CardStatus {
   const { declined, sequence, closedAt, offer } = context.incident;
   const approach = approachOf(context.incident);
@@ -215,7 +230,7 @@ function settled(context: IncidentContext): CardStatus {
     return {
       headline: `${verb}; ${flown ? "no further burn" : "nothing will be sent"}`,
       lead: [capitalise(verb), ...byOrOverHttp(declined.by), ". Nothing is armed."],
-      remarks: [`Reason: ${declined.reason}`],
+      remarks: [`Reason: ${declined.reason}`, ...howToReconsider(context)],
       buttons: buttonRow(otherOptions(context)),
     };
   }

@@ -5,7 +5,7 @@ import { formatDuration, formatSpeed, formatUtc } from "../../../policy/figures.
 import { type Fleet, isApprover } from "../../../policy/fleet/fleet.ts";
 import type { RuleEntry } from "../../../policy/flight-rules/rule-set.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
+import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
 import { activeCommands } from "../../../policy/procedure/sequence.ts";
 import { onCallNow, shiftFor } from "../../../policy/rota/cover.ts";
@@ -15,6 +15,7 @@ import { topicOf } from "../phrases.ts";
 import {
   capitalise,
   defuseText,
+  firstFew,
   footnote,
   type Message,
   messageOf,
@@ -22,6 +23,7 @@ import {
   richText,
   type TextPart,
 } from "../text.ts";
+import { describeWatchList } from "../watch-list.ts";
 
 /** The whole fleet at one moment. */
 export interface Overview {
@@ -29,6 +31,8 @@ export interface Overview {
   fleet: Fleet;
   /** The open incidents that have a card, and that nobody has resolved. */
   contexts: IncidentContext[];
+  /** The yellow approaches that have no card. */
+  watched?: Incident[];
   vehicles: { name: string; leftMps?: number; link: "manual" | { heardAt?: Instant } }[];
   feeds: { feed: string; trouble?: string }[];
   /** The address of each card, by its incident's id. */
@@ -114,10 +118,17 @@ const incidentRows = (overview: Overview): TextPart[] => [
   ...listed(overview, "None."),
 ];
 
+function watchSections({ watched = [], now }: Overview): TextPart[][] {
+  const { title, lines, caveat } = describeWatchList(watched, now);
+  const rows = firstFew(lines, MOST_INCIDENTS).map((line) => `\n• ${line}`);
+  return rows.length > 0 ? [[{ bold: title }, ...rows, `\n${caveat}`]] : [];
+}
+
 const spaced = (...sections: TextPart[][]): TextPart[] =>
   sections.flatMap((parts, index) => (index === 0 ? parts : ["\n\n", ...parts]));
 
-export const incidentsMessage = (overview: Overview): Message => messageOf(incidentRows(overview));
+export const incidentsMessage = (overview: Overview): Message =>
+  messageOf(spaced(incidentRows(overview), ...watchSections(overview)));
 
 export function statusMessage(overview: Overview): Message {
   const { contexts } = overview;
@@ -180,6 +191,7 @@ export function homeView(overview: Overview, user: string, rules: WaitingRule[] 
     [{ bold: "Needs you now" }, ...listed({ ...overview, contexts: mine }, "Nothing.")],
     ...(rules.length > 0 ? [ruleRows(rules)] : []),
     incidentRows(overview),
+    ...watchSections(overview),
     onCall(overview),
     vehicleRows(overview),
     feedRows(overview),

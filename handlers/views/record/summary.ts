@@ -178,13 +178,17 @@ export function summaryOf(turns: Transition<StoredEvent>[]): Section[] {
   if (!last) return [];
   const events = turns.map(({ event }) => event);
   const judged = events.findLast((event) => event.type === "Judged");
+  const asBuilt = turns.flatMap(({ after }) => after.offer?.proposal.plan?.asBuilt ?? []).at(-1);
   const [deltaVMps, costUsd] = [flownMps(events), modelCostUsd(events)];
   const cost = `${deltaVMps > 0 ? `${formatSpeed(deltaVMps)} of delta-v` : "No delta-v"}${costUsd > 0 ? `, and $${costUsd.toFixed(4)} of model use` : ""}.`;
   const versions = judged
     ? `Rules version ${judged.verdict.rulesVersion}, fleet ${judged.ruleInputs.fleetVersion}. `
     : "";
   return [
-    { label: "What happened", lines: [[describeWhatHappened(last.after)]] },
+    {
+      label: "What happened",
+      lines: [[describeWhatHappened(last.after)], ...(asBuilt ? [[`${asBuilt}.`]] : [])],
+    },
     { label: "Decisions", lines: decisions(turns) },
     {
       label: "Outcome",

@@ -70,7 +70,7 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
       const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
       const timed = first && (event.proposal.option || event.proposal.remedy?.asap === false);
       const timing: Call = { kind: "timing", once: true, title: "Deadlines, shifts and passes" };
-      const isShown = first || event.by || !before.offer;
+      const isShown = first || event.by || !before.offer || !before.announced;
       return [
         ...(isShown ? encounter(after) : []),
         ...(timed ? [timing] : []),
@@ -112,11 +112,20 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
 
 export function listAttachments(turns: Transition<StoredEvent>[]): Attachment[] {
   const seen = new Set<string>();
-  return turns.flatMap((turn) =>
-    callsFor(turn).flatMap(({ kind, once, title }) => {
-      if (seen.has(`${kind} ${once}`)) return [];
-      seen.add(`${kind} ${once}`);
-      return [{ kind, title, version: turn.event.version, at: turn.event.at, incident: turn.after }];
-    }),
-  );
+  // An approach can be watched for days with no card, and the charts of those days would mislead.
+  const firstShown = turns.findLast(({ event, before }) => event.type === "Judged" && !before.announced);
+  const isPassedOver = (turn: Transition<StoredEvent>) =>
+    turn.event.type === "Judged" &&
+    !turn.before.announced &&
+    !turn.event.proposal.plan &&
+    turn !== firstShown;
+  return turns
+    .filter((turn) => !isPassedOver(turn))
+    .flatMap((turn) =>
+      callsFor(turn).flatMap(({ kind, once, title }) => {
+        if (seen.has(`${kind} ${once}`)) return [];
+        seen.add(`${kind} ${once}`);
+        return [{ kind, title, version: turn.event.version, at: turn.event.at, incident: turn.after }];
+      }),
+    );
 }

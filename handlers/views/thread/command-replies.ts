@@ -23,9 +23,12 @@ const commandIn = ({ sequence }: Incident, commandId: string): Command | undefin
   sequence?.commands.find(({ id }) => id === commandId);
 
 /** A reply that asks for something carries the buttons that answer it. */
-const asking = ({ id, sequence }: Incident, command: Command, text: string): ThreadReply => ({
+const asking = ({ id }: Command, text: string): ThreadReply => ({
   parts: [text],
-  blocks: sequence && stepButtons(id, command, sequence),
+  buttons(incident) {
+    const command = commandIn(incident, id);
+    return command && incident.sequence ? stepButtons(incident.id, command, incident.sequence) : [];
+  },
 });
 
 /** A ground link that answers within this long of the intent to send has dated the sending. */
@@ -56,7 +59,6 @@ function commandMoved({
       return undefined;
     case "offered":
       return asking(
-        after,
         command,
         `somebody must send ${name} by hand${because}. ${notAfterPhrase(command, event.at)}`,
       );
@@ -75,7 +77,6 @@ function commandMoved({
     }
     case "unknown":
       return asking(
-        after,
         command,
         `It is not known whether ${name} was sent${because}. ${command.undoes ? "" : "It will not be sent again. "}Check the ground system.`,
       );
@@ -95,15 +96,13 @@ function commandOverdue({ event, after }: Transition<EventOf<"CommandOverdue">>)
   if (!command || !after.sequence) return undefined;
   const name = stepName(command);
   if (command.status === "offered")
-    return asking(after, command, `nobody has taken ${name} yet. ${notAfterPhrase(command, event.at)}`);
-  if (command.status === "intended")
-    return asking(after, command, `there is still no word that ${name} was sent.`);
+    return asking(command, `nobody has taken ${name} yet. ${notAfterPhrase(command, event.at)}`);
+  if (command.status === "intended") return asking(command, `there is still no word that ${name} was sent.`);
   if (command.passes && burnOf(command) && !command.loaded && !after.sequence.manual) {
-    return asking(after, command, `telemetry does not show that the ${name} is loaded on board.`);
+    return asking(command, `telemetry does not show that the ${name} is loaded on board.`);
   }
   const due = `“${command.evidence.says}” was due at ${formatUtc(expectedAt(command, after.sequence.proposal), event.at)}`;
   return asking(
-    after,
     command,
     after.sequence.manual
       ? `${due}. Check telemetry and confirm it.`
@@ -119,7 +118,6 @@ function burnMismatched({ event, after }: Transition<EventOf<"BurnMismatched">>)
   const counted =
     event.endedAt === undefined ? "" : " It is now counted against the budget as a burn of its own.";
   return asking(
-    after,
     command,
     `the last burn in telemetry, ${formatSpeed(reported.deltaVMps)} at ${formatUtcSeconds(reported.startAt, at)}, does not fit the ${formatSpeed(magnitude(burn.deltaVMps))} commanded for ${formatUtcSeconds(burn.startAt, at)}.${counted} Check the vehicle's history, and say whether the commanded burn was flown.`,
   );

@@ -3,12 +3,14 @@ import { approachOf, governingAssessment } from "../../../policy/conjunction/app
 import {
   type CdmAssessment,
   CLOCK_SKEW,
+  isCalm,
   sameSeries,
   supersedes,
 } from "../../../policy/conjunction/assessment.ts";
 import { formatDistance, formatUtc } from "../../../policy/figures.ts";
 import { describeComparison } from "../../../policy/fleet/ephemeris.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
+import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { describeShortfall } from "../card/manoeuvre-facts.ts";
 import { seriesPhrase } from "../card/series-facts.ts";
 import {
@@ -89,10 +91,14 @@ function addComparison(turn: Transition<EventOf<"CdmReceived">>): ThreadReply | 
   return governingAssessment(turn.before) ? undefined : say(`${messageId} from ${originator}.${sentence}`);
 }
 
+function wasAlarming(incident: Incident): boolean {
+  const warning = governingAssessment(incident);
+  return !!warning?.notable && (!isCalm(warning) || !!warning.originatorSaysRed || !!liveSequence(incident));
+}
+
 /** The channel's last word must not be a page for a decision that is no longer needed. */
 const standsDown = ({ before, after }: Transition): boolean =>
-  (!!governingAssessment(before)?.notable && !governingAssessment(after)?.notable) ||
-  (!!before.escalation && !after.escalation);
+  (wasAlarming(before) && !governingAssessment(after)?.notable) || (!!before.escalation && !after.escalation);
 
 function seriesRetired({ event, after }: Transition<EventOf<"SeriesRetired">>): ThreadReply | undefined {
   const last = approachOf(after)?.warnings.find(({ id }) => id === event.warningId);
@@ -150,6 +156,10 @@ function returnPlanned({ event: { outcome, at } }: Transition<EventOf<"ReturnPla
   );
 }
 
+/** No burn is on offer, approved or flown. */
+const isLeftAlone = (incident: Incident): boolean =>
+  !openOffer(incident)?.proposal.plan && !liveSequence(incident) && !approachOf(incident)?.flown;
+
 export const CONJUNCTION_REPLIES = {
   ReturnPlanned: returnPlanned,
   OptionsOutdated: silent,
@@ -166,11 +176,13 @@ export const CONJUNCTION_REPLIES = {
   GoverningCdmChanged: governingChanged,
   SeriesRetired: seriesRetired,
   CommitPointReached: ({ after }) =>
-    governingAssessment(after)?.level === "yellow"
+    after.announced && governingAssessment(after)?.level === "yellow" && isLeftAlone(after)
       ? say("Commit point: Pc is still yellow, so no burn is proposed.")
       : undefined,
-  OperatorReplied: ({ event }) =>
-    say(`${OPERATOR_REPLY[event.reply]}.`, ...(event.by ? [" Recorded", ...by(event.by), "."] : [])),
+  OperatorReplied: ({ event, after }) =>
+    after.announced
+      ? say(`${OPERATOR_REPLY[event.reply]}.`, ...(event.by ? [" Recorded", ...by(event.by), "."] : []))
+      : undefined,
   MissPredicted: ({ event, after }) =>
     say(
       { bold: "Miss distance checked (predicted)" },

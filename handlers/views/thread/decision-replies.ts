@@ -1,5 +1,6 @@
 import type { KnownBlock } from "@slack/types";
-import type { RuleCheck, Verdict } from "../../../policy/authority/judge.ts";
+import { MINUTE } from "../../../physics/time.ts";
+import { type RuleCheck, refusingChecks, type Verdict } from "../../../policy/authority/judge.ts";
 import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { restOf } from "../../../policy/conjunction/under-way.ts";
@@ -71,11 +72,22 @@ function about(incident: Incident): string {
   return `${pc}, ${otherPhrase(warning)}.`;
 }
 
+function whyNoAction(incident: Incident, { proposal, verdict }: Offer): string {
+  const refusal = refusingChecks(verdict.checks).at(-1)?.reason ?? proposal.obstacle;
+  if (refusal) return refusal;
+  const warning = governingAssessment(incident);
+  if (warning) return warning.level === "unknown" ? "the risk is unknown" : "it has no burn for this vehicle";
+  if (incident.sequence)
+    return incident.sequence.stopped ? "its action was stopped" : "its action has already run";
+  return incident.turnedDown ? "its action was turned down or left to expire" : "it has no action for this";
+}
+
 function wanted(
-  { proposal, verdict }: Offer,
-  { escalation, at }: EventOf<"Escalated">,
+  offer: Offer,
+  { escalation, at, isLastChance }: EventOf<"Escalated">,
   incident: Incident,
 ): string {
+  const { proposal, verdict } = offer;
   const when = `${formatUtc(escalation.dueAt, at)} (${formatDuration(escalation.dueAt - at)})`;
   const soon = escalation.dueAt > at ? ` before ${when}` : " now";
   const question = incident.sequence && questionNeed(incident.sequence);
@@ -83,20 +95,32 @@ function wanted(
   if (proposal.burns && verdict.tier === "refused")
     return "this planned burn is refused, so correct or withdraw it";
   if (!proposal.plan || verdict.tier !== "gated")
-    return `Gonogo cannot act, so a person must take this over${approachOf(incident) ? soon : ""}`;
+    return `Gonogo cannot act, so a person must take this over${approachOf(incident) ? soon : ""}: ${whyNoAction(incident, offer)}`;
   const ask = [
     `approve or reject ${actionPhrase(proposal)} by ${when}`,
     ...approvalCaveats(incident, proposal),
+    ...(isLastChance && incident.expiries > 0 ? ["No later burn will do as well"] : []),
   ].join(". ");
   const early = escalation.stage === "notice" && !proposal.burns && at < proposal.plan.commitAt;
   return early ? `watching until ${formatUtc(proposal.plan.commitAt, at)}. If it stays so, ${ask}` : ask;
 }
 
-function escalated({ event, before, after }: Transition<EventOf<"Escalated">>): ThreadReply | undefined {
-  const { escalation, because } = event;
-  if (!before.announced || !after.offer) return undefined;
-  const why =
-    because ?? (before.escalation && escalation.stage !== "due" ? "nobody has answered" : undefined);
+/** What is new since the page before this one. The first page has no such news. */
+function whatChanged({ event: { escalation, because }, before }: Transition<EventOf<"Escalated">>): string {
+  const last = before.escalation?.wasSilent ? undefined : before.escalation;
+  const news = [
+    before.expiries > 0 && !before.sequence && "the last offer expired",
+    because ?? (last && escalation.stage !== "due" && "nobody has answered"),
+  ].filter((one) => typeof one === "string");
+  if (news.length > 0) return news.join(", and ");
+  if (!last) return "";
+  return escalation.dueAt > last.dueAt + MINUTE ? "the deadline has moved later" : "it can wait no longer";
+}
+
+function escalated(turn: Transition<EventOf<"Escalated">>): ThreadReply | undefined {
+  const { event, before, after } = turn;
+  if (!before.announced || !after.offer || !event.page) return undefined;
+  const why = whatChanged(turn);
   const ask = wanted(after.offer, event, after);
   return say(`${why ? `${why}. ${capitalise(ask)}` : ask}. ${about(after)}`);
 }

@@ -18,7 +18,7 @@ function askPerson({ event, after }: Transition): ThreadReply | undefined {
       : `Telemetry for ${step.condition.field} is stale or missing, so the procedure takes neither way. Is it so that ${step.condition.says}?`;
   return {
     parts: [`${question} With no answer by ${formatUtc(visit.until, event.at)}, the procedure stops.`],
-    blocks: answerButtons(after),
+    buttons: answerButtons,
   };
 }
 

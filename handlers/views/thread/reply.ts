@@ -13,6 +13,8 @@ export interface Transition<Event = IncidentEvent> {
 export interface ThreadReply {
   parts: TextPart[];
   blocks?: KnownBlock[];
+  /** The buttons that answer it, for the incident at any time. It loses them once they would be different. */
+  buttons?(incident: Incident): KnownBlock[];
   /** The channel sees it even though nobody is paged. */
   broadcast?: boolean;
 }

@@ -1,16 +1,17 @@
-import { isUnknownAlert } from "../../../agent/facts/event.ts";
+import { isDeepStrictEqual } from "node:util";
+import type { KnownBlock } from "@slack/types";
 import { type Instant, MINUTE } from "../../../physics/time.ts";
 import { evolveIncident, openIncident } from "../../../policy/engine/evolve.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
+import { wakesSomebody } from "../../../policy/paging/page-limit.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
-import { buttonRow, buttonWith } from "../card/buttons.ts";
-import { summaryOf, summaryParts } from "../record/summary.ts";
 import { footnote, type Message, messageOf, richText, type TextPart } from "../text.ts";
 import { ADVICE_REPLIES } from "./advice-replies.ts";
 import { COMMAND_REPLIES } from "./command-replies.ts";
 import { CONJUNCTION_REPLIES } from "./conjunction-replies.ts";
 import { CONTACT_REPLIES } from "./contact-replies.ts";
 import { DECISION_REPLIES } from "./decision-replies.ts";
+import { summaryMessage, tellWoken } from "./endings.ts";
 import { INCIDENT_REPLIES } from "./incident-replies.ts";
 import { PLANNED_BURN_REPLIES } from "./planned-burn-replies.ts";
 import { PROVIDER_SCREENING_REPLIES } from "./provider-screening-replies.ts";
@@ -77,26 +78,40 @@ function alertLines(turn: Transition<StoredEvent>, earlier: Instant[]): Line[] {
   return [recent === FLOOD.count - 1 ? { ...line, blocks: [more] } : line];
 }
 
-/** An incident's replies, each known by its event's version. The reply that ends an incident carries its summary. */
-export function renderReplies(turns: Transition<StoredEvent>[]): { version: number; message: Message }[] {
+interface RenderedReply {
+  /** That of its event. */
+  version: number;
+  message: Message;
+  /** What it is to become, now that its buttons answer nothing. */
+  withoutButtons?: Message;
+}
+
+/** An incident's replies. The one that ends an incident carries its summary. */
+export function renderReplies(turns: Transition<StoredEvent>[]): RenderedReply[] {
   const alertTimes: Instant[] = [];
+  const latest = turns.at(-1)?.after;
+  const woken = new Set<string>();
   return turns.flatMap((turn, index) => {
     const lines =
       turn.event.type === "AlertReceived" && !turn.event.worse && !turn.event.renewed
         ? alertLines(turn, alertTimes)
         : lineFor(turn);
-    return lines.map(({ version, parts, blocks = [], broadcast }) => {
-      const summary = ends(turn) ? summaryParts(summaryOf(turns.slice(0, index + 1))) : [];
-      const exporting = buttonRow(
-        ends(turn) && buttonWith("export", "Export", { incidentId: turn.after.id }),
-        ends(turn) &&
-          isUnknownAlert(turn.after) &&
-          buttonWith("draft_runbook", "Draft a runbook", { incidentId: turn.after.id }),
-      );
-      return {
-        version,
-        message: { ...messageOf([...parts, ...summary], ...blocks, ...exporting), broadcast },
-      };
+    const told = lines.length > 0 ? tellWoken(turn, woken) : [];
+    if (wakesSomebody(turn.event)) for (const id of turn.event.page ?? []) woken.add(id);
+    return lines.map(({ version, parts, blocks = [], buttons, broadcast }): RenderedReply => {
+      if (ends(turn))
+        return {
+          version,
+          message: { ...summaryMessage(turns.slice(0, index + 1), [...parts, ...told]), broadcast },
+        };
+      const message = (...more: KnownBlock[]) => ({
+        ...messageOf([...parts, ...told], ...blocks, ...more),
+        broadcast,
+      });
+      const offered = buttons?.(turn.after) ?? [];
+      const current = latest && latest.closedAt === undefined ? buttons?.(latest) : [];
+      const isOutdated = offered.length > 0 && !isDeepStrictEqual(offered, current);
+      return { version, message: message(...offered), ...(isOutdated && { withoutButtons: message() }) };
     });
   });
 }

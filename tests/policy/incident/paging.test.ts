@@ -148,6 +148,96 @@ describe("the engineer is paged again", () => {
   });
 });
 
+describe("a red that nobody answers", () => {
+  const later = decidedBy(300, "latest");
+  const ignored = (...edits: Edit[]) =>
+    given(...edits)
+      .warn({ tca: T(400) })
+      .plan([decidedBy(60), later])
+      .until(61)
+      .plan([decidedBy(120), later])
+      .until(121);
+
+  it("pages each person three times at most, and keeps a page for the last burn", () => {
+    expect(ignored().plan([later]).until(301).plan([]).until(401).pages).toEqual([
+      [0, ONCALL],
+      [40, BACKUP],
+      [50, ...EVERYONE],
+      [110, THIRD],
+      [275, ONCALL],
+      [280, BACKUP],
+      [290, THIRD],
+    ]);
+  });
+
+  it("pages for an offer that becomes the last one late, when the later burn is lost", () => {
+    const timeline = given()
+      .warn({ tca: T(400) })
+      .plan([decidedBy(60), later])
+      .until(61)
+      .plan([decidedBy(120), later])
+      .until(100)
+      .warn({ tca: T(400) })
+      .plan([decidedBy(120)]);
+    expect(timeline.pages.at(-1)).toEqual([100, ONCALL]);
+  });
+
+  it("pages past the limit for a burn that is found after what seemed the last", () => {
+    const timeline = ignored()
+      .plan([later])
+      .until(301)
+      .plan([decidedBy(340, "latest")]);
+    expect(timeline.until(339).pages.slice(7)).toEqual([[315, ONCALL]]);
+  });
+
+  it("pages afresh if Pc has grown tenfold since the last page, though that offer has expired", () => {
+    const timeline = ignored()
+      .warn({ tca: T(400), pc: 1e-2 })
+      .plan([decidedBy(200), later]);
+    expect(timeline.pages.at(-1)).toEqual([121, ONCALL]);
+  });
+});
+
+it("choosing an earlier burn pages nobody while the chooser is there, and the others still before it is due", () => {
+  const timeline = given()
+    .warn({ tca: T(400) })
+    .plan([decidedBy(60), option("min_dv", T(22 + 44.41))])
+    .until(6);
+  timeline.tell({ type: "choose", by: ONCALL, request: 1, kind: "min_dv" });
+  expect(timeline.until(21).pages).toEqual([
+    [0, ONCALL],
+    [17, ...EVERYONE],
+  ]);
+});
+
+describe("a yellow gets a card", () => {
+  const yellow = (warning: WarningGiven = {}) =>
+    given()
+      .warn({ level: "yellow", tca: T(3000), ...warning })
+      .plan([]);
+  const cardTimes = (timeline: ReturnType<typeof given>) => timeline.all("Announced").map(({ at }) => at);
+
+  it("never, if it stays far from red", () => {
+    expect(cardTimes(yellow().until(3001))).toEqual([]);
+  });
+
+  it("six hours before its commit point, if it is within a factor of ten of red", () => {
+    expect(cardTimes(yellow({ pc: 2e-5 }).until(2999))).toEqual([T(3000 - 12 * 60 - 6 * 60)]);
+  });
+
+  it("at once if the originator says red", () => {
+    expect(cardTimes(yellow({ originatorSaysRed: true }))).toEqual([T(0)]);
+  });
+
+  it("with its burn, when it turns red", () => {
+    const timeline = yellow()
+      .until(5)
+      .warn({ tca: T(3000) });
+    expect(cardTimes(timeline)).toEqual([]);
+    expect(cardTimes(timeline.plan([decidedBy(2900)]))).toEqual([T(5)]);
+  });
+});
+
 describe("I'm on it", () => {
   it("pauses escalation for 15 minutes", () => {
     const timeline = due(60).until(30);

@@ -327,8 +327,9 @@ describe("the log", () => {
         offer?.status === "open" &&
         offer.verdict.tier === "gated" &&
         approach?.planning?.request === approach?.planRequest;
+      const justChosenAt = now <= incident.chosenAt + 15 * MINUTE ? incident.chosenAt : undefined;
       if (red && asking && closedAt === undefined && offer.proposal.plan?.decideBy < now + 25 * MINUTE)
-        expect(incident.escalation ?? incident.onIt).toBeDefined();
+        expect(incident.escalation ?? incident.onIt ?? justChosenAt).toBeDefined();
     }
   });
 
