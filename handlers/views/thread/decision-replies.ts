@@ -68,7 +68,12 @@ function judged({ event, before }: Transition<EventOf<"Judged">>): ThreadReply |
 function about(incident: Incident): string {
   const warning = governingAssessment(incident);
   if (!warning) return `${capitalise(topicOf(incident))}.`;
-  const pc = warning.level === "unknown" ? "Pc unknown" : pcPhrase(warning.risk.pc, warning);
+  const approach = approachOf(incident);
+  const predicted = approach?.predatesBurn ? approach.flown?.predicted : undefined;
+  const known = predicted
+    ? `${pcPhrase(predicted.pc, warning)} after what has flown`
+    : pcPhrase(warning.risk.pc, warning);
+  const pc = warning.level === "unknown" ? "Pc unknown" : known;
   return `${pc}, ${otherPhrase(warning)}.`;
 }
 
