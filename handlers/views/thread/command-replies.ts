@@ -99,7 +99,9 @@ function commandOverdue({ event, after }: Transition<EventOf<"CommandOverdue">>)
     return asking(command, `nobody has taken ${name} yet. ${notAfterPhrase(command, event.at)}`);
   if (command.status === "intended") return asking(command, `there is still no word that ${name} was sent.`);
   if (command.passes && burnOf(command) && !command.loaded && !after.sequence.manual) {
-    return asking(command, `telemetry does not show that the ${name} is loaded on board.`);
+    const several = after.sequence.commands.filter((one) => burnOf(one) && one.status === "sent").length > 1;
+    const what = several ? "every burn that was sent" : `the ${name}`;
+    return event.page && asking(command, `telemetry does not show that ${what} is loaded on board.`);
   }
   const due = `“${command.evidence.says}” was due at ${formatUtc(expectedAt(command, after.sequence.proposal), event.at)}`;
   return asking(
