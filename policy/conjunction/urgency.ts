@@ -59,6 +59,7 @@ export function assessUrgency(incident: Incident<"conjunction">, offer: Offer): 
     waits: warning.risk.assumed,
     worsened: lastPage && describeWorsening(incident, lastPage),
     maxPages: MAX_PAGES,
+    fallsShort: offer.proposal.option?.reachesTarget === false,
     hasLaterChance: hasLaterBurn(incident, offer),
   };
 }

@@ -32,6 +32,8 @@ export interface Unanswered {
   pages: Record<string, number>;
   /** The last stage that reached anybody. */
   last?: Escalation;
+  /** That stage was for the last chance. */
+  wasLastChance?: boolean;
 }
 
 /**

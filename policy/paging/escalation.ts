@@ -113,7 +113,8 @@ export const escalate: Timer = (context) => {
   const isWorse = because !== undefined && because === need.worsened;
   const isLastChance = need.decision && need.maxPages !== undefined && !need.hasLaterChance;
   // However often people have been paged, the last chance never goes by without a page.
-  const mustPage = isLastChance && !need.waits && !wasPagedFor(incident, dueAt, answerMin);
+  const isLeftOver = need.fallsShort && incident.unanswered?.wasLastChance;
+  const mustPage = isLastChance && !need.waits && !isLeftOver && !wasPagedFor(incident, dueAt, answerMin);
   const last = because ? undefined : countingFor(need, incident.escalation, mustPage);
   const left = (id: string): number => (isWorse ? Infinity : pagesLeft(incident, need, id));
   const wasWoken = (id: string): boolean =>

@@ -10,6 +10,8 @@ export interface PageLimit {
   maxPages?: number;
   /** If this offer expires, another will do as well. */
   hasLaterChance?: boolean;
+  /** It does only part of what is needed, so it is no new chance to those who were paged for the last one. */
+  fallsShort?: boolean;
 }
 
 /** What was put off until working hours only mentions people in Slack. */
@@ -30,7 +32,9 @@ export function countPages(before: Unanswered | undefined, event: IncidentEvent)
   if (event.type === "PageFailed")
     for (const id of event.missed) pages[id] = Math.max(0, (pages[id] ?? 0) - 1);
   if (wakesSomebody(event)) for (const id of event.page) pages[id] = (pages[id] ?? 0) + 1;
-  return { pages, last: escalated?.escalation ?? before?.last };
+  return escalated
+    ? { pages, last: escalated.escalation, wasLastChance: escalated.isLastChance }
+    : { ...before, pages };
 }
 
 export const pagesTo = ({ unanswered }: Lifecycle, id: string): number => unanswered?.pages[id] ?? 0;

@@ -29,6 +29,9 @@ describe("the conjunction", () => {
     expect(words).toMatch(
       /Authorised by standing authority.*Miss distance checked \(predicted\): miss 1\.2 km/,
     );
+    expect(words).toMatch(
+      /KESTREL-1: Manoeuvred to avoid .*What happened.*As built, preheat .*NCR-002.*Decisions/,
+    );
   });
 
   test.each([

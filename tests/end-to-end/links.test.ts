@@ -39,12 +39,14 @@ describe("the manual link", () => {
     expect(room.sent()).toEqual([]);
   });
 
-  test("a page links to its card, and a tap on it is answered in the channel as well as the thread", async () => {
+  test("a page links to its card, and a tap on it is answered in both places and takes its button away", async () => {
     await approved({ linking });
     await room.at(39);
     const page = room.thread().at(-1);
     expect(words(page)).toContain(`/p${room.card().ts.replace(".", "")}","text":"Go to the card"`);
+    expect(buttonsOf(page)).toEqual(["claim"]);
     await room.tap("claim", { on: page });
+    expect(buttonsOf(room.thread().find(({ ts }) => ts === page.ts))).toEqual([]);
     expect(room.privateTo(ONCALL).map(({ threadTs }) => threadTs)).toEqual([room.card().ts, undefined]);
     await room.tap("sent", { on: step() });
     expect(step().text).toBe("Recorded.");

@@ -4,7 +4,7 @@ import { isCalm } from "../../../policy/conjunction/assessment.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
 import { buttonRow, buttonWith } from "../card/buttons.ts";
-import { CHECK_THE_VEHICLE, otherPhrase, passedUnmitigated, riskPhrase, topicOf } from "../phrases.ts";
+import { otherPhrase, passedUnmitigated, riskPhrase, topicOf } from "../phrases.ts";
 import { actionOutcome, summaryOf, summaryParts } from "../record/summary.ts";
 import { capitalise, type Message, messageOf, people, type TextPart, toMarkup } from "../text.ts";
 import type { Transition } from "./reply.ts";
@@ -55,7 +55,7 @@ function describeEnding(incident: Incident): string {
   if (flown)
     return `Manoeuvred to avoid ${other}${flown.predicted ? `: predicted ${riskPhrase(flown.predicted, warning)}` : ""}.`;
   if (planning?.cover) return `The burn of ${planning.cover.incidentId} cleared ${other}.`;
-  if (passedUnmitigated(incident)) return `${other} passed with no burn. ${CHECK_THE_VEHICLE}`;
+  if (passedUnmitigated(incident)) return `${other} passed with no burn.`;
   return `No burn was flown for ${other}: ${predatesBurn ? "the risk was left unknown" : `last ${last}`}.`;
 }
 

@@ -190,6 +190,11 @@ describe("a red that nobody answers", () => {
     expect(timeline.until(339).pages.slice(7)).toEqual([[315, ONCALL]]);
   });
 
+  it("does not page past the limit for a burn that falls short, after the last that would do", () => {
+    const weak = option("latest", T(384), 1, { reachesTarget: false });
+    expect(ignored().plan([later]).until(301).plan([weak]).until(339).pages.slice(7)).toEqual([]);
+  });
+
   it("pages afresh if Pc has grown tenfold since the last page, though that offer has expired", () => {
     const timeline = ignored()
       .warn({ tca: T(400), pc: 1e-2 })
