@@ -66,6 +66,23 @@ function doubtFromIdentity({ state, incident }: IncidentContext, warning: CdmAss
   return twin && `${twin.other.name} may be the same object under a new id, and is ${twin.level}`;
 }
 
+/** The planner leaves out approaches whose messages predate an avoidance burn, so a second burn could undo the first. */
+function doubtFromAvoided(
+  { state, incident }: IncidentContext,
+  { burns, knockOns }: ScreenedOption,
+): string | undefined {
+  const unchecked = state.incidents.find((other) => {
+    const isLeftOut =
+      other.id !== incident.id && other.closedAt === undefined && approachOf(other)?.predatesBurn;
+    const warning = isLeftOut && governingAssessment(other);
+    if (!warning || isCalm(warning) || warning.risk.assumed || warning.whatIf) return false;
+    return burns[0].startAt < warning.tca && !knockOns.some(({ id }) => id === warning.id);
+  });
+  return (
+    unchecked && `this burn was not checked against ${unchecked.id}, whose message predates our last burn`
+  );
+}
+
 export function findDoubt(
   context: IncidentContext,
   warning: CdmAssessment,
@@ -77,6 +94,7 @@ export function findDoubt(
   return (
     doubtFromBurns(context, warning, option) ??
     doubtFromSeries(context, option) ??
+    doubtFromAvoided(context, option) ??
     doubtFromWhatIfs(context) ??
     doubtFromIdentity(context, warning) ??
     (disagreesWithEphemeris(warning.comparison)

@@ -31,6 +31,7 @@ import {
   isCalm,
   issuedAt,
   mayLowerRisk,
+  newestAmong,
   reflectsBurn,
   sameApproach,
   supersedes,
@@ -82,8 +83,13 @@ function standing(
   // What a burn has left behind is no more cleared by a less trusted message than it was before.
   const unproven = counted.every((one) => !mayLowerRisk(one) && isCalm(one));
   const worst = chooseGoverning(warnings);
+  // A danger that was written after another approach's burn may hold that burn, so no calm message outranks it.
+  const isHidden =
+    !burned && worst && !isCalm(worst) && issuedAt(worst) >= burnEndAt && newestAmong(counted).every(isCalm);
   const fresh =
-    unproven && worst && !counts(worst) && mayLowerRisk(worst) ? undefined : chooseGoverning(counted);
+    worst && !counts(worst) && (isHidden || (unproven && mayLowerRisk(worst)))
+      ? undefined
+      : chooseGoverning(counted);
   // The prediction for a flown burn builds on the message it was flown against, so that one stays. But tracking
   // cannot keep up with a manoeuvre of many hours, and its remaining burns must answer the newest danger.
   const isRechecked = begunSequence(context.incident) && worst && !isCalm(worst);

@@ -29,6 +29,7 @@ import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { bookingStartsAt } from "./late-contact.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
 import { answerOwnBurn } from "./own-burn.ts";
+import { listOtherSeries } from "./series.ts";
 import { begunSequence, judgeRest } from "./under-way.ts";
 import { describeWorsening } from "./urgency.ts";
 
@@ -108,6 +109,20 @@ function coverByFlownBurn(
     : undefined;
 }
 
+/** Another incident's burn is checked against the governing message alone, so it cannot answer for a second danger. */
+function findCover(
+  context: IncidentContext<"conjunction">,
+  warning: CdmAssessment,
+  input: InputOf<"receivePlannerResult">,
+): Pick<Planning, "cover" | "obstacle"> {
+  const cover = findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input);
+  const other = cover && listOtherSeries(context.incident.approach).find((one) => !isCalm(one));
+  if (!other) return { cover };
+  return {
+    obstacle: `the burn of ${cover.incidentId} clears one series, and was not checked against ${other.messageId} from ${other.originator}`,
+  };
+}
+
 /** The last whole minute at which a contact can begin and carry one of these options, with the vehicle's margin. */
 function findBookBy(context: IncidentContext, options: ScreenedOption[] = []): Instant | undefined {
   const deadlines = options.flatMap((option) => proposeBurn(context, option, undefined).plan?.decideBy ?? []);
@@ -136,6 +151,7 @@ function planningFrom(
   ];
   const proposals = byPreference(incident, all).filter(({ plan }) => !plan || now < plan.decideBy);
   const bookBy = findBookBy(context, input.needingContact);
+  const { cover, obstacle } = findCover(context, warning, input);
   const usualCommitAt = warning.tca - (vehicle?.commitLeadH ?? 0) * HOUR;
   return {
     request: input.request,
@@ -145,8 +161,8 @@ function planningFrom(
     dropped: proposed(input.dropped),
     withBurns: input.withBurns,
     rest: input.rest,
-    cover: findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input),
-    obstacle: bookBy === undefined ? input.obstacle : describeLateContact(bookBy, now),
+    cover,
+    obstacle: bookBy === undefined ? (input.obstacle ?? obstacle) : describeLateContact(bookBy, now),
     bookBy,
     failures: input.failed && (last?.failures ?? 0) + 1,
     commitAt:
@@ -179,6 +195,10 @@ function proposalFor(
   return usable[0] ?? proposals[0] ?? dropped[0] ?? { action, source: "runbook", obstacle: noBurn };
 }
 
+/** The highest Pc that a burn leaves by the series that do not govern. */
+const findSeriesPc = ({ checked }: ScreenedOption): number =>
+  Math.max(0, ...(checked?.series ?? []).map(({ outcome }) => outcome.pc));
+
 /** An approval survives new data while its exact burn still does what it was approved to do. */
 function rechecked(
   context: IncidentContext,
@@ -186,6 +206,14 @@ function rechecked(
   { rechecked: option, obstacle }: InputOf<"receivePlannerResult">,
 ): NewEvent {
   const approved = sequence.proposal.option;
+  const { red } = context.fleet.risk;
+  // An auto burn lapses for this by rule A3, which pages.
+  const wasClear =
+    approved && sequence.approvedBy.length > 0 && Math.max(approved.outcome.pc, findSeriesPc(approved)) < red;
+  if (option && wasClear && findSeriesPc(option) >= red) {
+    const reason = `by another series, this burn leaves Pc at ${formatProbability(findSeriesPc(option))}, which is red`;
+    return stopSequence(context, sequence, { cause: "lapsed", reason });
+  }
   const limit = Math.max(
     context.fleet.risk.targetPc,
     approved && !approved.reachesTarget ? approved.outcome.pc : 0,

@@ -76,7 +76,9 @@ function describeEnding({
 /** One whose approval has lapsed, or that is refused, stays open until its time, because the reason may go away. */
 export const closeWhenOver: Timer<"planned_burn"> = ({ incident, now }) => {
   const startAt = incident.plannedBurn.request?.burns[0].startAt;
-  if (startAt === undefined || liveSequence(incident) || !incident.announced) return undefined;
+  // One that is turned down before it has a card must not wait for one, which would ask for the go again.
+  const awaitsCard = !incident.announced && !incident.declined;
+  if (startAt === undefined || liveSequence(incident) || awaitsCard) return undefined;
   const note = describeEnding(incident);
   return note
     ? due(now, { type: "Closed", note })

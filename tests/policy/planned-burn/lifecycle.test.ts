@@ -105,3 +105,12 @@ describe("once approved", () => {
     expect(screen(log).incident.offer).toMatchObject({ status: "open", approvedBy: [] });
   });
 });
+
+test("a no that comes before the first screening is kept", () => {
+  const log = new Timeline();
+  const request = { id: "1", name: "Trim", burns: [burn(600)], source: "over HTTP" };
+  log.submit({ type: "requestBurn", vehicle: "KESTREL-1", request });
+  expect(log.stop()).toBeUndefined();
+  expect(screen(log).incident.offer).toBeUndefined();
+  expect(log.all("Closed")).toMatchObject([{ note: "it was turned down, and no burn was flown" }]);
+});
