@@ -50,6 +50,8 @@ type FaultInput =
   | {
       type: "reviewRunbooks";
       triggers: TriggerResult[];
+      /** No forecast was made for this review, so it leaves an incident's first proposal to the next one. */
+      lacksForecast?: boolean;
       retired?: DetectorResult["retired"];
       passes?: Span[];
     }

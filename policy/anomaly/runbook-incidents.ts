@@ -267,6 +267,9 @@ export function reviewRunbook(context: Context, review: InputOf<"reviewRunbooks"
   if (incident.subject === BLIND_TRIGGERS) return reviewBlindTriggers(context, triggers);
   const runbook = vehicle?.runbooks?.find((one) => subjectOf(one) === incident.subject);
   if (!vehicle || !runbook) return reviewWithoutRunbook(context);
+  const opening = incident.fault.runbook ? [] : [openRunbook(runbook)];
+  // The forecast can bring the deadline forward, which would page twice in the first minute.
+  if (review.lacksForecast && !incident.offer) return opening;
   const result = triggers.find((one) => one.runbook === runbook.name);
 
   const unbegun = unbegunAlone(incident);
@@ -286,10 +289,7 @@ export function reviewRunbook(context: Context, review: InputOf<"reviewRunbooks"
     );
   const ending = unbegun ? undefined : findEnding(context, result);
   if (ending) return [{ type: "Closed", cleared: result?.isCalm, note: ending }];
-  const events = [
-    ...(incident.fault.runbook ? [] : [openRunbook(runbook)]),
-    ...recordEvidence(context, found, result),
-  ];
+  const events = [...opening, ...recordEvidence(context, found, result)];
   if (unbegun) return events;
   const after = afterAll(context, events);
   const proposal = chooseProposal(

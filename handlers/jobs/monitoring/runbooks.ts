@@ -46,7 +46,7 @@ export async function checkRunbookTriggers(services: WatchServices): Promise<Ins
   const checks = watched.map(async (vehicle) => {
     const review = await readTriggers(services, vehicle);
     if (review.triggers.some(({ firedAt, blind, latest }) => firedAt !== undefined || (blind && latest)))
-      await submit(services, logIdOf(vehicle), review);
+      await submit(services, logIdOf(vehicle), { ...review, lacksForecast: true });
   });
   for (const check of await Promise.allSettled(checks))
     if (check.status === "rejected")
