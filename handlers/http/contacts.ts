@@ -5,7 +5,7 @@ import type { Contact } from "../../policy/fleet/schedule.ts";
 import { logIdOf, type Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { VehicleState } from "../../policy/incident/incident.ts";
 import { parseContacts } from "../../policy/schedule/contact-table.ts";
-import { scheduledVehicle } from "../../policy/schedule/rescheduling.ts";
+import { scheduledVehicle } from "../../policy/schedule/effective-schedule.ts";
 import { type DecisionServices, submit } from "../submit.ts";
 import { httpError } from "./problem.ts";
 import { findVehicle } from "./vehicles.ts";

@@ -23,9 +23,9 @@ import { recordBurn, withdrawBurn } from "../ledger/recorded-burns.ts";
 import { acknowledge } from "../paging/escalation.ts";
 import { escalateFailedPage } from "../paging/failed-page.ts";
 import { claimStep, confirmStep, reportSending } from "../procedure/by-hand.ts";
+import { answerStep } from "../procedure/checks-and-questions.ts";
 import { applyTelemetry, recordIntent } from "../procedure/commands.ts";
 import { applyDelivery } from "../procedure/delivery.ts";
-import { answerStep } from "../procedure/questions.ts";
 import {
   intendCandidateUpload,
   receiveCandidateCdm,
@@ -33,7 +33,7 @@ import {
   recordScreeningClear,
   waiveScreening,
 } from "../provider-screening/requests.ts";
-import { bookContacts, scheduledVehicle } from "../schedule/rescheduling.ts";
+import { bookContacts, scheduledVehicle } from "../schedule/effective-schedule.ts";
 import { evolve } from "./evolve.ts";
 import { KINDS } from "./kinds.ts";
 import { listTimers } from "./timers.ts";

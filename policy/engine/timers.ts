@@ -3,14 +3,14 @@ import type { IncidentKind, Timer, TimerStage } from "../incident/context.ts";
 import type { Incident } from "../incident/incident.ts";
 import { applyLocks, markRestored } from "../incident/locks.ts";
 import { draftWhenActionEnds } from "../incident/nonconformance.ts";
-import { authoriseAuto, expireOffer, refitOffer, rejudgeOffer } from "../incident/offers.ts";
+import { authoriseAuto, expireOffer, rejudgeOffer } from "../incident/offers.ts";
 import { announceIncident, escalate, handOverAtShiftChange } from "../paging/escalation.ts";
 import { markUnconfirmed, offerStepToPerson } from "../procedure/by-hand.ts";
+import { askAboutUnreadableCheck, reachStep } from "../procedure/checks-and-questions.ts";
 import { flagOverdue } from "../procedure/commands.ts";
-import { followContacts } from "../procedure/passes.ts";
-import { askAboutUnreadableCheck, reachStep } from "../procedure/questions.ts";
 import { passTimeTag } from "../procedure/spells.ts";
 import { closeAbortWindow, endWhenSettled, lapseIfRulesFail, stopOnFailure } from "../procedure/stopping.ts";
+import { followContacts, refitOffer } from "../schedule/contact-changes.ts";
 
 /**
  * What happens by itself. Of the timers that are due, the first is recorded and then all are asked again, so a stage

@@ -1,4 +1,3 @@
-import { SECOND } from "../../physics/time.ts";
 import { citeCheck, judge, refusingChecks, type Verdict } from "../authority/judge.ts";
 import type { Plan, Proposal } from "../authority/proposal.ts";
 import { burnsOf } from "../authority/proposal.ts";
@@ -9,8 +8,6 @@ import { fingerprintOf } from "../procedure/steps.ts";
 import { stopSequence } from "../procedure/stopping.ts";
 import { whyGoWaits } from "../provider-screening/gate.ts";
 import { onCallNow } from "../rota/cover.ts";
-import { bookedPasses, describeLateContact, havePassesChanged } from "../schedule/bookings.ts";
-import { fitToPasses } from "../schedule/contacts.ts";
 import {
   due,
   type IncidentContext,
@@ -135,21 +132,6 @@ export function resolveIncident(context: IncidentContext, { by, note }: InputOf<
     return [...draftNonconformance(context), { type: "Resolved", by, reason: note }];
   return [{ type: "Closed", by, note }];
 }
-
-/** Moves an offer's deadline with the contacts that are booked, or takes its plan away if none can carry it. */
-export const refitOffer: Timer = (context) => {
-  const { incident, vehicle, now } = context;
-  const proposal = openOffer(incident)?.proposal;
-  const passes = proposal?.plan && vehicle && bookedPasses(vehicle, now);
-  if (!passes || !proposal.plan || now >= proposal.plan.decideBy || awaitsPlanning(incident))
-    return undefined;
-  if (proposal.plan.passes && !havePassesChanged(proposal.plan.passes, passes, now)) return undefined;
-  const plan = fitToPasses(proposal.plan, passes, now);
-  if (plan === proposal.plan) return undefined;
-  const bookBy = proposal.plan.deadline - proposal.plan.uplinkS * SECOND;
-  const obstacle = plan ? undefined : describeLateContact(bookBy, now);
-  return due(now, makeOffer(context, { ...proposal, plan, obstacle }));
-};
 
 /** Silence is not consent. */
 export const expireOffer: Timer = ({ incident }) => {

@@ -1,8 +1,8 @@
 import { burnEnd, chargedMps } from "../../physics/avoidance/burn.ts";
 import type { VehicleEvent } from "../incident/events.ts";
 import type { VehicleState } from "../incident/incident.ts";
+import { recordScheduleChange } from "../schedule/effective-schedule.ts";
 import { updateForecast } from "../schedule/outages.ts";
-import { recordScheduleChange } from "../schedule/rescheduling.ts";
 import { addBurn, type Ledger, removeBurn } from "./ledger.ts";
 
 /** The ledger after one more event of its vehicle's log. */

@@ -13,8 +13,8 @@ import { awaitsPlanning, type Incident, liveSequence } from "../incident/inciden
 import type { InputOf, TelemetrySample } from "../incident/inputs.ts";
 import { findContact, nextContact } from "../schedule/contacts.ts";
 import { readBurnEvidence } from "./burns.ts";
+import { readCheck } from "./checks-and-questions.ts";
 import { changeStatus } from "./events.ts";
-import { readCheck } from "./questions.ts";
 import {
   activeCommands,
   awaitsTimeTag,

@@ -10,7 +10,7 @@ import { faultOf } from "../../../policy/anomaly/fault.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { InputOf } from "../../../policy/incident/inputs.ts";
 import { bookedPasses } from "../../../policy/schedule/bookings.ts";
-import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
+import { scheduledVehicle } from "../../../policy/schedule/effective-schedule.ts";
 import { passesOf } from "../../catalog.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, submit } from "../../submit.ts";

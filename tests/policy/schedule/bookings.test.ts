@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { releasableCommands } from "../../../policy/procedure/commands.ts";
-import { scheduledVehicle } from "../../../policy/schedule/rescheduling.ts";
+import { scheduledVehicle } from "../../../policy/schedule/effective-schedule.ts";
 import { heavyLoad, minute, ONCALL, option, span, T } from "../incident/givens.ts";
 import { given } from "../incident/timeline.ts";
 

@@ -2,15 +2,24 @@ import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import type { Plan } from "../authority/proposal.ts";
 import { due, type IncidentContext, type Timer } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
-import { liveSequence } from "../incident/incident.ts";
-import { bookedPasses, havePassesChanged } from "../schedule/bookings.ts";
-import { lastContact, sendingWindows } from "../schedule/contacts.ts";
-import type { CommandTiming } from "./events.ts";
-import { activeCommands, type Command, isUnsent, mayBeOnBoard, type Sequence, stepsOf } from "./sequence.ts";
-import { commandSteps, startOf } from "./steps.ts";
-import { peopleInvolved, stoppableSequence, stopSequence } from "./stopping.ts";
+import { awaitsPlanning, liveSequence, openOffer } from "../incident/incident.ts";
+import { makeOffer } from "../incident/offers.ts";
+import type { CommandTiming } from "../procedure/events.ts";
+import {
+  activeCommands,
+  type Command,
+  isUnsent,
+  mayBeOnBoard,
+  type Sequence,
+  stepsOf,
+} from "../procedure/sequence.ts";
+import { commandSteps, startOf } from "../procedure/steps.ts";
+import { peopleInvolved, stoppableSequence, stopSequence } from "../procedure/stopping.ts";
+import { bookedPasses, describeLateContact, havePassesChanged } from "./bookings.ts";
+import { fitToPasses, lastContact, sendingWindows } from "./contacts.ts";
 
-// An approval outlives a pass that is missed or cancelled, while another can carry the same commands.
+// When a contact is missed, cancelled or added, an offer's deadline moves, and an approval lasts while another contact
+// can carry the same commands.
 
 /** A ground system that turns a command down in this many passes will not take it in the next. */
 const MAX_ATTEMPTS = 3;
@@ -108,4 +117,19 @@ export const followContacts: Timer = (context) => {
     ? sequence.booked && !havePassesChanged(plan.passes, passes, now)
     : passes.some(({ from, to }) => from <= now && plan.slot.to <= to);
   return isCurrent ? undefined : due(now, ...changePasses(context, sequence, passes));
+};
+
+/** Moves an offer's deadline with the contacts that are booked, or takes its plan away if none can carry it. */
+export const refitOffer: Timer = (context) => {
+  const { incident, vehicle, now } = context;
+  const proposal = openOffer(incident)?.proposal;
+  const passes = proposal?.plan && vehicle && bookedPasses(vehicle, now);
+  if (!passes || !proposal.plan || now >= proposal.plan.decideBy || awaitsPlanning(incident))
+    return undefined;
+  if (proposal.plan.passes && !havePassesChanged(proposal.plan.passes, passes, now)) return undefined;
+  const plan = fitToPasses(proposal.plan, passes, now);
+  if (plan === proposal.plan) return undefined;
+  const bookBy = proposal.plan.deadline - proposal.plan.uplinkS * SECOND;
+  const obstacle = plan ? undefined : describeLateContact(bookBy, now);
+  return due(now, makeOffer(context, { ...proposal, plan, obstacle }));
 };
