@@ -12,7 +12,7 @@ import { median, type Series, within } from "./series.ts";
 import { measureWindows, type Windows } from "./windows.ts";
 import { type Baseline, describeSpan } from "./wording.ts";
 
-// docs/unusual.md gives the method, and how these settings were chosen.
+// docs/faults.md gives the method, and how these settings were chosen.
 const WINDOW_SAMPLES = [1, 4, 16, 64, 256];
 /** A length of window is used only if the healthy past has this many of them. */
 const LEAST_WINDOWS = 13;

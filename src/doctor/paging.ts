@@ -46,7 +46,7 @@ function checkWaiver({ waive }: Fleet, name: "pager" | "heartbeat"): CheckResult
   const reason = waive?.[name];
   if (!reason) return [];
   if (reason !== TRIAL_WAIVER) return [checkPassed(name, `waived: ${reason}`)];
-  const fix = "Set up both as docs/pager.md describes, or give your own reasons under waive in fleet.yaml.";
+  const fix = "Set up both as docs/paging.md describes, or give your own reasons under waive in fleet.yaml.";
   return [checkFailed(name, "there is none, which will do only for a trial", fix)];
 }
 

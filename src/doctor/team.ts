@@ -32,7 +32,7 @@ export const checkRota: DoctorCheck = async ({ fleet: written, slack }) => {
   const { rota, approverGroup: usergroup } = written;
   if (!rota) return [checkPassed("rota", "there is none, so every approver is paged")];
   const now = Date.now();
-  const fix = "Check rota.yaml and its calendar against docs/rota.md.";
+  const fix = "Check rota.yaml and its calendar against docs/paging.md.";
   const group = usergroup
     ? await slack?.bot?.usergroups.users.list({ usergroup }).catch(() => undefined)
     : undefined;
