@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import pLimit from "p-limit";
 import { withDailyBudget } from "../agent/model/budget.ts";
 import { listRecurringJobs } from "../handlers/jobs/due.ts";
 import { type Job, job, type QueueName } from "../handlers/jobs/job.ts";
@@ -9,7 +10,7 @@ import { Poster } from "../handlers/slack/posting/poster.ts";
 import { SlackRateLimit } from "../handlers/slack/posting/rate-limit.ts";
 import { VEHICLE_CHANGED } from "../handlers/views/notice.ts";
 import { DAY, type Instant } from "../physics/time.ts";
-import type { Fleet } from "../policy/fleet/fleet.ts";
+import { type Fleet, withAddedNotes } from "../policy/fleet/fleet.ts";
 import { withTakeovers } from "../policy/rota/cover.ts";
 import { openEphemerides } from "./ephemerides.ts";
 import type { Models } from "./models.ts";
@@ -25,11 +26,12 @@ import { logsByName, registerFleet, ruleSetsByName } from "./store/logs/vehicle-
 import { openBacklog } from "./store/tables/digests.ts";
 import { openDocumentStores } from "./store/tables/documents.ts";
 import { enqueueLockNotice, openLocks } from "./store/tables/locks.ts";
+import { addNote, endNote, notesAfter } from "./store/tables/mission-notes.ts";
 import { openNotices } from "./store/tables/notices.ts";
 import { openPosts } from "./store/tables/posts.ts";
 import { openRateLimiter } from "./store/tables/rate-limits.ts";
 import { openSpending } from "./store/tables/spending.ts";
-import { addTakeover, takeoversAfter } from "./store/tables/takeovers.ts";
+import { addTakeover, endTakeovers, takeoversAfter } from "./store/tables/takeovers.ts";
 import { readVitals } from "./store/vitals.ts";
 import { createWriteProbe } from "./store/write-probe.ts";
 
@@ -92,16 +94,31 @@ export async function startBot({
   const probeStore = createWriteProbe(database, log);
   const nudge = () => dispatcher?.nudge();
 
-  /** Takes up the fleet and the rota as they now stand, and has every open incident looked at again. */
-  async function refresh(): Promise<void> {
+  /** Takes up the fleet, its rota and its notes as they now stand, and has every open incident looked at again. */
+  async function takeUpFleet(): Promise<void> {
     await services.fleets.save(fleet.version, fleet);
     const takeovers = await takeoversAfter(database, now() - TAKEOVER_MEMORY);
-    services.fleet = takeovers.length > 0 ? { ...fleet, rota: withTakeovers(fleet, takeovers) } : fleet;
+    // A note that has just ended keeps its place, because a model cites notes by position.
+    const added = await notesAfter(database, now() - DAY);
+    const rota = takeovers.length > 0 ? withTakeovers(fleet, takeovers) : fleet.rota;
+    services.fleet = { ...fleet, rota, notes: withAddedNotes(fleet, added) };
     await enqueue(
       database,
       (await services.logs.busyLogIds()).map((logId) => job("runTimers", logId, now(), true)),
     );
     nudge();
+  }
+
+  // One at a time, or a slow reading could take the place of a later one.
+  const inTurn = pLimit(1);
+  const refresh = () => inTurn(takeUpFleet);
+
+  /** Puts a change that was made in Slack in force, in every process. */
+  async function putInForce<Result>(storing: Promise<Result>): Promise<Result> {
+    const result = await storing;
+    database.peers?.tell("fleet");
+    await refresh();
+    return result;
   }
 
   async function announce(changes: string[]): Promise<void> {
@@ -135,11 +152,10 @@ export async function startBot({
     },
     backUp: () => backUp(database),
     checkStore: (lastTs) => checkStore(crossCheck, lastTs).then(nudge),
-    async takeOver(shift) {
-      await addTakeover(database, shift);
-      database.peers?.tell("rota");
-      await refresh();
-    },
+    takeOver: (shift) => putInForce(addTakeover(database, shift)),
+    handBack: (person) => putInForce(endTakeovers(database, person, now())),
+    addNote: (note) => putInForce(addNote(database, note)),
+    endNote: (number, by) => putInForce(endNote(database, number, by, now())),
   };
   const crossCheck = { services, database, slack: slackClient(slack, log) };
   const posterFor = (urgency: "routine" | "urgent") => {
@@ -149,8 +165,8 @@ export async function startBot({
     return new Poster(slackClient(slack, log), services.posts, () => fleet.channel, rateLimit);
   };
   const [poster, urgentPoster] = [posterFor("routine"), posterFor("urgent")];
-  const stopHearing = database.peers?.hear("rota", () =>
-    refresh().catch((err) => log.error({ err }, "The rota could not be read again")),
+  const stopHearing = database.peers?.hear("fleet", () =>
+    refresh().catch((err) => log.error({ err }, "The rota and the mission notes could not be read again")),
   );
 
   const ensureStoreChecked = guardAgainstRollback(crossCheck);

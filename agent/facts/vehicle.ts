@@ -4,6 +4,7 @@ import { acceptedDefects } from "../../policy/anomaly/defects.ts";
 import { formatDuration, formatUtc } from "../../policy/figures.ts";
 import { withUnit } from "../../policy/fleet/as-built.ts";
 import { preheatRemark } from "../../policy/fleet/burn-preparation.ts";
+import { UNTIL_ENDED } from "../../policy/fleet/mission-notes.ts";
 import {
   type BuildRecord,
   NO_RECORD,
@@ -103,7 +104,7 @@ export const noteFacts = (context: IncidentContext): Fact[] =>
   listNotes(context).map(({ id, from, to, text }) =>
     vehicleFact(
       id,
-      `Mission note, in force ${formatUtc(from, context.now)} to ${formatUtc(to, context.now)}`,
+      `Mission note, in force ${formatUtc(from, context.now)} ${to === UNTIL_ENDED ? "until it is ended" : `to ${formatUtc(to, context.now)}`}`,
       `“${text}”`,
     ),
   );

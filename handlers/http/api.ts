@@ -114,14 +114,14 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
     });
 
     app.get("/incidents/:id", async (request, reply) => {
-      const { id } = named.parse(request.params);
+      const id = await ready().logs.spellId(named.parse(request.params).id);
       const found = await ready().logs.find(id);
       if (!found) return sendProblem(reply, 404, "There is no such incident.");
       return { ...incidentJson(found.incident), events: withIsoTimes(await ready().logs.eventsOf(id)) };
     });
 
     app.post("/incidents/:id/abort", async (request, reply) => {
-      const incidentId = named.parse(request.params).id;
+      const incidentId = await ready().logs.spellId(named.parse(request.params).id);
       const refusal = await submitToIncident(ready(), {
         type: "stop",
         incidentId,

@@ -40,7 +40,7 @@ export const recordRoutes =
   async (app) => {
     app.get("/incidents/:id/export", async ({ params, query }, reply) => {
       const [{ id }, { format }] = [named.parse(params), exporting.parse(query)];
-      const record = await loadRecord(records(), id);
+      const record = await loadRecord(records(), await records().logs.spellId(id));
       if (!record) return sendProblem(reply, 404, "There is no such incident.");
       const { type, write } = EXPORT_FORMATS[format];
       return reply.type(`${type}; charset=utf-8`).send(write(record));

@@ -1,10 +1,11 @@
 import type { Span } from "../../physics/time.ts";
 import type { Decision } from "../../policy/engine/decide.ts";
+import type { KnownVehicle } from "../../policy/fleet/renames.ts";
 import type { RuleDecision } from "../../policy/flight-rules/decide.ts";
 import type { RuleEvent } from "../../policy/flight-rules/events.ts";
 import type { RuleSet } from "../../policy/flight-rules/rule-set.ts";
 import type { Lock } from "../../policy/incident/context.ts";
-import type { IncidentEvent } from "../../policy/incident/events.ts";
+import type { IncidentEvent, VehicleEvent } from "../../policy/incident/events.ts";
 import type { Incident, VehicleState } from "../../policy/incident/incident.ts";
 import type { Job } from "../jobs/job.ts";
 
@@ -18,6 +19,14 @@ export interface LoadScope {
 
 export type StoredEvent = IncidentEvent & { version: number; hash: string };
 
+export interface IncidentPage {
+  before?: number;
+  limit: number;
+  /** Only those that got a card. */
+  carded?: boolean;
+  logId?: string;
+}
+
 export interface VehicleLogs {
   /** Locks a log, decides on its state, and stores the events with the jobs that they call for, all or nothing. */
   append(
@@ -27,10 +36,16 @@ export interface VehicleLogs {
   ): Promise<Decision>;
   /** An incident, and the state of its log. */
   find(incidentId: string): Promise<{ state: VehicleState; incident: Incident } | undefined>;
+  /** An incident's id as it is stored, from one typed in any case or without its zeros. Any other text comes back as it is. */
+  spellId(typed: string): Promise<string>;
   state(logId: string): Promise<VehicleState>;
   eventsOf(incidentId: string): Promise<StoredEvent[]>;
   /** Newest first. `next` continues the list. */
-  list(page: { before?: number; limit: number }): Promise<{ incidents: Incident[]; next?: number }>;
+  list(page: IncidentPage): Promise<{ incidents: Incident[]; next?: number }>;
+  /** Every burn that was recorded by hand or withdrawn, each log's in order. */
+  burnRecords(): Promise<{ logId: string; event: VehicleEvent }[]>;
+  /** The vehicles that have been in the fleet. */
+  vehicles(): Promise<KnownVehicle[]>;
   /** A log's incidents, or those with one subject, the last changed first. */
   latest(logId: string, filter: { subject?: string; limit: number }): Promise<Incident[]>;
   /** The logs that have open incidents. */

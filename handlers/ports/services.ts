@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Agent } from "../../agent/agent.ts";
 import type { Instant } from "../../physics/time.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
+import type { MissionNote } from "../../policy/fleet/mission-notes.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Shift } from "../../policy/rota/rota.ts";
 import type { Job, QueueName } from "../jobs/job.ts";
@@ -68,8 +69,14 @@ export interface Services extends DocumentStores {
   agent?: Agent;
   /** Queues work that waits on something outside the log, such as a card being up. */
   enqueue(jobs: Job[]): Promise<void>;
-  /** Lays a shift on top of the rota. */
+  /** Lays a shift on top of the rota, in place of that person's earlier takeover. */
   takeOver(shift: Shift): Promise<void>;
+  /** Ends a person's takeover now. False if they had none. */
+  handBack(person: string): Promise<boolean>;
+  /** Puts a mission note beside the fleet's own, and gives its number. */
+  addNote(note: MissionNote): Promise<number | undefined>;
+  /** Ends an added note now. False if it was over already. */
+  endNote(number: number, by: string): Promise<boolean>;
   logs: VehicleLogs;
   rules: RuleSets;
   locks: Locks;

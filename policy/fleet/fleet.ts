@@ -4,6 +4,7 @@ import { DEFAULT_THRESHOLDS } from "../../physics/probability/risk.ts";
 import type { KeptRecording } from "../flight-rules/simulation.ts";
 import { type Rota, weeklyHours } from "../rota/rota.ts";
 import { areDistinct, ENDS_BEFORE_START, flag, instant, line, positive, timeZone } from "./fields.ts";
+import { MAX_MISSION_NOTE, type MissionNote } from "./mission-notes.ts";
 import { logIdOf, type Vehicle } from "./vehicle.ts";
 
 /** Where knowledge of other objects comes from, and how it is used. Each feed is off until it is turned on. */
@@ -101,7 +102,12 @@ export const teamSchema = z.strictObject({
 /** `notes.yaml`: what operators know and no schema holds. */
 export const notesSchema = z.array(
   z
-    .strictObject({ vehicle: line, from: instant, to: instant, text: z.string().trim().min(1).max(2000) })
+    .strictObject({
+      vehicle: line,
+      from: instant,
+      to: instant,
+      text: z.string().trim().min(1).max(MAX_MISSION_NOTE),
+    })
     .refine(({ from, to }) => from < to, ENDS_BEFORE_START),
 );
 
@@ -111,7 +117,7 @@ export interface Fleet extends z.infer<typeof teamSchema> {
   vehicles: Vehicle[];
   /** Absent when the team keeps none. */
   rota?: Rota;
-  notes: z.infer<typeof notesSchema>;
+  notes: MissionNote[];
   /** Telemetry that flight rules are tried on. */
   recordings?: KeptRecording[];
 }
@@ -119,6 +125,12 @@ export interface Fleet extends z.infer<typeof teamSchema> {
 /** The vehicle that has this name, or once had it. */
 export const vehicleNamed = (fleet: Fleet, name: string): Vehicle | undefined =>
   fleet.vehicles.find((vehicle) => vehicle.name === name || vehicle.names?.includes(name));
+
+/** The fleet's notes and those added in Slack, which follow a vehicle through a change of name. */
+export const withAddedNotes = (fleet: Fleet, added: MissionNote[]): MissionNote[] => [
+  ...fleet.notes,
+  ...added.map((note) => ({ ...note, vehicle: vehicleNamed(fleet, note.vehicle)?.name ?? note.vehicle })),
+];
 
 /** The id of the log that goes with a name. A name that is not in the fleet is its own id. */
 export function logIdFor(fleet: Fleet, name: string): string {

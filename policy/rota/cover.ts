@@ -40,6 +40,13 @@ export function onCallNow(fleet: Fleet, now: Instant): string[] {
   return shift ? [shift.person] : approvers(fleet);
 }
 
+/** When a person's unbroken run of shifts ends. Undefined if they are not on call now. */
+export const onCallUntil = (fleet: Fleet, person: string, now: Instant): Instant | undefined =>
+  shiftsFrom(fleet, now).reduce<Instant | undefined>(
+    (until, shift) => (shift.person === person && shift.from <= (until ?? now) ? shift.to : until),
+    undefined,
+  );
+
 /** The first moment from `from` on at which one of these people is at work. */
 export function nextAtWork(fleet: Fleet, people: string[], from: Instant): Instant {
   const starts = fleet.people

@@ -113,4 +113,8 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
     name: "keep the ephemeris sent for each vehicle",
     sql: "create table ephemerides (log_id text primary key, digest text not null, summary text not null, source text not null);",
   },
+  {
+    name: "keep mission notes added in Slack",
+    sql: "create table mission_notes (id serial primary key, ends_at double precision not null, ended_by text, note text not null);",
+  },
 ];

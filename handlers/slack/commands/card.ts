@@ -9,9 +9,11 @@ const MAX_LINES = 100;
 
 /** Posts the card of a yellow approach or, with no id, lists those that have none. It decides nothing, so anybody may. */
 export async function answerCard({ services, text }: SlashCall): Promise<Message> {
-  const open = await listOpenIncidents(services.logs);
   if (text === "") {
-    const { title, lines, caveat } = describeWatchList(open, services.now());
+    const { title, lines, caveat } = describeWatchList(
+      await listOpenIncidents(services.logs),
+      services.now(),
+    );
     if (lines.length === 0) return messageOf(["No yellow approach is without a card."]);
     return messageOf([
       { bold: title },
@@ -19,7 +21,7 @@ export async function answerCard({ services, text }: SlashCall): Promise<Message
       `\n${caveat}`,
     ]);
   }
-  const incidentId = open.find(({ id }) => id.toLowerCase() === text.toLowerCase())?.id ?? text;
+  const incidentId = await services.logs.spellId(text);
   const refusal = await submitToIncident(services, { type: "requestCard", incidentId });
   return refusal ? refusalMessage(refusal) : messageOf([`The card of ${incidentId} is on its way.`]);
 }

@@ -39,10 +39,11 @@ async function report({ services, text }: SlashCall<Needs>): Promise<Message> {
 }
 
 async function resolve({ services, user, text }: SlashCall<Needs>): Promise<Message> {
-  const [incidentId = "", ...words] = text.split(" ");
+  const [typedId = "", ...words] = text.split(" ");
   const note = words.join(" ");
   if (!note) return messageOf(["Give the incident's id, which is at the foot of its card, and a note."]);
   if (note.length > MAX_NOTE) return messageOf([`Keep the note to ${MAX_NOTE} characters.`]);
+  const incidentId = await services.logs.spellId(typedId);
   const refusal = await submitToIncident(services, { type: "resolve", incidentId, by: user, note });
   return refusal ? refusalMessage(refusal) : messageOf([`${incidentId} is resolved.`]);
 }

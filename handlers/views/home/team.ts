@@ -12,8 +12,8 @@ import { type Message, messageOf, type TextPart } from "../text.ts";
 const MAX_ROWS = 8;
 const MAX_DEFECTS = 15;
 
-export function rotaMessage(fleet: Fleet, now: Instant): Message {
-  if (!fleet.rota) return messageOf(["The fleet has no rota, so every approver is paged."]);
+export function rotaMessage(fleet: Fleet, now: Instant, lead = ""): Message {
+  if (!fleet.rota) return messageOf([lead, "The fleet has no rota, so every approver is paged."]);
   const shifts = shiftsFrom(fleet, now).map(({ person, backup, ...span }) => ({
     ...span,
     who: [{ user: person }, ...(backup ? [", backup ", { user: backup }] : [])],
@@ -24,7 +24,11 @@ export function rotaMessage(fleet: Fleet, now: Instant): Message {
   }));
   const rows = [...shifts, ...gaps].sort((a, b) => a.from - b.from).slice(0, MAX_ROWS);
   return messageOf([
+    lead,
     { bold: "On call" },
+    rows.some(({ from }) => from <= now)
+      ? ""
+      : "\nNobody is known to be on call now, so every approver is paged.",
     ...rows.flatMap(({ from, to, who }): TextPart[] => [
       `\n${from <= now ? "Now" : formatUtc(from, now)} to ${formatUtc(to, now)}: `,
       ...who,

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import type { StoredEvent, VehicleLogs } from "../../../handlers/ports/logs.ts";
 import type { Decision } from "../../../policy/engine/decide.ts";
+import { idPrefix } from "../../../policy/fleet/vehicle.ts";
 import { emptyState } from "../../../policy/incident/incident.ts";
 import { enqueue } from "../../queue/outbox.ts";
 import type { Database, Sql } from "../database.ts";
@@ -8,6 +9,7 @@ import { readLocks } from "../tables/locks.ts";
 import { parseEvent, parseIncident, serialise } from "./formats.ts";
 import { chainHash, GENESIS } from "./hash-chain.ts";
 import { States } from "./states.ts";
+import { readKnownVehicles } from "./vehicle-names.ts";
 
 interface Tip {
   id: string;
@@ -91,6 +93,16 @@ async function appendWithin(
   return decided;
 }
 
+/** Letters are compared here, because the store's collation may know the cases of ASCII alone. */
+async function spellId(sql: Sql, typed: string): Promise<string> {
+  const [, prefix, digits] = /^-?(.+)-(\d+)-?$/.exec(idPrefix(typed)) ?? [];
+  if (!prefix || !digits) return typed;
+  const ending = `-${digits.padStart(4, "0")}`;
+  const rows = await sql.query<{ id: string }>("select id from incidents where id like $1", [`%${ending}`]);
+  const alike = rows.filter(({ id }) => id.toLowerCase() === (prefix + ending).toLowerCase());
+  return (alike.length === 1 && alike[0]?.id) || typed;
+}
+
 /** The vehicles' logs. Each append saves the state that it leads to, so nothing replays history to answer a click. */
 export function openLogs(database: Database, onEnqueued: () => void): VehicleLogs {
   const states = new States();
@@ -112,6 +124,10 @@ export function openLogs(database: Database, onEnqueued: () => void): VehicleLog
       return state && incident && { state, incident };
     },
 
+    spellId: (typed) => spellId(database, typed),
+
+    vehicles: () => readKnownVehicles(database),
+
     state: (logId) => states.read(database, logId, {}),
 
     async eventsOf(incidentId) {
@@ -122,13 +138,24 @@ export function openLogs(database: Database, onEnqueued: () => void): VehicleLog
       return rows.map(({ body, hash }) => ({ ...parseEvent(body), hash }) as StoredEvent);
     },
 
-    async list({ before, limit }) {
+    async list({ before, limit, carded = false, logId }) {
       const rows = await database.query<{ position: number; state: string }>(
-        "select position, state from incidents where $1::integer is null or position < $1 order by position desc limit $2",
-        [before ?? null, limit + 1],
+        `select position, state from incidents
+         where ($1::integer is null or position < $1) and ($3::text is null or log_id = $3)
+           and (not $4 or state like '%"announced":true%')
+         order by position desc limit $2`,
+        [before ?? null, limit + 1, logId ?? null, carded],
       );
       const incidents = rows.slice(0, limit).map(({ state }) => parseIncident(state));
       return { incidents, next: rows.length > limit ? rows[limit - 1]?.position : undefined };
+    },
+
+    async burnRecords() {
+      const rows = await database.query<{ log_id: string; body: string }>(
+        `select log_id, body from events
+         where incident_id is null and body ~ '"type":"Burn(Recorded|Withdrawn)"' order by log_id, version`,
+      );
+      return rows.map(({ log_id, body }) => ({ logId: log_id, event: parseEvent(body) }));
     },
 
     async latest(logId, { subject, limit }) {

@@ -36,16 +36,20 @@ async function recallVehicles(sql: Sql, fleet: Fleet, used: Set<string>): Promis
   );
 }
 
-/** How a fleet's vehicles match those that the store knows. It changes nothing. */
-export async function matchStoredVehicles(sql: Sql, fleet: Fleet): Promise<FleetMatch> {
-  const used = await readUsedLogIds(sql);
+export async function readKnownVehicles(sql: Sql): Promise<KnownVehicle[]> {
   // A command that only reads does not migrate the store, which may then lack the table.
   const migrated = (await sql.query("select where to_regclass('vehicles') is not null")).length > 0;
   const rows = migrated
     ? await sql.query<{ vehicle: string }>("select vehicle from vehicles order by position")
     : [];
-  const known: KnownVehicle[] =
-    rows.length > 0 ? rows.map(({ vehicle }) => JSON.parse(vehicle)) : await recallVehicles(sql, fleet, used);
+  return rows.map(({ vehicle }) => JSON.parse(vehicle));
+}
+
+/** How a fleet's vehicles match those that the store knows. It changes nothing. */
+export async function matchStoredVehicles(sql: Sql, fleet: Fleet): Promise<FleetMatch> {
+  const used = await readUsedLogIds(sql);
+  const listed = await readKnownVehicles(sql);
+  const known = listed.length > 0 ? listed : await recallVehicles(sql, fleet, used);
   return matchFleet(known, fleet.vehicles, ({ names }) => names.some((name) => used.has(name)));
 }
 
