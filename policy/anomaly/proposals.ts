@@ -51,7 +51,10 @@ function isRenewal(
   return now - raisedAt >= (lull ? QUIET : DAY);
 }
 
-/** A worse or renewed alert starts escalation afresh. Beside a finding, which has its own deadline, it pages at once. */
+/**
+ * A worse or renewed alert starts escalation afresh. It pages at once beside a finding, which has its own deadline,
+ * and while an action is under way, when nothing is on offer to escalate.
+ */
 export function recordAlert(
   { incident, fleet, now }: IncidentContext<"anomaly">,
   { alert, fault, related }: InputOf<"receiveAlert">,
@@ -59,8 +62,9 @@ export function recordAlert(
   const { alerts, worstSeverity, finding } = incident.fault;
   if (alerts.some(({ id }) => id === alert.id)) return [];
   const worse = worstSeverity !== undefined && severityOf(alert) > worstSeverity;
-  const renewed = (worse && isOnlyInfo(incident.fault)) || isRenewal(incident, alert, now);
-  const page = (worse || renewed) && finding ? onCallNow(fleet, now) : undefined;
+  const wasLeft = isOnlyInfo(incident.fault) || (!!incident.declined && !finding);
+  const renewed = (worse && wasLeft) || isRenewal(incident, alert, now);
+  const page = (worse || renewed) && (finding || liveSequence(incident)) ? onCallNow(fleet, now) : undefined;
   return [{ type: "AlertReceived", alert, fault, related, worse, renewed, page }];
 }
 
@@ -135,10 +139,12 @@ function isNews(
 export function reminderAt(incident: Incident): Instant | undefined {
   const { declined } = incident;
   const fault = faultOf(incident);
-  const finding = fault?.finding;
-  if (!declined || declined.resolved || !finding || fault.held || finding.remedy?.asap === false)
+  if (!declined || declined.resolved || !fault || fault.held || fault.finding?.remedy?.asap === false)
     return undefined;
-  const wait = REMIND_AFTER[finding.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
+  const isFiring = fault.firing?.some(({ series }) => series) && !isOnlyInfo(fault);
+  const ongoing = fault.finding ?? (isFiring ? fault.runbook : undefined);
+  if (!ongoing) return undefined;
+  const wait = REMIND_AFTER[ongoing.urgent ? "urgent" : "slow"] * 2 ** (fault.reminders ?? 0);
   return declined.at + Math.min(wait, REMIND_AFTER.most);
 }
 

@@ -157,6 +157,7 @@ function recordEvidence(
   }
   if (known && result?.isCalm)
     return fault.awaitsExamination || fault.clearSince === undefined ? [{ type: "FindingCleared" }] : [];
+  if (!known && now >= (reminderAt(incident) ?? Infinity)) return [{ type: "Diagnosed", news: "continues" }];
   const isNews = fault.awaitsExamination || (!!known && !result?.blind !== !fault.blind);
   return isNews ? [{ type: "Diagnosed", blind: known && result?.blind }] : [];
 }

@@ -8,7 +8,7 @@ import { BURN, DRAG, isAdvice, isManoeuvre } from "../fleet/actions.ts";
 import { preparationOf } from "../fleet/burn-preparation.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import { authorityFor, type Vehicle } from "../fleet/vehicle.ts";
-import { fingerprintOf, firstSendAt } from "../procedure/steps.ts";
+import { commandSteps, fingerprintOf, firstSendAt } from "../procedure/steps.ts";
 import { compileRunbook } from "../runbooks/compile.ts";
 import { findRunbook } from "../runbooks/runbook.ts";
 import { listThrustsLeft, listWorkingSpans } from "../schedule/burn-spans.ts";
@@ -18,6 +18,7 @@ import { OUTAGE_DRIFT } from "../schedule/outages.ts";
 import { burnObstacles } from "../schedule/schedule.ts";
 import { checkScreening, checkThrusterLimits } from "./planned-burn-rules.ts";
 import { burnsOf, type Proposal } from "./proposal.ts";
+import { checkRoomOnBoard } from "./room-on-board.ts";
 import { failed, notChecked, passed, type RuleInputs, type RuleResult } from "./rule-inputs.ts";
 
 const NO_BURN = passed("no burn is proposed");
@@ -191,6 +192,8 @@ function noClash(proposal: Proposal, ruleInputs: RuleInputs): RuleResult {
   });
   if (clash)
     return failed(`it clashes with the action of ${clash.incidentId}, which is authorised or still armed`);
+  const crowding = authorised ? undefined : checkRoomOnBoard(commandSteps(plan.steps), vehicle, busy);
+  if (crowding) return crowding;
   // A spell of drag needs no fine pointing, so the star tracker does not bear on it.
   const pointed = action === DRAG ? { ...vehicle, tracker: undefined } : vehicle;
   const found = thrusts.flatMap((thrust) => thrustHindrance(thrust, pointed, ruleInputs) ?? []);

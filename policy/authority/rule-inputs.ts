@@ -29,6 +29,8 @@ export interface RuleInputs {
     tca?: Instant;
     /** Present if it or the proposal is a planned burn: when it is at work, which leaves the time between burns free. */
     working?: Span[];
+    /** When each burn that it has still to fly may be on board. */
+    loaded?: Span[];
   }[];
   plannedBurn?: PlannedBurnInputs;
   /** What the proposal does to a scheduled activity. */

@@ -2,11 +2,20 @@ import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import { overlaps } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import { burnsOf } from "../authority/proposal.ts";
+import { listLoadedSpans } from "../authority/room-on-board.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
-import { completedBurns, heldBurns, openVisit } from "../procedure/sequence.ts";
+import {
+  activeCommands,
+  completedBurns,
+  heldBurns,
+  isInFlight,
+  openVisit,
+  type Sequence,
+} from "../procedure/sequence.ts";
 import { firstSendAt } from "../procedure/steps.ts";
 import { findScreeningDoubt } from "../provider-screening/gate.ts";
 import { availabilityDuring } from "../rota/cover.ts";
+import { findRunbook } from "../runbooks/runbook.ts";
 import { listWorkingSpans } from "../schedule/burn-spans.ts";
 import { changeMadeBy } from "../schedule/changes.ts";
 import { outagesAt } from "../schedule/outages.ts";
@@ -31,14 +40,20 @@ export function spentMps(state: VehicleState, incident: Incident): number {
   return state.ledger.spentMps + totalDeltaVMps(held) - totalDeltaVMps(completedBurns(incident.sequence));
 }
 
-function busyWith(
-  other: Incident,
-  { incident, now, kinds }: IncidentContext,
-  proposal: Proposal,
-): RuleInputs["busy"] {
+/**
+ * A runbook that waits for an answer keeps nothing else waiting. Between any two commands, it gives way to what is
+ * already authorised. Its next command is checked when it comes.
+ */
+function givesWay(sequence: Sequence, { incident, vehicle }: IncidentContext): boolean {
+  if (openVisit(sequence)?.asked) return true;
+  const isBetweenCommands = !sequence.stopped && !activeCommands(sequence).some(isInFlight);
+  return isBetweenCommands && !!findRunbook(vehicle, sequence.proposal.action) && !!liveSequence(incident);
+}
+
+function busyWith(other: Incident, context: IncidentContext, proposal: Proposal): RuleInputs["busy"] {
+  const { incident, now, kinds } = context;
   const sequence = liveSequence(other);
-  // A procedure that waits for an answer keeps nothing else waiting. Its next command is checked when it comes.
-  if (!sequence || openVisit(sequence)?.asked) return [];
+  if (!sequence || givesWay(sequence, context)) return [];
   const { slot, steps } = sequence.proposal.plan;
   // What is stuck past its slot holds the vehicle for as long as that lasts. It may yet clear before the time
   // comes to send an action that is already authorised.
@@ -54,6 +69,7 @@ function busyWith(
       incidentId: other.id,
       span,
       working: isPlanned && (burns ? listWorkingSpans(burns, sequence.proposal.plan, now) : [span]),
+      loaded: listLoadedSpans(sequence.commands.filter(({ status }) => status !== "done")),
       sendAt: firstSendAt(steps),
       tca: kindOf(kinds, other).threatAt?.(other),
     },

@@ -1,7 +1,7 @@
 import { type Instant, SECOND } from "../../physics/time.ts";
 import type { EventOf } from "../incident/events.ts";
 import { nextContact } from "../schedule/contacts.ts";
-import { abortBy, type Command, type Sequence, type Visit } from "./sequence.ts";
+import { abortBy, activeCommands, type Command, isUnsent, type Sequence, type Visit } from "./sequence.ts";
 
 export type SequenceEvent = EventOf<
   | "Upheld"
@@ -38,10 +38,10 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
       const { step, at, until } = event;
       const command = sequence.commands.find(({ name, undoes }) => name === step && !undoes);
       if (command)
-        return {
-          ...changed(command.id, () => ({ sendAt: at, notAfter: until })),
-          proposal: moveSlot(sequence, command, at),
-        };
+        return followNextCommand(
+          { ...sequence, ...changed(command.id, () => ({ sendAt: at, notAfter: until })) },
+          at,
+        );
       const asked = stepNamed(step)?.kind === "question";
       return { visits: [...visits, { step, since: at, until, asked, answeredBy: [] }] };
     }
@@ -66,10 +66,12 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
       return { ...changed(event.commandId, () => ({ held: event.reason, chased: true })), pastAbort: false };
     case "CommandFaulted":
       return changed(event.commandId, () => ({ faulted: true, chased: true }));
-    case "CommandDeferred":
-      return { ...changed(event.commandId, (before) => deferred(before, event)), pastAbort: false };
+    case "CommandDeferred": {
+      const { commands } = changed(event.commandId, (before) => deferred(before, event));
+      return followNextCommand({ ...sequence, commands, pastAbort: false }, event.at);
+    }
     case "PassesChanged":
-      return withPasses(sequence, event);
+      return followNextCommand(withPasses(sequence, event), event.at);
     case "CommandLoaded":
       return changed(event.commandId, () => ({ loaded: true, chased: false }));
     case "CommandOverdue":
@@ -91,12 +93,17 @@ export function evolveSequence(sequence: Sequence, event: SequenceEvent): Partia
   }
 }
 
-/** A command can be reached long after its slot, and must then be clear of whatever is in its way by that time. */
-function moveSlot({ proposal }: Sequence, { takesS }: Command, now: Instant): Sequence["proposal"] {
-  const { plan } = proposal;
-  const from = nextContact(plan, now) + plan.uplinkS * SECOND;
-  const slot = { from, to: Math.max(plan.slot.to, from + (takesS + 1) * SECOND) };
-  return { ...proposal, plan: { ...plan, slot } };
+/**
+ * Moves the slot of an action that goes as soon as it can. Its next command may be reached late or miss its pass, and
+ * must be clear of whatever is in its way by then.
+ */
+function followNextCommand(sequence: Sequence, now: Instant): Sequence {
+  const { plan, remedy } = sequence.proposal;
+  const next = activeCommands(sequence).find(isUnsent);
+  if (!next || !remedy?.asap || sequence.stopped) return sequence;
+  const from = nextContact(plan, Math.max(now, next.sendAt)) + plan.uplinkS * SECOND;
+  const slot = { from, to: Math.max(plan.slot.to, from + (next.takesS + 1) * SECOND) };
+  return { ...sequence, proposal: { ...sequence.proposal, plan: { ...plan, slot } } };
 }
 
 /** Any step may have gone, from the first moment at which it could. Telemetry counts from then. */

@@ -112,7 +112,10 @@ function lostStanding(context: IncidentContext, sequence: Sequence): string | un
 
 /** Runs before every input, so the checks and the approver's standing are fresh when each command is sent. */
 export const lapseIfRulesFail: Timer = (context) => {
-  const sequence = stoppableSequence(context);
+  const live = liveSequence(context.incident);
+  // A thrusting burn is left alone, unless another command would have to follow it up.
+  const hasNextStep = live && canStop(live) && activeCommands(live).some(isUnsent);
+  const sequence = hasNextStep ? live : stoppableSequence(context);
   const reason = sequence && !awaitsPlanning(context.incident) && lostStanding(context, sequence);
   if (!reason) return undefined;
   const fact = stopSequence(context, sequence, { cause: "lapsed", reason });

@@ -4,6 +4,7 @@ import { channelsOf } from "../../policy/fleet/channels.ts";
 import type { Fleet } from "../../policy/fleet/fleet.ts";
 import { templatesIn } from "../../policy/fleet/link.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
+import { listFields } from "../../policy/runbooks/runbook.ts";
 import { databaseSettings, type Env, type ServerSettings } from "../links/settings.ts";
 import { databaseSource, type TelemetryDatabase } from "./database.ts";
 import { influxDatabase } from "./influxdb.ts";
@@ -24,17 +25,17 @@ export function chooseDatabase(
   return { database, settings, problems };
 }
 
-/** The channels that confirm a vehicle's commands, or choose which of them a runbook sends. */
+/** The channels that confirm a vehicle's commands, open a runbook, or choose what it sends. */
 const listDecidingChannels = ({ actions, runbooks = [] }: Vehicle): Set<string> =>
   new Set([
-    ...templatesIn(actions, runbooks).flatMap(({ readings }) => readings),
-    ...runbooks.flatMap(({ steps }) => steps.flatMap((step) => (step.kind === "if" ? step.if.field : []))),
+    ...templatesIn(actions).flatMap(({ readings }) => readings),
+    ...runbooks.flatMap(listFields).map(({ field }) => field),
   ]);
 
 /** Every setting that the fleet's databases lack, and every source that cannot safely be read. It makes no request. */
 export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
   const problems = new Set<string>();
-  const readers = new Map<string, string>();
+  const readers = new Map<string, { vehicle: Vehicle; decides: boolean }[]>();
   for (const vehicle of vehicles) {
     const chosen = chooseDatabase(vehicle, env);
     if (!chosen) continue;
@@ -43,11 +44,12 @@ export function findTelemetryProblems({ vehicles }: Fleet, env: Env): string[] {
     for (const { name } of channelsOf(vehicle)) {
       try {
         const query = `${chosen.settings.prefix} ${chosen.database.queryOf(name)}`;
-        const other = readers.get(query) ?? vehicle.name;
-        readers.set(query, other);
-        if (evidence.has(name) && other !== vehicle.name)
+        const [earlier, decides] = [readers.get(query) ?? [], evidence.has(name)];
+        readers.set(query, [...earlier, { vehicle, decides }]);
+        const other = earlier.find((one) => one.vehicle !== vehicle && (decides || one.decides));
+        if (other)
           throw new Error(
-            `${other} reads the same series, so it could confirm or choose this vehicle's commands`,
+            `${other.vehicle.name} reads the same series, so one vehicle's telemetry could confirm or choose the other's commands`,
           );
       } catch (error) {
         problems.add(`${vehicle.name}, channel ${name}: ${(error as Error).message}`);

@@ -47,17 +47,21 @@ test("two vehicles may share a channel, but not one that confirms a command", ()
   ]);
 });
 
-test("two vehicles may not share a channel on which a runbook branches", () => {
-  const runbooks = [
-    { name: "wheels", steps: [{ kind: "if", name: "is_safe", if: { field: "safe", equals: 1 } }] },
-  ];
-  const pair = ["EP-3", "EP-4"].map((name) => ({
-    ...vehicleWith(PROMETHEUS, { safe: "safe" }, { name }),
-    runbooks,
-  }));
-  expect(problems(...pair)).toEqual([
-    expect.stringContaining("EP-4, channel safe: EP-3 reads the same series"),
-  ]);
+const isSafe = { field: "safe", equals: 1 };
+
+test.each([
+  ["branches", { when: {}, steps: [{ kind: "if", name: "is_safe", if: isSafe }] }],
+  ["opens", { when: { telemetry: isSafe }, steps: [] }],
+])("two vehicles may not share a channel on which a runbook of either %s", (_, runbook) => {
+  for (const owner of ["EP-3", "EP-4"]) {
+    const pair = ["EP-3", "EP-4"].map((name) => ({
+      ...vehicleWith(PROMETHEUS, { safe: "safe" }, { name }),
+      runbooks: name === owner ? [{ name: "wheels", ...runbook }] : [],
+    }));
+    expect(problems(...pair)).toEqual([
+      expect.stringContaining("EP-4, channel safe: EP-3 reads the same series"),
+    ]);
+  }
 });
 
 test("a vehicle without a database has its link's telemetry, and one with a database still has its link's alarms", () => {
