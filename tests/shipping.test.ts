@@ -66,6 +66,31 @@ describe("the docs", () => {
     expect(pages.filter((page) => !readme.includes(`(${page})`))).toEqual([]);
   });
 
+  test("every link to a section leads to a heading", () => {
+    const sectionsOf = (page) =>
+      found(read(page), /^#+ (.*)$/gm).map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+    const broken = ["README.md", ...filesIn("docs", ".md")].flatMap((page) =>
+      found(read(page), /\]\((?!https?:)([^)#]*#[^)]+)/g)
+        .filter((link) => {
+          const [file, section] = link.split("#");
+          return !sectionsOf(file ? join(dirname(page), file) : page).includes(section);
+        })
+        .map((link) => `${page}: ${link}`),
+    );
+    expect(broken).toEqual([]);
+  });
+
+  test("every page that the code names exists", () => {
+    const pages = found(source + read(".env.example"), /\b(docs\/[\w-]+\.md)/g);
+    expect(pages.length).toBeGreaterThan(5);
+    expect(pages.filter((page) => !existsSync(page))).toEqual([]);
+  });
+
   test(".env.example names every setting that the code reads", () => {
     const settings = found(
       source,

@@ -1,0 +1,46 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readFleet } from "../../src/fleet/read.ts";
+
+/** The first YAML example on a page of the manual that has this key at its top level. */
+function example(page, key) {
+  const blocks = readFileSync(`docs/${page}.md`, "utf8").matchAll(/^```yaml\n(.*?)^```/gms);
+  return [...blocks].map(([, yaml]) => yaml).find((yaml) => new RegExp(`^${key}:`, "m").test(yaml));
+}
+
+test("the manual's examples, put together as they stand, are a valid fleet", async () => {
+  const dir = mkdtempSync(join(tmpdir(), "gonogo-manual-"));
+  onTestFinished(() => rmSync(dir, { recursive: true }));
+  const files = {
+    "fleet.yaml": [
+      example("fleet", "channel"),
+      example("paging", "paging"),
+      example("alerts", "alerts"),
+      example("operations", "waive"),
+    ],
+    "rota.yaml": [example("paging", "shifts")],
+    "catalog.tle": [],
+    "vehicles/sat-1.yaml": [
+      ...["name", "avoidance", "actions", "schedule"].map((key) => example("fleet", key)),
+      example("runbooks", "channels"),
+    ],
+    "vehicles/sat-2.yaml": [
+      "name: SAT-2\ncatalogId: 2\nmassKg: 24\nuplinkMin: 1\n",
+      example("fleet", "heater"),
+      example("telemetry", "channels"),
+      example("telemetry", "telemetry"),
+    ],
+    "runbooks/wheel-overspeed.yaml": [example("runbooks", "steps")],
+  };
+  for (const [path, parts] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), parts.join(""));
+  }
+
+  expect((await readFleet(dir)).vehicles).toMatchObject([
+    { name: "SAT-1", propulsion: { restMin: 30 }, runbooks: [{ title: "Wheel overspeed" }] },
+    { name: "SAT-2", tank: { volumeL: 2 }, telemetry: { kind: "prometheus" } },
+  ]);
+});
