@@ -1,10 +1,9 @@
-import { SaxesParser } from "saxes";
 import { collect, type ElementFile, EntryError, elementSetOf, epochIn, leaveOut } from "./element-set.ts";
 import { JsonLimitError, parseJson } from "./json.ts";
 import { type CsvHeader, visitCsvRows, withDecimalPoint } from "./keyword-csv.ts";
 import { quoted, splitLines } from "./text.ts";
+import { visitXml } from "./xml.ts";
 
-const MAX_XML_DEPTH = 16;
 const MAX_FIELDS = 1000;
 
 /** The only unit that CCSDS 502.0 allows for each element. */
@@ -79,38 +78,20 @@ export function readOmmKvn(text: string): ElementFile {
 /** OMMs in XML: one `<omm>`, or several in a wrapper such as `<ndm>`. */
 export function readOmmXml(text: string): ElementFile {
   const entries: ElementFile = { sets: [], leftOut: [] };
-  const parser = new SaxesParser();
-  const nameOf = (tag: string) => tag.slice(tag.indexOf(":") + 1).toUpperCase();
-  let open: { line: number; keywords: Keyword[] } | undefined;
-  let leaf: Keyword | undefined;
-  let [depth, attributeCount] = [0, 0];
-  parser.on("attribute", () => {
-    if (++attributeCount > MAX_FIELDS)
-      throw new Error(`a tag has more than the limit of ${MAX_FIELDS} attributes`);
+  let message: { line: number; keywords: Keyword[] } | undefined;
+  visitXml(text, {
+    makeError: (problem, line) => new Error(`line ${line}: ${problem}`),
+    allowsDoctype: true,
+    open({ key, line }) {
+      if (key === "OMM") message = { line, keywords: [] };
+    },
+    close({ key, value, attributes }) {
+      if (message && key === "OMM") {
+        add(entries, `line ${message.line}`, message.keywords);
+        message = undefined;
+      } else if (message && value !== undefined) addKeyword(message, [key, value, attributes.units]);
+    },
   });
-  parser.on("error", ({ message }) => {
-    throw new Error(`the XML is damaged or cut short: ${message.slice(0, 80)}`);
-  });
-  parser.on("opentag", ({ name, attributes }) => {
-    attributeCount = 0;
-    if (++depth > MAX_XML_DEPTH) throw new Error(`XML nested deeper than the limit of ${MAX_XML_DEPTH}`);
-    if (nameOf(name) === "OMM") open = { line: parser.line, keywords: [] };
-    leaf = [nameOf(name), "", attributes.units];
-  });
-  const append = (characters: string) => {
-    if (leaf) leaf[1] += characters;
-  };
-  parser.on("text", append);
-  parser.on("cdata", append);
-  parser.on("closetag", ({ name }) => {
-    depth--;
-    if (open && nameOf(name) === "OMM") {
-      add(entries, `line ${open.line}`, open.keywords);
-      open = undefined;
-    } else if (open && leaf) addKeyword(open, [leaf[0], leaf[1].trim(), leaf[2]]);
-    leaf = undefined;
-  });
-  parser.write(text.trimStart()).close();
   return entries;
 }
 

@@ -169,7 +169,7 @@ describe("a damaged message", () => {
       [XML.replace("7000.000", "seven"), "line 26: X is not a number"],
       [`<!DOCTYPE cdm [<!ENTITY a "b">]>${XML}`, "DOCTYPE is not allowed"],
       [XML.replace("sample-1", "&a;"), "undefined entity"],
-      ["<a>".repeat(100_000), "nested more than 16 deep"],
+      ["<a>".repeat(100_000), "nested deeper than the limit of 16"],
       ["[".repeat(100_000), "one flat object"],
       [KVN + "\n".repeat(250_000), "more than 250000 lines"],
       [KVN + "A = 1\n".repeat(1000), "OBJECT2 has more than 1000 fields"],
