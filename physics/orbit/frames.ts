@@ -85,3 +85,6 @@ export const EARTH_MU_M3_PER_S2 = 3.986004418e14;
 
 /** The equatorial radius, from WGS 84. */
 export const EARTH_RADIUS_M = 6_378_137;
+
+/** About the reach of the Earth's gravity against the Sun's. */
+export const EARTH_HILL_RADIUS_M = 1.5e9;

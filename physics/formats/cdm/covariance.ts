@@ -1,18 +1,13 @@
 import { Matrix } from "ml-matrix";
-import { type ReferenceFrame, rtnAxes, type State, toInertial } from "../../orbit/frames.ts";
-import { toAxes, type Vector, ZERO } from "../../orbit/vector.ts";
+import { type ReferenceFrame, type State, toInertial } from "../../orbit/frames.ts";
 import type { Instant } from "../../time.ts";
+import { turnToRtn } from "../rtn-covariance.ts";
 import { type CdmSection, numberOf, numbersOf, optional, refuse, required } from "./fields.ts";
 
 const RTN = ["R", "T", "N", "RDOT", "TDOT", "NDOT"];
 const XYZ = ["X", "Y", "Z", "XDOT", "YDOT", "ZDOT"];
 /** Far above the (10 Earth radii)² that stands for "unknown", and far below overflow. */
 const MAX_TERM = 1e24;
-const UNIT_VECTORS: Vector[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 /** An object's covariance in its own RTN axes. Version 2 can give it in two other forms, which serve if RTN is absent. */
 export function readCovariance(
@@ -23,7 +18,9 @@ export function readCovariance(
 ): number[][] {
   if (optional(section, "CR_R")) return readTerms(section, RTN);
   const other = optional(section, "CX_X") ? readTerms(section, XYZ) : readEigenvectors(section);
-  return other ? turnToRtn(other, state, readFrame(), at) : readTerms(section, RTN);
+  if (!other) return readTerms(section, RTN);
+  const frame = readFrame();
+  return turnToRtn(other, state, (error) => toInertial(error, frame, at));
 }
 
 /** Only the position terms are needed. Velocity terms that are absent, all zero or impossible leave the 2D method. */
@@ -67,19 +64,4 @@ function readEigenvectors(section: CdmSection): number[][] | undefined {
   const variances = values.slice(0, 3).map((sigmaM) => sigmaM ** 2);
   if (Math.max(...variances) > MAX_TERM) refuse(field, "is too large for a covariance");
   return directions.transpose().mmul(Matrix.diag(variances)).mmul(directions).to2DArray();
-}
-
-/** The change of frame is linear, so the images of the unit errors are the rows of its transposed Jacobian. */
-function turnToRtn(covariance: number[][], state: State, frame: ReferenceFrame, at: Instant): number[][] {
-  const { r, t, n } = rtnAxes(state);
-  const size = covariance.length;
-  const images = [
-    ...UNIT_VECTORS.map((positionM) => ({ positionM, velocityMps: ZERO })),
-    ...UNIT_VECTORS.map((velocityMps) => ({ positionM: ZERO, velocityMps })),
-  ].map((error) => {
-    const { positionM, velocityMps } = toInertial(error, frame, at);
-    return [...toAxes(positionM, [r, t, n]), ...toAxes(velocityMps, [r, t, n])].slice(0, size);
-  });
-  const turn = new Matrix(images.slice(0, size));
-  return turn.transpose().mmul(new Matrix(covariance)).mmul(turn).to2DArray();
 }

@@ -1,4 +1,5 @@
 import {
+  EARTH_HILL_RADIUS_M,
   EARTH_MU_M3_PER_S2,
   EARTH_RADIUS_M,
   type ReferenceFrame,
@@ -11,9 +12,6 @@ import type { Instant } from "../../time.ts";
 import { quoted } from "../text.ts";
 import { readCovariance } from "./covariance.ts";
 import { type CdmSection, numberOf, optional, refuse, required, type Units } from "./fields.ts";
-
-/** About the reach of the Earth's gravity against the Sun's. */
-const MAX_DISTANCE_M = 1.5e9;
 
 /** One object's state in inertial axes, with its covariance. */
 export function readBody(section: CdmSection, tca: Instant): Body {
@@ -48,7 +46,7 @@ function readVector(section: CdmSection, keySuffix: string, unitSuffix: string):
 
 function refuseImpossibleOrbit(section: CdmSection, { positionM, velocityMps }: State): void {
   const distanceM = norm(positionM);
-  if (!(distanceM > EARTH_RADIUS_M && distanceM < MAX_DISTANCE_M)) {
+  if (!(distanceM > EARTH_RADIUS_M && distanceM < EARTH_HILL_RADIUS_M)) {
     const where = distanceM <= EARTH_RADIUS_M ? "inside the Earth" : "beyond Earth orbit";
     refuse(
       required(section, "X"),

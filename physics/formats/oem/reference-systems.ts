@@ -1,10 +1,10 @@
 import { e_tilt, MakeTime } from "astronomy-engine";
-import { Matrix } from "ml-matrix";
 import { fromInertial, type State, toInertial } from "../../orbit/frames.ts";
 import { axesOf } from "../../orbit/propagate.ts";
-import { type Axes, cross, fromAxes, toAxes, unit, type Vector, ZERO } from "../../orbit/vector.ts";
+import { type Axes, cross, fromAxes, toAxes, unit } from "../../orbit/vector.ts";
 import { type Instant, SECOND } from "../../time.ts";
 import { parseCcsdsTime } from "../ccsds-time.ts";
+import { turnToRtn } from "../rtn-covariance.ts";
 import { quoted } from "../text.ts";
 import { OemError, type OemField } from "./fields.ts";
 
@@ -33,7 +33,7 @@ export function parseOemTime({ value, line }: OemField, system: OemField = { val
 }
 
 /** Turns a state, or an error in one, into TEME. */
-export type FrameChange = (state: State, at: Instant) => State;
+type FrameChange = (state: State, at: Instant) => State;
 
 /** `frozenAt` is REF_FRAME_EPOCH. Without it, a frame of date is that of each state's own time. */
 export function parseOemFrame({ value, line }: OemField, frozenAt?: Instant): FrameChange {
@@ -60,16 +60,6 @@ function fromTrueOfDate({ positionM, velocityMps }: State, at: Instant): State {
   return { positionM: toAxes(positionM, axes), velocityMps: toAxes(velocityMps, axes) };
 }
 
-const UNIT_VECTORS: Vector[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
-const UNIT_ERRORS: State[] = [
-  ...UNIT_VECTORS.map((positionM) => ({ positionM, velocityMps: ZERO })),
-  ...UNIT_VECTORS.map((velocityMps) => ({ positionM: ZERO, velocityMps })),
-];
-
 /** A covariance in the RTN axes of a state, from the frame that the file names. */
 export function turnCovarianceToRtn(
   covariance: number[][],
@@ -78,15 +68,7 @@ export function turnCovarianceToRtn(
 ): number[][] {
   if (/^(RTN|RSW|RIC|QSW|UVW)$/i.test(frame.value)) return covariance;
   const change = frame.value.toUpperCase() === "TNW" ? fromTnwOf(state) : parseOemFrame(frame);
-  const rtn = axesOf(state);
-  // The change is linear, so the images of the unit errors are the rows of its transposed Jacobian.
-  const turn = new Matrix(
-    UNIT_ERRORS.map((error) => change(error, at)).map(({ positionM, velocityMps }) => [
-      ...toAxes(positionM, rtn),
-      ...toAxes(velocityMps, rtn),
-    ]),
-  );
-  return turn.transpose().mmul(new Matrix(covariance)).mmul(turn).to2DArray();
+  return turnToRtn(covariance, state, (error) => change(error, at));
 }
 
 /** T is along the velocity, and W along the orbit's pole. */

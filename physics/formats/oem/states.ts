@@ -1,5 +1,5 @@
 import { type EphemerisPoint, measureUnmodelled } from "../../ephemeris/ephemeris.ts";
-import { EARTH_MU_M3_PER_S2, EARTH_RADIUS_M } from "../../orbit/frames.ts";
+import { EARTH_HILL_RADIUS_M, EARTH_MU_M3_PER_S2, EARTH_RADIUS_M } from "../../orbit/frames.ts";
 import { secondsPerRadian } from "../../orbit/propagate.ts";
 import { add, cross, norm, scale, subtract } from "../../orbit/vector.ts";
 import { SECOND } from "../../time.ts";
@@ -9,8 +9,6 @@ import { OemError } from "./fields.ts";
 
 export type NumberedPoint = EphemerisPoint & { line: number };
 
-/** About the reach of the Earth's gravity against the Sun's. */
-const MAX_DISTANCE_M = 1.5e9;
 /** States further apart than this, about 40 minutes in a low orbit, have a gap between them. */
 const GAP_RAD = 2.6;
 /** No vehicle thrusts this hard for most of a file, but the Earth's rotation adds more to states in the wrong frame. */
@@ -46,7 +44,7 @@ function refuseImpossibleState({ state: { positionM, velocityMps }, line }: Numb
   const eccentricity = Math.sqrt(
     Math.max(0, 1 + semiLatusM * (speedSquared / EARTH_MU_M3_PER_S2 - 2 / distanceM)),
   );
-  const isInSpace = distanceM > EARTH_RADIUS_M && distanceM < MAX_DISTANCE_M;
+  const isInSpace = distanceM > EARTH_RADIUS_M && distanceM < EARTH_HILL_RADIUS_M;
   // A perigee a little under the ground allows for a re-entry.
   if (!(isInSpace && eccentricity < 1 && semiLatusM / (1 + eccentricity) > 0.6 * EARTH_RADIUS_M))
     throw new OemError("this state is not in orbit round the Earth; check that it is in km and km/s", line);
