@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { line, positive } from "./fields.ts";
 import { drawnValue, flownValue, type Worse } from "./record/measured.ts";
-import { type BuildRecord, rowWithId } from "./record/tables.ts";
+import { type BuildRecord, type Requirement, rowWithId } from "./record/tables.ts";
 import { convertUnit } from "./record/units.ts";
 
 const valueUnder = (measured: z.ZodNumber) =>
@@ -28,15 +28,22 @@ interface Wanted {
   unit: string;
   worse: Worse;
   mayBeZero?: boolean;
+  /** Which of a requirement's figures stands for the drawing, if not the usual one. */
+  readDrawn?: (requirement: Requirement) => { drawing?: number; tolerance?: number };
 }
 
-function fromRecord(record: BuildRecord, id: string, { unit, worse }: Wanted): AsBuilt | string {
+/** A requirement's quantity from the build record, or what is wrong with it. */
+export function lookUpAsBuilt(
+  record: BuildRecord,
+  id: string,
+  { unit, worse, readDrawn = drawnValue }: Wanted,
+): AsBuilt | string {
   const requirement = rowWithId(record.requirements, id);
   if (!requirement) return `expected a number or a requirement's id, and the build record has no "${id}"`;
   const scale = convertUnit(1, requirement.unit, unit);
   if (scale === undefined) return `${id} is in "${requirement.unit}", which cannot be converted to ${unit}`;
   const scaled = (value: number) => Number((value * scale).toPrecision(10));
-  const { drawing, tolerance } = drawnValue(requirement);
+  const { drawing, tolerance } = readDrawn(requirement);
   if (drawing === undefined) return `${id} has no nominal value, min or max`;
   const flown = flownValue(record, requirement, worse);
   return {
@@ -54,7 +61,7 @@ export const asBuilt = (record: BuildRecord, wanted: Wanted) =>
     (value, context) => {
       if (typeof value === "number") return { drawing: value };
       if (typeof value !== "string") return value;
-      const found = fromRecord(record, value, wanted);
+      const found = lookUpAsBuilt(record, value, wanted);
       if (typeof found === "string") context.addIssue(found);
       return found;
     },

@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { type AsBuilt, figure, valueOn } from "./as-built.ts";
+import { type AsBuilt, figure, lookUpAsBuilt, valueOn } from "./as-built.ts";
 import { flag, line } from "./fields.ts";
 import { server, withAnyCaseKind } from "./link.ts";
-import { flownValue } from "./record/measured.ts";
 import { type BuildRecord, rowWithId, sameId } from "./record/tables.ts";
-import { convertUnit } from "./record/units.ts";
 
 // The `telemetry` and `channels` sections of a vehicle's file. Addresses and secrets come from the environment.
 
@@ -44,22 +42,15 @@ type Side = "min" | "max";
 
 /** A limit from the build record, or what is wrong with it. The tightest measurement counts. */
 function limitFromRecord(record: BuildRecord, id: string, side: Side, unit: string): AsBuilt | string {
-  const requirement = rowWithId(record.requirements, id);
-  if (!requirement) return `expected a number or a requirement's id, and the build record has no "${id}"`;
-  const scale = convertUnit(1, requirement.unit, unit);
-  if (scale === undefined) return `${id} is in "${requirement.unit}", which cannot be converted to ${unit}`;
-  const scaled = (value: number) => Number((value * scale).toPrecision(10));
-  // A wheel that must reach at least 6,000 rpm has a requirement with a `min`, and a channel with a `max`.
-  const drawing = requirement.nominal ?? requirement[side] ?? requirement.min ?? requirement.max;
-  if (drawing === undefined) return `${id} has no nominal value, min or max`;
-  const flown = flownValue(record, requirement, side === "max" ? "lower" : "higher");
-  return {
-    drawing: scaled(drawing),
-    tolerance: requirement.tolerance && scaled(requirement.tolerance),
-    ...(flown && { measured: scaled(flown.measured), record: flown.record }),
-    requirement: requirement.id,
-    part: requirement.part,
-  };
+  return lookUpAsBuilt(record, id, {
+    unit,
+    worse: side === "max" ? "lower" : "higher",
+    // A wheel that must reach at least 6,000 rpm has a requirement with a `min`, and a channel with a `max`.
+    readDrawn: (requirement) => ({
+      drawing: requirement.nominal ?? requirement[side] ?? requirement.min ?? requirement.max,
+      tolerance: requirement.tolerance,
+    }),
+  });
 }
 
 const limit = z.union([z.number(), line], "expected a number or a requirement's id").optional();

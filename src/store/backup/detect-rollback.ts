@@ -1,6 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import { job } from "../../../handlers/jobs/job.ts";
 import { findUnrecordedCommand } from "../../../handlers/jobs/send-commands.ts";
+import { listOpenIncidents } from "../../../handlers/ports/logs.ts";
 import type { Services } from "../../../handlers/ports/services.ts";
 import { readOwnPosts } from "../../../handlers/slack/posting/history.ts";
 import type { DecisionServices } from "../../../handlers/submit.ts";
@@ -68,7 +69,7 @@ export async function checkStore(check: CrossCheck, lastTs: string): Promise<voi
   const since = Number(lastTs) * SECOND;
 
   if (!locks.some(({ cause }) => cause === "restored")) {
-    const incidents = await listOpenIncidents(services);
+    const incidents = await listByStake(services);
     const answers = await Promise.allSettled([
       findUnrecordedPost(check, incidents, lastTs),
       ...incidents.filter(liveSequence).map(({ id }) => findUnrecordedCommand(services, id)),
@@ -99,10 +100,9 @@ const hasPlan = (incident: Incident): boolean =>
   !!(liveSequence(incident) ?? openOffer(incident)?.proposal.plan);
 
 /** Incidents that could send a command come first. */
-async function listOpenIncidents({ logs }: Pick<Services, "logs">): Promise<Incident[]> {
-  const states = await Promise.all((await logs.busyLogIds()).map((id) => logs.state(id)));
+async function listByStake({ logs }: Pick<Services, "logs">): Promise<Incident[]> {
   const stake = (one: Incident) => [liveSequence(one), hasPlan(one), approachOf(one)].filter(Boolean).length;
-  return states.flatMap(({ incidents }) => incidents).sort((a, b) => stake(b) - stake(a));
+  return (await listOpenIncidents(logs)).sort((a, b) => stake(b) - stake(a));
 }
 
 /** If the store has posted nothing, only Slack messages from after its creation are compared with it. */
