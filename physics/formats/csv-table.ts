@@ -39,6 +39,7 @@ const ALIASES = new Map(
     satellite: "vehicle",
     spacecraft: "vehicle",
     contactstatus: "status",
+    tz: "timezone",
   }),
 );
 

@@ -29,6 +29,11 @@ const MAX_BURNS = 1000;
 /** With J2 alone, the vehicle's axes are within about a degree for this long. */
 const STATE_LASTS = 3 * DAY;
 const LOCAL_FRAME = /^(RTN|RSW|RIC|QSW|UVW)(_ROTATING)?$/i;
+const UNITS: [keys: RegExp, unit: string][] = [
+  [/^[XYZ]$/, "km"],
+  [/^MAN_DV_|^[XYZ]_DOT$/, "km/s"],
+  [/^MAN_DURATION$/, "s"],
+];
 const STATE_KEYS = ["X", "Y", "Z", "X_DOT", "Y_DOT", "Z_DOT"];
 
 export const claimsToBeOpm = (text: string): boolean => /CCSDS_OPM_VERS|<(\w+:)?opm[\s>]/i.test(text);
@@ -86,7 +91,7 @@ function groupFields(fields: OpmField[]): { header: OemKeywords; manoeuvres: Oem
   for (const { key, units, ...field } of fields) {
     if (key === "MAN_EPOCH_IGNITION" && manoeuvres.push(new Map()) > MAX_BURNS)
       throw new OemError(`more than ${MAX_BURNS} manoeuvres`, field.line);
-    const wanted = /^MAN_DV_|^[XYZ]_DOT$/.test(key) ? "km/s" : key === "MAN_DURATION" ? "s" : undefined;
+    const wanted = UNITS.find(([keys]) => keys.test(key))?.[1];
     if (wanted && units && units.toLowerCase() !== wanted)
       throw new OemError(`${key} is in ${quoted(units)}, but an OPM gives it in ${wanted}`, field.line);
     const keywords = key.startsWith("MAN_") ? manoeuvres.at(-1) : header;

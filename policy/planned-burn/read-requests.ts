@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { type Burn, burnEnd, type Manoeuvre } from "../../physics/avoidance/burn.ts";
 import { catalogId } from "../../physics/formats/element-set.ts";
-import { JsonLimitError, parseJson } from "../../physics/formats/json.ts";
 import { OemError } from "../../physics/formats/oem/fields.ts";
 import { claimsToBeOpm, readOpmManoeuvres } from "../../physics/formats/opm-reader.ts";
 import { DECIMAL, quoted } from "../../physics/formats/text.ts";
+import { opensAsJson, parseTypedJson } from "../../physics/formats/typed-json.ts";
 import { magnitude } from "../../physics/orbit/vector.ts";
 import { DAY, type Instant, iso } from "../../physics/time.ts";
 import { formatUtc } from "../figures.ts";
@@ -136,14 +136,8 @@ function readOpm(fleet: Fleet, text: string): GivenBurns {
 }
 
 function readJson(fleet: Fleet, text: string): GivenBurns[] {
-  let json: unknown;
-  try {
-    json = parseJson(text);
-  } catch (error) {
-    throw new BurnRequestError(
-      error instanceof JsonLimitError ? `It is ${error.message}.` : "It is neither an OPM nor valid JSON.",
-    );
-  }
+  if (!opensAsJson(text)) throw new BurnRequestError("It is neither an OPM nor JSON that lists burns.");
+  const json = parseTypedJson(text, (line, problem) => new BurnRequestError(`Line ${line}: ${problem}.`));
   const parsed = Array.isArray(json)
     ? z.array(requestSchema).min(1).max(MOST_REQUESTS).safeParse(json)
     : requestSchema.transform((one) => [one]).safeParse(json);
@@ -157,7 +151,7 @@ export const claimsToBeBurns = (text: string): boolean =>
 
 /** Every request in a text, or an error if any of them cannot be read. */
 export function readBurnRequests(fleet: Fleet, text: string): GivenBurns[] {
-  const all = /^\s*[[{]/.test(text) || !claimsToBeOpm(text) ? readJson(fleet, text) : [readOpm(fleet, text)];
+  const all = opensAsJson(text) || !claimsToBeOpm(text) ? readJson(fleet, text) : [readOpm(fleet, text)];
   const keys = all.map(({ vehicle, request }) => `${vehicle.name} ${request.id}`);
   const twice = all.find((_, index) => keys.indexOf(keys[index] ?? "") < index);
   if (twice) throw new BurnRequestError(`The id ${quoted(twice.request.id)} is given twice.`);

@@ -1,9 +1,9 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { parseCcsdsTime } from "../../physics/formats/ccsds-time.ts";
-import { fieldOf, readTable } from "../../physics/formats/csv-table.ts";
-import { parseJson } from "../../physics/formats/json.ts";
+import { BRACKETED, fieldOf, readTable } from "../../physics/formats/csv-table.ts";
 import { quoted } from "../../physics/formats/text.ts";
+import { opensAsJson, parseTypedJson } from "../../physics/formats/typed-json.ts";
 import type { Instant } from "../../physics/time.ts";
 import { line, readTime, TIME_EXAMPLE } from "../fleet/fields.ts";
 import type { Contact } from "../fleet/schedule.ts";
@@ -13,8 +13,11 @@ import { idPrefix, type Vehicle } from "../fleet/vehicle.ts";
 
 export const MAX_CONTACTS = 2000;
 
-const NEEDED = ["station", "from", "to"];
-const FIELDS = [...NEEDED, "status", "vehicle"];
+export const NEEDED_COLUMNS = ["station", "from", "to"];
+const FIELDS = [...NEEDED_COLUMNS, "status", "vehicle", "timeZone"];
+
+const UTC = /^((Etc\/)?UTCG?|GMT|Z)$/i;
+const ENDS_IN_OFFSET = /:[\d.]+ ?(Z|UTC|[+-]\d\d(:?\d\d)?)$/i;
 
 const BOOKED = /^(booked|confirmed|scheduled|reserved|accepted|approved|active|completed?|done)$/i;
 const NOT_BOOKED =
@@ -26,15 +29,17 @@ interface Row {
   where: string;
 }
 
+/** A heading such as "AOS (CET)" is refused, or its times would be taken for UTC. */
+function refuseLocalHeading(source: string, field: string, zone: string | undefined): void {
+  if ((field === "from" || field === "to") && zone && !UTC.test(zone))
+    throw new Error(
+      `${source}: ${field}: its heading says ${quoted(zone)}. Give times in UTC or with an offset`,
+    );
+}
+
 function csvRows(source: string, text: string): Row[] {
-  const { rows, headingUnits } = readTable(source, text, FIELDS, NEEDED);
-  for (const field of ["from", "to"]) {
-    const zone = headingUnits.get(field);
-    if (zone && !/^(UTCG?|GMT|Z)$/i.test(zone))
-      throw new Error(
-        `${source}: ${field}: its heading says ${quoted(zone)}. Give times in UTC or with an offset`,
-      );
-  }
+  const { rows, headingUnits } = readTable(source, text, FIELDS, NEEDED_COLUMNS);
+  for (const [field, zone] of headingUnits) refuseLocalHeading(source, field, zone);
   return rows;
 }
 
@@ -42,12 +47,10 @@ const entries = z.array(z.record(z.string(), z.unknown()));
 const jsonList = z.union([entries, z.object({ contacts: entries }).transform(({ contacts }) => contacts)]);
 
 function parseJsonList(source: string, text: string): z.infer<typeof entries> {
-  try {
-    return jsonList.parse(parseJson(text));
-  } catch (error) {
-    const cause = error instanceof z.ZodError ? "" : ` (${(error as Error).message.slice(0, 200)})`;
-    throw new Error(`${source}: expected JSON such as [{"station": "…", "from": "…", "to": "…"}]${cause}`);
-  }
+  const json = parseTypedJson(text, (line, problem) => new Error(`${source}:${line}: ${problem}`));
+  const list = jsonList.safeParse(json).data;
+  if (!list) throw new Error(`${source}: expected JSON such as [{"station": "…", "from": "…", "to": "…"}]`);
+  return list;
 }
 
 const jsonRows = (source: string, text: string): Row[] =>
@@ -57,6 +60,7 @@ const jsonRows = (source: string, text: string): Row[] =>
     for (const [key, value] of Object.entries(entry)) {
       const field = fieldOf(key, FIELDS);
       if (!field || value === null) continue;
+      refuseLocalHeading(where, field, BRACKETED.exec(key)?.[1]);
       if (cells.has(field)) throw new Error(`${where}: two keys stand for ${field}`);
       if (typeof value === "object") throw new Error(`${where}: ${field}: expected text`);
       cells.set(field, String(value).trim());
@@ -78,6 +82,11 @@ function putYearFirst(cell: string): string {
 function readTimeOf({ cells, where }: Row, field: string): Instant {
   const cell = cells.get(field);
   if (!cell) throw new Error(`${where}: ${field}: is missing`);
+  const zone = cells.get("timeZone");
+  if (zone && !UTC.test(zone) && !ENDS_IN_OFFSET.test(cell))
+    throw new Error(
+      `${where}: ${field}: its time zone is ${quoted(zone)}. Give times in UTC or with an offset`,
+    );
   // A date alone would be read as midnight, which is no contact's time.
   const time =
     parseCcsdsTime(cell) ??
@@ -115,7 +124,7 @@ export function parseContacts(
   text: string,
   vehicle: Pick<Vehicle, "name" | "catalogId">,
 ): Contact[] {
-  const rows = /^\s*(\{|\[\s*[{\]])/.test(text) ? jsonRows(source, text) : csvRows(source, text);
+  const rows = opensAsJson(text) ? jsonRows(source, text) : csvRows(source, text);
   const own = rows.filter((row) => isFor(row, vehicle));
   if (rows.length > 0 && own.length === 0)
     throw new Error(`${source}: no contact in it is for ${vehicle.name}`);

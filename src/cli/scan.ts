@@ -30,11 +30,14 @@ function findField(field: string, { fields }: ChannelTable): string | undefined 
 /** A channel's unusual spans, or why it could not be scanned. */
 function scanChannel(field: string, recent: ChannelTable, healthy: ChannelTable[]): ReportedSpan[] | string {
   if (recent.textFields.includes(field)) return "it holds no plain numbers";
-  const recordings = healthy.flatMap((one) => {
-    const match = findField(field, one);
-    return match === undefined ? [] : [one.readSeries(match)];
+  const matches = healthy.flatMap((file) => {
+    const name = findField(field, file);
+    return name === undefined ? [] : [{ file, name }];
   });
-  if (recordings.length === 0) return "no healthy file has it";
+  if (matches.length === 0) return "no healthy file has it";
+  if (matches.some(({ file, name }) => file.textFields.includes(name)))
+    return "in a healthy file it holds no plain numbers";
+  const recordings = matches.map(({ file, name }) => file.readSeries(name));
   const toMinutes = (at: number) => Number(((at - recent.origin) / MINUTE).toFixed(6));
   return (
     findUnusualSpans(recent.readSeries(field), recordings)?.map(({ from, to, says, score }) => ({

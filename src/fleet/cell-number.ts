@@ -19,12 +19,21 @@ export function decimalMarkOf(cells: string[], implied: DecimalMark | undefined)
 }
 
 /** The number in a spreadsheet's cell, or why it cannot be read. Either mark will do, except in 1,234 and 1.234. */
-export function cellNumber(cell: string, fileMark: DecimalMark | undefined): number | { problem: string } {
-  const text = cell.replace("−", "-").replace(/^(±|\+\/-) ?/, "");
+export function cellNumber(
+  cell: string,
+  fileMark: DecimalMark | undefined,
+): number | { problem: string; isAmbiguous?: true } {
+  const text = cell
+    .replace("−", "-")
+    .replace(/\s/g, " ")
+    .replace(/^(±|\+\/-) ?/, "");
   const mark = EITHER.exec(text)?.[1];
   if (mark && mark !== fileMark) {
     const decimal = fileMark ? text.replace(mark, fileMark) : `${text}0`;
-    return { problem: `"${cell}" could be read two ways: write ${text.replace(mark, "")} or ${decimal}` };
+    return {
+      problem: `"${cell}" could be read two ways: write ${text.replace(mark, "")} or ${decimal}`,
+      isAmbiguous: true,
+    };
   }
   if (isPlain(text)) return Number(text.replace(",", "."));
   const grouping = GROUPED.exec(text)?.[1];

@@ -14,7 +14,7 @@ import { readInputLines } from "../input-file.ts";
 import { cellNumber, type DecimalMark, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
 import { FLAG_WORDS } from "./telemetry.ts";
 import { NOT_UTF8 } from "./text-file.ts";
-import { isWorkbook, readOnlySheet } from "./workbook.ts";
+import { isWorkbook, readTableSheet, type Sheet } from "./workbook.ts";
 
 const MAX_BYTES = 500_000_000;
 const MAX_CELLS = 50_000_000;
@@ -60,16 +60,26 @@ const splitCells = (path: string, text: string, delimiter: string): string[] =>
     ? (linesOf(path, text, { delimiter, to: 1, skip_records_with_error: true })[0]?.cells ?? [text])
     : text.split(delimiter);
 
-function findLayout(path: string, opening: Line[]): Layout {
+/** The first line that names a clock and a channel. */
+function findHeader(path: string, opening: Line[]) {
   const candidates = opening.slice(0, TITLE_ROWS).flatMap((header) =>
     SEPARATORS.map((separator) => {
       const headings = splitCells(path, header.text, separator).map((heading) => heading.trim());
       return { header, separator, headings, clocks: headings.map((heading) => fieldOf(heading, CLOCKS)) };
     }),
   );
-  const best = candidates.find(
+  return candidates.find(
     ({ headings, clocks }) => clocks.some(Boolean) && headings.some((heading, at) => heading && !clocks[at]),
   );
+}
+
+function holdsChannels({ where, csv }: Sheet): boolean {
+  const opening = csv.split("\n", TITLE_ROWS).map((text, index) => ({ text, number: index + 1 }));
+  return findHeader(where, opening) !== undefined;
+}
+
+function findLayout(path: string, opening: Line[]): Layout {
+  const best = findHeader(path, opening);
   if (!best) throw new Error(`${path}: no header row with minute or time, and a channel`);
   const { header, separator, headings, clocks } = best;
   const where = `${path}:${header.number}`;
@@ -140,8 +150,10 @@ function startTable(path: string, layout: Layout) {
     columns.forEach((column, index) => {
       const value = readValue(cells[column] ?? "", mark);
       if (typeof value === "object") {
-        if (!problems.has(index))
-          problems.set(index, `${where}: ${quoted(fields[index] ?? "")}: ${value.problem}`);
+        const describe = () => `${where}: ${quoted(fields[index] ?? "")}: ${value.problem}`;
+        // A column of nothing but "2,400" is no column of words.
+        if (value.isAmbiguous) throw new Error(describe());
+        if (!problems.has(index)) problems.set(index, describe());
       } else if (Number.isNaN(row[index])) row[index] = value;
       else if (row[index] !== value && !Number.isNaN(value))
         throw new Error(
@@ -172,7 +184,7 @@ function startTable(path: string, layout: Layout) {
 /** The lines that hold something, from a CSV file or a workbook. */
 async function* readLines(path: string): AsyncGenerator<Line> {
   const texts = isWorkbook(path)
-    ? (await readOnlySheet(path)).csv.split("\n")
+    ? (await readTableSheet(path, holdsChannels)).csv.split("\n")
     : readInputLines(path, MAX_BYTES);
   let number = 0;
   for await (const text of texts) {

@@ -1,10 +1,11 @@
+import { hasHeader } from "../../physics/formats/csv-table.ts";
 import { findPassProblem } from "../../policy/fleet/link.ts";
 import type { Contact } from "../../policy/fleet/schedule.ts";
 import { idPrefix, type Vehicle } from "../../policy/fleet/vehicle.ts";
-import { parseContacts } from "../../policy/schedule/contact-table.ts";
+import { NEEDED_COLUMNS, parseContacts } from "../../policy/schedule/contact-table.ts";
 import { type Folder, readTablesFolder, refuseAny } from "./folder.ts";
 import { readText } from "./text-file.ts";
-import { isWorkbook, readOnlySheet } from "./workbook.ts";
+import { isWorkbook, readTableSheet } from "./workbook.ts";
 
 const TABLE = /\.([ct]sv|xlsx|json)$/;
 
@@ -12,7 +13,9 @@ const keyOf = (name: string): string => idPrefix(name.replace(TABLE, "")).toLowe
 
 async function readContacts(path: string, vehicle: Vehicle): Promise<Contact[]> {
   if (!isWorkbook(path)) return parseContacts(path, await readText(path), vehicle);
-  const { where, csv } = await readOnlySheet(path);
+  const { where, csv } = await readTableSheet(path, (sheet) =>
+    hasHeader(sheet.where, sheet.csv, NEEDED_COLUMNS),
+  );
   return parseContacts(where, csv, vehicle);
 }
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { readTable } from "../../physics/formats/csv-table.ts";
+import { hasHeader, readTable } from "../../physics/formats/csv-table.ts";
 import { convertUnit } from "../../policy/fleet/record/units.ts";
 import { cellNumber, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
 import { wordZodIssue } from "./error-wording.ts";
 import { readText } from "./text-file.ts";
-import { isWorkbook, readOnlySheet } from "./workbook.ts";
+import { isWorkbook, readTableSheet } from "./workbook.ts";
 
 const holdsNumber = (field: z.core.$ZodType): boolean =>
   (field instanceof z.ZodOptional ? field.unwrap() : field) instanceof z.ZodNumber;
@@ -55,6 +55,8 @@ export function parseCsv<Row extends z.ZodObject>(
 /** Reads the one table in a CSV file or a workbook. */
 export async function readCsv<Row extends z.ZodObject>(path: string, schema: Row) {
   if (!isWorkbook(path)) return parseCsv(path, await readText(path), schema);
-  const sheet = await readOnlySheet(path);
+  const sheet = await readTableSheet(path, ({ where, csv }) =>
+    hasHeader(where, csv, Object.keys(schema.shape)),
+  );
   return parseCsv(sheet.where, sheet.csv, schema);
 }

@@ -1,6 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { strFromU8, strToU8, Unzip, UnzipInflate, zipSync } from "fflate";
 import readXlsxFile from "read-excel-file/universal";
+import { quoted } from "../../physics/formats/text.ts";
+import { SECOND } from "../../physics/time.ts";
 import { readInput } from "../input-file.ts";
 
 const MAX_BYTES = 10e6;
@@ -26,10 +28,16 @@ export interface Sheet {
 
 export const isWorkbook = (path: string): boolean => /\.xls[xm]$/i.test(path);
 
-/** The sheet of a workbook that holds one table. */
-export async function readOnlySheet(path: string): Promise<Sheet> {
-  const [sheet, ...others] = await readWorkbook(path);
-  if (!sheet || others.length > 0) throw new Error(`${path}: expected exactly one sheet that is not empty`);
+/** The sheet that holds a workbook's one table. Beside it there may be a cover, notes or a chart. */
+export async function readTableSheet(path: string, holdsTable: (sheet: Sheet) => boolean): Promise<Sheet> {
+  const sheets = await readWorkbook(path);
+  // A lone sheet goes to the table's reader, which can say what its header lacks.
+  const [sheet, other] = sheets.length > 1 ? sheets.filter(holdsTable) : sheets;
+  if (!sheet) throw new Error(`${path}: no sheet has the table's header row`);
+  if (other)
+    throw new Error(
+      `${path}: the sheets ${quoted(sheet.name)} and ${quoted(other.name)} both hold a table. Keep one`,
+    );
   return sheet;
 }
 
@@ -124,8 +132,14 @@ function showAsExcelDoes(xml: string, percentStyles: Set<string>): string {
   });
 }
 
+/** Excel keeps a time as a fraction of a day, and the library rounds it down: 04:10:00 can come as 04:09:59.999. */
+function formatDate(date: Date): string {
+  const next = date.getTime() + 1;
+  return (next % SECOND === 0 ? new Date(next) : date).toJSON() ?? "";
+}
+
 /** Excel shows 15 digits. A cell keeps to one line, so that a line's number is its row's. */
 function formatCell(cell: unknown): string {
   if (typeof cell === "number") return String(Number(cell.toPrecision(15)));
-  return cell instanceof Date ? (cell.toJSON() ?? "") : String(cell ?? "").replace(/\s+/g, " ");
+  return cell instanceof Date ? formatDate(cell) : String(cell ?? "").replace(/\s+/g, " ");
 }

@@ -49,6 +49,17 @@ it("names each channel that it could not scan", async () => {
   ]);
 });
 
+it("reads thousands that a narrow space sets apart", async () => {
+  const rpm = (peak) => csv("minute;rpm", (at) => `${at};${at === 250 ? peak : 2}\u202F40${at % 2}`);
+  const { spans } = await runScan(saved(rpm(5)), saved(rpm(2)));
+  expect(spans).toMatchObject([{ fromMin: 250, says: expect.stringMatching(/5,?400/) }]);
+});
+
+it("says so when a healthy file has a channel only as text", async () => {
+  const { warnings } = await runScan(saved(FLIGHT), saved(HEALTHY.replace(/\.\d/g, "$& V")));
+  expect(warnings).toEqual(['"bus_v" was not scanned: in a healthy file it holds no plain numbers.']);
+});
+
 it.each([
   ["bus_v,safe\n28,false", "no header row with minute or time"],
   [HEADER, "no rows under the header"],
@@ -56,6 +67,7 @@ it.each([
   [FLIGHT.replace("21.5", "low"), ':252: "bus_v": "low" is not a plain number'],
   [FLIGHT.replace("21.5", "21,5"), ":252: more cells than the header has"],
   [`${FLIGHT}\n250,28,false`, ":302: this time is there twice"],
+  ['minute,bus_v,rpm\n0,28.1,"2,400"', ':2: "rpm": "2,400" could be read two ways'],
   ["time,bus_v\n01/02/2027 03:00,28", ":2: time: expected a time such as"],
   ["minute,rpm\n0,3000", "no channel could be scanned"],
 ])("refuses bad input %#", (text, message) => expect(scan(text)).rejects.toThrow(message));

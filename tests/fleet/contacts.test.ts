@@ -15,6 +15,9 @@ describe("a list of contacts", () => {
     "station,from,to,status,satellite\nSvalbard,2027-01-12 04:00,2027-01-12 04:10,Booked,sat 1\nTroll,2027-01-12 05:00,2027-01-12 05:10,CANCELLED,7\nTroll,2027-01-12 06:00,2027-01-12 06:10,booked,SAT-2",
     '[{"station":"Svalbard","from":"2027-01-12T04:00:00Z","to":"2027-01-12T04:10:00Z"}]',
     '{"contacts":[{"groundStation":"Svalbard","startTime":"2027-01-12 04:00","endTime":"2027-01-12 04:10","tags":{}}]}',
+    '// Week 2\n[{"station":"Svalbard","from":"2027-01-12 04:00","to":"2027-01-12 04:10"},]',
+    "station,from,to,Time zone\nSvalbard,2027-01-12 05:00+01:00,2027-01-12T04:10Z,Europe/Oslo",
+    "station,from,to,TZ\nSvalbard,2027-01-12 04:00,2027-01-12 04:10,UTC",
   ])("is the same however it is saved (%#)", (text) => {
     expect(parse(text)).toEqual(EXPECTED);
   });
@@ -29,6 +32,8 @@ describe("a list of contacts", () => {
     [CLEAN.replace(" 04:00", ""), "list:2: from:"],
     [CLEAN.replace("04:10", "03:10"), "list:2: to: must be later"],
     [CLEAN.replace("from", "from (CET)"), 'says "CET"'],
+    ['[{"station":"A","AOS (CET)":"2027-01-12 04:00"}]', 'contact 1: from: its heading says "CET"'],
+    ["station,from,to,tz\nA,2027-01-12 04:00,2027-01-12 04:10,CET", 'list:2: from: its time zone is "CET"'],
     ["station,from,to,status\nA,2027-01-12 04:00,2027-01-12 04:10,maybe", "list:2: status"],
     ["station,from,to,vehicle\nA,2027-01-12 04:00,2027-01-12 04:10,SAT-2", "no contact in it is for SAT-1"],
     ['[{"station":"A","from":"2027-01-12 04:00"}]', "contact 1: to: is missing"],

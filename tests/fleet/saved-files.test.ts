@@ -11,7 +11,7 @@ const HEADER = ["id", "part", "summary", "requirement", "measured", "unit", "dis
 const heater = (measured) => ["NCR-002", "PRP-210", "Reads high", "REQ-210", measured, "Ω", "use as is"];
 const saved = (name) => readFileSync(new URL(`../cases/${name}`, import.meta.url));
 
-/** A workbook as ECMA-376 lays it out. A cell is text, a number, or `[attributes, contents]`. Style 1 is a percentage. */
+/** A workbook as ECMA-376 lays it out. A cell is text, a number, or `[attributes, contents]`. Style 1 is a percentage, and 2 a time. */
 function workbook(sheets, more = {}) {
   const cell = (value, r) => {
     if (Array.isArray(value)) return `<c r="${r}" ${value[0]}>${value[1]}</c>`;
@@ -25,7 +25,8 @@ function workbook(sheets, more = {}) {
   const parts = {
     "xl/workbook.xml": `<workbook xmlns:r="${type}"><sheets>${each((name, i) => `<sheet name="${name}" sheetId="${i + 1}" r:id="r${i}"/>`)}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, i) => `<Relationship Id="r${i}" Type="${type}/worksheet" Target="worksheets/${i}.xml"/>`)}</Relationships>`,
-    "xl/styles.xml": '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="9"/></cellXfs></styleSheet>',
+    "xl/styles.xml":
+      '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="9"/><xf numFmtId="22"/></cellXfs></styleSheet>',
     ...Object.fromEntries(
       Object.values(sheets).map((rows, i) => [
         `xl/worksheets/${i}.xml`,
@@ -83,6 +84,25 @@ describe("a workbook in a record's folder", () => {
   ])("is refused for %s", async (_, bytes, message) => {
     await expect(withOnly("ncrs.xlsx", bytes())).rejects.toThrow(message);
   });
+});
+
+describe("a workbook of contacts", () => {
+  // 04:10 and 04:20 on 12 January 2027, in Excel's days.
+  const passes = [
+    ["station", "from", "to"],
+    ["Troll", ['s="2"', "<v>46399.1736111111</v>"], ['s="2"', "<v>46399.1805555556</v>"]],
+  ];
+  const read = async (sheets) =>
+    (await edited({ "contacts/kestrel-1.xlsx": () => workbook(sheets) })).contacts;
+
+  it("gives the times that Excel shows, from the sheet that has the table", async () => {
+    expect(await read({ Cover: [["Booked passes"]], Passes: passes })).toEqual([
+      { station: "Troll", from: Date.UTC(2027, 0, 12, 4, 10), to: Date.UTC(2027, 0, 12, 4, 20) },
+    ]);
+  });
+
+  it("is refused if two sheets have one", () =>
+    expect(read({ January: passes, February: passes })).rejects.toThrow('"January" and "February" both'));
 });
 
 describe("a text file in a record's folder", () => {

@@ -56,6 +56,7 @@ describe("an OPM", () => {
 
   test.each([
     [{ MAN_DV_2: "0.2 [m/s]" }, /line 16: MAN_DV_2 is in "m\/s"/],
+    [{ X: "7000000 [m]" }, /line 6: X is in "m"/],
     [{ MAN_DV_3: undefined }, /MAN_DV_3 is missing/],
     [{ MAN_REF_FRAME: "SC_BODY_1" }, /MAN_REF_FRAME is "SC_BODY_1"/],
     [{ MAN_REF_FRAME: "EME2000", MAN_DURATION: 1200 }, /may last 120 s at most/],
@@ -70,6 +71,11 @@ describe("JSON", () => {
   test("may give numbers as text, and null for what it leaves out", () => {
     const loose = request(burn("04:00", { durationS: null, deltaVMps: { t: "0.1" } }));
     expect(read({ ...loose, name: null })).toEqual(read(request(burn("04:00"))));
+  });
+
+  test("may have comments and trailing commas", () => {
+    const typed = `// Week 2\n${JSON.stringify(request(burn("04:00"))).replace("]", ",]")}`;
+    expect(burnsIn(typed)).toMatchObject([{ startAt: T(60), deltaVMps: { t: 0.1 } }]);
   });
 
   test("may list its burns in any order, and hold several requests", () => {
@@ -87,7 +93,9 @@ describe("JSON", () => {
     [request(burn("04:00", { durationMin: 20 })), /durationMin/],
     [request(burn("04:00", { durationS: 600 }), burn("04:05")), /starts before the last has ended/],
     [[request(burn("04:00")), request(burn("05:00"))], /given twice/],
-    ["{", /neither an OPM nor valid JSON/],
+    ["Burn at four", /neither an OPM nor JSON/],
+    ['{\n"vehicle": ', /Line 2: not valid JSON/],
+    [JSON.stringify(request(burn("04:00"))).replace('"t":', '"t":0.2,"t":'), /"t" is there twice/],
   ])("is refused by its cause: %j", (given, cause) => expect(() => read(given)).toThrow(cause));
 });
 
