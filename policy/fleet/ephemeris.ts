@@ -4,7 +4,7 @@ import { catalogId } from "../../physics/formats/element-set.ts";
 import { DAY, type Instant } from "../../physics/time.ts";
 import { formatDistance, formatDuration, formatTenths, formatUtc } from "../figures.ts";
 import type { Fleet } from "./fleet.ts";
-import { idPrefix, type Vehicle } from "./vehicle.ts";
+import { nameKey, type Vehicle } from "./vehicle.ts";
 
 // When a team's own ephemeris can be relied on. Each reason is a phrase that can follow "our ephemeris".
 
@@ -50,8 +50,7 @@ export function whyMisfiled(
   { vehicles }: Pick<Fleet, "vehicles">,
 ): string | undefined {
   const isNamed = (one: Vehicle) =>
-    one.catalogId === catalogId(objectId) ||
-    idPrefix(one.name).toLowerCase() === idPrefix(objectName).toLowerCase();
+    one.catalogId === catalogId(objectId) || nameKey(one.name) === nameKey(objectName);
   const other = vehicles.find((one) => one.catalogId !== vehicle.catalogId && isNamed(one));
   return other && `is of ${other.name}, not ${vehicle.name}`;
 }

@@ -1,4 +1,4 @@
-import { idPrefix, type Vehicle } from "./vehicle.ts";
+import { nameKey, type Vehicle } from "./vehicle.ts";
 
 // A vehicle keeps its log, and with it its spent delta-v and its flight rules, when its name or its catalogue id
 // changes. The one that stays the same says which vehicle it is.
@@ -27,7 +27,6 @@ const label = ({ name, catalogId }: Identity): string => `${name} (${catalogId})
 const isUnchanged = (a: Identity, b: Identity): boolean => a.name === b.name && a.catalogId === b.catalogId;
 
 /** Two names that would give the same incident ids are one name. */
-const spelling = (name: string): string => idPrefix(name).toLowerCase();
 
 /** The known vehicles that a file could be about. More than one is a doubt. */
 function findCandidates(known: KnownVehicle[], vehicle: Identity): KnownVehicle[] {
@@ -35,7 +34,7 @@ function findCandidates(known: KnownVehicle[], vehicle: Identity): KnownVehicle[
   if (unchanged) return [unchanged];
   const byName =
     known.find(({ names }) => names.includes(vehicle.name)) ??
-    known.find(({ names }) => names.some((name) => spelling(name) === spelling(vehicle.name)));
+    known.find(({ names }) => names.some((name) => nameKey(name) === nameKey(vehicle.name)));
   const byId = known.filter(({ catalogId }) => catalogId === vehicle.catalogId);
   const holders = byId.filter(({ inFleet }) => inFleet);
   if (byName) return [byName, ...holders.filter((one) => one !== byName)];

@@ -145,6 +145,9 @@ export const logIdOf = ({ name, names }: Vehicle): string => names?.[0] ?? name;
 /** A name as it stands in incident ids. */
 export const idPrefix = (name: string): string => name.replace(/[^\p{L}\p{N}]+/gu, "-");
 
+/** The same for names that differ only in letter case or punctuation, as their incident ids would be confused. */
+export const nameKey = (name: string): string => idPrefix(name).toLowerCase();
+
 /** Whether a vehicle has a way to change its orbit, and the commands for it. */
 export const canManoeuvre = ({ propulsion, drag, actions }: Vehicle): boolean =>
   (propulsion?.status === "working" && !!actions[BURN]) || (!!drag && !!actions[DRAG]);

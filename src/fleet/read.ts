@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
 import { type Fleet, notesSchema, teamSchema } from "../../policy/fleet/fleet.ts";
 import { NO_RECORD } from "../../policy/fleet/record/tables.ts";
-import { idPrefix, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
+import { nameKey, type Vehicle, vehicleSchema } from "../../policy/fleet/vehicle.ts";
 import { findLoadProblem } from "../../policy/flight-rules/checks.ts";
 import type { KeptRecording } from "../../policy/flight-rules/simulation.ts";
 import { rotaSchema } from "../../policy/rota/rota.ts";
@@ -88,7 +88,7 @@ async function readVehicles(
 
 /** People and alerts name a vehicle without regard to letter case or punctuation. */
 const areConfused = (a: Vehicle, b: Vehicle): boolean =>
-  a.catalogId === b.catalogId || idPrefix(a.name).toLowerCase() === idPrefix(b.name).toLowerCase();
+  a.catalogId === b.catalogId || nameKey(a.name) === nameKey(b.name);
 
 async function readRota(dir: string, path: string, team: Pick<Fleet, "people" | "approverGroup">) {
   // Who is in the user group is known only while the bot runs.
