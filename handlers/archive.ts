@@ -1,7 +1,10 @@
-import type { Span } from "../physics/time.ts";
+import { DAY, type Span } from "../physics/time.ts";
+import type { Incident } from "../policy/incident/incident.ts";
+import { listOpenIncidents, type VehicleLogs } from "./ports/logs.ts";
 import type { Services } from "./ports/services.ts";
 import type { IncidentRecord, Picture } from "./views/record/export.ts";
 import { type PeriodReport, type ReportRow, rowOf } from "./views/record/report.ts";
+import { tallyVehicles } from "./views/record/vehicle-totals.ts";
 import { listAttachments } from "./views/thread/attachments.ts";
 import { replayTransitions } from "./views/thread/thread.ts";
 
@@ -40,16 +43,46 @@ export async function loadRecord(archive: Archive, incidentId: string): Promise<
   return { incident, events, pictures, names };
 }
 
-export async function buildReport({ logs, rules }: Archive, period: Span): Promise<PeriodReport> {
-  const rows: ReportRow[] = [];
+/** How long an incident that has closed can have been open. A planned burn is entered up to 60 days ahead. */
+const LONGEST_OPEN = { carded: 75 * DAY, any: 15 * DAY };
+const PAGE = 200;
+
+/** The incidents that were open at some time in a span, a page at a time, the newest first. */
+export async function* walkIncidents(
+  logs: VehicleLogs,
+  { from, to }: Span,
+  which: keyof typeof LONGEST_OPEN,
+): AsyncGenerator<Incident> {
+  const carded = which === "carded";
+  const seen = new Set<string>();
+  const isWanted = ({ id, announced, openedAt, closedAt = to }: Incident) =>
+    openedAt < to && closedAt >= from && (announced || !carded) && !seen.has(id);
   let before: number | undefined;
   do {
-    const { incidents, next } = await logs.list({ before, limit: 200 });
-    const counted = incidents.filter(
-      ({ announced, openedAt }) => announced && period.from <= openedAt && openedAt < period.to,
-    );
-    for (const incident of counted) rows.push(rowOf(incident, await logs.eventsOf(incident.id)));
-    before = incidents.some(({ openedAt }) => openedAt >= period.from) ? next : undefined;
+    const { incidents, next } = await logs.list({ before, limit: PAGE, carded });
+    for (const incident of incidents.filter(isWanted)) {
+      seen.add(incident.id);
+      yield incident;
+    }
+    before = incidents.some(({ openedAt }) => openedAt >= from - LONGEST_OPEN[which]) ? next : undefined;
   } while (before !== undefined);
-  return { ...period, rows: rows.reverse(), ruleDraftingUsd: await rules.draftingUsd(period) };
+  yield* (await listOpenIncidents(logs)).filter(isWanted);
+}
+
+export async function buildReport({ logs, rules }: Archive, period: Span): Promise<PeriodReport> {
+  const rows: ReportRow[] = [];
+  const tally = tallyVehicles(await logs.vehicles(), period);
+  for await (const incident of walkIncidents(logs, period, "any")) tally.addMessages(incident);
+  for await (const incident of walkIncidents(logs, period, "carded")) {
+    const events = await logs.eventsOf(incident.id);
+    tally.addBurns(incident, events);
+    if (incident.openedAt >= period.from) rows.push(rowOf(incident, events));
+  }
+  for (const { logId, event } of await logs.burnRecords()) tally.addRecord(logId, event);
+  return {
+    ...period,
+    rows: rows.reverse(),
+    vehicles: tally.list(),
+    ruleDraftingUsd: await rules.draftingUsd(period),
+  };
 }

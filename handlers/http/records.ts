@@ -7,6 +7,7 @@ import type { Services } from "../ports/services.ts";
 import { EXPORT_FORMAT_NAMES, EXPORT_FORMATS } from "../views/record/export.ts";
 import { withIsoTimes } from "../views/record/incident-json.ts";
 import { DEFINITIONS, measuresOf, reportCsv } from "../views/record/report.ts";
+import { vehiclesCsv } from "../views/record/vehicle-totals.ts";
 import { sendProblem } from "./problem.ts";
 
 /** What the export, report and audit routes read. They need only the store, and no running bot. */
@@ -23,7 +24,7 @@ const reporting = z
   .object({
     from: instant.optional(),
     to: instant.optional(),
-    format: z.enum(["json", "csv"]).default("json"),
+    format: z.enum(["json", "csv", "vehicles-csv"]).default("json"),
   })
   .refine(({ from, to }) => !from || !to || from < to, "from must be earlier than to");
 
@@ -50,6 +51,8 @@ export const recordRoutes =
       const { from, to = records().now() + 1, format } = reporting.parse(query);
       const report = await buildReport(records(), { from: from ?? to - 7 * DAY, to });
       if (format === "csv") return reply.type("text/csv; charset=utf-8").send(reportCsv(report));
+      if (format === "vehicles-csv")
+        return reply.type("text/csv; charset=utf-8").send(vehiclesCsv(report.vehicles));
       return withIsoTimes({
         ...report,
         measures: Object.fromEntries(measuresOf(report)),

@@ -3,18 +3,17 @@ import { formatUtc } from "../../policy/figures.ts";
 import { gapsDuring } from "../../policy/rota/cover.ts";
 import { shiftsDuring } from "../../policy/rota/rota.ts";
 import { buildReport } from "../archive.ts";
-import { loadOverview } from "../overview.ts";
+import { type OverviewServices, writeHandover } from "../overview.ts";
 import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
-import type { DecisionServices } from "../submit.ts";
-import { handoverMessage } from "../views/home/overview.ts";
+import { makeReportFiles } from "../slack/reports.ts";
 import { ROTA_GAP } from "../views/notice.ts";
-import { reportCsv, reportMessage } from "../views/record/report.ts";
+import { reportMessage } from "../views/record/report.ts";
 
 // Scheduled posts: the handover, the weekly report and warnings of gaps in the rota.
 
-type Needs = DecisionServices &
-  Pick<Services, "feeds" | "rules" | "notices" | "pictures" | "fleets" | "receipts">;
+type Needs = OverviewServices &
+  Pick<Services, "physics" | "log" | "rules" | "notices" | "pictures" | "fleets" | "receipts">;
 
 const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;
@@ -29,9 +28,7 @@ export async function postHandover(services: Needs, _: string, poster: Poster): 
   const changes = shifts.filter(({ person }, index) => index > 0 && person !== shifts[index - 1]?.person);
   const change = changes.findLast(({ from }) => now - HOUR < from && from <= now);
   if (change)
-    await poster.show(`handover/${change.from}`, handoverMessage(await loadOverview(services)), {
-      edit: false,
-    });
+    await poster.show(`handover/${change.from}`, await writeHandover(services, poster), { edit: false });
   return changes.find(({ from }) => from > now)?.from ?? now + WEEK;
 }
 
@@ -46,9 +43,7 @@ export async function postWeeklyReport(
   if (services.now() < monday + REPORT_HOUR + DAY) {
     const report = await buildReport(services, { from: monday - WEEK, to: monday });
     const posted = await poster.show(`report/${monday}`, reportMessage(report), { edit: false });
-    await poster.share(`report/${monday}/rows`, posted, async () => [
-      { ending: "csv", title: "A row for each incident", contents: reportCsv(report) },
-    ]);
+    await poster.share(`report/${monday}/rows`, posted, () => makeReportFiles(services, report));
   }
   return monday + WEEK + REPORT_HOUR;
 }

@@ -4,15 +4,16 @@ import type { Logger } from "pino";
 import type { Services } from "../ports/services.ts";
 import { listenToButtons } from "./buttons.ts";
 import { listenToSlash } from "./commands/slash.ts";
-import { listenToHome } from "./commands/team.ts";
 import { listenToDigests } from "./digests.ts";
 import { listenToExports } from "./exports.ts";
 import { listenToRules } from "./flight-rules/actions.ts";
 import { listenToRuleDescriptions } from "./flight-rules/drafting.ts";
 import { listenToForms } from "./forms.ts";
+import { listenToHome } from "./home.ts";
 import { listenToMentions } from "./mentions.ts";
 import { listenToDeletions } from "./posting/deletions.ts";
 import type { Poster } from "./posting/poster.ts";
+import { listenToReports } from "./reports.ts";
 import { listenToRunbookDrafts } from "./runbook-drafts.ts";
 import { SlackSocket } from "./socket.ts";
 import { listenToUploads } from "./uploads.ts";
@@ -93,6 +94,7 @@ export function listen(services: Services, poster: Poster, settings: SlackSettin
   listenToMentions(app, services, poster);
   listenToHome(app, services, poster);
   listenToExports(app, services, poster);
+  listenToReports(app, services, poster);
   listenToRunbookDrafts(app, services, poster);
   listenToUploads(app, services, poster);
 

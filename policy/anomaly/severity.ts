@@ -12,6 +12,7 @@ const rankOf = (word: string): number => SCALE.findIndex((words) => words.includ
 
 export const INFO = rankOf("info");
 export const WARNING = rankOf("warning");
+export const CRITICAL = rankOf("critical");
 
 /** Higher is worse. No severity, or a word that is not on the scale, counts as a warning. */
 export function severityOf({ severity = "" }: { severity?: string }): number {

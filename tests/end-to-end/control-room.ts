@@ -128,6 +128,13 @@ export function controlRoom(options = {}) {
       return result;
     },
 
+    /** Opens a person's Home tab, and gives it as one string to search. */
+    async home(user = ONCALL) {
+      await room.sandbox.slack.openHome(user);
+      await room.sandbox.settle();
+      return JSON.stringify(room.sandbox.slack.homeOf(user));
+    },
+
     async slash(text, as = ONCALL) {
       await room.sandbox.slack.command({ userId: as, text });
       await room.sandbox.settle();

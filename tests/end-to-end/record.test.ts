@@ -70,21 +70,17 @@ describe("a finished incident", () => {
 });
 
 describe("the fleet at a glance", () => {
-  const home = async (user) => {
-    await room.sandbox.slack.openHome(user);
-    await room.sandbox.settle();
-    return JSON.stringify(room.sandbox.slack.homeOf(user));
-  };
+  const { home } = room;
 
   test("Home puts what needs its reader first, and the nearest deadline before later ones", async () => {
     await room.begin();
     await room.warn({ messageId: "later", otherId: 7, tca: T(4000), missM: 400 });
     await room.warn();
     expect(await home(ONCALL)).toMatch(
-      /Needs you now.*-0002.*decide by 03:43 UTC.*Open incidents.*-0002.*Yellow approaches.*-0001.*U0ONCALL.*131\.0 m\/s left; telemetry/,
+      /Needs you now.*-0002.*decide by 03:43 UTC.*Other open incidents.*None.*Yellow approaches.*-0001.*U0ONCALL.*131\.0 m\/s left; telemetry/,
     );
     await room.slash("card KESTREL-1-0001");
-    expect(await home(ONCALL)).toMatch(/Open incidents.*-0002.*-0001.*: watching/);
+    expect(await home(ONCALL)).toMatch(/Needs you now.*-0002.*Other open incidents.*-0001.*Watching/);
     expect(await home(ONCALL)).toContain(`/p${room.card().ts.replace(".", "")}","text":"KESTREL-1-0002"`);
     expect(await home(SCIENTIST)).toMatch(/Needs you now.{0,80}Nothing/);
     expect(await room.slash("status", SCIENTIST)).toContain("2 open, 1 waiting for a person");
@@ -98,7 +94,7 @@ describe("the fleet at a glance", () => {
     await room.warn();
     await room.at(25);
     expect(room.thread().at(-1).text).toMatch(/^<@U0BACKUP> KESTREL-1: nobody has answered/);
-    expect(await home(ONCALL)).toMatch(/Needs you now.*-0001.*Open incidents/);
+    expect(await home(ONCALL)).toMatch(/Needs you now.*-0001.*Other open incidents/);
   });
 
   test("a handover is posted once when the person on call changes, with the notes in force", async () => {

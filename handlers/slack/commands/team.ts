@@ -1,33 +1,29 @@
-import type { App } from "@slack/bolt";
 import { DAY } from "../../../physics/time.ts";
-import { isApprover, isListed } from "../../../policy/fleet/fleet.ts";
+import { isListed } from "../../../policy/fleet/fleet.ts";
 import { logIdOf } from "../../../policy/fleet/vehicle.ts";
-import { listWaiting } from "../../../policy/flight-rules/rule-set.ts";
 import { buildReport } from "../../archive.ts";
-import { loadOverview } from "../../overview.ts";
-import type { Services } from "../../ports/services.ts";
-import { type DecisionServices, submitToIncident } from "../../submit.ts";
+import { loadLatest, loadOverview, type OverviewServices, writeHandover } from "../../overview.ts";
+import { submitToIncident } from "../../submit.ts";
 import { MAX_NOTE } from "../../views/forms.ts";
 import {
-  handoverMessage,
-  homeView,
   incidentsMessage,
-  mostPressing,
-  type Overview,
+  ROWS_IN_MESSAGE,
+  ROWS_OF_VEHICLE,
   statusMessage,
-  strangersHome,
-  type WaitingRule,
 } from "../../views/home/overview.ts";
-import { reportMessage } from "../../views/record/report.ts";
+import { recentMessage } from "../../views/home/recent.ts";
+import { privateReportMessage } from "../../views/record/report.ts";
 import { type Message, messageOf } from "../../views/text.ts";
-import type { Poster } from "../posting/poster.ts";
+import { findCardUrls } from "../card-links.ts";
+import { type ExportServices, NOT_LISTED, shareExport } from "../exports.ts";
 import { refusalMessage } from "../private-replies.ts";
-import type { SlashCall, Subcommand } from "./subcommand.ts";
+import { findVehicleIn, type SlashCall, type Subcommand, whichVehicle } from "./subcommand.ts";
 
 // The fleet at a glance, for the team and the manager.
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "rules" | "posts" | "pictures" | "fleets">;
+type Needs = OverviewServices & ExportServices;
 
+const LATEST = 20;
 const MAX_REPORT_DAYS = 366;
 
 async function report({ services, text }: SlashCall<Needs>): Promise<Message> {
@@ -35,7 +31,7 @@ async function report({ services, text }: SlashCall<Needs>): Promise<Message> {
   if (!(days >= 1 && days <= MAX_REPORT_DAYS))
     return messageOf([`Give a number of days, up to ${MAX_REPORT_DAYS}: “report 30”.`]);
   const now = services.now();
-  return reportMessage(await buildReport(services, { from: now - days * DAY, to: now + 1 }));
+  return privateReportMessage(await buildReport(services, { from: now - days * DAY, to: now + 1 }));
 }
 
 async function resolve({ services, user, text }: SlashCall<Needs>): Promise<Message> {
@@ -48,63 +44,55 @@ async function resolve({ services, user, text }: SlashCall<Needs>): Promise<Mess
   return refusal ? refusalMessage(refusal) : messageOf([`${incidentId} is resolved.`]);
 }
 
-async function findCardUrl(services: Needs, poster: Poster, key: string): Promise<string | undefined> {
-  const { channel, ts } = (await services.posts.get(key)) ?? {};
-  return channel && ts ? poster.linkTo({ channel, ts }) : undefined;
-}
-
-/** The flight rules that this person can take further. Nobody reviews their own. */
-async function listRulesWaitingFor(services: Needs, poster: Poster, user: string): Promise<WaitingRule[]> {
-  const { fleet, rules } = services;
-  if (!isApprover(fleet, user)) return [];
-  const ruleSets = await Promise.all(fleet.vehicles.map((vehicle) => rules.load(logIdOf(vehicle))));
-  const entries = ruleSets
-    .flatMap(listWaiting)
-    .filter(({ state, origin }) => state === "approved" || origin.by !== user);
-  return Promise.all(
-    entries.map(async (entry) => ({ entry, url: await findCardUrl(services, poster, `rule/${entry.id}`) })),
-  );
-}
-
-/** The overview, with a link to each card that it lists. */
-async function linkedOverview(services: Needs, poster: Poster): Promise<Overview> {
+async function status({ services, poster }: SlashCall<Needs>): Promise<Message> {
   const overview = await loadOverview(services);
-  const urls = mostPressing(overview.contexts).map(
-    async ({ incident: { id } }) => [id, await findCardUrl(services, poster, id)] as const,
-  );
-  return { ...overview, cardUrls: new Map(await Promise.all(urls)) };
+  const urls = await findCardUrls(services, poster, overview.contexts.slice(0, ROWS_IN_MESSAGE));
+  return statusMessage(overview, urls);
 }
 
-const glance =
-  (view: typeof incidentsMessage): Subcommand<Needs>["run"] =>
-  async ({ services, poster }) =>
-    view(await linkedOverview(services, poster));
+async function incidents({ services, poster, text }: SlashCall<Needs>): Promise<Message> {
+  const name = text === "" ? undefined : findVehicleIn(services.fleet, text)?.vehicle.name;
+  if (text !== "" && !name) return whichVehicle(services.fleet);
+  const overview = await loadOverview(services);
+  const contexts = overview.contexts.filter(({ incident }) => !name || incident.vehicle === name);
+  const watched = overview.watched.filter(({ vehicle }) => !name || vehicle === name);
+  const rows = name ? ROWS_OF_VEHICLE : ROWS_IN_MESSAGE;
+  const urls = await findCardUrls(services, poster, contexts.slice(0, rows));
+  return incidentsMessage({ ...overview, contexts, watched }, urls, rows);
+}
+
+/** Given no id, it lists the latest incidents of the fleet or of a vehicle. */
+async function exportRecord({ services, poster, user, text }: SlashCall<Needs>): Promise<Message> {
+  if (!isListed(services.fleet, user)) return NOT_LISTED;
+  const named = text === "" ? undefined : findVehicleIn(services.fleet, text);
+  if (text === "" || named?.rest === "") {
+    const recent = await loadLatest(services, { limit: LATEST, logId: named && logIdOf(named.vehicle) });
+    return recentMessage(recent, await findCardUrls(services, poster, recent), named?.vehicle.name);
+  }
+  const incidentId = await services.logs.spellId(text);
+  const shared = await shareExport(services, poster, incidentId);
+  if (!shared) return messageOf(["There is no such incident. For the latest, say /gonogo export."]);
+  const url = await poster.linkTo(shared.thread);
+  return messageOf([
+    "The export is in the thread of ",
+    { bold: incidentId, url },
+    ", as Markdown, JSON and HTML.",
+  ]);
+}
 
 export const TEAM_SUBCOMMANDS: Record<string, Subcommand<Needs>> = {
-  status: {
-    usage: "status",
-    does: "who is on call, the vehicles, links and feeds",
-    run: async ({ services }) => statusMessage(await loadOverview(services)),
+  status: { usage: "status", does: "the worst incidents, who is on call, and every vehicle", run: status },
+  incidents: { usage: "incidents [NAME]", does: "what is open, the worst first", run: incidents },
+  handover: {
+    usage: "handover",
+    does: "what the next shift must know",
+    run: ({ services, poster }) => writeHandover(services, poster),
   },
-  incidents: { usage: "incidents", does: "what is open, by deadline", run: glance(incidentsMessage) },
-  handover: { usage: "handover", does: "what the next shift must know", run: glance(handoverMessage) },
   report: { usage: "report [DAYS]", does: "the last 7 days, or more", run: report },
+  export: {
+    usage: "export [ID|NAME]",
+    does: "an incident's record, or a list of the latest",
+    run: exportRecord,
+  },
   resolve: { usage: "resolve INCIDENT NOTE", does: "resolve an incident by hand", run: resolve },
 };
-
-/** Anybody in the workspace can open the Home tab, including people who are not in a private channel. */
-export function listenToHome(app: App, services: Needs, poster: Poster): void {
-  app.event("app_home_opened", async ({ event: { user, tab }, client }) => {
-    if (tab !== "home") return;
-    await client.views.publish({
-      user_id: user,
-      view: isListed(services.fleet, user)
-        ? homeView(
-            await linkedOverview(services, poster),
-            user,
-            await listRulesWaitingFor(services, poster, user),
-          )
-        : strangersHome(),
-    });
-  });
-}

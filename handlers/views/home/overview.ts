@@ -1,87 +1,117 @@
-import type { HomeView, KnownBlock } from "@slack/types";
 import type { Instant } from "../../../physics/time.ts";
-import { governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatSpeed, formatUtc } from "../../../policy/figures.ts";
-import { type Fleet, isApprover } from "../../../policy/fleet/fleet.ts";
-import type { RuleEntry } from "../../../policy/flight-rules/rule-set.ts";
-import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
-import { isPaging } from "../../../policy/paging/escalation.ts";
-import { activeCommands } from "../../../policy/procedure/sequence.ts";
-import { onCallNow, shiftFor } from "../../../policy/rota/cover.ts";
+import { type Fleet, nameOf } from "../../../policy/fleet/fleet.ts";
+import type { IncidentContext, Lock } from "../../../policy/incident/context.ts";
+import type { Incident } from "../../../policy/incident/incident.ts";
+import { shiftFor } from "../../../policy/rota/cover.ts";
 import { describeStatus } from "../card/status.ts";
-import { nextSendAt, stepNeed } from "../card/step.ts";
 import { topicOf } from "../phrases.ts";
-import {
-  capitalise,
-  defuseText,
-  firstFew,
-  footnote,
-  type Message,
-  messageOf,
-  paragraph,
-  richText,
-  type TextPart,
-} from "../text.ts";
+import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
 import { describeWatchList } from "../watch-list.ts";
+import { joinSections, listNames, nameVehicles } from "./lists.ts";
+import { GRADE_ICONS, GRADES, gradeOf, needsPerson, nextDeadline } from "./ranking.ts";
+
+// The sections that status, the handover and Home are made of.
+
+export interface VehicleHealth {
+  name: string;
+  leftMps?: number;
+  link: "manual" | { heardAt?: Instant };
+}
+
+/** The address of each card, by its incident's id. */
+export type CardUrls = Map<string, string | undefined>;
 
 /** The whole fleet at one moment. */
 export interface Overview {
   now: Instant;
   fleet: Fleet;
-  /** The open incidents that have a card, and that nobody has resolved. */
+  locks: Lock[];
+  /** The open incidents that have a card and that nobody has resolved, the worst first. */
   contexts: IncidentContext[];
   /** The yellow approaches that have no card. */
-  watched?: Incident[];
-  vehicles: { name: string; leftMps?: number; link: "manual" | { heardAt?: Instant } }[];
+  watched: Incident[];
+  vehicles: VehicleHealth[];
   feeds: { feed: string; trouble?: string }[];
-  /** The address of each card, by its incident's id. */
-  cardUrls?: Map<string, string | undefined>;
 }
 
-const MOST_INCIDENTS = 10;
-const MOST_VEHICLES = 10;
+/** Slack refuses a message of much over 11,000 characters, links included. */
+export const ROWS_IN_MESSAGE = 10;
+const MOST_IDS = 40;
+const MOST_YELLOWS = 5;
+const MOST_VEHICLE_ROWS = 20;
 
-function nextDeadline({ incident, now }: IncidentContext): { at: Instant; of: string } | undefined {
-  const sequence = liveSequence(incident);
-  const step = sequence && activeCommands(sequence).find(({ status }) => status === "offered")?.notAfter;
-  const sendAt = sequence && nextSendAt(sequence, now);
-  const decideBy = openOffer(incident)?.proposal.plan?.decideBy;
-  const tca = governingAssessment(incident)?.tca;
-  if (step) return { at: step, of: "send by" };
-  if (sendAt) return { at: sendAt, of: "next command at" };
-  if (decideBy) return { at: decideBy, of: "decide by" };
-  return tca === undefined ? undefined : { at: tca, of: "closest approach" };
+export const describeTopic = (incident: Incident): string =>
+  capitalise(
+    defuseText(`${approachOf(incident) ? "approach: " : ""}${topicOf(incident)}`.replace(/\s+/g, " "), 60),
+  );
+
+function incidentRow(context: IncidentContext, urls: CardUrls): TextPart[] {
+  const { incident, fleet, now } = context;
+  const { id, onIt } = incident;
+  const next = nextDeadline(context);
+  const state = [
+    capitalise(defuseText(describeStatus(context).headline, 100)),
+    next && `${next.of} ${formatUtc(next.at, now)}`,
+    onIt && now < onIt.until && `${nameOf(fleet, onIt.by)} is on it`,
+  ];
+  return [
+    `\n${GRADE_ICONS[gradeOf(context)]} `,
+    { bold: id, url: urls.get(id) },
+    ` ${describeTopic(incident)}\n${state.filter(Boolean).join("; ")}.`,
+  ];
 }
 
-function needsPerson(context: IncidentContext): boolean {
-  const sequence = liveSequence(context.incident);
-  const asks = sequence && activeCommands(sequence).some((command) => stepNeed(command, sequence));
-  return asks || isPaging(context);
-}
-
-/** The incidents that a list has room for, the nearest deadline first. */
-export function mostPressing(contexts: IncidentContext[]): IncidentContext[] {
-  const when = (context: IncidentContext) => nextDeadline(context)?.at ?? Number.MAX_SAFE_INTEGER;
-  return contexts.toSorted((a, b) => when(a) - when(b)).slice(0, MOST_INCIDENTS);
-}
-
-function listed({ contexts, cardUrls }: Overview, none: string): TextPart[] {
-  const rows = mostPressing(contexts).flatMap((context): TextPart[] => {
-    const { incident, now } = context;
-    const next = nextDeadline(context);
-    const due = next ? `; ${next.of} ${formatUtc(next.at, now)}` : "";
-    return [
-      "\n• ",
-      { bold: incident.id, url: cardUrls?.get(incident.id) },
-      ` ${capitalise(defuseText(topicOf(incident), 60))}: ${describeStatus(context).headline}${due}`,
-    ];
+/** The rest of a list, by grade: each id or, if there are too many, each vehicle. */
+function nameTheRest(rest: IncidentContext[], mostIds: number): TextPart[] {
+  const lines = GRADES.flatMap((grade) => {
+    const some = rest.filter((one) => gradeOf(one) === grade).map(({ incident }) => incident);
+    const names =
+      rest.length > mostIds
+        ? nameVehicles(some.map(({ vehicle }) => vehicle))
+        : listNames(some.map(({ id }) => id));
+    return some.length > 0 ? [`\n${GRADE_ICONS[grade]} `, ...names] : [];
   });
-  const more = contexts.length > MOST_INCIDENTS ? [`\n…and ${contexts.length - MOST_INCIDENTS} more`] : [];
-  return contexts.length > 0 ? [...rows, ...more] : [`\n${none}`];
+  return rest.length > 0 ? [`\n${rest.length} more, none worse. See /gonogo incidents NAME.`, ...lines] : [];
 }
 
-function onCall({ fleet, now }: Overview): TextPart[] {
+export const incidentRows = (
+  contexts: IncidentContext[],
+  urls: CardUrls,
+  { rows = ROWS_IN_MESSAGE, ids = MOST_IDS } = {},
+): TextPart[] => [
+  ...contexts.slice(0, rows).flatMap((context) => incidentRow(context, urls)),
+  ...nameTheRest(contexts.slice(rows), ids),
+];
+
+export function incidentSection(contexts: IncidentContext[], urls: CardUrls, rows?: number): TextPart[] {
+  if (contexts.length === 0) return [{ bold: "Open incidents" }, "\nNone."];
+  const count = `: ${contexts.length} open, ${contexts.filter(needsPerson).length} waiting for a person`;
+  return [{ bold: "Incidents" }, count, ...incidentRows(contexts, urls, { rows })];
+}
+
+export const lockSection = ({ locks: [lock] }: Overview): TextPart[] =>
+  lock ? [{ bold: "🔒 Commanding is locked" }, `: ${lock.reason}.`] : [];
+
+export function watchSection(
+  { watched, now }: Pick<Overview, "watched" | "now">,
+  most = MOST_YELLOWS,
+): TextPart[] {
+  if (watched.length === 0) return [];
+  const pcOf = (incident: Incident) => governingAssessment(incident)?.risk.pc ?? 0;
+  const sorted = watched.toSorted((a, b) => pcOf(b) - pcOf(a));
+  const { title, lines, caveat } = describeWatchList(sorted.slice(0, most), now);
+  const rest = sorted.slice(most).map(({ vehicle }) => vehicle);
+  return [
+    { bold: title },
+    ...lines.map((line) => `\n• ${line}`),
+    ...(rest.length > 0 ? [`\n${rest.length} more, none worse: `, ...nameVehicles(rest), "."] : []),
+    `\n${caveat}`,
+  ];
+}
+
+export function onCallSection({ fleet, now }: Overview): TextPart[] {
   const shift = shiftFor(fleet, { from: now, to: now });
   const backup: TextPart[] = shift?.backup ? [", backup ", { user: shift.backup }] : [];
   return [
@@ -93,117 +123,83 @@ function onCall({ fleet, now }: Overview): TextPart[] {
   ];
 }
 
-function vehicleRows({ vehicles, now }: Overview): TextPart[] {
-  const rows = vehicles.slice(0, MOST_VEHICLES).map(({ name, leftMps, link }) => {
-    const heard =
-      link !== "manual" &&
-      (link.heardAt === undefined ? "⚠ no telemetry" : `telemetry ${formatDuration(now - link.heardAt)} old`);
-    return `\n${name}: ${leftMps === undefined ? "no propulsion" : `${formatSpeed(leftMps)} left`}; ${heard || "manual link"}`;
-  });
-  const more =
-    vehicles.length > MOST_VEHICLES
-      ? `\n…and ${vehicles.length - MOST_VEHICLES} more: /gonogo vehicle NAME`
-      : "";
-  return [{ bold: "Vehicles" }, rows.join("") + more];
+export const isUnheard = ({ link }: VehicleHealth): boolean =>
+  link !== "manual" && link.heardAt === undefined;
+
+const UNHEARD = "❓";
+const QUIET = "⚪";
+const { critical, urgent, slow, planned, calm } = GRADE_ICONS;
+
+/** What a vehicle's icon means, the worst first. */
+const VEHICLE_STATES = new Map([
+  [critical, "Critical"],
+  [urgent, "Urgent"],
+  [UNHEARD, "No telemetry"],
+  [slow, "To watch"],
+  [planned, "Planned work"],
+  [calm, "Cleared"],
+  [QUIET, "Nothing open"],
+]);
+
+function rankVehicles({ vehicles, contexts, watched }: Overview) {
+  const order = [...VEHICLE_STATES.keys()];
+  return vehicles
+    .map((health) => {
+      const own = contexts.filter(({ incident }) => incident.vehicle === health.name);
+      const icons = [
+        ...own.map((context) => GRADE_ICONS[gradeOf(context)]),
+        isUnheard(health) && UNHEARD,
+        watched.some(({ vehicle }) => vehicle === health.name) && slow,
+      ];
+      return { ...health, icon: order.find((icon) => icons.includes(icon)) ?? QUIET };
+    })
+    .sort((a, b) => order.indexOf(a.icon) - order.indexOf(b.icon));
 }
 
-const feedRows = ({ feeds }: Overview): TextPart[] => [
+function describeHealth({ leftMps, link }: VehicleHealth, now: Instant): string {
+  const left = leftMps === undefined ? "no thruster" : `${formatSpeed(leftMps)} left`;
+  if (link === "manual") return `${left}; manual link`;
+  return `${left}; ${link.heardAt === undefined ? "⚠ no telemetry" : `telemetry ${formatDuration(now - link.heardAt).replace("under 1 min", "fresh")}`}`;
+}
+
+export function vehicleSection(overview: Overview, most = MOST_VEHICLE_ROWS): TextPart[] {
+  const ranked = rankVehicles(overview);
+  const rest = [...VEHICLE_STATES].flatMap(([icon, state]) => {
+    const names = ranked.slice(most).flatMap((one) => (one.icon === icon ? one.name : []));
+    return names.length > 0 ? [`\n${icon} ${state}: `, ...listNames(names)] : [];
+  });
+  return [
+    { bold: "Vehicles" },
+    ...ranked.slice(0, most).map((one) => `\n${one.icon} ${one.name}: ${describeHealth(one, overview.now)}`),
+    ...rest,
+  ];
+}
+
+export const feedSection = ({ feeds }: Overview): TextPart[] => [
   { bold: "Feeds" },
   feeds.map(({ feed, trouble }) => `\n${feed}: ${trouble ? `⚠ ${trouble}` : "fresh"}`).join("") ||
     "\nNone is turned on.",
 ];
 
-const incidentRows = (overview: Overview): TextPart[] => [
-  { bold: "Open incidents, by deadline" },
-  ...listed(overview, "None."),
-];
+/** One vehicle's list has no other sections to leave room for. */
+export const ROWS_OF_VEHICLE = 15;
 
-function watchSections({ watched = [], now }: Overview): TextPart[][] {
-  const { title, lines, caveat } = describeWatchList(watched, now);
-  const rows = firstFew(lines, MOST_INCIDENTS).map((line) => `\n• ${line}`);
-  return rows.length > 0 ? [[{ bold: title }, ...rows, `\n${caveat}`]] : [];
-}
-
-const spaced = (...sections: TextPart[][]): TextPart[] =>
-  sections.flatMap((parts, index) => (index === 0 ? parts : ["\n\n", ...parts]));
-
-export const incidentsMessage = (overview: Overview): Message =>
-  messageOf(spaced(incidentRows(overview), ...watchSections(overview)));
-
-export function statusMessage(overview: Overview): Message {
-  const { contexts } = overview;
-  const count = `: ${contexts.length} open, ${contexts.filter(needsPerson).length} waiting for a person.`;
-  return messageOf(
-    spaced([{ bold: "Incidents" }, count], onCall(overview), vehicleRows(overview), feedRows(overview)),
-  );
-}
-
-/** What the next shift must know. */
-export function handoverMessage(overview: Overview): Message {
-  const { fleet, now, vehicles, feeds } = overview;
-  const notes = fleet.notes
-    .filter(({ from, to }) => from <= now && now < to)
-    .slice(0, MOST_INCIDENTS)
-    .map(({ vehicle, text, to }) => `\n• ${vehicle}, until ${formatUtc(to, now)}: ${defuseText(text, 200)}`);
-  const troubles = [
-    ...feeds.flatMap(({ feed, trouble }) => (trouble ? [`\n• ${feed}: ${trouble}`] : [])),
-    ...vehicles.flatMap(({ name, link }) =>
-      link !== "manual" && link.heardAt === undefined ? [`\n• ${name}: no telemetry`] : [],
-    ),
-  ];
-  return messageOf(
-    spaced(
-      [{ bold: `📟 Handover, ${formatUtc(now)}` }],
-      incidentRows(overview),
-      ...(notes.length > 0 ? [[{ bold: "Mission notes in force" }, notes.join("")]] : []),
-      ...(troubles.length > 0 ? [[{ bold: "Not healthy" }, troubles.join("")]] : []),
+export const incidentsMessage = (overview: Overview, urls: CardUrls, rows?: number): Message =>
+  messageOf(
+    joinSections(
+      lockSection(overview),
+      incidentSection(overview.contexts, urls, rows),
+      watchSection(overview, rows),
     ),
   );
-}
 
-/** A flight rule that waits for an approver, and the address of its card. */
-export interface WaitingRule {
-  entry: RuleEntry;
-  url?: string;
-}
-
-function ruleRows(rules: WaitingRule[]): TextPart[] {
-  const rows = rules
-    .slice(0, MOST_INCIDENTS)
-    .flatMap(({ entry: { id, checked, state }, url }): TextPart[] => [
-      "\n• ",
-      { bold: id, url },
-      ` ${defuseText(checked?.rule.name ?? "", 100)}: ${state === "approved" ? "approved, to be published" : "needs a review"}`,
-    ]);
-  const more = rules.length > MOST_INCIDENTS ? [`\n…and ${rules.length - MOST_INCIDENTS} more`] : [];
-  return [{ bold: "Flight rules that wait for you" }, ...rows, ...more];
-}
-
-export function homeView(overview: Overview, user: string, rules: WaitingRule[] = []): HomeView {
-  const { fleet, contexts, now } = overview;
-  // `paged` holds only the last page, and one to the backup does not relieve the engineer on call.
-  const asked = ({ incident: { paged } }: IncidentContext) =>
-    paged.includes(user) || (paged.length > 0 && onCallNow(fleet, now).includes(user));
-  const mine = isApprover(fleet, user)
-    ? contexts.filter((context) => needsPerson(context) && asked(context))
-    : [];
-  const sections = [
-    [{ bold: "Needs you now" }, ...listed({ ...overview, contexts: mine }, "Nothing.")],
-    ...(rules.length > 0 ? [ruleRows(rules)] : []),
-    incidentRows(overview),
-    ...watchSections(overview),
-    onCall(overview),
-    vehicleRows(overview),
-    feedRows(overview),
-  ];
-  const blocks = sections.flatMap((parts): KnownBlock[] => [richText(parts), { type: "divider" }]);
-  return {
-    type: "home",
-    blocks: [...blocks, footnote(`As of ${formatUtc(now)}. Tap an incident for its card.`)],
-  };
-}
-
-export const strangersHome = (): HomeView => ({
-  type: "home",
-  blocks: [paragraph("This page is for the people listed in the fleet.")],
-});
+export const statusMessage = (overview: Overview, urls: CardUrls): Message =>
+  messageOf(
+    joinSections(
+      lockSection(overview),
+      incidentSection(overview.contexts, urls),
+      onCallSection(overview),
+      vehicleSection(overview),
+      feedSection(overview),
+    ),
+  );

@@ -8,9 +8,11 @@ import { preparationOf } from "../../../policy/fleet/burn-preparation.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import { plannedBurnOf } from "../../../policy/planned-burn/planned-burn.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
+import { buttonRow, buttonWith } from "../card/buttons.ts";
 import { topicOf } from "../phrases.ts";
 import { footnote, type Message, messageOf, type TextPart } from "../text.ts";
 import { flownMps, modelCostUsd } from "./summary.ts";
+import { totalMps, type VehicleTotals, vehicleBlocks } from "./vehicle-totals.ts";
 
 /** One incident's share of a report. */
 export interface ReportRow {
@@ -32,6 +34,7 @@ export interface ReportRow {
 
 export interface PeriodReport extends Span {
   rows: ReportRow[];
+  vehicles: VehicleTotals[];
   ruleDraftingUsd: number;
 }
 
@@ -41,7 +44,8 @@ export const DEFINITIONS = [
   "To acknowledge: from the first page to the first thing that a person did.",
   "To decide: from the first page about a gated action, or its proposal if nobody was paged, to its approval or rejection.",
   "Expired: proposals that nobody answered in time.",
-  "Delta-v: as flown in these incidents; burns recorded by hand are not counted.",
+  "Messages: CDMs received in the period. Reds: approaches for which one of them was red.",
+  "Manoeuvres and delta-v: what was flown in the period, whenever its incident opened. Several burns for one purpose are one manoeuvre, and so is a spell of drag.",
   "Defects: records whose as-built value set a proposal's deadline, or that its finding traced to.",
 ];
 
@@ -118,7 +122,13 @@ function spread(minutes: (number | undefined)[]): string {
     : "no case";
 }
 
-export function measuresOf({ rows, ruleDraftingUsd }: PeriodReport): [name: string, value: string][] {
+export function measuresOf({
+  rows,
+  vehicles,
+  ruleDraftingUsd,
+}: PeriodReport): [name: string, value: string][] {
+  const fleetTotal = (of: (one: VehicleTotals) => number) => vehicles.reduce((sum, one) => sum + of(one), 0);
+  const spent = (of: (one: VehicleTotals) => number) => formatSpeed(fleetTotal(of));
   const total = (of: (row: ReportRow) => number) => rows.reduce((sum, row) => sum + of(row), 0);
   return [
     ["Incidents", String(rows.length)],
@@ -130,7 +140,14 @@ export function measuresOf({ rows, ruleDraftingUsd }: PeriodReport): [name: stri
     ],
     ["To decide", spread(rows.map((row) => row.decideMin))],
     ["Expired decisions", String(total((row) => row.expired))],
-    ["Delta-v spent", formatSpeed(total((row) => row.deltaVMps))],
+    ["Conjunction messages", String(fleetTotal((one) => one.messages))],
+    ["Red approaches", String(fleetTotal((one) => one.reds))],
+    ["Manoeuvres", String(fleetTotal((one) => one.manoeuvres))],
+    ["Delta-v spent", spent(totalMps)],
+    [
+      "Of that",
+      `avoidance ${spent((one) => one.avoidanceMps)}, planned ${spent((one) => one.plannedMps)}, by hand ${spent((one) => one.byHandMps)}`,
+    ],
     ["Model cost", `$${(total((row) => row.modelCostUsd) + ruleDraftingUsd).toFixed(2)}`],
     ["Defects that changed a decision", tally(rows.flatMap(({ defects }) => defects))],
   ];
@@ -144,8 +161,18 @@ export function reportMessage(report: PeriodReport): Message {
   ]);
   return messageOf(
     [{ bold: `📊 Report, ${formatUtc(report.from)} to ${formatUtc(report.to)}` }, ...lines],
+    ...vehicleBlocks(report.vehicles),
     footnote(DEFINITIONS.join("\n")),
   );
+}
+
+export const POST_REPORT = "post_report";
+
+/** The report as its asker alone sees it. */
+export function privateReportMessage(report: PeriodReport): Message {
+  const { text, blocks } = reportMessage(report);
+  const button = buttonWith(POST_REPORT, "Post with chart and CSVs", { from: report.from, to: report.to });
+  return { text, blocks: blocks.toSpliced(-1, 0, ...buttonRow(button)) };
 }
 
 /** A row for each incident. No cell can start a formula in a spreadsheet. */

@@ -1,7 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { Command, Option } from "commander";
 import type { Audit } from "../../../handlers/ports/logs.ts";
+import type { VehicleTotals } from "../../../handlers/views/record/vehicle-totals.ts";
 import { iso } from "../../../physics/time.ts";
+import { formatSpeed } from "../../../policy/figures.ts";
 import { time } from "../arguments.ts";
 import { table } from "../table.ts";
 
@@ -39,18 +41,36 @@ export function exportCommand(): Command {
     });
 }
 
+interface ReportFlags extends Flags {
+  from?: string;
+  to?: string;
+  csv?: true;
+  vehiclesCsv?: true;
+}
+
+const vehicleTable = (vehicles: VehicleTotals[]): string =>
+  table(
+    ["Vehicle", "Messages", "Reds", "Manoeuvres", "Avoidance", "Planned", "By hand"],
+    vehicles.map((one) => [
+      one.vehicle,
+      ...[one.messages, one.reds, one.manoeuvres].map(String),
+      ...[one.avoidanceMps, one.plannedMps, one.byHandMps].map(formatSpeed),
+    ]),
+  );
+
 export function reportCommand(): Command {
   return reading("report", "measure a period's incidents; by default the last 7 days")
     .option("--from <TIME>", "its start, in UTC", isoTime)
     .option("--to <TIME>", "its end, in UTC", isoTime)
     .addOption(new Option("--csv", "print a row for each incident").conflicts("json"))
-    .action(async ({ data, from, to, csv, json }: Flags & { from?: string; to?: string; csv?: true }) => {
-      const text = await ask(data, "report", { from, to, format: csv ? "csv" : "json" });
-      if (csv || json) return console.log(text.trimEnd());
-      const { measures, definitions, ...period } = JSON.parse(text);
-      console.log(
-        `${table([period.from, `to ${period.to}`], Object.entries(measures))}\n\n${definitions.join("\n")}`,
-      );
+    .addOption(new Option("--vehicles-csv", "print a row for each vehicle").conflicts(["json", "csv"]))
+    .action(async ({ data, from, to, csv, vehiclesCsv, json }: ReportFlags) => {
+      const format = csv ? "csv" : vehiclesCsv ? "vehicles-csv" : "json";
+      const text = await ask(data, "report", { from, to, format });
+      if (csv || vehiclesCsv || json) return console.log(text.trimEnd());
+      const { measures, definitions, vehicles, ...period } = JSON.parse(text);
+      const totals = table([period.from, `to ${period.to}`], Object.entries(measures));
+      console.log([totals, vehicleTable(vehicles), definitions.join("\n")].join("\n\n"));
     });
 }
 

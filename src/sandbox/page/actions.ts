@@ -85,6 +85,7 @@ export const actionRoutes =
       slack.say({ ...where, text: asSlackText(text), file: file && attachment(file) });
     action("say", remark, say, MAX_REMARK_BYTES);
     action("home", person, ({ userId }) => slack.openHome(userId));
+    action("home-click", click.omit({ ts: true, blocks: true }), (pressed) => slack.clickHome(pressed));
 
     action("scenario", z.object({ name: z.string() }), ({ name }) => {
       // A scenario's name can also be a path, which a browser has no business choosing.

@@ -200,6 +200,13 @@ export class SlackStandIn {
     return this.#events.homeOpened(this.#workspace.requirePerson(userId).id, this.homeOf(userId));
   }
 
+  /** Presses a button on the person's Home tab. */
+  async clickHome(press: Press): Promise<EventAck> {
+    const home = this.homeOf(press.userId);
+    if (!home) throw new Error(`${press.userId} has no Home tab yet`);
+    return this.#interactions.clickHome(home, press);
+  }
+
   /** Presses a button, past any confirm dialog, and resolves at the ack. Rejects if the person sees none. */
   async click({ ts, ...press }: Press & { ts: string }): Promise<EventAck> {
     const message = this.#workspace.messages.find((candidate) => candidate.ts === ts);

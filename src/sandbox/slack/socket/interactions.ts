@@ -4,7 +4,7 @@ import { readContent } from "../content.ts";
 import { fillIn } from "../form.ts";
 import { APP_ID, CHANNEL_NAME, newId, SLASH_COMMAND, TEAM } from "../identity.ts";
 import type { Modals } from "../modals.ts";
-import type { EventAck, Modal, SlackMessage, Submission } from "../model.ts";
+import type { EventAck, Home, Modal, SlackMessage, Submission } from "../model.ts";
 import { parseOrRefuse, SlackError, type SlackRefusal } from "../refusal.ts";
 import { wireMessage, wireView } from "../wire.ts";
 import type { Workspace } from "../workspace.ts";
@@ -71,6 +71,13 @@ export class Interactions {
       // Slack keeps no copy of an ephemeral message, so it cannot send one.
       message: onlyFor ? undefined : wireMessage(message, this.workspace),
       state: { values: {} },
+    });
+  }
+
+  async clickHome(home: Home, press: Press): Promise<EventAck> {
+    return this.#press(press.userId, findAction("Home", home.blocks, press), {
+      container: { type: "view", view_id: home.id },
+      view: home,
     });
   }
 
