@@ -1,4 +1,3 @@
-import { SaxesParser } from "saxes";
 import { type Burn, flyBurns } from "../avoidance/burn.ts";
 import { rtnAxes, type State } from "../orbit/frames.ts";
 import { axesOf, propagate } from "../orbit/propagate.ts";
@@ -7,6 +6,7 @@ import { DAY, type Instant, SECOND } from "../time.ts";
 import { addKeyword, OemError, type OemField, type OemKeywords, parseOemNumber } from "./oem/fields.ts";
 import { parseOemFrame, parseOemTime } from "./oem/reference-systems.ts";
 import { quoted, splitLines } from "./text.ts";
+import { visitXml } from "./xml.ts";
 
 // The manoeuvres of a CCSDS Orbit Parameter Message, in KVN or XML. An OPM writes its numbers, times and frames as
 // an OEM does, so it shares that reader's parts and its error.
@@ -24,7 +24,6 @@ interface OpmField extends OemField {
   units?: string;
 }
 
-const MAX_DEPTH = 16;
 const MAX_BURNS = 1000;
 /** With J2 alone, the vehicle's axes are within about a degree for this long. */
 const STATE_LASTS = 3 * DAY;
@@ -55,32 +54,12 @@ function splitKvn(text: string): OpmField[] {
 
 function splitXml(text: string): OpmField[] {
   const fields: OpmField[] = [];
-  const parser = new SaxesParser();
-  let [depth, value] = [0, ""];
-  parser.on("error", ({ message }) => {
-    throw new OemError(
-      `the XML is damaged or cut short: ${message.replace(/^\d+:\d+: /, "").slice(0, 80)}`,
-      parser.line,
-    );
+  visitXml(text, {
+    makeError: (problem, line) => new OemError(problem, line),
+    close({ key, value = "", attributes: { units }, line }) {
+      if (key !== "COMMENT") fields.push({ key, value, units, line });
+    },
   });
-  parser.on("doctype", () => {
-    throw new OemError("a DOCTYPE is not allowed in an OPM", parser.line);
-  });
-  parser.on("opentag", () => {
-    if (++depth > MAX_DEPTH) throw new OemError(`XML nested more than ${MAX_DEPTH} deep`, parser.line);
-    value = "";
-  });
-  const append = (characters: string) => {
-    value += characters;
-  };
-  parser.on("text", append);
-  parser.on("cdata", append);
-  parser.on("closetag", ({ name, attributes: { units } }) => {
-    const key = name.slice(name.indexOf(":") + 1).toUpperCase();
-    if (key !== "COMMENT") fields.push({ key, value: value.trim(), units, line: parser.line });
-    [depth, value] = [depth - 1, ""];
-  });
-  parser.write(text.trimStart()).close();
   return fields;
 }
 

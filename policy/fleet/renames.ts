@@ -26,8 +26,6 @@ const label = ({ name, catalogId }: Identity): string => `${name} (${catalogId})
 
 const isUnchanged = (a: Identity, b: Identity): boolean => a.name === b.name && a.catalogId === b.catalogId;
 
-/** Two names that would give the same incident ids are one name. */
-
 /** The known vehicles that a file could be about. More than one is a doubt. */
 function findCandidates(known: KnownVehicle[], vehicle: Identity): KnownVehicle[] {
   const unchanged = known.find((one) => isUnchanged(one, vehicle));

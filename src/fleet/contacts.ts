@@ -1,7 +1,7 @@
 import { hasHeader } from "../../physics/formats/csv-table.ts";
 import { findPassProblem } from "../../policy/fleet/link.ts";
 import type { Contact } from "../../policy/fleet/schedule.ts";
-import { idPrefix, type Vehicle } from "../../policy/fleet/vehicle.ts";
+import { nameKey, type Vehicle } from "../../policy/fleet/vehicle.ts";
 import { NEEDED_COLUMNS, parseContacts } from "../../policy/schedule/contact-table.ts";
 import { type Folder, readTablesFolder, refuseAny } from "./folder.ts";
 import { readText } from "./text-file.ts";
@@ -9,7 +9,7 @@ import { isWorkbook, readTableSheet } from "./workbook.ts";
 
 const TABLE = /\.([ct]sv|xlsx|json)$/;
 
-const keyOf = (name: string): string => idPrefix(name.replace(TABLE, "")).toLowerCase();
+const keyOf = (name: string): string => nameKey(name.replace(TABLE, ""));
 
 async function readContacts(path: string, vehicle: Vehicle): Promise<Contact[]> {
   if (!isWorkbook(path)) return parseContacts(path, await readText(path), vehicle);
