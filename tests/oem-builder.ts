@@ -2,7 +2,7 @@ import { type SatRec, sgp4, twoline2satrec } from "satellite.js";
 import { fromInertial, type State } from "../physics/orbit/frames.ts";
 import { type Instant, MINUTE, type Span } from "../physics/time.ts";
 
-export interface OemSegmentSpec extends Span {
+interface OemSegmentSpec extends Span {
   /** In TEME. */
   stateAt(at: Instant): State;
   stepMs?: number;

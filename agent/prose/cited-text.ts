@@ -14,7 +14,7 @@ import { normalise } from "./normalise.ts";
 import { screenSentences } from "./sentences.ts";
 
 /** What a model may refer to in one text. */
-export interface Citable {
+interface Citable {
   facts: Fact[];
   /** The ids of the facts that are options it may recommend. */
   optionIds?: string[];

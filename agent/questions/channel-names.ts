@@ -33,7 +33,7 @@ const splitWords = (text: string): string[] =>
 const wordsOf = ({ name, aliases, says, unit }: Channel): string[] =>
   splitWords([name, ...aliases, says, unit].join(" "));
 
-export interface ChannelMatch {
+interface ChannelMatch {
   channels: Channel[];
   /** They have every word that was asked for. Otherwise they are only the nearest: no channel is "battery voltage". */
   exact: boolean;

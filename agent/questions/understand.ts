@@ -159,7 +159,7 @@ function findTopic(text: string, channels: Channel[]): QuestionTopic | undefined
   return topic ?? (named && "channel");
 }
 
-export interface UnderstoodQuestion {
+interface UnderstoodQuestion {
   topic: QuestionTopic;
   /** The part of the message that asks it. */
   text: string;

@@ -34,7 +34,7 @@ export interface ToolContext extends FactContext {
 }
 
 /** A model may cite the facts. A rejection is no fact, since it may repeat what the model said. */
-export type ToolResult = Fact[] | { rejected: string };
+type ToolResult = Fact[] | { rejected: string };
 
 export interface Tool {
   name: string;

@@ -11,7 +11,7 @@ import { vehiclesCsv } from "../views/record/vehicle-totals.ts";
 import { sendProblem } from "./problem.ts";
 
 /** What the export, report and audit routes read. They need only the store, and no running bot. */
-export interface Records extends Archive, Pick<Services, "audit"> {
+interface Records extends Archive, Pick<Services, "audit"> {
   now(): Instant;
 }
 

@@ -19,7 +19,7 @@ export interface LoadScope {
 
 export type StoredEvent = IncidentEvent & { version: number; hash: string };
 
-export interface IncidentPage {
+interface IncidentPage {
   before?: number;
   limit: number;
   /** Only those that got a card. */

@@ -42,7 +42,7 @@ export interface Vitals {
 }
 
 /** Whether this process can do its job. */
-export interface Health {
+interface Health {
   slackConnected: boolean;
   /** What is wrong, in sentences that name nobody. Empty if all is well. */
   problems: string[];

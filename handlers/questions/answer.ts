@@ -165,7 +165,7 @@ const ANSWERERS: Record<QuestionTopic, Answerer> = {
 
 const INCIDENT_ID = /[\p{L}\p{N}-]{1,80}-\d{4,}/u;
 
-export type TopicAnswer = FactualAnswer & { topic: QuestionTopic };
+type TopicAnswer = FactualAnswer & { topic: QuestionTopic };
 
 /** An answer to each known question in a message. There are none if it was not understood. */
 export async function computeAnswers(

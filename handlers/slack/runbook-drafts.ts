@@ -16,7 +16,7 @@ import type { Poster } from "./posting/poster.ts";
 import { readThread } from "./posting/read-thread.ts";
 import { replyPrivately } from "./private-replies.ts";
 
-export type DraftServices = DecisionServices & Pick<Services, "agent" | "posts" | "log">;
+type DraftServices = DecisionServices & Pick<Services, "agent" | "posts" | "log">;
 
 function findWorkDone(incident: WorkDone["incident"], events: StoredEvent[]): WorkDone {
   // An incident keeps only its latest action, so each earlier one is taken as it last stood.

@@ -21,7 +21,7 @@ export interface Aim {
 export type ArcSpacing = "packed" | "whole" | "each_orbit";
 
 /** When and how hard a thruster can fire. */
-export interface ArcLimits {
+interface ArcLimits {
   /** In order. */
   windows: Span[];
   accelerationMps2: number;
@@ -41,7 +41,7 @@ const STEPS_PER_MPS = 10_000;
 export const DELTA_V_STEP_MPS = 1 / STEPS_PER_MPS;
 
 /** One burn an orbit for four days. It bounds the search, and what one approval can cover. */
-export const MOST_BURNS = 60;
+const MOST_BURNS = 60;
 
 /** A burn under this share of a full one is not worth the rest that must follow it. */
 const WORTH_A_REST = 0.25;

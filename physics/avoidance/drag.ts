@@ -16,7 +16,7 @@ export interface DragAreas {
 }
 
 /** The most that drag can do for a conjunction, for saying why it is not enough. */
-export interface DragReach {
+interface DragReach {
   perigeeM: number;
   isTooHigh: boolean;
   /** The spell that moves the vehicle furthest, if there is room for one. */

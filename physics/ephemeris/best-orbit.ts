@@ -4,7 +4,7 @@ import type { Span } from "../time.ts";
 import { clipCoverage, type Ephemeris, type EphemerisPoint, interpolateState } from "./ephemeris.ts";
 
 /** What is known of a vehicle's orbit. The ephemeris holds wherever it reaches. */
-export interface KnownOrbit {
+interface KnownOrbit {
   ephemeris?: Ephemeris;
   /** One state, from a CDM or an element set, that is flown with J2 for the rest of the time. */
   fallback?: EphemerisPoint;

@@ -4,7 +4,7 @@ import { coverageOf, type Ephemeris } from "./ephemeris.ts";
 import { addBurns } from "./with-burns.ts";
 
 /** What providers ask for. */
-export const SCREENABLE_SPAN = 7 * DAY;
+const SCREENABLE_SPAN = 7 * DAY;
 
 export interface ScreenableRequest {
   burns: Burn[];
@@ -16,7 +16,7 @@ export interface ScreenableRequest {
 }
 
 /** `reason` is a phrase that can follow "no trajectory to screen: ". The trajectory's caveats say what it lacks. */
-export type Screenable = { status: "built"; trajectory: Ephemeris } | { status: "not_built"; reason: string };
+type Screenable = { status: "built"; trajectory: Ephemeris } | { status: "not_built"; reason: string };
 
 /** Our ephemeris plus an option's burns, for seven days from now or for as much of that as it covers. */
 export function buildScreenable(ephemeris: Ephemeris, request: ScreenableRequest): Screenable {

@@ -24,7 +24,7 @@ interface Leg extends Span {
   points: EphemerisPoint[];
 }
 
-export interface BurnFlight {
+interface BurnFlight {
   burns: Burn[];
   /** Starts no later than the first burn, and lies within one unbroken span of the ephemeris. */
   span: Span;

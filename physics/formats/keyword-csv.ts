@@ -16,7 +16,7 @@ export interface CsvHeader {
   line: number;
 }
 
-export interface CsvRow {
+interface CsvRow {
   line: number;
   /** Each heading in capitals, with its cell. */
   cells: [string, string][];

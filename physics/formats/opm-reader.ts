@@ -11,7 +11,7 @@ import { visitXml } from "./xml.ts";
 // The manoeuvres of a CCSDS Orbit Parameter Message, in KVN or XML. An OPM writes its numbers, times and frames as
 // an OEM does, so it shares that reader's parts and its error.
 
-export interface OpmManoeuvres {
+interface OpmManoeuvres {
   messageId?: string;
   objectName?: string;
   objectId?: string;

@@ -5,7 +5,7 @@ import { epoch, field, inAscii, inKm } from "./odm.ts";
 
 // A trajectory for a provider to screen, as the two messages of CCSDS 502.0-B-3 that providers take, in KVN.
 
-export interface ScreenableMessage {
+interface ScreenableMessage {
   trajectory: Ephemeris;
   name: string;
   catalogId: number | string;

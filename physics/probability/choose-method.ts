@@ -8,10 +8,9 @@ import { expectedContacts, sweep } from "./flux.ts";
 import { meetingAt, type OrbitPair } from "./meeting.ts";
 import { periodS, uncertainOrbit } from "./uncertain-orbit.ts";
 
-export type PcMethod =
-  "curvilinear" | "3D" | "2D (no usable velocity covariance)" | "2D (3D did not converge)";
+type PcMethod = "curvilinear" | "3D" | "2D (no usable velocity covariance)" | "2D (3D did not converge)";
 
-export interface PcEstimate {
+interface PcEstimate {
   pc: number;
   pcMethod: PcMethod;
   /** Where the probability is concentrated. */

@@ -1,6 +1,6 @@
 import type { Cdm } from "../formats/cdm/cdm.ts";
 
-export interface KnownRadii {
+interface KnownRadii {
   /** A combined radius that somebody asked for. */
   explicitM?: number;
   /** Our vehicle's own radius, from the fleet. */

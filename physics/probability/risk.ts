@@ -25,7 +25,7 @@ export interface Risk {
 
 export type Level = "red" | "yellow" | "green" | "unknown";
 
-export interface Thresholds {
+interface Thresholds {
   red: number;
   yellow: number;
 }

@@ -10,7 +10,7 @@ const STEP_RAD = 0.24;
 const OVERSHOOT = 1.64;
 
 /** The vehicle flown numerically without a burn, at even steps. It is extended as needed, and serves every burn. */
-export interface Coast {
+interface Coast {
   startAt: Instant;
   stepMs: number;
   sample(index: number): { state: State; axes: Axes };

@@ -19,7 +19,7 @@ interface Watched {
   followed?: { id: number; tca: Instant }[];
 }
 
-export interface FleetRequest {
+interface FleetRequest {
   vehicles: Watched[];
   span: Span;
   kp?: number;
@@ -35,7 +35,7 @@ export interface ScreeningHit {
   conjunction: Conjunction;
 }
 
-export interface FleetScreen {
+interface FleetScreen {
   /** In time order. Two of our own vehicles that meet give one hit each. */
   hits: ScreeningHit[];
   /** Vehicles that neither an ephemeris nor an element set follows through the whole span. */

@@ -2,7 +2,7 @@ import { add, dot, norm, scale, subtract, type Vector } from "../orbit/vector.ts
 import { type Instant, SECOND, type Span } from "../time.ts";
 
 /** One object's position from another, in metres. Undefined when either does not exist. */
-export type Separation = (at: Instant) => Vector | undefined;
+type Separation = (at: Instant) => Vector | undefined;
 
 /** Short against any orbit, so that the squared distance is nearly a cubic within one. */
 const CELL_MS = 120 * SECOND;

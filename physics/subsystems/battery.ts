@@ -10,7 +10,7 @@ export interface Battery {
   eclipseHeatersW: number;
 }
 
-export interface Load extends Span {
+interface Load extends Span {
   powerW: number;
 }
 

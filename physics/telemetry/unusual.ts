@@ -34,7 +34,7 @@ const CLEAR_SCORE = 10;
 const OWN_BASELINE = 1 / 3;
 const MEDIAN_WINDOWS = 32;
 
-export interface UnusualSpan extends Span {
+interface UnusualSpan extends Span {
   /** How many times the channel's threshold it reached. It is above 1, and comparable between channels. */
   score: number;
   /** Such as "It rose to 41.2. When healthy it runs from 18 to 25.5." */

@@ -20,7 +20,7 @@ import type { Modelled } from "./detectors/detector.ts";
 import { detectorsFor } from "./detectors/run-detectors.ts";
 import { bearsOn, draftNonconformanceFor } from "./record-traces.ts";
 
-export interface AcceptedDefect {
+interface AcceptedDefect {
   id: string;
   /** The part's name. */
   part: string;

@@ -30,7 +30,7 @@ const PROCEDURE_VALUES = {
 
 type Advice = (typeof ADVICE)[number];
 type ProcedureName = keyof typeof PROCEDURE_VALUES;
-export type BuiltInAction = typeof BURN | typeof DRAG | ProcedureName | Advice;
+type BuiltInAction = typeof BURN | typeof DRAG | ProcedureName | Advice;
 
 /** Any other action is the name of one of the team's runbooks. */
 export type Action = BuiltInAction | (string & {});

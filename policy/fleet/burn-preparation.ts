@@ -6,7 +6,7 @@ import type { Vehicle } from "./vehicle.ts";
 
 // What a vehicle must do before each burn. A catalyst bed's heater is the one model that asks for anything.
 
-export interface BurnPreparation {
+interface BurnPreparation {
   /** The name of its step, and its key under the burn's `steps`. */
   name: "preheat";
   /** Undefined if the vehicle as built never gets ready. */

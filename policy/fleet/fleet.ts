@@ -25,7 +25,7 @@ export const sky = z.strictObject({
 const names = (...usual: string[]) => z.union([line.transform((one) => [one]), z.array(line)]).default(usual);
 
 /** The labels, and for the summary the annotations, in which a monitor's alerts say each thing. The first present counts. */
-export const alertNames = z.strictObject({
+const alertNames = z.strictObject({
   vehicle: names("vehicle", "satellite", "spacecraft"),
   fault: names("fault", "alertname"),
   severity: names("severity"),

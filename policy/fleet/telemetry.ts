@@ -66,7 +66,7 @@ const writtenChannel = z.strictObject({
 });
 
 /** A channel as its vehicle's file declares it, with its limits looked up in the build record. */
-export interface DeclaredChannel extends Omit<z.infer<typeof writtenChannel>, Side> {
+interface DeclaredChannel extends Omit<z.infer<typeof writtenChannel>, Side> {
   min?: AsBuilt;
   max?: AsBuilt;
 }

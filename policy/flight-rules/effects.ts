@@ -159,7 +159,7 @@ const describeAssumptions = (way: Passage[]): string =>
     .join("");
 
 /** Why an action's effect cannot be worked out: a channel was not recorded, or its way leads elsewhere. */
-export type NoEffect = { missing: string[] } | { way: string[] };
+type NoEffect = { missing: string[] } | { way: string[] };
 
 const nameSteps = (way: Passage[]): NoEffect => ({ way: way.map(({ step }) => step.name) });
 

@@ -15,7 +15,7 @@ const COMPARISONS = {
   "!=": { says: "is not", holds: (a, b) => a !== b },
 } satisfies Record<string, { says: string; holds(reading: number, value: number): boolean }>;
 
-export type Operator = keyof typeof COMPARISONS;
+type Operator = keyof typeof COMPARISONS;
 
 export const OPERATORS = Object.keys(COMPARISONS) as Operator[];
 

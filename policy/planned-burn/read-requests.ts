@@ -69,7 +69,7 @@ function findVehicle({ vehicles }: Fleet, given: (string | undefined)[]): Vehicl
 const round = (value: number): number => Number(value.toFixed(7)) + 0;
 
 /** The burns in order. One that is given no duration takes as long as the thruster needs. */
-export function makeManoeuvre({ propulsion, massKg }: Vehicle, given: Burn[]): Manoeuvre {
+function makeManoeuvre({ propulsion, massKg }: Vehicle, given: Burn[]): Manoeuvre {
   if (given.length > MOST_BURNS)
     throw new BurnRequestError(`One approval covers at most ${MOST_BURNS} burns.`);
   const burns = given
@@ -106,7 +106,7 @@ export function findTimingProblem(burns: Manoeuvre, now: Instant): string | unde
   return far && `The burn at ${formatUtc(far.startAt, now)} is over ${FURTHEST_AHEAD_DAYS} days ahead.`;
 }
 
-export interface GivenBurns {
+interface GivenBurns {
   vehicle: Vehicle;
   request: Omit<BurnRequest, "source">;
 }

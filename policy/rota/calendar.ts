@@ -4,7 +4,7 @@ import type { Person } from "../fleet/fleet.ts";
 import type { Rota, Shift } from "./rota.ts";
 
 /** One occurrence of a calendar's event. */
-export interface CalendarEntry extends Span {
+interface CalendarEntry extends Span {
   summary: string;
   attendees: string[];
 }

@@ -23,7 +23,7 @@ export const scheduledBurns = ({ schedule }: Vehicle, during: Span): Activity[] 
   schedule.filter((activity) => activity.deltaVMps && overlaps(activity, during));
 
 /** What keeps a vehicle from thrusting. */
-export interface BurnObstacles {
+interface BurnObstacles {
   burns: Activity[];
   blackouts: Vehicle["blackouts"];
   /** Star-tracker outages, with the time that a burn keeps before and after each. */

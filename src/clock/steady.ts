@@ -4,7 +4,7 @@ import { type Instant, SECOND } from "../../physics/time.ts";
 export const MOST_SKEW = 5 * SECOND;
 
 /** The wall clock has jumped away from the time that has really passed. */
-export interface ClockStep {
+interface ClockStep {
   /** Negative for a step back. */
   byMs: number;
   /** When it was first seen, by the steady clock. */

@@ -7,7 +7,7 @@ import { parseJsonAs } from "./json.ts";
 
 // TraCSS's metadata API, as its OpenAPI description 1.4.6 has it.
 
-export interface TracssSettings {
+interface TracssSettings {
   clientId: string;
   clientSecret: string;
   url: string;

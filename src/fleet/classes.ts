@@ -8,7 +8,7 @@ import { parseYaml, type YamlFile, type YamlSource } from "./yaml-file.ts";
 type Mapping = Record<PropertyKey, unknown>;
 
 /** The files under `classes/`, by their names in lower case. */
-export type Classes = Map<string, YamlFile>;
+type Classes = Map<string, YamlFile>;
 
 /** No two vehicles can share these. */
 const OWN_KEYS = ["name", "catalogId"];

@@ -4,7 +4,7 @@ import { RequestError, request } from "../request.ts";
 
 const MAX_MB = 10;
 
-export interface Exchange<Reply> {
+interface Exchange<Reply> {
   /** Who is asked, as a message names them. */
   peer: string;
   url: string;

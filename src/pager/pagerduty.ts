@@ -4,7 +4,7 @@ import type { Pager, PagerAlert } from "../../handlers/ports/pager.ts";
 import { parseJsonAs } from "../feeds/json.ts";
 import { request } from "../request.ts";
 
-export interface PagerDutySettings {
+interface PagerDutySettings {
   url: string;
   /** Pages anybody who has no key of their own. */
   routingKey: string;

@@ -197,7 +197,7 @@ export class Sandbox {
 }
 
 /** Feeds that fetch nothing, and know only one Kp. */
-export const steadyKp = (kp: number): Feeds => ({
+const steadyKp = (kp: number): Feeds => ({
   refresh: async () => ({ stale: [] }),
   catalogFiles: () => [],
   health: () => [],

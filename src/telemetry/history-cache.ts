@@ -3,7 +3,7 @@ import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../physics/time.t
 import { hasPasses } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 
-export type ReadHistory = (channel: string, span: Span) => Promise<Series>;
+type ReadHistory = (channel: string, span: Span) => Promise<Series>;
 
 /** What was recorded on board comes down in a later pass, so a link's newest history is not final for this long. */
 export const unsettledOnLink = (vehicle: Vehicle): number => (hasPasses(vehicle) ? DAY : HOUR);

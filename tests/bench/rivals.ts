@@ -11,7 +11,7 @@ const BASELINE = assetPath("../shared/screen_baseline.py");
 
 export const CATALOG = assetPath("../shared/reference/catalog/2024-09-17.tle");
 export const START = "2024-09-17T12:00:00Z";
-export const THRESHOLD_KM = 5;
+const THRESHOLD_KM = 5;
 
 export interface Job {
   catalog: string;

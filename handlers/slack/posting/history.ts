@@ -1,13 +1,13 @@
 import { WebAPIPlatformError, type WebClient } from "@slack/web-api";
 
 /** One of the bot's messages, by what it was posted with. */
-export interface KeyedPost {
+interface KeyedPost {
   key: string;
   nonce?: string;
 }
 
 /** A channel, or with `ts` one of its threads. */
-export interface SlackConversation {
+interface SlackConversation {
   channel: string;
   ts?: string;
 }

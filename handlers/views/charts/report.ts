@@ -4,7 +4,7 @@ import { formatUtc } from "../../../policy/figures.ts";
 import { formatMps, totalMps, type VehicleTotals } from "../record/vehicle-totals.ts";
 import { COLOURS, footnote, heading, key, type Panel, panel, printable, stackPanels } from "./panels.ts";
 
-export interface ReportChart extends Span {
+interface ReportChart extends Span {
   vehicles: VehicleTotals[];
 }
 

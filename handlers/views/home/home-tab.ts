@@ -27,7 +27,7 @@ export interface WaitingRule {
 }
 
 /** One person's Home tab. */
-export interface HomeContents {
+interface HomeContents {
   overview: Overview;
   user: string;
   rules: WaitingRule[];

@@ -13,7 +13,7 @@ import { nextSendAt, stepButtons, stepNeed } from "../card/step.ts";
 
 /** The worst first. */
 export const GRADE_ICONS = { critical: "🔴", urgent: "🟠", slow: "🟡", planned: "🔵", calm: "🟢" };
-export type Grade = keyof typeof GRADE_ICONS;
+type Grade = keyof typeof GRADE_ICONS;
 export const GRADES = Object.keys(GRADE_ICONS) as Grade[];
 
 function gradeFault(fault: Anomaly): Grade {

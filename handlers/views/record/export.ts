@@ -145,5 +145,5 @@ export const EXPORT_FORMATS = {
   html: { type: "text/html", write: html },
 };
 
-export type ExportFormat = keyof typeof EXPORT_FORMATS;
+type ExportFormat = keyof typeof EXPORT_FORMATS;
 export const EXPORT_FORMAT_NAMES = Object.keys(EXPORT_FORMATS) as [ExportFormat, ...ExportFormat[]];

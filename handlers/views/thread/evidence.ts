@@ -32,7 +32,7 @@ export interface EarlierIncident {
   closing?: EventOf<"Closed">;
 }
 
-export interface FaultEvidence {
+interface FaultEvidence {
   /** Why there is no chart, or what to bear in mind about it. */
   chartNote?: string;
   /** Absent without telemetry. */

@@ -20,7 +20,7 @@ export interface PlanEphemeris {
   unusable?: string;
 }
 
-export interface EphemerisReport {
+interface EphemerisReport {
   comparison: EphemerisComparison;
   /** The paths that were written. */
   files: string[];

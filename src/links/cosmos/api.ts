@@ -95,7 +95,7 @@ function parseReply(text: string): unknown {
 
 const failure = z.object({ error: z.object({ code: z.number(), message: z.string().transform(oneLine) }) });
 
-export interface CosmosCall<Result> {
+interface CosmosCall<Result> {
   method: string;
   params?: unknown[];
   keywords?: object;

@@ -36,7 +36,7 @@ const definition = z.object({
   restricted: z.boolean().nullish(),
 });
 
-export type CosmosCommand = z.infer<typeof definition>;
+type CosmosCommand = z.infer<typeof definition>;
 
 export const readDefinition = (cosmos: Cosmos, command: string): Promise<CosmosCommand> =>
   read(cosmos, { method: "get_cmd", params: [targetOf(cosmos), command.toUpperCase()], result: definition });

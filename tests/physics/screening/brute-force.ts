@@ -6,7 +6,7 @@ import { ommOf } from "../../catalog-builder.ts";
 const STEP_MS = 10 * SECOND;
 
 /** Metres. */
-export type Path = (at: Instant) => readonly number[] | undefined;
+type Path = (at: Instant) => readonly number[] | undefined;
 
 /** An element set straight through satellite.js. */
 export function pathOf(set: ElementSet): Path {

@@ -5,7 +5,7 @@ import { elementSet } from "../../catalog-builder.ts";
 export const START = Date.parse("2027-01-12T03:00:00Z");
 
 /** Gives numbers spread evenly between two limits, the same ones for the same seed (Park and Miller). */
-export type Draw = (least: number, most: number) => number;
+type Draw = (least: number, most: number) => number;
 
 export function seeded(seed: number): Draw {
   let state = (seed * 7919 * 48_271) % 2_147_483_647;

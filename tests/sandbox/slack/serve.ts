@@ -33,7 +33,7 @@ export const manifestWith = (scopes: string[], events: string[] = []): Manifest 
 });
 
 /** All that the stand-in can do in a public channel. */
-export const EVERYTHING = manifestWith(
+const EVERYTHING = manifestWith(
   [
     "chat:write",
     "commands",

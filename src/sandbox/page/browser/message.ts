@@ -65,7 +65,7 @@ export function messageParts(message: SlackMessage, reader: Reader): DomPart[] {
 }
 
 /** Does what Slack does at a tap on a button of a message, as the person saw it. */
-export async function press(
+async function press(
   { ts, blocks }: SlackMessage,
   { confirm, action_id: actionId, value }: Button,
   reader: Reader,
