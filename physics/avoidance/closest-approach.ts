@@ -70,24 +70,24 @@ function carried(body: Body, seconds: number): Body {
   const isSteady = Math.abs(seconds) < STEADY_COVARIANCE_S;
   const errors = isSteady ? undefined : independentErrors(body.covarianceRtn);
   if (!errors?.some(({ velocityMps }) => norm(velocityMps) > 0)) return { ...body, ...end };
-  const carriedErrors = errors.map((error) => carriedError(body, end, seconds, error));
+  const [startAxes, endAxes] = [axesOf(body), axesOf(end)];
+  // The six components that each error has at the end, to first order. Both are in the RTN axes of their time.
+  const carriedErrors = errors.map((error) => {
+    const inertial = {
+      positionM: fromAxes(error.positionM, startAxes),
+      velocityMps: fromAxes(error.velocityMps, startAxes),
+    };
+    const share = LINEAR_M / (norm(error.positionM) + norm(error.velocityMps) * secondsPerRadian(body));
+    const { positionM, velocityMps } = relativeState(
+      propagate(displaceState(body, inertial, share), seconds),
+      end,
+    );
+    return toAxes(scale(positionM, 1 / share), endAxes).concat(
+      toAxes(scale(velocityMps, 1 / share), endAxes),
+    );
+  });
   const term = (i: number, j: number) =>
     carriedErrors.reduce((sum, error) => sum + (error[i] ?? 0) * (error[j] ?? 0), 0);
   const covarianceRtn = body.covarianceRtn.map((row, i) => row.map((_, j) => term(i, j)));
   return { ...body, ...end, covarianceRtn };
-}
-
-/** The six components that an error has at the end, to first order. Both are in the RTN axes of their time. */
-function carriedError(start: State, end: State, seconds: number, error: State): number[] {
-  const [startAxes, endAxes] = [axesOf(start), axesOf(end)];
-  const inertial = {
-    positionM: fromAxes(error.positionM, startAxes),
-    velocityMps: fromAxes(error.velocityMps, startAxes),
-  };
-  const share = LINEAR_M / (norm(error.positionM) + norm(error.velocityMps) * secondsPerRadian(start));
-  const { positionM, velocityMps } = relativeState(
-    propagate(displaceState(start, inertial, share), seconds),
-    end,
-  );
-  return [positionM, velocityMps].flatMap((part) => toAxes(scale(part, 1 / share), endAxes));
 }

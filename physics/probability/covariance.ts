@@ -1,15 +1,23 @@
 import { EigenvalueDecomposition } from "ml-matrix";
 import type { State } from "../orbit/frames.ts";
-import { type Axes, add, scale, type Vector, ZERO } from "../orbit/vector.ts";
+import { sumScaled, type Vector } from "../orbit/vector.ts";
 
 /** Terms printed to four digits can put an eigenvalue of the correlation matrix this far below zero. */
 const ROUNDING = 2e-3;
+
+/** A search for a burn asks about the same two covariances thousands of times. */
+const factored = new WeakMap<number[][], readonly State[] | undefined>();
 
 /**
  * A covariance as independent one-sigma errors: the sum of their outer products gives it back.
  * Undefined if no distribution has this covariance, even allowing for rounding.
  */
-export function independentErrors(covariance: number[][]): State[] | undefined {
+export function independentErrors(covariance: number[][]): readonly State[] | undefined {
+  if (!factored.has(covariance)) factored.set(covariance, factorCovariance(covariance));
+  return factored.get(covariance);
+}
+
+function factorCovariance(covariance: number[][]): State[] | undefined {
   // Metres and metres a second differ by many orders, so the eigenvectors are taken from the correlations.
   const sigmas = covariance.map((row, index) => Math.sqrt(row[index] ?? 0));
   const sigma = (index: number) => sigmas[index] ?? 0;
@@ -30,18 +38,8 @@ export function independentErrors(covariance: number[][]): State[] | undefined {
 
 /** The 3 × 3 covariance of a sum of independent one-sigma errors, by rows. */
 export function covarianceOf(errors: Vector[]): readonly [Vector, Vector, Vector] {
-  const row = (axis: 0 | 1 | 2) => errors.reduce((sum, error) => add(sum, scale(error, error[axis])), ZERO);
+  const row = (axis: 0 | 1 | 2) => sumScaled(errors, (error) => error[axis]);
   return [row(0), row(1), row(2)];
-}
-
-/** The error ellipsoid of a sum of independent one-sigma errors, from its shortest axis to its longest. */
-export function ellipsoidOf(errorsM: Vector[], leastSigmaM: number): { axes: Axes; sigmasM: Vector } {
-  const modes = eigenmodes(covarianceOf(errorsM).map((row) => [...row]));
-  const axis = (index: number) => vectorOf(modes[index]?.direction ?? []);
-  return {
-    axes: [axis(0), axis(1), axis(2)],
-    sigmasM: vectorOf(modes.map(({ variance }) => Math.sqrt(Math.max(variance, leastSigmaM ** 2)))),
-  };
 }
 
 /** In rising order of variance. */

@@ -1,4 +1,4 @@
-import { dot, norm, toAxes, type Vector } from "../orbit/vector.ts";
+import { norm, type Vector } from "../orbit/vector.ts";
 import { covarianceOf } from "./covariance.ts";
 import { inSigmas, type Meeting, meetingAt, type OrbitPair, velocityField } from "./meeting.ts";
 import { normalCdf, normalDensity } from "./normal-distribution.ts";
@@ -61,8 +61,8 @@ function march(pair: OrbitPair, start: Meeting, endS: number): Meeting[] | undef
 /** A fraction of a sigma near the sphere's surface. Further off, half the way to being near, so no pass is skipped. */
 function safeStepS(meeting: Meeting, radiusM: number): number {
   const velocitiesMps = [meeting.velocityMps, ...velocityField(meeting).scatterMps];
-  const sigmasPerS = Math.hypot(
-    ...velocitiesMps.map((velocity) => norm(inSigmas(velocity, meeting.sigmasM))),
+  const sigmasPerS = Math.sqrt(
+    velocitiesMps.reduce((sum, velocity) => sum + norm(inSigmas(velocity, meeting.sigmasM)) ** 2, 0),
   );
   return Math.max(STEP_SIGMAS, (sigmasToSurface(meeting, radiusM) - NEAR_SIGMAS) / 2) / sigmasPerS;
 }
@@ -78,13 +78,24 @@ function sigmasToSurface({ offsetM, sigmasM }: Meeting, radiusM: number): number
 function entryRate(meeting: Meeting, radiusM: number): number {
   if (sigmasToSurface(meeting, radiusM) > NEAR_SIGMAS) return 0;
   const { gradientPerS, scatterMps } = velocityField(meeting);
-  const scatter = covarianceOf(scatterMps);
-  return integrateOverSphere(meeting, radiusM, (outward: Vector) => {
-    const outwardMps =
-      dot(outward, meeting.velocityMps) + radiusM * dot(outward, toAxes(outward, gradientPerS));
-    return meanPositivePart(-outwardMps, Math.sqrt(Math.max(0, dot(outward, toAxes(outward, scatter)))));
+  const [gradientAlong, scatterAlong] = [
+    quadraticForm(gradientPerS),
+    quadraticForm(covarianceOf(scatterMps)),
+  ];
+  const { 0: vx, 1: vy, 2: vz } = meeting.velocityMps;
+  return integrateOverSphere(meeting, radiusM, (x, y, z) => {
+    const outwardMps = x * vx + y * vy + z * vz + radiusM * gradientAlong(x, y, z);
+    return meanPositivePart(-outwardMps, Math.sqrt(Math.max(0, scatterAlong(x, y, z))));
   });
 }
+
+/** dᵀ M d for a direction d, from the rows of M. */
+const quadraticForm =
+  ([a, b, c]: readonly [Vector, Vector, Vector]) =>
+  (x: number, y: number, z: number): number =>
+    x * (a[0] * x + a[1] * y + a[2] * z) +
+    y * (b[0] * x + b[1] * y + b[2] * z) +
+    z * (c[0] * x + c[1] * y + c[2] * z);
 
 /** E[max(0, x)] for a normal x. */
 function meanPositivePart(mean: number, sigma: number): number {

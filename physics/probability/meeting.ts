@@ -1,8 +1,9 @@
 import { relativeState, type State } from "../orbit/frames.ts";
-import { type Axes, add, dot, norm, scale, subtract, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
-import { ellipsoidOf } from "./covariance.ts";
+import { add, dot, fromAxes, norm, subtract, sumScaled, toAxes, type Vector, ZERO } from "../orbit/vector.ts";
+import { covarianceOf } from "./covariance.ts";
 import { LEAST_SIGMA_IN_RADII } from "./disc.ts";
-import { displaceState, linearise, type OrbitSample, type UncertainOrbit } from "./uncertain-orbit.ts";
+import { type Ellipsoid, ellipsoidOf } from "./ellipsoid.ts";
+import { linearise, type OrbitSample, type UncertainOrbit } from "./uncertain-orbit.ts";
 
 export interface OrbitPair {
   ours: UncertainOrbit;
@@ -14,21 +15,19 @@ export interface OrbitPair {
  * The most probable way for two objects to be in one place at one time, and the Gaussian that their relative state
  * follows near there. Vectors are the other object's less ours, along the axes of the position's error ellipsoid.
  */
-export interface Meeting {
+export interface Meeting extends Ellipsoid {
   /** After the stated closest approach. */
   atS: number;
-  /** Our errors, then the other object's. */
+  /** Our errors, reversed so that they add to the relative state, then the other object's. */
   draw: OrbitSample;
   /** The Mahalanobis distance: how many sigmas of error it takes to meet. */
   sigmas: number;
-  /** From the shortest to the longest. */
-  sigmasM: Vector;
   /** The Gaussian's mean position. */
   offsetM: Vector;
   /** The relative velocity, given that they meet. */
   velocityMps: Vector;
-  /** The independent one-sigma errors of the relative state. */
-  errors: State[];
+  /** The independent one-sigma errors of the relative state, in inertial axes. */
+  inertialErrors: State[];
 }
 
 const MAX_ITERATIONS = 50;
@@ -56,32 +55,38 @@ const staysRemote = (previous: Meeting, next: Meeting | undefined): boolean =>
   previous.sigmas > REMOTE_SIGMAS && (!next || next.sigmas > 0.9 * previous.sigmas);
 
 function hasSettled(before: OrbitSample, { draw, sigmas }: Meeting): boolean {
-  const moved = Math.hypot(...draw.map((value, index) => value - (before[index] ?? 0)));
+  const moved = Math.sqrt(draw.reduce((sum, value, index) => sum + (value - (before[index] ?? 0)) ** 2, 0));
   return moved < 1e-4 * (1 + sigmas);
 }
 
 /** One step: the least draw that closes the gap if both orbits were linear about this one. */
 function improve({ ours, other, hbrM }: OrbitPair, atS: number, draw: OrbitSample): Meeting | undefined {
-  const first = linearise(ours, draw, atS);
+  const first = linearise(
+    ours,
+    draw.map((sigmas) => -sigmas),
+    atS,
+  );
   const second = linearise(other, draw.slice(ours.errors.length), atS);
-  const inertialErrors = [...first.errors.map(reversed), ...second.errors];
-  const inertialMean = inertialErrors.reduce(
-    (state, error, index) => displaceState(state, error, -(draw[index] ?? 0)),
-    relativeState(second.state, first.state),
-  );
-  if (!Number.isFinite(norm(inertialMean.positionM))) return undefined;
-
+  const inertialErrors = first.errors.concat(second.errors);
   const positionErrorsM = inertialErrors.map((error) => error.positionM);
-  const { axes, sigmasM } = ellipsoidOf(positionErrorsM, LEAST_SIGMA_IN_RADII * hbrM);
-  const mean = along(axes, inertialMean);
-  const errors = inertialErrors.map((error) => along(axes, error));
-  const offset = inSigmas(mean.positionM, sigmasM);
-  const closing = errors.map((error) => -dot(inSigmas(error.positionM, sigmasM), offset));
-  const { velocityMps } = errors.reduce(
-    (state, error, index) => displaceState(state, error, closing[index] ?? 0),
-    mean,
+  const gap = relativeState(second.state, first.state);
+  const meanM = subtract(
+    gap.positionM,
+    sumScaled(positionErrorsM, (_, index) => draw[index] ?? 0),
   );
-  return { atS, draw: closing, sigmas: norm(offset), sigmasM, offsetM: mean.positionM, velocityMps, errors };
+  if (!Number.isFinite(norm(meanM))) return undefined;
+
+  const { axes, sigmasM } = ellipsoidOf(covarianceOf(positionErrorsM), LEAST_SIGMA_IN_RADII * hbrM);
+  const offsetM = toAxes(meanM, axes);
+  const offset = inSigmas(offsetM, sigmasM);
+  const perM = fromAxes(inSigmas(offset, sigmasM), axes);
+  const closing = positionErrorsM.map((errorM) => -dot(errorM, perM));
+  const changeMps = sumScaled(
+    inertialErrors.map((error) => error.velocityMps),
+    (_, index) => (closing[index] ?? 0) - (draw[index] ?? 0),
+  );
+  const velocityMps = toAxes(add(gap.velocityMps, changeMps), axes);
+  return { atS, draw: closing, sigmas: norm(offset), axes, sigmasM, offsetM, velocityMps, inertialErrors };
 }
 
 /** What knowing the relative position tells of the relative velocity, by conditioning the Gaussian. */
@@ -92,17 +97,16 @@ export interface VelocityField {
   scatterMps: Vector[];
 }
 
-export function velocityField({ errors, sigmasM }: Meeting): VelocityField {
+export function velocityField({ inertialErrors, axes, sigmasM }: Meeting): VelocityField {
+  const positionsM = inertialErrors.map((error) => toAxes(error.positionM, axes));
+  const velocitiesMps = inertialErrors.map((error) => toAxes(error.velocityMps, axes));
   const row = (axis: 0 | 1 | 2) => {
-    const withPosition = errors.reduce(
-      (sum, { positionM, velocityMps }) => add(sum, scale(positionM, velocityMps[axis])),
-      ZERO,
-    );
+    const withPosition = sumScaled(positionsM, (_, index) => velocitiesMps[index]?.[axis] ?? 0);
     return inSigmas(inSigmas(withPosition, sigmasM), sigmasM);
   };
   const gradientPerS = [row(0), row(1), row(2)] as const;
-  const scatterMps = errors.map(({ positionM, velocityMps }) =>
-    subtract(velocityMps, toAxes(positionM, gradientPerS)),
+  const scatterMps = velocitiesMps.map((velocityMps, index) =>
+    subtract(velocityMps, toAxes(positionsM[index] ?? ZERO, gradientPerS)),
   );
   return { gradientPerS, scatterMps };
 }
@@ -113,13 +117,3 @@ export const inSigmas = (a: Vector, sigmas: Vector): Vector => [
   a[1] / sigmas[1],
   a[2] / sigmas[2],
 ];
-
-const reversed = ({ positionM, velocityMps }: State): State => ({
-  positionM: scale(positionM, -1),
-  velocityMps: scale(velocityMps, -1),
-});
-
-const along = (axes: Axes, { positionM, velocityMps }: State): State => ({
-  positionM: toAxes(positionM, axes),
-  velocityMps: toAxes(velocityMps, axes),
-});

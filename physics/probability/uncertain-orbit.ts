@@ -1,6 +1,6 @@
-import { type Equinoctial, elementsOf, stateAfter } from "../orbit/equinoctial.ts";
-import { relativeState, rtnAxes, type State } from "../orbit/frames.ts";
-import { type Axes, add, fromAxes, norm, scale, toAxes } from "../orbit/vector.ts";
+import { type Equinoctial, elementsOf, lineariseAfter } from "../orbit/equinoctial.ts";
+import { rtnAxes, type State } from "../orbit/frames.ts";
+import { type Axes, addScaled, norm, toAxes } from "../orbit/vector.ts";
 import type { Body } from "./conjunction.ts";
 import { independentErrors } from "./covariance.ts";
 
@@ -12,8 +12,8 @@ export interface UncertainOrbit {
   /** The elements refer to the object's own RTN axes at the start, which keeps them far from their singularity. */
   axes: Axes;
   mean: Equinoctial;
-  /** Independent one-sigma errors, each with the share of it that makes a good step for a derivative. */
-  errors: { change: Equinoctial; step: number }[];
+  /** Independent one-sigma errors. */
+  errors: Equinoctial[];
 }
 
 /** One orbit that the object could be on: how many sigmas it takes of each error. Empty for the mean. */
@@ -34,7 +34,7 @@ export function uncertainOrbit(body: Body): UncertainOrbit | undefined {
   return { axes, mean: elementsOf(state), errors: errors.map((error) => inElements(state, error)) };
 }
 
-function inElements(state: State, error: State): UncertainOrbit["errors"][number] {
+function inElements(state: State, error: State): Equinoctial {
   const size =
     norm(error.positionM) / norm(state.positionM) + norm(error.velocityMps) / norm(state.velocityMps);
   const step = DIFFERENCE_STEP / size;
@@ -43,7 +43,7 @@ function inElements(state: State, error: State): UncertainOrbit["errors"][number
     elementsOf(displaceState(state, error, -step)),
   ];
   const difference = shift(ahead, behind, -1);
-  return { change: shift([0, 0, 0, 0, 0, 0], difference, 1 / (2 * step)), step };
+  return shift([0, 0, 0, 0, 0, 0], difference, 1 / (2 * step));
 }
 
 export const periodS = ({ mean: [meanMotion] }: UncertainOrbit): number => (2 * Math.PI) / meanMotion;
@@ -55,24 +55,14 @@ export function linearise(
   elapsedS: number,
 ): { state: State; errors: State[] } {
   const { axes, mean, errors } = orbit;
-  const elements = errors.reduce((sum, { change }, index) => shift(sum, change, draw[index] ?? 0), mean);
-  const inertial = ({ positionM, velocityMps }: State, factor: number): State => ({
-    positionM: fromAxes(scale(positionM, factor), axes),
-    velocityMps: fromAxes(scale(velocityMps, factor), axes),
-  });
-  return {
-    state: inertial(stateAfter(elements, elapsedS), 1),
-    errors: errors.map(({ change, step }) => {
-      const ahead = stateAfter(shift(elements, change, step), elapsedS);
-      const behind = stateAfter(shift(elements, change, -step), elapsedS);
-      return inertial(relativeState(ahead, behind), 1 / (2 * step));
-    }),
-  };
+  const elements = errors.reduce((sum, error, index) => shift(sum, error, draw[index] ?? 0), mean);
+  const { state, differentiate } = lineariseAfter(elements, elapsedS, axes);
+  return { state, errors: errors.map(differentiate) };
 }
 
 export const displaceState = (state: State, error: State, sigmas: number): State => ({
-  positionM: add(state.positionM, scale(error.positionM, sigmas)),
-  velocityMps: add(state.velocityMps, scale(error.velocityMps, sigmas)),
+  positionM: addScaled(state.positionM, error.positionM, sigmas),
+  velocityMps: addScaled(state.velocityMps, error.velocityMps, sigmas),
 });
 
 const shift = (elements: Equinoctial, change: Equinoctial, factor: number): Equinoctial => [

@@ -39,7 +39,7 @@ export function catalogOf(...files: ElementFile[]): Catalog {
 
 /** The epoch that half of the objects are newer than. */
 export function medianEpoch(objects: readonly Orbiter[]): Instant | undefined {
-  return Float64Array.from(objects, ({ epoch }) => epoch).sort()[(objects.length - 1) >> 1];
+  return new Float64Array(objects.map(({ epoch }) => epoch)).sort()[(objects.length - 1) >> 1];
 }
 
 /** A newer set without a name keeps the name of an older one. */
