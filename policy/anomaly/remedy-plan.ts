@@ -1,7 +1,8 @@
 import { HOUR, type Instant, MINUTE, SECOND } from "../../physics/time.ts";
 import type { Plan, Remedy } from "../authority/proposal.ts";
 import { fillCommand, fillTemplate, type Procedure, placeholdersIn, procedureFor } from "../fleet/actions.ts";
-import { PLAIN_NAME, readTime } from "../fleet/fields.ts";
+import { PLAIN_NAME } from "../fleet/fields.ts";
+import { readTime } from "../fleet/read-time.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
 import { planRunbook } from "../runbooks/compile.ts";

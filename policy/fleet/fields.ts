@@ -1,6 +1,7 @@
-import { DateTime, IANAZone } from "luxon";
+import { IANAZone } from "luxon";
 import { z } from "zod";
 import { catalogId } from "../../physics/formats/element-set.ts";
+import { readTime } from "./read-time.ts";
 
 // Field types that several of the fleet's files share.
 
@@ -31,23 +32,6 @@ export const catalogNumber = z.preprocess(
   (value) => (typeof value === "string" ? (catalogId(value) ?? value) : value),
   z.int("expected a catalogue number such as 25544").positive(),
 );
-
-/** Reads a year-first date and time. One that names no offset is in `zone`. */
-export function readTime(text: string, zone: string): DateTime | undefined {
-  const spelled = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](\d\d?)(:.*?))? ?(UTC)?$/i.exec(
-    text.trim().replace(/\s+/g, " "),
-  );
-  if (!spelled) return undefined;
-  const [, year, month, day, hour, rest = ":00", utc] = spelled;
-  const padded = (digits = "0") => digits.padStart(2, "0");
-  const time = DateTime.fromISO(
-    `${year}-${padded(month)}-${padded(day)}T${padded(hour)}${rest.replaceAll(" ", "")}`,
-    {
-      zone: utc ? "utc" : zone,
-    },
-  );
-  return time.isValid ? time : undefined;
-}
 
 export const TIME_EXAMPLE = "expected a time such as 2027-01-12 03:00, year first";
 

@@ -1,7 +1,7 @@
 import type { Burn } from "../../physics/avoidance/burn.ts";
 import { quoted, splitLines } from "../../physics/formats/text.ts";
 import type { Rtn } from "../../physics/orbit/vector.ts";
-import { readTime } from "../fleet/fields.ts";
+import { readTime } from "../fleet/read-time.ts";
 import { BurnRequestError } from "./read-requests.ts";
 
 // Burns as an engineer types them in a form, one to a line.

@@ -1,7 +1,8 @@
 import { DateTime } from "luxon";
 import { z } from "zod";
 import { type Instant, overlaps, type Span, without } from "../../physics/time.ts";
-import { line, oneOf, readTime, TIME_EXAMPLE, timeZone } from "../fleet/fields.ts";
+import { line, oneOf, TIME_EXAMPLE, timeZone } from "../fleet/fields.ts";
+import { readTime } from "../fleet/read-time.ts";
 
 const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 const WEEKDAY = /^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$/i;

@@ -1,6 +1,6 @@
 import { DAY, type Instant } from "../../physics/time.ts";
 import type { Remedy } from "../authority/proposal.ts";
-import { readTime } from "../fleet/fields.ts";
+import { readTime } from "../fleet/read-time.ts";
 import type { Activity } from "../fleet/schedule.ts";
 
 // Gonogo never edits a vehicle's file, so what it does to the schedule is kept as a list of changes.

@@ -5,7 +5,8 @@ import { BRACKETED, fieldOf, readTable } from "../../physics/formats/csv-table.t
 import { quoted } from "../../physics/formats/text.ts";
 import { opensAsJson, parseTypedJson } from "../../physics/formats/typed-json.ts";
 import type { Instant } from "../../physics/time.ts";
-import { line, readTime, TIME_EXAMPLE } from "../fleet/fields.ts";
+import { line, TIME_EXAMPLE } from "../fleet/fields.ts";
+import { readTime } from "../fleet/read-time.ts";
 import type { Contact } from "../fleet/schedule.ts";
 import { idPrefix, type Vehicle } from "../fleet/vehicle.ts";
 

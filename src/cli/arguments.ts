@@ -1,11 +1,8 @@
 import { once } from "node:events";
 import { InvalidArgumentError, Option } from "commander";
-import { type Cdm, MAX_CDM_BYTES, readCdms } from "../../physics/formats/cdm/cdm.ts";
-import { MAX_RADIUS_M } from "../../physics/formats/cdm/object.ts";
 import { DECIMAL } from "../../physics/formats/text.ts";
 import type { Instant } from "../../physics/time.ts";
-import { readTime } from "../../policy/fleet/fields.ts";
-import { readInput } from "../input-file.ts";
+import { readTime } from "../../policy/fleet/read-time.ts";
 
 /** Parses an option's value as a decimal number above zero. */
 export function positiveNumber(text: string): number {
@@ -30,15 +27,6 @@ export const positiveUpTo =
     if (value > most) throw new InvalidArgumentError(`Give at most ${most}.`);
     return value;
   };
-
-export const hbrOption = (): Option =>
-  new Option("--hbr <M>", "combined hard-body radius in metres, in place of the message's").argParser(
-    positiveUpTo(MAX_RADIUS_M),
-  );
-
-/** Every message in a file. */
-export const readCdmFile = (path: string): Promise<Cdm[]> =>
-  readInput(path, MAX_CDM_BYTES, (bytes) => readCdms(bytes.toString()));
 
 // For the commands that keep running: `serve` and `sandbox`.
 

@@ -4,7 +4,7 @@ import { conjunctionOf } from "../../physics/formats/cdm/conjunction.ts";
 import { type HardBodyRadius, hardBodyRadius } from "../../physics/probability/hard-body-radius.ts";
 import { assessRisk, levelOf, type Risk } from "../../physics/probability/risk.ts";
 import { iso } from "../../physics/time.ts";
-import { hbrOption, readCdmFile } from "./arguments.ts";
+import { hbrOption, readCdmFile } from "./cdm-arguments.ts";
 import { table } from "./table.ts";
 
 interface Assessment {

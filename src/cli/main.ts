@@ -2,46 +2,36 @@
 import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { assetPath } from "../assets.ts";
-import { assessCommand } from "./assess.ts";
-import { backupCommand, restoreCommand } from "./backup.ts";
-import { doctorCommand } from "./doctor.ts";
-import { drillCommand } from "./drill/command.ts";
-import { evalCommand } from "./eval.ts";
-import { initCommand } from "./init.ts";
-import { planCommand } from "./plan/command.ts";
-import { auditCommand, exportCommand, reportCommand } from "./record/commands.ts";
-import { rotaCommand } from "./rota.ts";
-import { ruleCommand } from "./rule/command.ts";
-import { sandboxCommand } from "./sandbox.ts";
-import { scanCommand } from "./scan.ts";
-import { screenCommand } from "./screen.ts";
-import { serveCommand } from "./serve.ts";
+
+const [backups, records] = [() => import("./backup.ts"), () => import("./record/commands.ts")];
+
+/** In the order of the help. Those that run the bot load it only when they are called. */
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["sandbox", async () => (await import("./sandbox.ts")).sandboxCommand()],
+  ["serve", async () => (await import("./serve.ts")).serveCommand()],
+  ["init", async () => (await import("./init.ts")).initCommand()],
+  ["doctor", async () => (await import("./doctor.ts")).doctorCommand()],
+  ["assess", async () => (await import("./assess.ts")).assessCommand()],
+  ["plan", async () => (await import("./plan/command.ts")).planCommand()],
+  ["screen", async () => (await import("./screen.ts")).screenCommand()],
+  ["scan", async () => (await import("./scan.ts")).scanCommand()],
+  ["drill", async () => (await import("./drill/command.ts")).drillCommand()],
+  ["rota", async () => (await import("./rota.ts")).rotaCommand()],
+  ["rule", async () => (await import("./rule/command.ts")).ruleCommand()],
+  ["export", async () => (await records()).exportCommand()],
+  ["report", async () => (await records()).reportCommand()],
+  ["audit", async () => (await records()).auditCommand()],
+  ["eval", async () => (await import("./eval.ts")).evalCommand()],
+  ["backup", async () => (await backups()).backupCommand()],
+  ["restore", async () => (await backups()).restoreCommand()],
+]);
 
 const { version, description } = JSON.parse(readFileSync(assetPath("package.json"), "utf8"));
 const program = new Command("gonogo").description(description).version(version).exitOverride();
 
-// The commands that run the bot load it only when they are called, so that the others start at once.
-for (const command of [
-  sandboxCommand,
-  serveCommand,
-  initCommand,
-  doctorCommand,
-  assessCommand,
-  planCommand,
-  screenCommand,
-  scanCommand,
-  drillCommand,
-  rotaCommand,
-  ruleCommand,
-  exportCommand,
-  reportCommand,
-  auditCommand,
-  evalCommand,
-  backupCommand,
-  restoreCommand,
-]) {
-  program.addCommand(command().exitOverride());
-}
+// Loading them all takes half a second, so a command that is named is loaded alone.
+const named = COMMANDS.get(process.argv[2] ?? "");
+for (const load of named ? [named] : COMMANDS.values()) program.addCommand((await load()).exitOverride());
 
 try {
   await program.parseAsync();

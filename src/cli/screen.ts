@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError } from "commander";
 import {
   clipCoverage,
@@ -15,7 +16,6 @@ import { coastingTrack } from "../../physics/screening/track.ts";
 import { DAY, HOUR, type Instant, iso, SECOND, type Span } from "../../physics/time.ts";
 import { screenInSlices, threadsFor } from "../catalog/parallel.ts";
 import { readCatalogFile } from "../catalog/read.ts";
-import { readEphemerisFile } from "../catalog/read-ephemeris.ts";
 import { type SliceRow, type SliceSearch, screenTracks } from "../catalog/slice.ts";
 import { positiveNumber, positiveUpTo, time } from "./arguments.ts";
 import { table } from "./table.ts";
@@ -58,7 +58,9 @@ export function screenCommand(): Command {
 async function run(files: string[], flags: Flags, command: Command): Promise<void> {
   if (flags.ephemeris !== undefined && flags.primary.length > 1)
     command.error("error: an ephemeris is of one vehicle, so give one --primary", { exitCode: 2 });
-  const ephemeris = flags.ephemeris === undefined ? undefined : await readEphemerisFile(flags.ephemeris);
+  // On SGP4's long functions this pass of the compiler takes a fifth of a short run, and never earns it back.
+  setFlagsFromString("--no-turbo-escape");
+  const ephemeris = flags.ephemeris === undefined ? undefined : await loadEphemeris(flags.ephemeris);
   const catalog = await readAll(files);
   const from = flags.start ?? Date.now();
   const span = { from, to: from + flags.hours * HOUR };
@@ -75,6 +77,10 @@ async function run(files: string[], flags: Flags, command: Command): Promise<voi
       : asText(rows, catalog, screened, search.thresholdM),
   );
 }
+
+/** Its reader is slow to load, and most screens have none. */
+const loadEphemeris = async (path: string): Promise<Ephemeris> =>
+  (await import("../catalog/read-ephemeris.ts")).readEphemerisFile(path);
 
 /** Screens what the ephemeris covers of the window, and names the rest. */
 function screenOnEphemeris(

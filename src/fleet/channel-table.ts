@@ -9,7 +9,8 @@ import {
 import { quoted } from "../../physics/formats/text.ts";
 import type { Series } from "../../physics/telemetry/series.ts";
 import { type Instant, MINUTE } from "../../physics/time.ts";
-import { readTime, TIME_EXAMPLE } from "../../policy/fleet/fields.ts";
+import { TIME_EXAMPLE } from "../../policy/fleet/fields.ts";
+import { readTime } from "../../policy/fleet/read-time.ts";
 import { readInputLines } from "../input-file.ts";
 import { cellNumber, type DecimalMark, decimalMarkOf, IMPLIED_MARK } from "./cell-number.ts";
 import { FLAG_WORDS } from "./telemetry.ts";

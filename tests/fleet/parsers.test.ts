@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readTime } from "../../policy/fleet/fields.ts";
+import { readTime } from "../../policy/fleet/read-time.ts";
 import { TABLES } from "../../policy/fleet/record/tables.ts";
 import { cellNumber } from "../../src/fleet/cell-number.ts";
 import { parseCsv } from "../../src/fleet/csv-file.ts";

@@ -1,7 +1,7 @@
 import { DAY, type Instant, MINUTE } from "../../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../../../policy/figures.ts";
-import { readTime } from "../../../policy/fleet/fields.ts";
 import { nameOf } from "../../../policy/fleet/fleet.ts";
+import { readTime } from "../../../policy/fleet/read-time.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { findBurn, type Ledger, type LedgerBurn, listBurns } from "../../../policy/ledger/ledger.ts";
 import type { Services } from "../../ports/services.ts";

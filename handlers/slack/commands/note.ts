@@ -1,9 +1,9 @@
 import { DAY, HOUR, type Instant, MINUTE, type Span } from "../../../physics/time.ts";
 import { NOT_APPROVER } from "../../../policy/engine/decide.ts";
 import { formatUtc } from "../../../policy/figures.ts";
-import { readTime } from "../../../policy/fleet/fields.ts";
 import { isApprover, nameOf } from "../../../policy/fleet/fleet.ts";
 import { MAX_MISSION_NOTE, UNTIL_ENDED } from "../../../policy/fleet/mission-notes.ts";
+import { readTime } from "../../../policy/fleet/read-time.ts";
 import { openOffer } from "../../../policy/incident/incident.ts";
 import { job } from "../../jobs/job.ts";
 import type { Services } from "../../ports/services.ts";

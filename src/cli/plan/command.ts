@@ -22,7 +22,8 @@ import { findOurVehicle, radiusFor, screeningHbrM } from "../../../policy/fleet/
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import { bookedPasses } from "../../../policy/schedule/bookings.ts";
 import { readFleet } from "../../fleet/read.ts";
-import { hbrOption, readCdmFile, time } from "../arguments.ts";
+import { time } from "../arguments.ts";
+import { hbrOption, readCdmFile } from "../cdm-arguments.ts";
 import { openCatalog } from "./catalog.ts";
 import { formatEphemerisReport, loadEphemeris, type PlanEphemeris, reportOnEphemeris } from "./ephemeris.ts";
 import { asJson, asText, type PlanReport, type PlanVerdict } from "./report.ts";
