@@ -1,17 +1,20 @@
 import { EventEmitter } from "node:events";
+import { join } from "node:path";
 import { receiveCdms } from "../../handlers/receive-cdms.ts";
 import { requestCards } from "../../handlers/submit.ts";
 import { UNREADABLE } from "../../handlers/views/notice.ts";
 import { riskPhrase } from "../../handlers/views/phrases.ts";
-import { CdmError } from "../../physics/formats/cdm/fields.ts";
+import { CdmError, claimsToBeCdm } from "../../physics/formats/cdm/cdm.ts";
 import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
 import { approachOf, governingAssessment } from "../../policy/conjunction/approach.ts";
 import { type Fleet, vehicleNamed } from "../../policy/fleet/fleet.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
+import { claimsToBeBurns } from "../../policy/planned-burn/read-requests.ts";
 import type { Controls, SandboxStatus } from "./page/controls.ts";
 import { replayOf } from "./replay.ts";
 import type { Linking, Sandbox } from "./sandbox.ts";
+import { Saved } from "./saved.ts";
 import type { Scenario } from "./scenario.ts";
 import { AS_RECORDED } from "./vehicle/truth.ts";
 
@@ -22,27 +25,44 @@ interface ConsoleOptions {
   model: Vehicle;
   scenarios: Map<string, Scenario>;
   linking?: Linking;
+  /** Where the run is kept across restarts. */
+  dir?: string;
 }
 
 const TICK_MS = 500;
 const IDLE_TITLE = "No scenario";
 const MAX_OFFERS = 3;
 
+const nameOtherFile = (text: string): string =>
+  claimsToBeBurns(text)
+    ? "this is a planned burn, not a CDM. Attach it in the channel with +."
+    : "this is not a CDM (a conjunction data message): it has no CCSDS_CDM_VERS. Nothing was sent to Gonogo.";
+
+/** Why a warning that came in has left the channel empty. */
+function explainGreen(incident: Incident | undefined): string | undefined {
+  const warning = incident && governingAssessment(incident);
+  if (warning?.level !== "green") return undefined;
+  return `${warning.messageId} is green for ${incident?.vehicle}: ${riskPhrase(warning.risk)}. Green needs no burn, so Gonogo records it and posts no card.`;
+}
+
 /** What the page's controls do to a sandbox: one thing at a time, with the clock running in between. */
 export class SandboxConsole implements Controls {
   readonly #sandbox: Sandbox;
   readonly #options: ConsoleOptions;
   readonly #changes = new EventEmitter().setMaxListeners(0);
+  readonly #paused: Saved<boolean>;
   #turn: Promise<unknown> = Promise.resolve();
   #ticker: NodeJS.Timeout | undefined;
-  #offers: SandboxStatus["offers"] = [];
-  #speed = 1;
+  #hints: Pick<SandboxStatus, "offers" | "intro"> = { offers: [] };
+  #speed: number;
   #waiting = 0;
   #stopped = false;
 
   constructor(sandbox: Sandbox, options: ConsoleOptions) {
     this.#sandbox = sandbox;
     this.#options = options;
+    this.#paused = new Saved(options.dir && join(options.dir, "paused.json"));
+    this.#speed = this.#paused.get() ? 0 : 1;
   }
 
   /** Resumes the saved run, or begins an empty one at the present time. */
@@ -88,7 +108,7 @@ export class SandboxConsole implements Controls {
       people: people
         .toSorted((a, b) => Number(b.approver) - Number(a.approver))
         .map(({ id, name, approver }) => ({ id, name, role: approver ? "approver" : "not an approver" })),
-      offers: this.#offers,
+      ...this.#hints,
     };
   }
 
@@ -99,6 +119,7 @@ export class SandboxConsole implements Controls {
 
   setSpeed(speed: number): void {
     this.#speed = speed;
+    this.#paused.set(speed === 0);
     this.#changes.emit("change");
   }
 
@@ -125,6 +146,7 @@ export class SandboxConsole implements Controls {
         };
       } catch (error) {
         if (!(error instanceof CdmError)) throw error;
+        if (!claimsToBeCdm(text)) return { ok: false, message: nameOtherFile(text) };
         await services.notices.add(UNREADABLE, error.message, now);
         return { ok: false, message: error.message };
       } finally {
@@ -143,6 +165,7 @@ export class SandboxConsole implements Controls {
       await this.#begin(
         replayOf(texts, warnings[0]?.ourIndex ?? 0, this.#options.fleet, this.#options.model),
       );
+      await this.#showYellows();
     });
   }
 
@@ -160,10 +183,23 @@ export class SandboxConsole implements Controls {
 
   async #begin(scenario: Scenario): Promise<void> {
     await this.#sandbox.start(scenario, this.#options.linking);
-    this.#speed = 1;
+    // At 60x the first deadline would pass while the card is read.
+    this.#speed = Math.min(this.#speed, 1);
     // A message is only to be expected from a cue. Without one, the person has things to do from the first minute.
     const lastCueAt = scenario.cues.at(-1)?.at ?? scenario.startsAt;
     await this.#skipToMessage(Math.min(lastCueAt, scenario.startsAt + DAY));
+  }
+
+  /** A yellow waits for the digest, but whoever replays one wants to see it. */
+  async #showYellows(): Promise<void> {
+    const { services } = this.#sandbox;
+    const { incidents } = await services.logs.list({ limit: MAX_OFFERS });
+    const received = incidents.flatMap((incident) => {
+      const warning = governingAssessment(incident);
+      return warning ? [{ incidentId: incident.id, warning }] : [];
+    });
+    await requestCards(services, received);
+    await this.#sandbox.settle();
   }
 
   /** Steps until Slack has a new message, and says whether it has. Looks at telemetry that change nothing are passed over. */
@@ -185,16 +221,19 @@ export class SandboxConsole implements Controls {
     return [{ id, label: known ? `Replay ${id} from when it was issued` : adopt }];
   }
 
-  async #refreshOffers(): Promise<void> {
+  async #refreshHints(): Promise<void> {
     const { incidents } = await this.#sandbox.services.logs.list({ limit: MAX_OFFERS });
-    const offers = incidents.flatMap((incident) => this.#offerFor(incident));
-    if (JSON.stringify(offers) === JSON.stringify(this.#offers)) return;
-    this.#offers = offers;
+    const hints = {
+      offers: incidents.flatMap((incident) => this.#offerFor(incident)),
+      intro: explainGreen(incidents[0]) ?? this.#sandbox.scenario?.summary,
+    };
+    if (JSON.stringify(hints) === JSON.stringify(this.#hints)) return;
+    this.#hints = hints;
     this.#changes.emit("change");
   }
 
   #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#turn.then(work).finally(() => this.#refreshOffers());
+    const result = this.#turn.then(work).finally(() => this.#refreshHints());
     this.#turn = result.catch(() => {});
     return result;
   }

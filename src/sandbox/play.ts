@@ -35,6 +35,7 @@ export async function play(
   const models = readModels();
   const options = {
     model,
+    dir: data,
     fleet: fleet ? await readFleet(fleet) : sample,
     scenarios:
       replaying?.scenarios ??

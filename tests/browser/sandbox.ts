@@ -78,7 +78,9 @@ export class Engineer {
 
   /** Takes the sandbox's offer, and waits for the card that the adopted vehicle gets. */
   async adopt(vehicle: string): Promise<void> {
-    await this.control(`Adopt ${vehicle} as a simulated copy`);
+    await this.page.getByRole("button", { name: `Adopt ${vehicle} as a simulated copy` }).tap();
+    await this.look("adopt");
+    await this.control("Clear and begin");
     await this.card.getByRole("button", { name: "Approve burn" }).waitFor();
   }
 

@@ -3,6 +3,8 @@ import type { Instant } from "../../../physics/time.ts";
 /** What the page shows around the chat. */
 export interface SandboxStatus {
   title: string;
+  /** What an empty channel says: what to do in this run, or why the bot is quiet. */
+  intro?: string;
   now: Instant;
   /** A scenario's T+0. */
   startedAt?: Instant;
@@ -13,7 +15,7 @@ export interface SandboxStatus {
   scenarios: { name: string; title: string; summary: string }[];
   /** The page starts as the first of these. */
   people: { id: string; name: string; role: string }[];
-  /** One-click sandbox actions, shown outside the chat. */
+  /** Ways to begin a fresh run from an incident of this one, shown outside the chat. */
   offers: { id: string; label: string }[];
 }
 

@@ -1,4 +1,6 @@
 import type { SandboxStatus } from "../controls.ts";
+import { confirmed } from "./block-kit/confirm.ts";
+import type { Reader } from "./block-kit/mrkdwn.ts";
 import { byId, el, sync } from "./dom.ts";
 import { inform, warn } from "./notice.ts";
 import { onPress, post } from "./server.ts";
@@ -7,6 +9,9 @@ import { MAX_UPLOAD_BYTES, TOO_LARGE } from "./upload-limit.ts";
 const dialog = byId<HTMLDialogElement>("start");
 const launcher = byId("launcher");
 const fileInput = byId<HTMLInputElement>("cdm-file");
+const welcome = byId("intro").textContent;
+
+const plain = (text: string) => ({ type: "plain_text" as const, text });
 
 function scenarioButton({ name, title, summary }: SandboxStatus["scenarios"][number]): HTMLElement {
   const attributes = {
@@ -24,18 +29,31 @@ function scenarioButton({ name, title, summary }: SandboxStatus["scenarios"][num
   );
 }
 
-const offerButton = ({ id, label }: SandboxStatus["offers"][number]): HTMLElement =>
-  onPress(el("button", { type: "button", class: "offer" }, label), () => post("offer", { id }));
+function offerButton({ id, label }: SandboxStatus["offers"][number], reader: Reader): HTMLElement {
+  const warning = {
+    title: plain("Clear this run?"),
+    text: plain(
+      `${label}: this begins a fresh run, from that vehicle's first message. The channel and every incident so far are cleared.`,
+    ),
+    confirm: plain("Clear and begin"),
+    deny: plain("Keep this run"),
+    style: "danger" as const,
+  };
+  return onPress(el("button", { type: "button", class: "offer" }, label), async () => {
+    if (await confirmed(warning, reader)) await post("offer", { id });
+  });
+}
 
 /** The ways to begin: scenarios, and whatever the sandbox offers just now. */
-export function showLauncher({ scenarios, offers }: SandboxStatus): void {
+export function showLauncher({ intro, scenarios, offers }: SandboxStatus, reader: Reader): void {
+  byId("intro").textContent = intro || welcome;
   sync(
     byId("scenarios"),
     scenarios.map((scenario) => ({ key: JSON.stringify(scenario), build: () => scenarioButton(scenario) })),
   );
   sync(
     byId("offers"),
-    offers.map((offer) => ({ key: JSON.stringify(offer), build: () => offerButton(offer) })),
+    offers.map((offer) => ({ key: JSON.stringify(offer), build: () => offerButton(offer, reader) })),
   );
 }
 

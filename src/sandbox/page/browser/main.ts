@@ -2,6 +2,7 @@ import type { Snapshot } from "../snapshot.ts";
 import { announceHome, clearChat, openTab, showChat } from "./chat.ts";
 import { showClock } from "./clock.ts";
 import "./composer.ts";
+import "./double-tap.ts";
 import { cancelConfirm } from "./block-kit/confirm.ts";
 import { showModal } from "./block-kit/modal.ts";
 import { byId, sync } from "./dom.ts";
@@ -43,7 +44,7 @@ function show(snapshot: Snapshot): void {
 
   showFrame(snapshot);
   showClock(status, sameRun);
-  showLauncher(status);
+  showLauncher(status, reader);
   showChat(messages, reader);
   showHome(home, reader);
   showModal(modal, reader);
