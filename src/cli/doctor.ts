@@ -1,11 +1,34 @@
 import { Command } from "commander";
 import type { CheckResult, DoctorOptions } from "../doctor/check.ts";
 
-/** Problems in a row that have one fix give it once. */
-const linesOf = ({ name, ok, detail, fix }: CheckResult, index: number, all: CheckResult[]): string[] => [
-  `${ok ? "ok  " : "FAIL"}  ${name}: ${detail}`,
-  ...(fix && fix !== all[index + 1]?.fix ? [`      ${fix}`] : []),
-];
+/** Vehicles of one class tend to share a result, which then takes one line. */
+function mergeVehicles(results: CheckResult[]): CheckResult[] {
+  const merged = new Map<string, { result: CheckResult; vehicles: string[] }>();
+  for (const { vehicle = "", ...whole } of results) {
+    const result = { ...whole, name: whole.name.slice(vehicle.length) };
+    const key = JSON.stringify(result);
+    merged.set(key, { result, vehicles: [...(merged.get(key)?.vehicles ?? []), vehicle].filter(Boolean) });
+  }
+  return [...merged.values()].map(({ result, vehicles }) => ({
+    ...result,
+    name: vehicles.join(", ") + result.name,
+  }));
+}
+
+/** The problems come last, where a terminal leaves them in view. Those in a row that have one fix give it once. */
+export function formatResults(results: CheckResult[]): string {
+  const merged = mergeVehicles(results);
+  const problems = merged.filter(({ ok }) => !ok);
+  return [
+    ...merged.filter(({ ok }) => ok).map(({ name, detail }) => `ok    ${name}: ${detail}`),
+    ...problems.flatMap(({ name, detail, fix }, index) => [
+      `FAIL  ${name}: ${detail}`,
+      ...(fix && fix !== problems[index + 1]?.fix ? [`      ${fix}`] : []),
+    ]),
+    "",
+    problems.length === 0 ? "No problems." : `${problems.length} to fix.`,
+  ].join("\n");
+}
 
 export function doctorCommand(): Command {
   return new Command("doctor")
@@ -15,13 +38,9 @@ export function doctorCommand(): Command {
     .option("--ring", "also send a test page to whoever is on call")
     .option("--json", "print one JSON document")
     .action(async (options: DoctorOptions & { json?: boolean }) => {
-      const { runChecks: examine } = await import("../doctor/doctor.ts");
-      const findings = await examine(options);
-      const problems = findings.filter(({ ok }) => !ok).length;
-      const verdict = problems === 0 ? "No problems." : `${problems} to fix.`;
-      console.log(
-        options.json ? JSON.stringify(findings) : [...findings.flatMap(linesOf), "", verdict].join("\n"),
-      );
-      if (problems > 0) process.exitCode = 1;
+      const { runChecks } = await import("../doctor/doctor.ts");
+      const results = await runChecks(options);
+      console.log(options.json ? JSON.stringify(results) : formatResults(results));
+      if (results.some(({ ok }) => !ok)) process.exitCode = 1;
     });
 }

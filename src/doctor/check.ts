@@ -13,6 +13,8 @@ export interface CheckResult {
   ok: boolean;
   detail: string;
   fix?: string;
+  /** For a check that is made of each vehicle. `name` then begins with it. */
+  vehicle?: string;
 }
 
 /** What a check may look at. What is absent has been reported, and the checks that need it pass over it. */

@@ -18,6 +18,7 @@ export async function checkLinks(fleet: Fleet, env: Env): Promise<LinkCheck[]> {
     fleet.vehicles.map(async (vehicle) =>
       (await checksOn(vehicle, env)).map((check) => ({
         ...check,
+        vehicle: vehicle.name,
         name: `${vehicle.name} ${vehicle.link.kind} link: ${check.name}`,
       })),
     ),

@@ -15,6 +15,7 @@ export interface LinkCheck {
   ok: boolean;
   detail: string;
   fix?: string;
+  vehicle?: string;
 }
 
 export interface RealLink extends GroundLink {

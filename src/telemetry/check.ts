@@ -42,6 +42,7 @@ export async function checkTelemetry({ vehicles }: Fleet, env: Env, now = Date.n
     vehicles.map(async (vehicle) =>
       (await checkVehicle(vehicle, env, now)).map((check) => ({
         ...check,
+        vehicle: vehicle.name,
         name: `${vehicle.name} ${vehicle.telemetry?.kind} telemetry: ${check.name}`,
       })),
     ),

@@ -15,6 +15,16 @@ test("threads that ran at once are printed apart, with people by name", () => {
   );
 });
 
+test("each decision names its incident, and so its vehicle", () => {
+  const decisions = ["EP-1-0001", "EP-2-0001"].map((incidentId) => ({
+    incidentId,
+    at: 0,
+    action: "safe-mode",
+    tier: "gated",
+  }));
+  expect(drillText({ ...nothing, decisions }, [])).toMatch(/gated +EP-1-0001\n.*gated +EP-2-0001/);
+});
+
 test("a drill in which nothing happens says so", () => {
   expect(drillText(nothing, [])).toMatch(/Nothing was proposed.*No command was sent.*Nothing was posted/s);
 });

@@ -28,8 +28,8 @@ export function drillText(
   return [
     decisions.length > 0
       ? table(
-          ["At", "Decision", "Tier", "Must start by"],
-          decisions.map((one) => [t(one.at), one.action, one.tier, t(one.deadline)]),
+          ["At", "Decision", "Tier", "Must start by", "Incident"],
+          decisions.map((one) => [t(one.at), one.action, one.tier, t(one.deadline), one.incidentId]),
         )
       : "Nothing was proposed.",
     commands.length > 0
