@@ -45,8 +45,13 @@ export const serveSettings = storeSettings.extend({
 function given(): NodeJS.Dict<string> {
   // Unlike process.loadEnvFile, TextDecoder keeps a byte-order mark out of the first name.
   const text = existsSync(".env") ? new TextDecoder().decode(readFileSync(".env")) : "";
-  // With CR alone for line ends, the parser would take everything after a comment for part of it.
-  const written = parseEnv(text.replace(/\r\n?/g, "\n"));
+  // The parser loses the setting after a line of spaces or an indented comment, and knows no CR alone.
+  const written = parseEnv(
+    text
+      .split(/[\r\n]/)
+      .map((line) => line.trim())
+      .join("\n"),
+  );
   for (const [name, value] of Object.entries(written)) process.env[name] ??= value;
   return Object.fromEntries(Object.entries(process.env).filter(([, value]) => value));
 }

@@ -185,9 +185,9 @@ it("doctor names every file and sheet that is not read", async () => {
   ]);
 });
 
-it("a setting after a comment counts in a .env file with CR line ends", async () => {
+it("a setting in .env counts after CR line ends, a line of spaces and an indented comment", async () => {
   const { cwd, doctor } = await installation();
-  await writeFile(join(cwd, ".env"), "# Settings\rGONOGO_API_TOKEN=short\r");
+  await writeFile(join(cwd, ".env"), "# Settings\r  \r  # The API\rGONOGO_API_TOKEN=short\r");
   expect((await doctor({})).problems).toContainEqual(
     expect.objectContaining({ detail: expect.stringContaining("GONOGO_API_TOKEN") }),
   );
