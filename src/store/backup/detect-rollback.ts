@@ -119,9 +119,8 @@ async function findUnrecordedPost(
   incidents: Incident[],
   lastTs: string,
 ): Promise<string | undefined> {
-  const announced = incidents.filter((one) => one.announced).slice(0, MOST_THREADS);
-  const cards = await Promise.all(announced.map(({ id }) => services.posts.get(id)));
-  const threads = cards.flatMap((card) => (card?.ts ? [card] : []));
+  const cards = await Promise.all(incidents.map(({ id }) => services.posts.get(id)));
+  const threads = cards.flatMap((card) => (card?.ts ? [card] : [])).slice(0, MOST_THREADS);
   // Slack is read before the store, so that a post which another process makes meanwhile is found in both.
   for (const { key, nonce } of await readOwnPosts(
     slack,
