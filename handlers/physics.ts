@@ -16,6 +16,7 @@ import type { Instant, Span } from "../physics/time.ts";
 import type { Replay } from "../policy/flight-rules/simulation.ts";
 import type { OemText } from "./ports/ephemerides.ts";
 import type { ChannelChart } from "./views/charts/channel.ts";
+import type { EncounterChart } from "./views/charts/encounter.ts";
 import type { HistoryChart } from "./views/charts/history.ts";
 import type { TimingChart } from "./views/charts/timing.ts";
 import type { TradeChart } from "./views/charts/trade.ts";
@@ -37,6 +38,7 @@ export type Chart =
       kind: "encounter";
       conjunction: Conjunction;
       burns?: Burn[];
+      manoeuvre?: EncounterChart["manoeuvre"];
       ourName: string;
       otherName: string;
       caveat?: string;

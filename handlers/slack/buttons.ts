@@ -1,4 +1,5 @@
 import type { App, BlockButtonAction } from "@slack/bolt";
+import type { ModalView } from "@slack/types";
 import type { WebClient } from "@slack/web-api";
 import { NOT_APPROVER } from "../../policy/engine/decide.ts";
 import { isApprover } from "../../policy/fleet/fleet.ts";
@@ -40,6 +41,16 @@ const submitOnPress =
       await replyPrivately(client, asker, messageOf(["Recorded."]));
   };
 
+/** A form that is asked for under Other options takes that modal's place. */
+const openForm =
+  (formFor: (target: ButtonTarget, channel: string) => ModalView): Listener =>
+  ({ client, target, triggerId, channel, viewId }) => {
+    const view = formFor(target, channel);
+    return viewId
+      ? client.views.update({ view_id: viewId, view })
+      : client.views.open({ trigger_id: triggerId, view });
+  };
+
 /** A trigger lasts three seconds, so the modal opens before the store is asked. */
 const showOptions: Listener = async ({ services, client, target, triggerId, channel, user }) => {
   const { view } = await client.views.open({ trigger_id: triggerId, view: waitingModal() });
@@ -76,8 +87,7 @@ const LISTENERS: Record<ButtonId, Listener> = {
   they_move: submitOnPress((by) => ({ type: "recordReply", by, reply: "they_move" })),
   set_aside: submitOnPress((by, { warningId }) => ({ type: "setAside", by, warningId })),
   screening_clear: submitOnPress((by, { offer }) => ({ type: "recordScreeningClear", by, offer })),
-  waive_screening: ({ client, target, triggerId, channel }) =>
-    client.views.open({ trigger_id: triggerId, view: waiverModal(target, channel) }),
+  waive_screening: openForm(waiverModal),
   go_on: submitOnPress((by, { offer, step }) => ({ type: "answerStep", by, offer, step, holds: true })),
   check_fails: submitOnPress((by, { offer, step }) => ({
     type: "answerStep",
@@ -90,12 +100,9 @@ const LISTENERS: Record<ButtonId, Listener> = {
   not_sent: submitOnPress((by, { commandId }) => ({ type: "reportSending", by, commandId, sent: false })),
   worked: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: true })),
   failed: submitOnPress((by, { commandId }) => ({ type: "confirm", by, commandId, worked: false })),
-  reject: ({ client, target, triggerId, channel }) =>
-    client.views.open({ trigger_id: triggerId, view: rejectModal(target, channel) }),
-  flown: ({ client, target, triggerId, channel }) =>
-    client.views.open({ trigger_id: triggerId, view: burnFlownModal(target, channel) }),
-  resolve: ({ client, target, triggerId, channel }) =>
-    client.views.open({ trigger_id: triggerId, view: resolveModal(target, channel) }),
+  reject: openForm(rejectModal),
+  flown: openForm(burnFlownModal),
+  resolve: openForm(resolveModal),
   accept: submitOnPress((by) => ({ type: "accept", by })),
   options: showOptions,
   claim: takeStep,
@@ -112,6 +119,7 @@ export function listenToButtons(app: App, services: Needs): void {
         channel: body.channel?.id ?? services.fleet.channel,
         threadTs: thread_ts === message_ts ? undefined : thread_ts,
         eitherPlace: body.message?.subtype === "thread_broadcast",
+        viewId: body.view?.id,
       };
       if (!isApprover(services.fleet, asker.user))
         return replyPrivately(client, asker, refusalMessage(NOT_APPROVER));
@@ -121,7 +129,7 @@ export function listenToButtons(app: App, services: Needs): void {
         client,
         target: readTarget(action.value),
         triggerId: body.trigger_id,
-        apart: is_ephemeral || asker.eitherPlace,
+        apart: is_ephemeral || asker.eitherPlace || !!asker.viewId,
       });
     });
   }

@@ -93,7 +93,7 @@ export function listenToPlannedBurns(app: App, services: Needs): void {
 
   app.action<BlockButtonAction>(CHANGE_BURN, async ({ ack, action, body, client }) => {
     await ack();
-    const asker = { user: body.user.id, channel: services.fleet.channel };
+    const asker = { user: body.user.id, channel: services.fleet.channel, viewId: body.view?.id };
     const target = z
       .object({ incidentId: z.string(), key: z.string() })
       .parse(JSON.parse(action.value ?? "null"));

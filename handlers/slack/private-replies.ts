@@ -4,6 +4,7 @@ import type { Refusal } from "../../policy/incident/context.ts";
 import type { IncidentInput } from "../../policy/incident/inputs.ts";
 import type { Services } from "../ports/services.ts";
 import { type DecisionServices, submitToIncident } from "../submit.ts";
+import { modal } from "../views/forms.ts";
 import { type Message, messageOf, people } from "../views/text.ts";
 
 /** Who asked, and where they are looking. */
@@ -13,14 +14,17 @@ export interface Asker {
   threadTs?: string;
   /** They tapped a reply that shows both in its thread and in the channel, and Slack does not say where. */
   eitherPlace?: boolean;
+  /** The modal that they tapped in, which hides the channel. */
+  viewId?: string;
 }
 
 /** A reply that only the asker sees. */
 export async function replyPrivately(
   client: WebClient,
-  { user, channel, threadTs, eitherPlace }: Asker,
+  { user, channel, threadTs, eitherPlace, viewId }: Asker,
   { text, blocks }: Message,
 ): Promise<void> {
+  if (viewId) return void (await client.views.update({ view_id: viewId, view: modal("Gonogo", blocks) }));
   const message = { channel, user, text, blocks };
   if (threadTs) await client.chat.postEphemeral({ ...message, thread_ts: threadTs });
   if (!threadTs || eitherPlace) await client.chat.postEphemeral(message);

@@ -101,6 +101,10 @@ export function sizePhrase(burns: Manoeuvre): string {
   return burns.length > 1 ? `${size} in ${burns.length} burns` : `a ${size} burn`;
 }
 
+/** "Latest: a 1 m/s burn" */
+export const optionPhrase = ({ kind, burns }: BurnOption): string =>
+  `${KIND_NAME[kind]}: ${sizePhrase(burns)}`;
+
 /** Why a warning's Pc cannot be taken at its word. */
 export const caveatOf = ({ risk }: CdmAssessment): string | undefined =>
   risk.assumed ? "assumed" : risk.doubt && "in doubt";
@@ -109,6 +113,10 @@ export function pcPhrase(pc: number, from?: CdmAssessment): string {
   const caveat = from && caveatOf(from);
   return `Pc ${formatProbability(pc)}${caveat ? ` (${caveat})` : ""}`;
 }
+
+/** More than a factor of two apart, and not both negligible. */
+export const pcsDiffer = (a: number, b: number): boolean =>
+  Math.max(a, b) > Math.max(1e-10, 2 * Math.min(a, b));
 
 export const riskPhrase = ({ missM, pc }: { missM: number; pc: number }, from?: CdmAssessment): string =>
   `miss ${formatDistance(missM)}, ${pcPhrase(pc, from)}`;
@@ -179,7 +187,7 @@ export function approvalCaveats(incident: Incident, { option }: Proposal): strin
 }
 
 /** Burns as flown, with what was commanded if the two read differently. */
-export function flownPhrase(flown: Manoeuvre, commanded: Burn[], now: Instant): string {
+export function flownPhrase(flown: Manoeuvre, commanded: Burn[], now?: Instant): string {
   if (flown[0].isDrag) return manoeuvrePhrase(flown, now);
   const [asFlown, asCommanded] = [flown, commanded].map((burns) => formatSpeed(totalDeltaVMps(burns)));
   const differs = commanded.length > 0 && asFlown !== asCommanded;
@@ -189,10 +197,14 @@ export function flownPhrase(flown: Manoeuvre, commanded: Burn[], now: Instant): 
 export const uncheckedIn = ({ checks }: Verdict): RuleCheck[] =>
   checks.filter(({ status }) => status === "not_checked");
 
-/** The first reason why a person must decide, and word that the checks passed if all were made. */
-export function gatePhrase(verdict: Verdict): string {
-  const failed = verdict.checks.filter(({ status }) => status === "failed");
-  const why = failed.find(({ rule }) => rule.startsWith("A")) ?? failed[0];
+/** The first reason why a person must decide. */
+export function gatingCheck({ checks }: Verdict): RuleCheck | undefined {
+  const failed = checks.filter(({ status }) => status === "failed");
+  return failed.find(({ rule }) => rule.startsWith("A")) ?? failed[0];
+}
+
+function gatePhrase(verdict: Verdict): string {
+  const why = gatingCheck(verdict);
   const safety = uncheckedIn(verdict).length > 0 ? "" : " All safety checks passed.";
   return `Gated${why ? `: ${citeCheck(why)}` : ""}.${safety}`;
 }

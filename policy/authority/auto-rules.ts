@@ -20,15 +20,17 @@ function insideEnvelope({ action, option, source }: Proposal, ruleInputs: RuleIn
   const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = ruleInputs;
   if (source === "rule") return failed("a flight rule always needs a person's go");
   if (source !== "runbook") return failed("it is not the runbook's own proposal");
-  if (action !== BURN) return passed("the grant sets no envelope for this action");
+  if (action !== BURN) return passed("standing authority sets no limits on this action");
   const grant = vehicle?.actions[BURN]?.standing;
-  if (!grant || !option || !vehicle.propulsion) return failed("there is no envelope for this burn");
+  if (!grant || !option || !vehicle.propulsion) return failed("standing authority does not cover this burn");
   const costMps = totalDeltaVMps(option.burns);
   if (!option.reachesTarget) return failed("the burn falls short of its target");
   if (option.knockOns.some(({ outcome }) => outcome.pc >= (conjunction?.redPc ?? 0)))
     return failed("it leaves another approach red");
-  if (costMps > grant.maxDeltaVMps) return failed(`the grant ends at ${formatSpeed(grant.maxDeltaVMps)}`);
-  if (option.kind !== "planned" && !grant.anyLead) return failed("the grant covers only the planned lead");
+  if (costMps > grant.maxDeltaVMps)
+    return failed(`standing authority ends at ${formatSpeed(grant.maxDeltaVMps)}`);
+  if (option.kind !== "planned" && !grant.anyLead)
+    return failed("standing authority covers only the planned lead");
   if (vehicle.propulsion.budgetMps - spentMps - costMps < grant.reserveMps) {
     return failed(`it would eat into the reserve of ${formatSpeed(grant.reserveMps)}`);
   }

@@ -15,7 +15,7 @@ export interface Plan {
   slot: Span;
   uplinkS: number;
   /** When the vehicle can be reached. Absent on a constant link. */
-  passes?: Span[];
+  passes?: (Span & { station?: string })[];
   /** How long a step that asks a person may wait, if that is longer than usual. */
   answerWithinS?: number;
   /** How the vehicle as built moves the deadline, with the record that shows it. */

@@ -19,14 +19,8 @@ const collectGarbage: () => void = runInNewContext("gc");
 function renderSvg(chart: Chart): string | undefined {
   switch (chart.kind) {
     case "encounter": {
-      const { conjunction: before, burns, ourName, otherName, caveat } = chart;
-      return encounterChart({
-        before,
-        after: burns && applyBurns(before, burns),
-        ourName,
-        otherName,
-        caveat,
-      });
+      const { conjunction: before, burns, ...labels } = chart;
+      return encounterChart({ ...labels, before, after: burns && applyBurns(before, burns) });
     }
     case "channel":
       return channelChart(chart);
@@ -39,7 +33,8 @@ function renderSvg(chart: Chart): string | undefined {
     case "trade": {
       const { conjunction, limits, options } = chart;
       const { targetPc, maxDeltaVMps: capMps } = limits;
-      const samples = tradeSpace(conjunction, limits, options);
+      const alongTrack = options.filter(({ isOffTrack }) => !isOffTrack);
+      const samples = tradeSpace(conjunction, limits, alongTrack);
       if (samples.length === 0) return undefined;
       return tradeChart({ tca: conjunction.tca, targetPc, capMps, samples, options });
     }

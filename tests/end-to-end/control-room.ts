@@ -122,6 +122,13 @@ export function controlRoom(options = {}) {
       await room.sandbox.settle();
     },
 
+    /** Presses a button that a card has put under Other options. */
+    async tapOther(actionId, { as = ONCALL, on = room.card() } = {}) {
+      await room.tap("options", { as, on });
+      expect(await room.sandbox.slack.clickModal({ userId: as, actionId })).toMatchObject({ acked: true });
+      await room.sandbox.settle();
+    },
+
     async fill(value, as = ONCALL) {
       const result = await room.sandbox.slack.submit({ userId: as, values: { answer: value } });
       await room.sandbox.settle();

@@ -59,7 +59,7 @@ describe("a scheduled burn before closest approach", () => {
   test("seven times the size of the avoidance burn needs a person", async () => {
     await room.begin({ edit: aloneWithBurns([90, 1.1]) });
     expect(await tierOf(await room.warn())).toBe("gated");
-    expect(words(room.card())).toMatch(/may lack the scheduled trim of 1\.1.*\(A3\)/);
+    expect(words(room.card())).toMatch(/needs a go because .*may lack the scheduled trim of 1\.1/);
     await room.at(119);
     expect(room.sent()).toEqual([]);
   });

@@ -46,10 +46,10 @@ test("an ephemeris outlasts a restart, is compared with each message, and gives 
   await room.restart();
 
   await room.warn();
-  expect(words(room.card())).toMatch(
-    /puts us \S+ m from our own ephemeris, within what the two covariances allow/,
+  expect(words(room.card())).not.toContain("from our own ephemeris");
+  expect(room.said()).toMatch(
+    /CDM-0412 from .* puts us \S+ m from our own ephemeris, within what the two covariances allow/,
   );
-  expect(room.said()).toMatch(/CDM-0412 from .* from our own ephemeris/);
   const [oem, ocm] = ["oem", "ocm"].map((ending) => room.files().find(({ name }) => name.endsWith(ending)));
   expect(oem.title).toMatch(/The burn on offer on our ephemeris.*covers 3.0 days and not 7/);
   const textOf = (file) => room.sandbox.slack.fileBytes(file.id).toString();

@@ -55,7 +55,7 @@ describe("the manual link", () => {
   test("it is never auto, whatever the grant", async () => {
     await room.begin({ linking, edit: (fleet) => Object.assign(fleet.rota.dated[0], { from: T(500) }) });
     await room.warn();
-    expect(words(room.card())).toContain("a person sends the commands on this link (A1)");
+    expect(words(room.card())).toContain("a person sends the commands on this link");
   });
 
   test("a step that nobody takes is never sent, and the next burn is offered", async () => {
@@ -143,7 +143,7 @@ describe("ground stations", () => {
   test("the decision is due at the last usable pass, and both steps are loaded in one", async () => {
     const { plan, usable } = await plannedOverPasses();
     expect([plan.commitAt, plan.decideBy].map(Date.parse)).toEqual(usable.slice(-2).map(({ from }) => from));
-    expect(words(room.card())).toContain("Onboard inhibit:");
+    expect(room.thread().map(words).join()).toContain("Onboard inhibit:");
     await room.tap("approve");
     await room.at(1100);
     expect(room.sandbox.uplinked.map(({ step, sentAt }) => [step, sentAt])).toEqual([

@@ -50,7 +50,7 @@ describe("while commanding is locked", () => {
     await room.warn();
     await room.at(40);
     expect(room.sent()).toEqual([]);
-    expect(words(room.card(1))).toContain("commanding is locked (A1)");
+    expect(words(room.card(1))).toContain("commanding is locked");
     expect(room.said(1)).toMatch(/<@U0BACKUP>.*Approve or reject/);
   });
 
@@ -147,6 +147,6 @@ describe("a restored store", () => {
     await reconciled();
     await room.at(40);
     expect(room.sent()).toEqual([]);
-    expect(words(room.card(1))).toContain("the store was restored while this incident was open (A5)");
+    expect(words(room.card(1))).toContain("the store was restored while this incident was open");
   });
 });

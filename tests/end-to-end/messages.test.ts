@@ -148,7 +148,7 @@ describe("other objects", () => {
     await room.begin({ edit: (fleet) => Object.assign(fleet.rota.dated[0], { from: T(500) }) });
     const id = await room.warn({ manoeuvrable: true });
     expect((await room.incident(id)).tier).toBe("gated");
-    await room.tap("they_move", { as: BACKUP });
+    await room.tapOther("they_move", { as: BACKUP });
     expect(room.said()).toContain("they move");
   });
 
@@ -192,7 +192,7 @@ describe("a CDM shared in the channel", () => {
     expect(said.map(({ text }) => text)).toContainEqual(
       expect.stringMatching(/red, miss 180 m, Pc 2\.1e-4\. Filed under KESTREL-1-0001/),
     );
-    expect(words(room.card())).toContain("Gated: it was uploaded in Slack (A3)");
+    expect(words(room.card())).toContain("It needs a go because it was uploaded in Slack");
   });
 
   test("is refused with its cause when damaged, and ignored when it is some other file or somebody else's", async () => {

@@ -133,7 +133,7 @@ describe("a red approach with a planned burn before it", () => {
     expect(words(room.card())).toMatch(
       /(Moving|Resizing) the planned burn of KESTREL-1-0002 .* would clear this/,
     );
-    await room.tap("change_burn");
+    await room.tapOther("change_burn");
     expect(buttonsOf(room.card())).toContain("approve");
     await send(given);
     await room.tap("approve", { on: room.card(1) });

@@ -82,7 +82,7 @@ const sendPlannedBurn = (t) =>
 
 /** Approves through a button that the card does not show. */
 function forceApproval() {
-  const forged = JSON.parse(JSON.stringify(card()).replaceAll('"waive_screening"', '"approve"'));
+  const forged = JSON.parse(JSON.stringify(card()).replaceAll('"screening_clear"', '"approve"'));
   return room.tap("approve", { on: forged });
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { cdmText } from "../cdm-builder.ts";
-import { buttonsOf, controlRoom, SCIENTIST, T, words } from "./control-room.ts";
+import { buttonsOf, controlRoom, ONCALL, SCIENTIST, T, words } from "./control-room.ts";
 
 const room = controlRoom();
 const GREEN = 1000;
@@ -29,10 +29,11 @@ describe("series of messages", () => {
     expect(words(room.card())).toContain("SAMPLE-SSA, catalogue orbits: green");
     expect(room.said()).toContain("It is another series");
 
-    const card = structuredClone(room.card());
-    await room.tap("set_aside", { as: SCIENTIST });
+    await room.tap("options");
+    const card = { ...room.card(), blocks: room.sandbox.slack.modalOf(ONCALL).blocks };
+    await room.tap("set_aside", { as: SCIENTIST, on: card });
     expect(await levelOf(id)).toBe("red");
-    await room.tap("set_aside");
+    await room.tapOther("set_aside");
     expect(await levelOf(id)).toBe("green");
     expect(room.said()).toMatch(/was set aside by <@U0ONCALL>.*Now green, was red/s);
 

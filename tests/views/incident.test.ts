@@ -89,6 +89,13 @@ describe("the card", () => {
     expect(card(story)).toContain("Flown: 0.05 m/s prograde at 04:15 UTC (0.16 m/s was commanded)");
   });
 
+  test("after a late approval, the burn is not promised before the bed is hot", () => {
+    // Preheat leaves at 03:29, takes a minute to arrive, and 43.4 min to finish.
+    const story = given().warn().plan().until(29).approved();
+    expect(card(story)).toContain("Burn: to be sent at 04:13 UTC");
+    expect(card(given().warn().plan().approved())).toContain("Burn: to be sent at 04:09 UTC");
+  });
+
   test("a step that waits for a person is the headline", () => {
     const story = givenManualLink().warn().plan().approved().until(26);
     expect(headline(story)).toContain("preheat must be sent by hand");
@@ -133,6 +140,7 @@ describe("the thread", () => {
     expect(replies(story.until(121)).at(-1).text).toMatch(
       /^KESTREL-1: DEBRIS \(58321\) passed with no burn.*For <@U0ONCALL> to check.*NCR-002/s,
     );
+    expect(card(story)).toContain("check that the vehicle is well");
   });
 
   test("a yellow's commit point does not deny a burn that is approved", () => {

@@ -20,7 +20,7 @@ import type { Chart } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
 import type { DecisionServices } from "../../submit.ts";
-import { caveatOf, KIND_NAME, sizePhrase } from "../../views/phrases.ts";
+import { caveatOf, KIND_NAME, optionPhrase, pcPhrase, sizePhrase } from "../../views/phrases.ts";
 import { capitalise } from "../../views/text.ts";
 import type { Attachment } from "../../views/thread/attachments.ts";
 import { buildPlanningTask } from "../planning/plan.ts";
@@ -56,8 +56,7 @@ const loadGeometry = async (services: Needs, context: IncidentContext, warning: 
 async function buildEncounterChart(services: Needs, context: IncidentContext): Promise<Chart | undefined> {
   const { incident } = context;
   const warning = governingAssessment(incident);
-  const burns =
-    incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option?.burns;
+  const option = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option;
   const names = warning && {
     ourName: incident.vehicle,
     otherName: warning.other.name,
@@ -68,7 +67,12 @@ async function buildEncounterChart(services: Needs, context: IncidentContext): P
     names && {
       kind: "encounter",
       conjunction: await loadGeometry(services, context, warning),
-      burns,
+      burns: option?.burns,
+      manoeuvre: option && {
+        name: optionPhrase(option),
+        startAt: option.burns[0].startAt,
+        isDrag: option.burns[0].isDrag,
+      },
       ...names,
     }
   );
@@ -94,7 +98,7 @@ function timingOf(
     deadline: plan.deadline,
     decideBy: plan.decideBy,
     action: {
-      label: option ? sizePhrase(option.burns) : action.replaceAll("_", " "),
+      label: option ? optionPhrase(option) : action.replaceAll("_", " "),
       span,
       parts: option?.burns.map((burn) => manoeuvreSpan([burn])),
     },
@@ -130,18 +134,16 @@ async function buildTradeChart(services: Needs, context: IncidentContext): Promi
   const warning = governingAssessment(incident);
   const problem = vehicle && warning && (await buildPlanningTask(services, context, vehicle, warning));
   if (!problem || "impossible" in problem.limits) return undefined;
-  const options = (approachOf(incident)?.planning?.proposals ?? []).flatMap(({ option }) =>
-    option?.burns.every(isAlongTrack)
-      ? [
-          {
-            label: KIND_NAME[option.kind],
-            startAt: option.burns[0].startAt,
-            deltaVMps: netDeltaVMps(option.burns).t,
-            pc: option.outcome.pc,
-          },
-        ]
-      : [],
-  );
+  const options = (approachOf(incident)?.planning?.proposals ?? [])
+    .flatMap(({ option }) => option ?? [])
+    .map((option) => ({
+      label: KIND_NAME[option.kind],
+      detail: `${capitalise(sizePhrase(option.burns))}, ${pcPhrase(option.outcome.pc)}`,
+      startAt: option.burns[0].startAt,
+      deltaVMps: netDeltaVMps(option.burns).t,
+      pc: option.outcome.pc,
+      isOffTrack: !option.burns.every(isAlongTrack),
+    }));
   return { kind: "trade", conjunction: problem.conjunction, limits: problem.limits, options };
 }
 

@@ -5,7 +5,7 @@ import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { openOffer } from "../../../policy/incident/incident.ts";
+import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { findRunbook } from "../../../policy/runbooks/runbook.ts";
 import { leadingAlert } from "../phrases.ts";
 import { capitalise, defuseText, paragraph, richText } from "../text.ts";
@@ -66,15 +66,19 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
   const closesAt = open && quietUntil(incident);
   const lost = open && fault.firing?.find((one) => one.lost)?.lost;
   const remindsAt = open && fault.clearSince === undefined && reminderAt(incident);
-  const reading = finding?.reading
-    ? [`Latest reading: ${finding.reading.says}, at ${formatUtc(finding.reading.at, now)}`]
-    : [];
+  const forecast = open && bindingForecast(fault);
+  // A runbook's forecast begins with the reading that it was made from.
+  const isInForecast =
+    runbook && forecast && asBuilt.length > 0 && forecast.latest.at === finding?.reading?.at;
+  const reading =
+    finding?.reading && !isInForecast
+      ? [`Latest reading: ${finding.reading.says}, at ${formatUtc(finding.reading.at, now)}`]
+      : [];
   const alertLine =
     alert &&
     `Alert at ${formatUtc(alert.at, now)}${alert.severity ? `, ${alert.severity}` : ""}: ${defuseText(alert.summary, 600)}`;
   const records =
     related.length > 0 ? ["Records that may bear on it:", ...related.map((line) => `• ${line}`)] : [];
-  const forecast = open && bindingForecast(fault);
   const links = alert?.links?.filter(({ label, url }) => label === "Runbook" && url !== runbook?.link) ?? [];
   // A finding is worded in the present tense, which is no longer true once it has closed.
   const asFound = (words: string) => (open && !fault.held ? capitalise(words) : `Was raised as: ${words}`);
@@ -107,6 +111,7 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
     ],
     buttons: buttonRow(
       open &&
+        !liveSequence(incident) &&
         (!finding || fault.held?.until === "resolved") &&
         button("resolve", "Resolve…", { incidentId: incident.id }),
     ),

@@ -5,7 +5,6 @@ import {
   type ScreenedOption,
 } from "../../../physics/avoidance/side-effects.ts";
 import { needsCoordination } from "../../../policy/advice/requests.ts";
-import { citeCheck } from "../../../policy/authority/judge.ts";
 import {
   approachOf,
   type ConjunctionEvent,
@@ -21,7 +20,6 @@ import {
   formatDistance,
   formatProbability,
   formatSpeed,
-  formatTenths,
   formatUtc,
   formatUtcSeconds,
 } from "../../../policy/figures.ts";
@@ -36,15 +34,17 @@ import {
   flownPhrase,
   LEVEL_ICON,
   manoeuvreNoun,
+  manoeuvrePhrase,
   OPERATOR_REPLY,
   orderPhrase,
   otherPhrase,
   pcPhrase,
+  pcsDiffer,
   riskPhrase,
 } from "../phrases.ts";
 import { capitalise, markup, paragraph } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
-import { listWhatFollows, replaceButton } from "./manoeuvre-facts.ts";
+import { describeBurnsDone, replaceButton } from "./manoeuvre-facts.ts";
 import type { CardFacts } from "./parts.ts";
 import { seriesRemarks, setAsideButton } from "./series-facts.ts";
 
@@ -97,25 +97,19 @@ function burnLine(
   // A stopped sequence may be a later one than that of these burns.
   const commanded = (!incident.sequence?.stopped && incident.sequence?.proposal.option?.burns) || [];
   const left = burns[0].isDrag
-    ? option && `\nNo delta-v. It holds in air ${vehicle?.drag?.densityErrorPct} % thinner or thicker`
+    ? option && `. No delta-v, and it holds in air ${vehicle?.drag?.densityErrorPct} % thinner or thicker`
     : vehicle?.propulsion &&
-      `\n${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
-  return [
-    `${option ? capitalise(orderPhrase(burns, now)) : `Flown: ${flownPhrase(burns, commanded, now)}`}${left ?? ""}`,
-    ...(option ? listWhatFollows(context, option) : []),
-  ];
+      `; ${formatSpeed(vehicle.propulsion.budgetMps - spentMps(state, incident) - costMps)} left`;
+  if (!option) return [`Flown: ${flownPhrase(burns, commanded, now)}${left ?? ""}`];
+  const order = burns.length > 1 ? manoeuvrePhrase(burns, now) : capitalise(orderPhrase(burns, now));
+  const sunlit = !burns[0].isDrag && vehicle?.propulsion?.sunlitOnly ? ", in sunlight" : "";
+  return [`${order}${sunlit}${left ?? ""}`, ...describeBurnsDone(context, option)];
 }
 
 function riskCautions(
   { incident, vehicle }: IncidentContext,
-  { risk, notable, level, originatorPc, originatorSaysRed, hbrM, kpUnknown }: CdmAssessment,
+  { risk, notable, level, originatorPc = 0, originatorSaysRed, kpUnknown }: CdmAssessment,
 ): Caution[] {
-  const differs = (pc: number | undefined) =>
-    pc !== undefined && Math.max(pc, risk.pc) > Math.max(1e-10, 2 * Math.min(pc, risk.pc));
-  const others = [
-    differs(risk.pc2d) && `the 2D method gives ${formatProbability(risk.pc2d)}`,
-    !originatorSaysRed && differs(originatorPc) && `the originator ${formatProbability(originatorPc ?? 0)}`,
-  ].filter(Boolean);
   return [
     !vehicle && `${incident.vehicle} is not in the fleet, so Gonogo can assess this but never command it`,
     risk.doubt && `Pc is in doubt. ${risk.doubt}`,
@@ -124,8 +118,10 @@ function riskCautions(
       notable &&
       level !== "red" &&
       `Diluted: with better tracking Pc could reach ${formatProbability(risk.maxPc)}`,
-    others.length > 0 &&
-      `Our Pc (${risk.pcMethod}, radius ${formatTenths(hbrM)} m) differs: ${others.join(", ")}`,
+    !originatorSaysRed &&
+      originatorPc > risk.pc &&
+      pcsDiffer(originatorPc, risk.pc) &&
+      `The originator's Pc is higher than ours: ${formatProbability(originatorPc)}`,
   ];
 }
 
@@ -193,7 +189,8 @@ function burnCautions(
     hasPasses(vehicle) &&
       option.kind !== "drag" &&
       now < option.burns[0].startAt &&
-      `The burn is time-tagged. Onboard inhibit: ${vehicle.propulsion?.inhibit ?? "none"}`,
+      !vehicle.propulsion?.inhibit &&
+      "Once loaded, the burn fires by its time tag, and nothing on board can inhibit it",
   ];
 }
 
@@ -207,18 +204,18 @@ function plannerCaution({ incident, now }: IncidentContext, { planning }: Conjun
 }
 
 /** A slow preparation explains an early deadline, and why there may be no time left for any burn. */
-function preparationCaution(
+function describePreparation(
   { incident, vehicle }: IncidentContext,
   option: ScreenedOption | undefined,
-): Caution {
+): string[] {
   const preparation = vehicle?.propulsion?.status === "working" ? preparationOf(vehicle) : undefined;
-  if (preparation?.takesMin === undefined) return undefined;
+  if (preparation?.takesMin === undefined || !preparation.remark) return [];
   const bears =
     option || (openOffer(incident)?.proposal.action === BURN && !approachOf(incident)?.predatesBurn);
-  return bears && preparation.remark?.replace(" (", "\n(");
+  return bears ? [preparation.remark.replace(" (", "\n(")] : [];
 }
 
-/** Agreement is small print. A disagreement, or an ephemeris that could not be used, is a caution. */
+/** Agreement is for the thread. A disagreement, or an ephemeris that could not be used, is a caution. */
 const isComparisonCaution = ({ comparison }: CdmAssessment): boolean =>
   !!comparison && ("notCompared" in comparison || disagreesWithEphemeris(comparison));
 
@@ -230,15 +227,14 @@ function advice({ incident }: IncidentContext, { other }: CdmAssessment): Cautio
   // CSpOC gives a link to its own directory in place of each detail.
   const contact = [...new Set(Object.values(other.operator ?? {}))].filter((text) => !/^https?:/i.test(text));
   return [
-    ...open.map((check) => capitalise(citeCheck(check))),
+    ...open.map(({ reason }) => capitalise(reason)),
     checks.some(({ rule }) => rule === "S2") && contact.length > 0 && `Its operator: ${contact.join(", ")}`,
   ];
 }
 
-function sourceLine({ messageId, originator, originatorPc, hbrM, hbrSource, risk }: CdmAssessment): string {
-  const theirs = originatorPc === undefined ? "" : `, whose own Pc is ${formatProbability(originatorPc)}`;
+function sourceLine({ messageId, originator }: CdmAssessment): string {
   const id = messageId.length > 32 ? `${messageId.slice(0, 14)}…${messageId.slice(-14)}` : messageId;
-  return `${id} from ${originator}${theirs}. Ours: ${risk.pcMethod}, radius ${hbrM} m (${hbrSource}).`;
+  return `${id} from ${originator}`;
 }
 
 export function describeConjunction(context: IncidentContext, approach: ConjunctionEvent): CardFacts {
@@ -256,18 +252,18 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
     ? `, but its originator says ${formatProbability(warning.originatorPc ?? 0)}`
     : "";
   const compared = warning.comparison && describeComparison(warning.comparison);
+  const manoeuvre = [...burnLine(context, approach, option), ...describePreparation(context, option)];
   const cautions = [
     plannerCaution(context, approach),
     ...riskCautions(context, warning),
     isComparisonCaution(warning) && compared,
     ...allowanceCautions(context, warning, option),
     ...burnCautions(context, warning, option),
-    preparationCaution(context, option),
     ...advice(context, warning),
     coordinating &&
       !mayMove(warning.other) &&
       !reply &&
-      "A web page says that the other object can manoeuvre: agree with its operator who moves (S2)",
+      "A web page says that the other object can manoeuvre: agree with its operator who moves",
   ];
   return {
     icon: LEVEL_ICON[warning.level],
@@ -277,9 +273,9 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
     blocks: [
       paragraph(`${otherPhrase(warning)}, ${when}`),
       { type: "section", fields: columns(context, approach, warning, option) },
+      ...(manoeuvre.length > 0 ? [paragraph(manoeuvre.join("\n"))] : []),
     ],
     remarks: [
-      ...burnLine(context, approach, option),
       ...seriesRemarks(context, approach, warning),
       ...[...new Set(cautions)].flatMap((text) => (text ? [`⚠ ${text}`] : [])),
       ...(reply ? [`${OPERATOR_REPLY[reply]}.`] : []),
@@ -295,6 +291,6 @@ export function describeConjunction(context: IncidentContext, approach: Conjunct
       ...replaceButton(incident),
       ...setAsideButton(context, approach, warning),
     ],
-    source: `${sourceLine(warning)}${compared && !isComparisonCaution(warning) ? ` ${compared}.` : ""}`,
+    source: sourceLine(warning),
   };
 }

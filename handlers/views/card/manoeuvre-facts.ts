@@ -1,17 +1,15 @@
 import type { KnownBlock } from "@slack/types";
-import { totalDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import type { Instant } from "../../../physics/time.ts";
 import type { RestOfManoeuvre } from "../../../policy/conjunction/approach.ts";
 import { restOf } from "../../../policy/conjunction/under-way.ts";
-import { formatSpeed } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { canStop, completedBurns } from "../../../policy/procedure/sequence.ts";
 import { manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import { button, buttonRow } from "./buttons.ts";
 
-// What the card says of a manoeuvre beyond its size: how far it has got, what could replace it, and the way back.
+// What the card says of a manoeuvre beyond its size: how far it has got, and what could replace it.
 
 /** Why the remaining burns are not enough, and what can be done about it. */
 export function describeShortfall(
@@ -28,34 +26,16 @@ export function describeShortfall(
     : `${found}. A top-up is proposed once they have flown: about ${burns}`;
 }
 
-function describeProgress({ incident, now }: IncidentContext, { burns }: ScreenedOption): string[] {
+export function describeBurnsDone({ incident, now }: IncidentContext, { burns }: ScreenedOption): string[] {
   const sequence = liveSequence(incident);
   if (!sequence || burns.length === 1) return [];
   const done = completedBurns(sequence).length;
   const rest = restOf(incident);
+  if (done === 0 && !rest) return [];
   const count = `${done} of ${burns.length} burns done`;
   if (rest?.burnsDone !== done) return [count];
   const stopping = `${count}. Stopping now would leave ${riskPhrase(rest.ifStopped)}`;
   return rest.fallsShort ? [stopping, `⚠ ${describeShortfall(rest, now)}`] : [stopping];
-}
-
-function describeReturn({ returnToSlot }: ScreenedOption): string[] {
-  if (!returnToSlot) return [];
-  if ("obstacle" in returnToSlot) return [`No return to the slot: ${returnToSlot.obstacle}`];
-  const { burns } = returnToSlot;
-  const cost = `${formatSpeed(totalDeltaVMps(burns))} more in ${burns.length} ${burns.length > 1 ? "burns" : "burn"}`;
-  return burns.length > 0 ? [`Stopping the drift takes ${cost}, with its own go after closest approach`] : [];
-}
-
-export function listWhatFollows(context: IncidentContext, option: ScreenedOption): string[] {
-  const { incident, now } = context;
-  const { reserve } = option;
-  const hasReserve = reserve && !liveSequence(incident) && now < reserve[0].startAt;
-  return [
-    ...describeProgress(context, option),
-    ...(hasReserve ? [`In reserve if it fails to start: ${manoeuvrePhrase(reserve, now)}`] : []),
-    ...describeReturn(option),
-  ];
 }
 
 export function replaceButton(incident: Incident): KnownBlock[] {

@@ -1,15 +1,17 @@
 import type { KnownBlock, ModalView } from "@slack/types";
 import { z } from "zod";
-import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
+import { refusingChecks } from "../../../policy/authority/judge.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { openOffer } from "../../../policy/incident/incident.ts";
+import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { judgeInContext } from "../../../policy/incident/offers.ts";
 import { form, input, MAX_NOTE, modal } from "../forms.ts";
 import { KIND_NAME, manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import { capitalise, footnote, paragraph, plain, richText } from "../text.ts";
+import { arrangeInRows } from "./button-layout.ts";
 import { type ButtonTarget, buttonTarget } from "./buttons.ts";
+import { listOtherButtons } from "./card.ts";
 
 export type FormId = "reject" | "waive_screening" | "resolve" | "options" | "flown";
 
@@ -24,7 +26,9 @@ export const readPlace = (metadata: string): z.infer<typeof place> => place.pars
 const formAbout: (id: FormId, submit: string, where: z.input<typeof place>, view: ModalView) => ModalView =
   form;
 
-export const waitingModal = (): ModalView => modal("Other options", [paragraph("One moment…")]);
+const OTHER_OPTIONS = "Other options";
+
+export const waitingModal = (): ModalView => modal(OTHER_OPTIONS, [paragraph("One moment…")]);
 
 export function rejectModal(target: ButtonTarget, channel: string): ModalView {
   const reason = input(FIELD, "Why?", { type: "plain_text_input", max_length: MAX_NOTE });
@@ -59,7 +63,10 @@ export function burnFlownModal(target: ButtonTarget, channel: string): ModalView
 export function optionsModal(context: IncidentContext, channel: string): ModalView {
   const { incident, now } = context;
   const planning = approachOf(incident)?.planning;
-  const options = [...(planning?.proposals ?? []), ...(planning?.dropped ?? [])].flatMap((proposal) => {
+  const buttons = arrangeInRows(listOtherButtons(context));
+  if (!planning || liveSequence(incident))
+    return modal(OTHER_OPTIONS, buttons.length > 0 ? buttons : [paragraph("The card now has every option.")]);
+  const options = [...planning.proposals, ...(planning.dropped ?? [])].flatMap((proposal) => {
     const { option, plan } = proposal;
     return option && plan
       ? [{ option, plan, refused: refusingChecks(judgeInContext(context, proposal).checks) }]
@@ -69,7 +76,7 @@ export function optionsModal(context: IncidentContext, channel: string): ModalVi
     const short = option.reachesTarget ? "" : " (misses the target)";
     const standing =
       refused.length > 0
-        ? `Refused: ${refused.map(citeCheck).join("; ")}`
+        ? `Refused: ${refused.map(({ reason }) => reason).join("; ")}`
         : `Decide by ${formatUtc(plan.decideBy, now)}`;
     const shown = openOffer(incident)?.proposal.option?.kind === option.kind ? " (on the card)" : "";
     const lines = `${shown}: ${manoeuvrePhrase(option.burns, now)}\n${capitalise(riskPhrase(option.outcome, governingAssessment(incident)))}${short}\n${standing}`;
@@ -78,14 +85,19 @@ export function optionsModal(context: IncidentContext, channel: string): ModalVi
   const choices = options
     .filter(({ refused }) => refused.length === 0)
     .map(({ option: { kind } }) => ({ text: plain(KIND_NAME[kind]), value: kind }));
-  const own = footnote(`To have a burn of your own verified, type /gonogo plan ${incident.id}`);
-  if (!planning || choices.length === 0)
-    return modal("Other options", [...blocks, paragraph("No burn can be offered now."), own]);
+  const own = context.vehicle?.propulsion
+    ? [footnote(`To have a burn of your own verified, type /gonogo plan ${incident.id}`)]
+    : [];
+  if (choices.length === 0)
+    return modal(OTHER_OPTIONS, [...buttons, ...blocks, paragraph("No burn can be offered now."), ...own]);
 
   const choice = input(FIELD, "Put on the card", { type: "radio_buttons", options: choices });
-  const note = footnote(
-    "Choosing sends nothing: the card then asks for approval. The thread has a chart of the trade.",
-  );
+  const note = footnote("Choosing sends nothing: the card then asks for approval.");
   const where = { channel, target: { incidentId: incident.id, request: planning.request } };
-  return formAbout("options", "Choose", where, modal("Other options", [...blocks, choice, note, own]));
+  return formAbout(
+    "options",
+    "Choose",
+    where,
+    modal(OTHER_OPTIONS, [...buttons, ...blocks, choice, note, ...own]),
+  );
 }

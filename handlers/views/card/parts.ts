@@ -22,8 +22,14 @@ export interface CardStatus {
   /** The first lines, in the bot's own words. */
   lead: TextPart[];
   decideBy?: Instant;
+  /** The station whose pass sets that time. */
+  station?: string;
+  /** Why it stands so. It may hold outside text. */
+  reason?: string;
   /** Lines that may hold outside text. */
   remarks?: string[];
   buttons?: KnownBlock[];
+  /** The last line before the buttons. */
+  ifNoAnswer?: string;
   footnote?: string;
 }

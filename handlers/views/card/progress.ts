@@ -13,7 +13,7 @@ import {
   type Sequence,
 } from "../../../policy/procedure/sequence.ts";
 import { findRunbook } from "../../../policy/runbooks/runbook.ts";
-import { actionPhrase, headlinePhrase, manoeuvreNoun, tierPhrase } from "../phrases.ts";
+import { actionPhrase, headlinePhrase, manoeuvreNoun } from "../phrases.ts";
 import { people, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
@@ -24,6 +24,9 @@ import { nextSendAt, stepButtons, stepLine, stepName, stepNeed } from "./step.ts
 
 const authority = ({ approvedBy }: Sequence): TextPart[] =>
   approvedBy.length > 0 ? ["Approved by ", ...people(approvedBy)] : ["Authorised by standing authority"];
+
+/** A lapse is recorded with the rules that it broke, which the thread shows. */
+const withoutRuleIds = (reason: string): string => reason.replace(/ \([RSA]\d\)/g, "");
 
 export function describeProgress(context: IncidentContext, sequence: Sequence): CardStatus {
   const { incident, now } = context;
@@ -41,11 +44,14 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
       icon: "⚠️",
       headline: "stopped, but still armed",
       lead: [{ bold: "Still armed" }, " until this is confirmed:", ...lines],
-      remarks: [`Reason: ${stopped.reason}`],
+      reason: `Reason: ${stopped.cause === "lapsed" ? withoutRuleIds(stopped.reason) : stopped.reason}`,
       buttons,
     };
   }
   const alone = sequence.approvedBy.length === 0;
+  const whyAlone = alone
+    ? incident.offer?.verdict.checks.find(({ rule }) => rule === "A4")?.reason
+    : undefined;
   const lastAbort = abortBy(sequence);
   const confirm = {
     title: "Abort?",
@@ -62,7 +68,7 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
   const standing = alone
     ? "is going ahead on standing authority"
     : step
-      ? `is at its step ${stepName(step)}`
+      ? `is at “${stepName(step)}”`
       : "is approved";
   const next = nextSendAt(sequence, now);
   const from = next && next > now ? ` from ${formatUtc(next, now)}` : "";
@@ -81,11 +87,14 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
       ...lines,
     ],
     remarks: [
-      ...(visit?.asked ? ["If nobody answers, it stops, and what was sent is undone where it can be."] : []),
       ...(need && !burnsOf(proposal) && !step ? [`Authorised: ${actionPhrase(proposal)}.`] : []),
       ...(cleared ? ["The risk has cleared. The burn still goes ahead unless you abort it."] : []),
       ...(lastAbort && canStop(sequence) ? [`It can be aborted until ${formatUtc(lastAbort, now)}.`] : []),
+      ...(sequence.pastAbort ? ["It is too late to abort."] : []),
     ],
+    ifNoAnswer: visit?.asked
+      ? "If nobody answers, it stops, and what was sent is undone where it can be."
+      : undefined,
     buttons: [
       ...buttons,
       ...buttonRow(
@@ -93,7 +102,7 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
           button("abort", "Abort", { incidentId: incident.id }, { style: "danger", confirm }),
       ),
     ],
-    footnote: alone && incident.offer ? tierPhrase(incident.offer.verdict) : undefined,
+    footnote: whyAlone && `It acts alone because ${whyAlone}. Every check passed.`,
   };
 }
 

@@ -17,6 +17,7 @@ import type {
 } from "../../../policy/provider-screening/provider-screening.ts";
 import { LEVEL_ICON, otherPhrase, riskPhrase } from "../phrases.ts";
 import { capitalise, defuseText } from "../text.ts";
+import { listButtons } from "./button-layout.ts";
 import { button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
 
@@ -91,10 +92,7 @@ export function addProviderScreening(context: IncidentContext, status: CardStatu
     text: "Say so only if the provider has finished screening this exact burn. The burn still needs a go.",
     yes: "It is clear",
   };
-  const others = (status.buttons ?? [])
-    .flatMap((block) => (block.type === "actions" ? block.elements : []))
-    .filter((one) => one.type === "button")
-    .filter(({ action_id }) => action_id !== "approve");
+  const others = listButtons(status.buttons).filter(({ action_id }) => action_id !== "approve");
   return {
     ...status,
     headline: danger ? `the burn's screening is ${danger.level}` : "the burn waits for its screening",

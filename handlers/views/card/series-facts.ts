@@ -57,9 +57,7 @@ export function seriesRemarks(
   const pair = ruling.ownPair;
   return [
     ...(pair
-      ? [
-          `Both are ours. Only ${context.incident.vehicle} moves for this, and ${pair.partner} holds still. ${pair.why ?? ""}`.trim(),
-        ]
+      ? [`Both are ours. Only ${context.incident.vehicle} moves for this, and ${pair.partner} holds still.`]
       : []),
     ...(ruling.level !== "red" ? disputed.slice(0, MOST_SHOWN) : []).map(
       ({ originator, originatorPc = 0, risk, level }) =>

@@ -2,7 +2,7 @@ import type { BurnOutcome } from "../../../physics/avoidance/burn.ts";
 import { limitDeadlineOf } from "../../../policy/anomaly/deadline.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
 import { faultsAgainstBurn, otherOpenIncidents } from "../../../policy/anomaly/open-faults.ts";
-import { citeCheck, refusingChecks } from "../../../policy/authority/judge.ts";
+import { refusingChecks, type Verdict } from "../../../policy/authority/judge.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { listBurnsToWeigh } from "../../../policy/conjunction/burn-risk.ts";
@@ -19,7 +19,7 @@ import {
   actionPhrase,
   approvalCaveats,
   CHECK_THE_VEHICLE,
-  gatePhrase,
+  gatingCheck,
   headlinePhrase,
   passedUnmitigated,
   proposalPhrase,
@@ -29,6 +29,7 @@ import {
 } from "../phrases.ts";
 import { capitalise, defuseText, people, type TextPart } from "../text.ts";
 import { by, byOrOverHttp } from "../thread/reply.ts";
+import { optionsButton } from "./button-layout.ts";
 import { type ButtonStyle, button, buttonRow } from "./buttons.ts";
 import type { CardStatus } from "./parts.ts";
 import { describeCompletion, describeProgress } from "./progress.ts";
@@ -40,9 +41,7 @@ const TAKE_OVER: TextPart[] = [{ bold: "A person must take this over." }, " Noth
 
 function otherOptions({ incident, now }: IncidentContext) {
   const open = approachOf(incident)?.planning?.proposals.some(({ plan }) => plan && now < plan.decideBy);
-  return (
-    open && incident.closedAt === undefined && button("options", "Other options", { incidentId: incident.id })
-  );
+  return open && incident.closedAt === undefined && optionsButton(incident.id);
 }
 
 function onIt(context: IncidentContext) {
@@ -57,7 +56,7 @@ const NOTES_SHOWN = 3;
 function noteRemarks(notes: string[]): string[] {
   const shown = notes.slice(0, NOTES_SHOWN).map((text) => `⚠ Mission note: “${defuseText(text, 400)}”`);
   const more = notes.length - shown.length;
-  return more > 0 ? [...shown, `⚠ And ${more} more in notes.yaml`] : shown;
+  return more > 0 ? [...shown, `⚠ And ${more} more: see /gonogo note`] : shown;
 }
 
 const INCIDENTS_SHOWN = 3;
@@ -100,6 +99,21 @@ function question({ incident, now }: IncidentContext, proposal: Proposal, { comm
     : `${headlinePhrase(proposal)} needs your go`;
 }
 
+/** The station of the pass that a plan must be decided for. A booked pass has its name only in the vehicle's contacts. */
+function findStation({ vehicle }: IncidentContext, { passes = [], decideBy }: Plan): string | undefined {
+  return [...(vehicle?.contacts ?? []), ...passes].find(({ from }) => from === decideBy)?.station;
+}
+
+function explainGate(verdict: Verdict): string {
+  const why = gatingCheck(verdict);
+  return [
+    why && `It needs a go because ${why.reason}.`,
+    uncheckedIn(verdict).length === 0 && "All safety checks passed.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus {
   const { incident, now } = context;
   const { proposal, verdict, approvedBy } = offer;
@@ -113,23 +127,27 @@ function asking(context: IncidentContext, offer: Offer, plan: Plan): CardStatus 
     headline: question(context, proposal, plan),
     push: [watching ? `watching. If it stays so, ${ask}` : ask, ...catchesNow(context, proposal)].join(". "),
     decideBy: plan.decideBy,
+    station: findStation(context, plan),
     lead: [
       ...(watching ? [`\nNo decision is needed before ${formatUtc(plan.commitAt, now)}.`] : []),
       ...second,
     ],
     remarks: [
-      ...uncheckedIn(verdict).map((check) => `⚠ ${capitalise(citeCheck(check))}`),
+      ...uncheckedIn(verdict).map(({ reason }) => `⚠ ${capitalise(reason)}`),
       ...incidentRemarks(context),
       ...noteRemarks(missionNotesOver(context, plan)),
-      `${approvalsNeeded(context, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
     ],
+    ifNoAnswer: `${approvalsNeeded(context, proposal) > 1 ? "Two approvers are needed. " : ""}If nobody answers, nothing is sent.`,
     buttons: buttonRow(
-      button("approve", `Approve ${noun(proposal)}`, about, { style: "primary", confirm }),
+      button("approve", proposal.action === BURN ? "Approve burn" : "Approve", about, {
+        style: "primary",
+        confirm,
+      }),
       button("reject", "Reject", about, { style: "danger" }),
       otherOptions(context),
       onIt(context),
     ),
-    footnote: gatePhrase(verdict),
+    footnote: explainGate(verdict),
   };
 }
 
@@ -144,14 +162,16 @@ function refusing(context: IncidentContext, { proposal, verdict }: Offer): CardS
       headline: "planned burn is refused",
       push: cause && `planned burn is refused, because ${cause.reason}`,
       lead: [{ bold: "Nothing will be sent." }, " Send it again with a correction, or withdraw it."],
-      remarks: [...new Set(refusingChecks(verdict.checks).map((check) => `Refused: ${citeCheck(check)}.`))],
+      reason: [...new Set(refusingChecks(verdict.checks).map(({ reason }) => `Refused: ${reason}.`))].join(
+        "\n",
+      ),
     };
   const headline = `no ${noun(proposal)} is possible; escalated`;
   return {
     headline,
     push: cause && `${headline}, because ${cause.reason}`,
     lead: TAKE_OVER,
-    remarks: cause ? [`Refused: ${citeCheck(cause)}.`] : [],
+    reason: cause && `Why: ${cause.reason}.`,
     buttons: buttonRow(otherOptions(context), onIt(context)),
   };
 }
@@ -220,7 +240,7 @@ function settled(context: IncidentContext): CardStatus {
     return {
       headline: "resolved by hand",
       lead,
-      remarks: [`Note: ${declined.reason}`],
+      reason: `Note: ${declined.reason}`,
       buttons: buttonRow(otherOptions(context)),
     };
   }
@@ -230,7 +250,8 @@ function settled(context: IncidentContext): CardStatus {
     return {
       headline: `${verb}; ${flown ? "no further burn" : "nothing will be sent"}`,
       lead: [capitalise(verb), ...byOrOverHttp(declined.by), ". Nothing is armed."],
-      remarks: [`Reason: ${declined.reason}`, ...howToReconsider(context)],
+      reason: `Reason: ${declined.reason}`,
+      remarks: passedUnmitigated(context.incident) ? [`⚠ ${CHECK_THE_VEHICLE}`] : howToReconsider(context),
       buttons: buttonRow(otherOptions(context)),
     };
   }

@@ -4,6 +4,7 @@ import type { Instant } from "../../../physics/time.ts";
 import { formatUtc, formatUtcSeconds } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { acceptsConfirmation } from "../../../policy/procedure/by-hand.ts";
+import { expectedSendAt } from "../../../policy/procedure/send-times.ts";
 import {
   activeCommands,
   type Command,
@@ -11,24 +12,23 @@ import {
   type Sequence,
 } from "../../../policy/procedure/sequence.ts";
 import { burnOf, describeCommand } from "../../../policy/procedure/steps.ts";
-import { nextContact } from "../../../policy/schedule/contacts.ts";
 import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
 import { button, buttonRow } from "./buttons.ts";
 
 // How one command looks: on the card, and to the person who sends it by hand.
 
-export const stepName = ({ name }: { name: string }): string => name.replaceAll("_", " ");
+/** The steps of a drag spell are named for their attitudes alone, such as `high`, which says little in a sentence. */
+export function stepName({ name, spell, endsSpell }: Pick<Command, "name" | "spell" | "endsSpell">): string {
+  return `${name.replaceAll("_", " ")}${spell || (endsSpell && name === "nominal") ? " drag" : ""}`;
+}
 
 export const notAfterPhrase = ({ notAfter }: Command, now: Instant): string =>
   notAfter === undefined ? "Send it now." : `Do not send after ${formatUtcSeconds(notAfter, now)}.`;
 
-const sendAt = (command: Command, { proposal }: Sequence, now: Instant): Instant =>
-  nextContact(proposal.plan, Math.max(now, command.sendAt));
-
 /** When the next step that is in hand will leave, if one has yet to. */
 export function nextSendAt(sequence: Sequence, now: Instant): Instant | undefined {
   const next = activeCommands(sequence).find(({ status }) => status === "waiting");
-  return next && sendAt(next, sequence, now);
+  return next && expectedSendAt(sequence, next, now);
 }
 
 /** What a command needs a person for, as a headline. */
@@ -49,7 +49,7 @@ function progress(command: Command, sequence: Sequence, now: Instant): TextPart[
     case "waiting": {
       if (command.notAfter === undefined && !command.undoes)
         return [`to be sent: ${defuseText(describeCommand(command), 200)}`];
-      const at = sendAt(command, sequence, now);
+      const at = expectedSendAt(sequence, command, now);
       const how = sequence.manual ? "to be sent by hand" : "to be sent";
       return [at > now ? `${how} at ${formatUtc(at, now)}` : `next ${how}`];
     }
@@ -63,12 +63,13 @@ function progress(command: Command, sequence: Sequence, now: Instant): TextPart[
         return [`sent, to run at ${formatUtc(command.executeAt ?? now, now)}`];
       const due = `${command.chased ? "was" : "is"} due ${command.passes ? "in the pass at" : "at"}`;
       const at = formatUtc(expectedAt(command, sequence.proposal), now);
-      return [`${command.loaded ? "loaded on board" : "sent"}; “${says}” ${due} ${at}`];
+      const sign = command.evidence.kind === "burn" ? "its telemetry" : `“${says}”`;
+      return [`${command.loaded ? "loaded on board" : "sent"}; ${sign} ${due} ${at}`];
     }
     case "unknown":
       return ["not known whether it was sent"];
     case "done":
-      return [says];
+      return [command.evidence.kind === "burn" ? "flown" : says];
     case "not_sent":
       return ["not sent"];
     case "failed":
@@ -101,9 +102,9 @@ export function stepButtons(incidentId: string, command: Command, sequence: Sequ
     return buttonRow(button("claim", `I'll send ${name}`, about, { style: "primary" }));
   if (status === "unknown" || (status === "intended" && claimedBy)) {
     return buttonRow(
-      status === "intended" && wanted && button("claim", `Show me ${name}`, about),
       button("sent", `${capitalise(name)} was sent`, about),
       button("not_sent", `${capitalise(name)} was not sent`, about),
+      status === "intended" && wanted && button("claim", `Show me ${name}`, about),
     );
   }
   if (!acceptsConfirmation(command, sequence)) return [];

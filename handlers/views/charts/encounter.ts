@@ -3,12 +3,15 @@ import { missOf } from "../../../physics/avoidance/closest-approach.ts";
 import { estimateProbability } from "../../../physics/probability/choose-method.ts";
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { LEAST_SIGMA_IN_RADII, type PlanePoint } from "../../../physics/probability/disc.ts";
-import { formatDistance, formatProbability } from "../../../policy/figures.ts";
+import type { Instant } from "../../../physics/time.ts";
+import { formatDistance, formatProbability, formatUtc } from "../../../policy/figures.ts";
 import { COLOURS, footnote, heading, key, panel, printable, stackPanels, WIDTH } from "./panels.ts";
 
 export interface EncounterChart {
   before: Conjunction;
   after?: Conjunction;
+  /** What makes the difference. */
+  manoeuvre?: { name: string; startAt: Instant; isDrag?: boolean };
   ourName: string;
   otherName: string;
   /** Why its Pc cannot be taken at its word: "assumed" or "in doubt". */
@@ -28,7 +31,6 @@ interface Pass {
 }
 
 interface Look {
-  label: string;
   colour: string;
   symbol: "circle" | "diamond";
 }
@@ -39,8 +41,8 @@ interface Axis {
   tickFormat: (metres: number) => string;
 }
 
-const NOW: Look = { label: "No burn", colour: COLOURS.red, symbol: "circle" };
-const AFTER: Look = { label: "With burn", colour: COLOURS.blue, symbol: "diamond" };
+const NOW: Look = { colour: COLOURS.red, symbol: "circle" };
+const AFTER: Look = { colour: COLOURS.blue, symbol: "diamond" };
 
 const MARGINS = { marginTop: 4, marginRight: 16, marginBottom: 46, marginLeft: 56 };
 const PLOT_WIDTH = WIDTH - MARGINS.marginLeft - MARGINS.marginRight;
@@ -51,15 +53,23 @@ const SIGMA_RINGS = [3, 2, 1];
 const MAX_STRETCH_TO_SQUARE = 1.5;
 
 /** The encounter plane as an SVG document: where the other object may pass, and where we are before and after. */
-export function encounterChart({ before, after, ourName, otherName, caveat }: EncounterChart): string {
+export function encounterChart(chart: EncounterChart): string {
+  const { before, after, manoeuvre, ourName, otherName, caveat } = chart;
   const now = passOf(before);
   const later = after && passOf(after, now.angle);
-  const passes = [{ ...now, ...NOW }, ...(later ? [{ ...later, ...AFTER }] : [])];
+  const noun = manoeuvre?.isDrag ? "drag spell" : "burn";
+  const passes = [
+    { ...now, ...NOW, label: `No ${noun}` },
+    ...(later ? [{ ...later, ...AFTER, label: `With ${noun}` }] : []),
+  ];
   const { x, y, isSquare } = axesFor(passes, now.angle);
   const ours = printable(ourName, TITLE_LETTERS / 2);
   const title = `${ours} and ${printable(otherName, TITLE_LETTERS - ours.length)}`;
   return stackPanels("Encounter plane", [
     heading(title),
+    ...(manoeuvre
+      ? [key([{ text: manoeuvre.name }, { text: `It starts ${formatUtc(manoeuvre.startAt)}` }])]
+      : []),
     key(
       passes.map(({ label, figures, colour, symbol }) => ({ text: `${label}: ${figures}`, colour, symbol })),
     ),
@@ -173,7 +183,7 @@ const vehicle = ({ oursM, hbrM, colour, symbol }: Pass & Look): Plot.Markish[] =
 function notes(now: Pass, later: Pass | undefined, isSquare: boolean): string[] {
   const rings = [
     "Grey: the other object, to 1, 2 and 3σ.",
-    later && isReshaped(now, later) && "Dashed: with burn.",
+    later && isReshaped(now, later) && "Dashed: after.",
   ];
   const body = [`Colour: us, with a hard body of radius ${formatDistance(now.hbrM)}.`];
   const caveats = [

@@ -64,7 +64,7 @@ export function timingChart(chart: TimingChart): string {
   const closeUp = spanAround([deadline, specDeadline, ...work], 20 * MINUTE);
   const needsCloseUp = closeUp.to - closeUp.from < CLOSE_UP_SHARE * (whole.to - whole.from);
   return stackPanels("Timing", [
-    heading(capitalise(printable(action.label, 36))),
+    heading(capitalise(printable(action.label, 40))),
     key(moments.map((moment) => ({ ...moment, text: `${moment.label}: ${formatUtc(moment.at, now)}` }))),
     timeline(whole, moments, lanes),
     ...(needsCloseUp ? [key([{ text: "Close-up of the action" }]), timeline(closeUp, moments, lanes)] : []),

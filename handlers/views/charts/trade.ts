@@ -18,6 +18,10 @@ import {
 
 interface Option extends TradeSample {
   label: string;
+  /** Its size and what it achieves. */
+  detail?: string;
+  /** It also pushes radially or out of plane, so `deltaVMps` is only a part of it. */
+  isOffTrack?: boolean;
 }
 
 export interface TradeChart {
@@ -40,6 +44,7 @@ const UNKNOWN_FILL = "#8b929b";
 const SWATCH_WIDTH = 73;
 const BADGE_RADIUS = 9;
 const PLOT_HEIGHT = 260;
+const OPTION_HEIGHT = 38;
 
 /** What each time and size of burn would do to Pc, as an SVG document. */
 export function tradeChart(chart: TradeChart): string {
@@ -50,12 +55,18 @@ export function tradeChart(chart: TradeChart): string {
     legend(targetPc),
     key([{ text: "Along-track Δv (m/s), prograde up" }]),
     map(chart),
-    textPanel(22 * options.length + 4, options.flatMap(optionLine)),
+    textPanel(OPTION_HEIGHT * options.length + 4, options.flatMap(optionLine)),
     footnote([
-      `Ignition in UTC. Closest approach ${formatUtc(tca)}.`,
+      `Times are of the first ignition, in UTC.`,
+      `Closest approach is ${formatUtc(tca)}.`,
       `Blank: cannot be flown. The cap is ${formatSpeed(capMps)}.`,
-      "The grid is coarse. Only the options are verified,",
-      "and those in other directions are not shown.",
+      "The grid is coarse. Only the options are verified.",
+      ...(options.some(({ isOffTrack }) => isOffTrack)
+        ? [
+            "* Placed by its along-track part. It also pushes",
+            "sideways, so the shade under it is not its Pc.",
+          ]
+        : []),
       ...(samples.some(({ pc }) => Number.isNaN(pc)) ? ["Grey: Pc could not be computed."] : []),
     ]),
   ]);
@@ -114,6 +125,7 @@ function map({ samples, options, targetPc, capMps }: TradeChart): Panel {
       domain: [-top, top],
       ticks: ticksMps.map(heightOf),
       tickFormat: (_, index) => signed(ticksMps[index] ?? 0),
+      tickPadding: 6,
       label: null,
     },
     marks: [
@@ -163,14 +175,17 @@ function ticksBetween(leastMps: number, mostMps: number): number[] {
 
 const signed = (mps: number): string => (mps === 0 ? "0" : `${mps > 0 ? "+" : "−"}${Math.abs(mps)}`);
 
+const numberOf = ({ isOffTrack }: Option, index: number): string => `${index + 1}${isOffTrack ? "*" : ""}`;
+
 /** Options closer than `near` share a badge that lists them all, so that none is hidden. */
 function pins(options: Option[], heightOf: (mps: number) => number, near: { ms: number; height: number }) {
-  const groups: { x: number; y: number; numbers: number[] }[] = [];
-  for (const [index, { startAt: x, deltaVMps }] of options.entries()) {
+  const groups: { x: number; y: number; numbers: string[] }[] = [];
+  for (const [index, option] of options.entries()) {
+    const { startAt: x, deltaVMps } = option;
     const y = heightOf(deltaVMps);
     const group = groups.find((each) => Math.abs(each.x - x) < near.ms && Math.abs(each.y - y) < near.height);
-    if (group) group.numbers.push(index + 1);
-    else groups.push({ x, y, numbers: [index + 1] });
+    if (group) group.numbers.push(numberOf(option, index));
+    else groups.push({ x, y, numbers: [numberOf(option, index)] });
   }
   return groups.flatMap(({ x, y, numbers }) => badge(numbers.join(","), { x, y }));
 }
@@ -187,7 +202,15 @@ const badge = (text: string, place: Plot.DotOptions & Plot.TextOptions): Plot.Ma
   }),
 ];
 
-const optionLine = ({ label, startAt }: Option, index: number): Plot.Markish[] => [
-  ...badge(String(index + 1), at(BADGE_RADIUS, 12 + 22 * index)),
-  Plot.text([`${printable(label, 26)}: ${formatUtc(startAt)}`], at(24, 6 + 22 * index)),
-];
+function optionLine(option: Option, index: number): Plot.Markish[] {
+  const { label, startAt, detail = "" } = option;
+  const top = OPTION_HEIGHT * index;
+  return [
+    ...badge(numberOf(option, index), at(BADGE_RADIUS, top + 18)),
+    Plot.text([`${printable(label, 26)}: ${formatUtc(startAt)}`], at(26, top + 4)),
+    Plot.text([detail], {
+      ...at(26, top + 20),
+      fill: COLOURS.grey,
+    }),
+  ];
+}

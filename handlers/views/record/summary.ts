@@ -12,6 +12,7 @@ import type { StoredEvent } from "../../ports/logs.ts";
 import { stepName } from "../card/step.ts";
 import {
   actionPhrase,
+  flownPhrase,
   manoeuvreNoun,
   manoeuvrePhrase,
   otherPhrase,
@@ -53,7 +54,9 @@ function describeWhatHappened(incident: Incident): string {
     const records = fault?.finding?.records.join(", ");
     const what =
       fault?.finding?.title ?? defuseText(fault?.alerts[0]?.summary ?? fault?.runbook?.title ?? "", 300);
-    return `${capitalise(what)}${records ? `, traced to ${records}` : ""}. Opened ${dated(incident.openedAt)}.`;
+    const runbook =
+      fault?.runbook && what !== fault.runbook.title ? ` (runbook “${fault.runbook.title}”)` : "";
+    return `${capitalise(what)}${runbook}${records ? `, traced to ${records}` : ""}. Opened ${dated(incident.openedAt)}.`;
   }
   const worst = approach.warnings.reduce((a, b) => (b.risk.pc > a.risk.pc ? b : a));
   const count = approach.warnings.length;
@@ -64,9 +67,13 @@ function describeWhatHappened(incident: Incident): string {
 /** What was known when the action was authorised, and what it was meant to achieve. */
 function describeGrounds(incident: Incident, { option }: Proposal): string {
   const warning = governingAssessment(incident);
+  const request = plannedBurnOf(incident)?.request;
+  if (request) return `Why: the team planned it, as ${defuseText(request.id, 80)}.`;
   if (!warning)
     return `Why: ${[topicOf(incident), ...(faultOf(incident)?.finding?.lines ?? [])].join("\n• ")}`;
-  const aim = option ? `, and the burn would give ${riskPhrase(option.outcome, warning)}` : "";
+  const aim = option
+    ? `, and the ${manoeuvreNoun(option.burns)} would give ${riskPhrase(option.outcome, warning)}`
+    : "";
   return `Why: ${warning.messageId} gave ${riskPhrase(warning.risk, warning)}${aim}.`;
 }
 
@@ -75,7 +82,9 @@ function describeAuthorisation(incident: Incident): TextPart[] | undefined {
   if (!offer || !sequence) return undefined;
   const { proposal, approvedBy } = sequence;
   const burns = burnsOf(proposal);
-  const action = burns ? `a ${manoeuvreNoun(burns)} of ${manoeuvrePhrase(burns)}` : actionPhrase(proposal);
+  const action = burns
+    ? `${burns.length === 1 && !burns[0].isDrag ? "a burn of " : ""}${manoeuvrePhrase(burns)}`
+    : actionPhrase(proposal);
   const reasons = `\n${describeGrounds(incident, proposal)}\n${tierPhrase(offer.verdict)}`;
   return approvedBy.length > 0
     ? [...people(approvedBy), ` authorised ${action}.${reasons}`]
@@ -152,6 +161,8 @@ function describeOutcome(incident: Incident): string {
   const warning = governingAssessment(incident);
   if (liveSequence(incident))
     return sequence?.stopped ? "The action was stopped, but is still armed." : "The action is under way.";
+  const { request, flown: [first, ...rest] = [] } = plannedBurnOf(incident) ?? {};
+  if (first && !sequence?.stopped) return `Flown: ${flownPhrase([first, ...rest], request?.burns ?? [])}.`;
   if (!approach || !warning) return actionOutcome(sequence);
   const { flown, planning } = approach;
   const planned = sequence?.proposal.option?.outcome;
@@ -162,8 +173,10 @@ function describeOutcome(incident: Incident): string {
   if (!flown)
     return `No burn was flown. The risk was last assessed as ${warning.level}, ${pcPhrase(warning.risk.pc, warning)}.`;
   return [
+    `Flown: ${manoeuvrePhrase(flown.burns)}.`,
     planned && `Planned: ${riskPhrase(planned, warning)}.`,
-    flown.predicted && `Predicted from the burn as flown: ${riskPhrase(flown.predicted, warning)}.`,
+    flown.predicted &&
+      `Predicted from the ${manoeuvreNoun(flown.burns)} as flown: ${riskPhrase(flown.predicted, warning)}.`,
     approach.predatesBurn
       ? "No later tracking came to measure it."
       : `Measured: ${riskPhrase(warning.risk, warning)}.`,

@@ -191,7 +191,7 @@ function answered({ event, after }: Transition<EventOf<"QuestionAnswered">>): Th
 /** A page's own words stay in the log: anybody can write a page. */
 function claimLine({ says, operator, url }: WebClaim): string {
   const what = {
-    can_manoeuvre: "It can manoeuvre, so agree with its operator who moves (S2)",
+    can_manoeuvre: "It can manoeuvre, so agree with its operator who moves",
     cannot_manoeuvre: "It cannot manoeuvre, which removes no caution",
     operator: `Its operator is ${operator}`,
   }[says];

@@ -1,11 +1,11 @@
 import type { Instant } from "../../../physics/time.ts";
 import { faultOf } from "../../../policy/anomaly/fault.ts";
-import { burnsOf } from "../../../policy/authority/proposal.ts";
+import { burnsOf, type Proposal } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import { findScreening } from "../../../policy/provider-screening/provider-screening.ts";
 import type { StoredEvent } from "../../ports/logs.ts";
-import { riskPhrase } from "../phrases.ts";
+import { actionPhrase, manoeuvrePhrase, riskPhrase } from "../phrases.ts";
 import type { Transition } from "./reply.ts";
 
 /** A file that a thread should have, and the incident as it was when that became so. */
@@ -31,18 +31,33 @@ interface Call extends Pick<Attachment, "kind" | "title"> {
   once: unknown;
 }
 
+/** These charts follow the card, so one is posted again when the choice comes back to its burn. */
+const FOLLOWING: Attachment["kind"][] = ["encounter", "timing"];
+
+const proposalOnOffer = ({ offer }: Incident): Proposal | undefined =>
+  offer?.verdict.tier === "refused" ? undefined : offer?.proposal;
+
 function encounter(incident: Incident): Call[] {
   const warning = governingAssessment(incident);
-  const option = incident.offer?.verdict.tier === "refused" ? undefined : incident.offer?.proposal.option;
+  const option = proposalOnOffer(incident)?.option;
   if (!warning) return [];
-  const after = option ? `; after the burn ${riskPhrase(option.outcome, warning)}` : "";
+  const after = option
+    ? `; after ${manoeuvrePhrase(option.burns)}: ${riskPhrase(option.outcome, warning)}`
+    : "";
   return [
     {
       kind: "encounter",
-      once: option?.kind,
+      once: JSON.stringify(option?.burns),
       title: `The encounter plane: now ${riskPhrase(warning.risk, warning)}${after}`,
     },
   ];
+}
+
+function timing(incident: Incident): Call[] {
+  const proposal = proposalOnOffer(incident);
+  if (!proposal?.plan || (!proposal.option && proposal.remedy?.asap !== false)) return [];
+  const what = proposal.option ? manoeuvrePhrase(proposal.option.burns) : actionPhrase(proposal);
+  return [{ kind: "timing", once: what, title: `Deadlines, shifts and passes for ${what}` }];
 }
 
 /** Only a vehicle with an ephemeris gets this file. It comes with the offer, so that it can be screened before the go. */
@@ -68,12 +83,13 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
       return evidence(after);
     case "Judged": {
       const first = event.proposal.plan && event.verdict.tier !== "refused" && before.askedAt === undefined;
-      const timed = first && (event.proposal.option || event.proposal.remedy?.asap === false);
-      const timing: Call = { kind: "timing", once: true, title: "Deadlines, shifts and passes" };
       const isShown = first || event.by || !before.offer || !before.announced;
+      // A burn that each new message adjusts would flood the thread, so only another kind of burn is drawn unasked.
+      const kind = proposalOnOffer(after)?.option?.kind;
+      const isRedrawn = isShown || (kind && kind !== before.offer?.proposal.option?.kind);
       return [
-        ...(isShown ? encounter(after) : []),
-        ...(timed ? [timing] : []),
+        ...(isRedrawn ? encounter(after) : []),
+        ...(first || (isRedrawn && before.announced) ? timing(after) : []),
         ...(isShown ? candidate(after) : []),
       ];
     }
@@ -111,7 +127,7 @@ function callsFor({ event, before, after }: Transition<StoredEvent>): Call[] {
 }
 
 export function listAttachments(turns: Transition<StoredEvent>[]): Attachment[] {
-  const seen = new Set<string>();
+  const posted: Call[] = [];
   // An approach can be watched for days with no card, and the charts of those days would mislead.
   const firstShown = turns.findLast(({ event, before }) => event.type === "Judged" && !before.announced);
   const isPassedOver = (turn: Transition<StoredEvent>) =>
@@ -122,9 +138,11 @@ export function listAttachments(turns: Transition<StoredEvent>[]): Attachment[] 
   return turns
     .filter((turn) => !isPassedOver(turn))
     .flatMap((turn) =>
-      callsFor(turn).flatMap(({ kind, once, title }) => {
-        if (seen.has(`${kind} ${once}`)) return [];
-        seen.add(`${kind} ${once}`);
+      callsFor(turn).flatMap((call) => {
+        const { kind, once, title } = call;
+        const earlier = posted.filter((one) => one.kind === kind).slice(FOLLOWING.includes(kind) ? -1 : 0);
+        if (earlier.some((one) => one.once === once)) return [];
+        posted.push(call);
         return [{ kind, title, version: turn.event.version, at: turn.event.at, incident: turn.after }];
       }),
     );

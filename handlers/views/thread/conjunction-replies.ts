@@ -21,7 +21,9 @@ import {
   pcPhrase,
   riskPhrase,
 } from "../phrases.ts";
+import { footnote } from "../text.ts";
 import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./reply.ts";
+import { describeMethod } from "./small-print.ts";
 
 function whatChanged(old: CdmAssessment, now: CdmAssessment): string {
   const change = (name: string, from: string, to: string) =>
@@ -77,6 +79,7 @@ function warningReceived(turn: Transition<EventOf<"CdmReceived">>): ThreadReply 
     ruling.other.id === old.other.id ? "" : ` ${otherPhrase(old)} is now listed as ${otherPhrase(ruling)}.`;
   return {
     parts: [`${source}.${instead}${renamed} ${whatChanged(old, ruling)}.${stale}`],
+    blocks: [footnote(describeMethod(ruling))],
     broadcast: standsDown(turn),
   };
 }
@@ -159,6 +162,13 @@ function returnPlanned({ event: { outcome, at } }: Transition<EventOf<"ReturnPla
 /** No burn is on offer, approved or flown. */
 const isLeftAlone = (incident: Incident): boolean =>
   !openOffer(incident)?.proposal.plan && !liveSequence(incident) && !approachOf(incident)?.flown;
+
+/** A card that goes up with a proposal or a refusal has its method in the reply about that. */
+export function announceMethod({ after }: Transition): ThreadReply | undefined {
+  const warning = governingAssessment(after);
+  const isSaid = after.offer?.proposal.plan || after.offer?.verdict.tier === "refused";
+  return warning && !isSaid ? say(describeMethod(warning)) : undefined;
+}
 
 export const CONJUNCTION_REPLIES = {
   ReturnPlanned: returnPlanned,

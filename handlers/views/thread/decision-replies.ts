@@ -21,6 +21,7 @@ import {
 } from "../phrases.ts";
 import { capitalise, footnote, people } from "../text.ts";
 import { by, byOrOverHttp, type ReplyTable, say, type ThreadReply, type Transition } from "./reply.ts";
+import { describeMethod, listManoeuvreDetails } from "./small-print.ts";
 
 /** A failed rule is marked by what it does to the proposal, since only the first kind is a fault in it. */
 function markOf({ rule, status }: RuleCheck): string {
@@ -54,7 +55,17 @@ function judged({ event, before }: Transition<EventOf<"Judged">>): ThreadReply |
   if ((!plan && verdict.tier !== "refused") || (same && before.offer?.verdict.tier === verdict.tier))
     return undefined;
   const changed = statuses(before.offer?.verdict) !== statuses(verdict);
-  const blocks = changed ? [checkList(verdict, !!plan && !before.offer?.proposal.plan)] : [];
+  const warning = governingAssessment(before);
+  const details = [
+    ...(proposal.option && verdict.tier !== "refused"
+      ? listManoeuvreDetails(proposal.option, event.ruleInputs.vehicle, at)
+      : []),
+    ...(warning && changed ? [describeMethod(warning)] : []),
+  ];
+  const blocks = [
+    ...(changed ? [checkList(verdict, !!plan && !before.offer?.proposal.plan)] : []),
+    ...(details.length > 0 ? [footnote(details.join("\n"))] : []),
+  ];
   if (!plan || verdict.tier === "refused") return { parts: [tierPhrase(verdict)], blocks };
   const what = proposalPhrase(proposal, before, at);
   const due = verdict.tier === "gated" ? ` Decide by ${formatUtc(plan.decideBy, at)}.` : "";

@@ -8,6 +8,7 @@ import { describeForecast } from "../card/as-built.ts";
 import { button, buttonRow } from "../card/buttons.ts";
 import { CHECK_THE_VEHICLE, passedUnmitigated } from "../phrases.ts";
 import { capitalise, defuseText, people } from "../text.ts";
+import { announceMethod } from "./conjunction-replies.ts";
 import { by, type ReplyTable, say, silent, type ThreadReply, type Transition } from "./reply.ts";
 
 function closed({ event, before, after }: Transition<EventOf<"Closed">>): ThreadReply | undefined {
@@ -77,7 +78,7 @@ function forecastChanged({
 
 export const INCIDENT_REPLIES = {
   Opened: silent,
-  Announced: silent,
+  Announced: announceMethod,
   Diagnosed: diagnosed,
   FindingCleared: silent,
   HeldOpen: ({ event: { hold }, before }) =>

@@ -91,10 +91,9 @@ function recordLine(vehicle: Vehicle, section: Section, sccS: number): string {
 
 const whole = (mps: number): string => mps.toFixed(0);
 
-function significance({ slope, error, over }: Leak): string {
+function describeFall({ slope, over }: Leak): string {
   const digits = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(Math.abs(slope) || 1))));
-  const sigmas = Math.abs(slope) / error;
-  return `${(-slope).toFixed(digits)} psi a day over ${over} (${sigmas < 1000 ? sigmas.toFixed(0) : "over 1000"} σ)`;
+  return `${(-slope).toFixed(digits)} psi a day over ${over}, well beyond the sensor's noise`;
 }
 
 function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, examination: DetectorInput) {
@@ -103,7 +102,7 @@ function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, e
   const left = (rate: number) => whole(leftAfterMps(tank, leak.pressurePsia, rate, days));
   const [spec, built] = [valueOn("spec", section.leakSccS), valueOn("as_built", section.leakSccS)];
   const outlook = `about ${left(sccS)} m/s is left at end of life, against ${section.requiredMps} m/s required`;
-  const fall = significance(leak);
+  const fall = describeFall(leak);
   return {
     title:
       leak.pressurePsia < section.leastFeedPsia

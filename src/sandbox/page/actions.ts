@@ -79,6 +79,7 @@ export const actionRoutes =
     action("submit", person.extend({ values: z.record(z.string(), z.string()) }), (body) =>
       slack.submit(body),
     );
+    action("modal-click", click.omit({ ts: true, blocks: true }), (pressed) => slack.clickModal(pressed));
     action("close-modal", person, ({ userId }) => slack.closeModal(userId));
     action("command", typed, (body) => slack.command(body));
     const say = ({ text, file, ...where }: z.infer<typeof remark>) =>

@@ -143,15 +143,20 @@ const displayBlocks = [
   imageElement.safeExtend({ block_id: id, title: plainText(2000).optional() }),
 ] as const;
 
+const actions = block("actions", {
+  elements: z.array(button).min(1).max(25).superRefine(unique("action_id")),
+});
+
 const messageBlock = z.discriminatedUnion("type", [
   ...displayBlocks,
   section(z.discriminatedUnion("type", [button, imageElement])),
-  block("actions", { elements: z.array(button).min(1).max(25).superRefine(unique("action_id")) }),
+  actions,
 ]);
 
 const modalBlock = z.discriminatedUnion("type", [
   ...displayBlocks,
   section(imageElement),
+  actions,
   block("input", {
     label: plainText(2000),
     element: inputElement,
@@ -163,7 +168,7 @@ const modalBlock = z.discriminatedUnion("type", [
 /** Slack's limits on a message's blocks. Narrower than Slack in one way: inputs belong in modals. */
 export const messageBlocks = z.array(messageBlock).max(50).superRefine(unique("block_id"));
 
-/** Slack's limits on a modal. Narrower than Slack in one way: buttons belong in messages. */
+/** Slack's limits on a modal. Narrower than Slack in one way: a section's accessory is only a picture. */
 export const modalView = z
   .strictObject({
     type: z.literal("modal"),

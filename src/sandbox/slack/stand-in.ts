@@ -219,6 +219,11 @@ export class SlackStandIn {
     return this.#interactions.click(message, press);
   }
 
+  /** Presses a button in the person's modal. */
+  clickModal(press: Press): Promise<EventAck> {
+    return this.#interactions.clickModal(press);
+  }
+
   /** Submits the person's modal. `values` holds, by block id, the text typed or the option's value. */
   submit({ userId, values }: { userId: string; values: Record<string, string> }): Promise<Submission> {
     return this.#interactions.submit(userId, values);

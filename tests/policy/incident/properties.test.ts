@@ -15,6 +15,7 @@ import type { EventOf, NewEvent } from "../../../policy/incident/events.ts";
 import { emptyState, type Incident, liveSequence } from "../../../policy/incident/incident.ts";
 import { abortBy, canStop, completedBurns } from "../../../policy/procedure/sequence.ts";
 import { messageBlocks } from "../../../src/sandbox/slack/blocks.ts";
+import { expectPlainCard } from "../../views/plain-card.ts";
 import { EVERYONE, T, warning } from "./givens.ts";
 import { plots, renames } from "./plots.ts";
 import { type Sending, Story } from "./story.ts";
@@ -369,6 +370,11 @@ describe("Slack", () => {
   inEveryStory("every state has a card that Slack would take", ({ contexts }) => {
     for (const context of contexts.filter(({ incident }) => incident.announced))
       expectFit(renderCard(context));
+  });
+
+  inEveryStory("every card is in an operator's words, with at most four buttons", ({ contexts }) => {
+    for (const context of contexts.filter(({ incident }) => incident.announced))
+      expectPlainCard(renderCard(context));
   });
 
   inEveryStory(

@@ -39,6 +39,14 @@ it("gives options in one place one badge, and lists each with its label as text"
   );
 });
 
+it("marks an option that also burns sideways, since the shade under it is not its Pc", () => {
+  const svg = drawn({
+    options: [OPTION, { label: "Latest", startAt: at(2), deltaVMps: 1, isOffTrack: true }],
+  });
+  expect(wordsIn(svg)).toEqual(expect.arrayContaining(["2*", "Latest: 12 Jan 05:00 UTC"]));
+  expect(wordsIn(svg).join()).toContain("not its Pc");
+});
+
 it("widens to hold an option outside the grid", () => {
   const outside = { ...OPTION, startAt: at(-9), deltaVMps: 20 };
   const { x, y } = placeOf(drawn({ options: [outside, outside] }), "1,2");

@@ -29,7 +29,10 @@ export async function post<Reply>(
 }
 
 /** Posts something that the bot must acknowledge, and warns if it does not. */
-export async function postToBot(action: "click" | "home-click" | "command", body: object): Promise<void> {
+export async function postToBot(
+  action: "click" | "home-click" | "modal-click" | "command",
+  body: object,
+): Promise<void> {
   const delivery = await post<EventAck>(action, body);
   if (delivery && !delivery.acked) warn(NOT_ACKED);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Button, MessageBlock } from "../blocks.ts";
+import type { Button, MessageBlock, ModalBlock } from "../blocks.ts";
 import { readContent } from "../content.ts";
 import { fillIn } from "../form.ts";
 import { APP_ID, CHANNEL_NAME, newId, SLASH_COMMAND, TEAM } from "../identity.ts";
@@ -29,12 +29,12 @@ const commandAck = z.object({
   response_type: z.enum(["ephemeral", "in_channel"]).optional(),
 });
 
-function buttonsOf(block: MessageBlock): Button[] {
+function buttonsOf(block: MessageBlock | ModalBlock): Button[] {
   if (block.type === "actions") return block.elements;
   return block.type === "section" && block.accessory?.type === "button" ? [block.accessory] : [];
 }
 
-function findAction(place: string, blocks: MessageBlock[], { actionId, value }: Press) {
+function findAction(place: string, blocks: (MessageBlock | ModalBlock)[], { actionId, value }: Press) {
   for (const block of blocks) {
     const button = buttonsOf(block).find(
       (each) => each.action_id === actionId && (value === undefined || each.value === value),
@@ -78,6 +78,15 @@ export class Interactions {
     return this.#press(press.userId, findAction("Home", home.blocks, press), {
       container: { type: "view", view_id: home.id },
       view: home,
+    });
+  }
+
+  async clickModal(press: Press): Promise<EventAck> {
+    const modal = this.modals.of(press.userId);
+    if (!modal) throw new Error(`${press.userId} has no modal open`);
+    return this.#press(press.userId, findAction("The modal", modal.blocks, press), {
+      container: { type: "view", view_id: modal.id },
+      view: wireView(modal),
     });
   }
 

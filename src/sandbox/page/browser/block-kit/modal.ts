@@ -1,7 +1,9 @@
+import type { Button } from "../../../slack/blocks.ts";
 import type { Modal, Submission } from "../../../slack/model.ts";
 import { byId, sync } from "../dom.ts";
-import { NOT_ACKED, post } from "../server.ts";
+import { NOT_ACKED, post, postToBot } from "../server.ts";
 import { drawBlock } from "./blocks.ts";
+import { confirmed } from "./confirm.ts";
 import { drawInput, showErrors } from "./inputs.ts";
 import type { Reader } from "./mrkdwn.ts";
 
@@ -17,6 +19,11 @@ const entered = (): Record<string, string> =>
 
 function showFailure(text: string): void {
   byId("modal-failure").textContent = text;
+}
+
+async function press({ confirm, action_id: actionId, value }: Button, reader: Reader): Promise<void> {
+  if (confirm && !(await confirmed(confirm, reader))) return;
+  await postToBot("modal-click", { userId: reader.id, actionId, value });
 }
 
 /** Shows, updates or closes the reader's modal. What they have typed survives an update. */
@@ -40,7 +47,7 @@ export function showModal(modal: Modal | undefined, reader: Reader): void {
     build: () =>
       block.type === "input"
         ? drawInput(block, reader, values[block.block_id ?? ""])
-        : drawBlock(block, reader),
+        : drawBlock(block, reader, (pressed) => press(pressed, reader)),
   }));
   sync(body, parts);
   if (isNew) dialog.showModal();
