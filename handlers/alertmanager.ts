@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { type Instant, MINUTE } from "../physics/time.ts";
 import { faultOf } from "../policy/anomaly/fault.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { findIncidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
 import type { Services } from "./ports/services.ts";
-import { type DecisionServices, submitToIncident } from "./submit.ts";
+import { type DecisionServices, loadIncidentContext, submitToIncident } from "./submit.ts";
 import { UNSEEN_ALERT } from "./views/notice.ts";
 
 // Alertmanager's webhook, and Grafana's, which extends it.
@@ -49,6 +50,7 @@ const entrySchema = z.object({
   labels,
   annotations: labels,
   startsAt: z.string().default(""),
+  endsAt: z.string().catch(""),
   generatorURL: address,
   dashboardURL: address,
   panelURL: address,
@@ -65,6 +67,7 @@ interface Report {
   resolved: boolean;
   /** Why it was resolved, if not because the fault is over. */
   lost?: string;
+  endedAt?: Instant;
   alert: IncomingAlert;
 }
 
@@ -98,13 +101,14 @@ function toReport(fleet: Fleet, entry: unknown): Report {
       alert: { id: hashText(entry), vehicle: UNNAMED, fault: "unreadable", summary },
     };
   }
-  const { status, labels, annotations, startsAt, generatorURL, dashboardURL, panelURL } = parsed.data;
+  const { status, labels, annotations, startsAt, endsAt, generatorURL, dashboardURL, panelURL } = parsed.data;
   const series = hashText([...labels].sort());
   const startedAt = Date.parse(startsAt);
   const reasons = annotations.get("grafana_state_reason")?.split(",") ?? [];
   return {
     resolved: status === "resolved",
     lost: reasons.map((reason) => LOST_BECAUSE.get(reason.trim())).find(Boolean),
+    endedAt: Date.parse(endsAt) || undefined,
     alert: {
       ...described(fleet, labels, firstOf(fleet.alerts.summary, annotations)),
       id: `${series}-${startedAt || 0}`,
@@ -154,10 +158,31 @@ async function findFiringInSeries(services: Needs, logId: string, { series, at }
   return undefined;
 }
 
-async function receiveReport(
+/** A series that is still there has had a sample this lately. */
+const STILL_REPORTING = 2 * MINUTE;
+
+/** Prometheus also resolves an alert whose series has gone, as after a pass, and does not say so. Its channel shows it. */
+async function findSilence(
   services: Needs,
-  { resolved, lost, alert }: Report,
+  incidentId: string,
+  endedAt: Instant,
 ): Promise<string | undefined> {
+  const { incident, vehicle, now = 0 } = (await loadIncidentContext(services, incidentId)) ?? {};
+  if (incident?.kind !== "anomaly" || vehicle?.telemetry?.kind !== "prometheus") return undefined;
+  const channel = incident.fault.alerts.at(-1)?.channel;
+  if (!channel || channel.isGuess) return undefined;
+  try {
+    const sample = await services.telemetryOf(vehicle)?.latest(vehicle.name, [channel.name]);
+    return sample && sample.generatedAt >= Math.min(endedAt, now - STILL_REPORTING)
+      ? undefined
+      : "its data stopped";
+  } catch {
+    return "its data may have stopped, and could not be read";
+  }
+}
+
+async function receiveReport(services: Needs, report: Report): Promise<string | undefined> {
+  const { resolved, endedAt = services.now(), alert } = report;
   const episode = await findEpisode(services, alert.id);
   if (!resolved) return receiveAlert(services, { ...alert, id: episode.id });
 
@@ -174,6 +199,7 @@ async function receiveReport(
     return undefined;
   }
   const { incidentId, id } = firing;
+  const lost = report.lost ?? (await findSilence(services, incidentId, endedAt));
   await submitToIncident(services, {
     type: "resolveAlert",
     incidentId,

@@ -1,11 +1,14 @@
 import { z } from "zod";
+import { DAY, type Instant } from "../physics/time.ts";
 import { findAlertChannel } from "../policy/anomaly/alert-channel.ts";
 import { relatedRecords } from "../policy/anomaly/defects.ts";
 import { FAULT_NAMES } from "../policy/anomaly/detectors/run-detectors.ts";
-import type { AlertLink } from "../policy/anomaly/fault.ts";
+import { type AlertLink, faultOf } from "../policy/anomaly/fault.ts";
+import { severityOf } from "../policy/anomaly/severity.ts";
 import { instant } from "../policy/fleet/fields.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import type { Incident } from "../policy/incident/incident.ts";
 import { findRunbookForAlert, plainSpelling, subjectOf } from "../policy/runbooks/runbook.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
 import type { Services } from "./ports/services.ts";
@@ -70,6 +73,33 @@ export async function findIncidentOfAlert(
   // The receipts that 0.1.0 stored name no vehicle.
   const released = await services.receipts.find(`alert:${toStoreKey(alertId)}`);
   return released && (await services.logs.find(released))?.state.id === logId ? released : undefined;
+}
+
+/** A sender may try again for this long. After that, the same id stands for a new occurrence unless its time is the same. */
+const REPEATS_FOR = DAY;
+
+function isRepeat({ id, at, severity }: IncomingAlert, incident: Incident, now: Instant): boolean {
+  const first = faultOf(incident)?.alerts.find((one) => one.id === id);
+  if (first && severityOf({ severity: severity ?? undefined }) > severityOf(first)) return false;
+  if (at && at === first?.at) return true;
+  const isAfterClose = !!at && at > (incident.closedAt ?? Infinity);
+  return !isAfterClose && now < Math.max(first?.at ?? 0, incident.openedAt) + REPEATS_FOR;
+}
+
+/** Takes in an alert whose sender chose its id, and may use that id each time that the fault comes. */
+export async function receivePostedAlert(services: Needs, alert: IncomingAlert): Promise<string> {
+  const logId = logOfAlerts(services, alert.vehicle);
+  let last: { id: string; incidentId: string } | undefined;
+  let id = alert.id;
+  for (let count = 2; ; count++) {
+    const incidentId = await findIncidentOfAlert(services, logId, id);
+    if (!incidentId) break;
+    [last, id] = [{ id, incidentId }, `${alert.id} (${count})`];
+  }
+  const incident = last && (await services.logs.find(last.incidentId))?.incident;
+  return last && incident && isRepeat({ ...alert, id: last.id }, incident, services.now())
+    ? last.incidentId
+    : receiveAlert(services, { ...alert, id });
 }
 
 /** Takes in an alert, and gives its incident. Alerts about one fault share an incident for as long as it is open. */

@@ -5,7 +5,7 @@ import { CdmError, MAX_CDM_BYTES } from "../../physics/formats/cdm/cdm.ts";
 import { cutDeepNesting } from "../../physics/formats/json.ts";
 import { isPartnersCopy } from "../../policy/conjunction/own-pair.ts";
 import { batchSchema, receiveBatch } from "../alertmanager.ts";
-import { alertSchema, receiveAlert } from "../alerts.ts";
+import { alertSchema, receivePostedAlert } from "../alerts.ts";
 import { exportRules } from "../flight-rules.ts";
 import type { Services } from "../ports/services.ts";
 import { receiveCdms } from "../receive-cdms.ts";
@@ -81,7 +81,7 @@ function v1({ token, services }: ApiOptions): FastifyPluginAsync {
     });
 
     app.post("/alerts", { bodyLimit: MAX_ALERT_BYTES }, async (request, reply) => {
-      const incidentId = await receiveAlert(ready(), alertSchema.parse(parseJsonBody(request.body)));
+      const incidentId = await receivePostedAlert(ready(), alertSchema.parse(parseJsonBody(request.body)));
       return reply.code(202).send({ incidentIds: [incidentId] });
     });
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { buttonsOf, controlRoom, ONCALL, T, words } from "./control-room.ts";
 
 const room = controlRoom();
@@ -70,6 +70,26 @@ describe("an alert's id", () => {
     expect(room.cards()).toHaveLength(2);
   });
 
+  test("stands for a new occurrence when it is worse, or a day later with no time of its own", async () => {
+    await room.begin();
+    const dated = { id: "dated", fault: "wheel", at: "2027-01-12T03:01:00Z" };
+    const [first, other] = [await alert({ severity: "warning" }), await alert(dated)];
+    expect([await alert(), await alert(), await alert({ severity: "warning" })]).toEqual([
+      first,
+      first,
+      first,
+    ]);
+    expect(await eventsOf(first, "AlertReceived")).toMatchObject([{}, { worse: true }]);
+    for (const id of [first, other]) await room.slash(`resolve ${id} It has recovered`);
+    expect(await alert()).toBe(first);
+
+    await room.restart({ at: 1500 });
+    expect(await alert(dated)).toBe(other);
+    const second = await alert();
+    expect(second).not.toBe(first);
+    expect(await alert()).toBe(second);
+  });
+
   test("is still a repeat if 0.1.0 took it in, for that vehicle alone", async () => {
     await room.begin();
     const first = await alert();
@@ -93,6 +113,31 @@ test("an alert that somebody took and never resolved does not swallow a later on
   expect(await pagesOf(id)).toBe(2);
   expect(room.thread().findLast(({ text }) => text.includes(`<@${ONCALL}>`)).text).toContain("Tumbling");
   expect(buttonsOf(room.card())).toContain("on_it");
+});
+
+test("Prometheus resolving an alert whose series has gone is no recovery, and one with a fresh sample is", async () => {
+  await room.begin({
+    edit: (_, vehicle) =>
+      Object.assign(vehicle, { telemetry: { kind: "prometheus" }, channels: { safeMode: { flag: true } } }),
+  });
+  let generatedAt = T(4);
+  const latest = async () => ({ generatedAt, values: { safeMode: 1 } });
+  const source = vi
+    .spyOn(room.sandbox.services, "telemetryOf")
+    .mockReturnValue({ latest, history: async () => [] });
+  onTestFinished(() => source.mockRestore());
+  const entry = { labels: { alertname: "SafeMode", vehicle: "KESTREL-1" }, startsAt: "2027-01-12T03:01:00Z" };
+  const [id] = (await monitor({ alerts: [{ ...entry, status: "firing" }] })).json.incidentIds;
+  const resolve = () =>
+    monitor({ alerts: [{ ...entry, status: "resolved", endsAt: "2027-01-12T03:09:00Z" }] });
+
+  await room.at(10);
+  await resolve();
+  expect(await eventsOf(id, "AlertResolved")).toEqual([]);
+  expect(room.said()).toContain("its data stopped");
+  generatedAt = T(9.5);
+  await resolve();
+  expect(await eventsOf(id, "AlertResolved")).toHaveLength(1);
 });
 
 describe("Grafana", () => {
