@@ -6,7 +6,7 @@ import { screeningHbrM } from "../policy/fleet/our-vehicle.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { bookedPasses } from "../policy/schedule/bookings.ts";
-import { conjunctionIn } from "./cdms.ts";
+import { loadWithKnownBurns } from "./cdms.ts";
 import { findCurrentOem, findFreshOem } from "./ephemerides.ts";
 import type { Surroundings } from "./physics.ts";
 import type { Services } from "./ports/services.ts";
@@ -30,7 +30,10 @@ export async function surroundingsOf(
   const others = otherConjunctions(context).map(({ warning }) => warning);
   return {
     neighbours: await Promise.all(
-      others.map(async (one) => ({ id: one.id, conjunction: await conjunctionIn(services, one) })),
+      others.map(async (one) => ({
+        id: one.id,
+        conjunction: await loadWithKnownBurns(services, context, one),
+      })),
     ),
     ...(await describeSky(services, context, vehicle, [own, ...others])),
   };

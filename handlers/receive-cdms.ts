@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { applyBurns } from "../physics/avoidance/burn.ts";
 import { type Cdm, readCdms } from "../physics/formats/cdm/cdm.ts";
 import { conjunctionOf } from "../physics/formats/cdm/conjunction.ts";
 import type { Conjunction } from "../physics/probability/conjunction.ts";
@@ -7,7 +8,7 @@ import type { ScreeningHit } from "../physics/screening/fleet-screen.ts";
 import { MINUTE } from "../physics/time.ts";
 import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
 import { objectType } from "../policy/conjunction/assessment.ts";
-import { addKnownBurns, listFlownBurns } from "../policy/conjunction/earlier-burns.ts";
+import { listBurnsToAdd } from "../policy/conjunction/earlier-burns.ts";
 import { markAsHolding, markAsMover } from "../policy/conjunction/own-pair.ts";
 import { formatUtc } from "../policy/figures.ts";
 import { findOurVehicle, radiusFor } from "../policy/fleet/our-vehicle.ts";
@@ -133,17 +134,18 @@ const findPartner = (
 ): Vehicle | undefined =>
   vehicle && fleet.vehicles.find((one) => one !== vehicle && one.catalogId === otherId);
 
-/** The risk with the avoidance burns that a message predates, if they make it red: they were planned without it. */
+/** The risk with our burns that a message predates, if it is red with them: they were planned without it. */
 async function assessWithBurns(
   services: Needs,
   vehicle: Vehicle,
   given: Unassessed,
   conjunction: Conjunction,
+  isRed: boolean,
 ): Promise<CdmAssessment["risk"] | undefined> {
-  const { ledger } = await services.logs.state(vehicle.name);
-  const burns = listFlownBurns(ledger, { ...given, receivedAt: services.now() });
-  if (!burns.some(({ isAdded }) => isAdded)) return undefined;
-  const risk = await services.physics.assess(addKnownBurns(conjunction, burns));
+  const state = await services.logs.state(vehicle.name);
+  const burns = listBurnsToAdd(state, { ...given, receivedAt: services.now() }, isRed);
+  if (burns.length === 0) return undefined;
+  const risk = await services.physics.assess(applyBurns(conjunction, burns));
   return levelOf(risk, services.fleet.risk) === "red" ? risk : undefined;
 }
 
@@ -183,12 +185,12 @@ async function assessCdm(
     distrust: distrust ?? (risk.doubt && "its Pc is in doubt"),
   };
   const isRed = levelOf(risk, services.fleet.risk) === "red";
-  const raised = vehicle && !isRed ? await assessWithBurns(services, vehicle, given, conjunction) : undefined;
+  const withBurns = vehicle && (await assessWithBurns(services, vehicle, given, conjunction, isRed));
   return storeAssessment(
     services,
     { id: own.id, name: vehicle?.name ?? own.name, vehicle },
-    given,
-    raised ?? risk,
+    { ...given, ...(withBurns && { isRedWithBurns: true }) },
+    isRed ? risk : (withBurns ?? risk),
     cdm.text,
   );
 }

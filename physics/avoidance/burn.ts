@@ -74,6 +74,14 @@ export const mapBurns = ([first, ...rest]: Manoeuvre, change: (burn: Burn) => Bu
 export const delayBurns = (burns: Manoeuvre, delayMs: number): Manoeuvre =>
   mapBurns(burns, (burn) => ({ ...burn, startAt: burn.startAt + delayMs }));
 
+/** The part of a burn that falls in a span, if any does. */
+export function cutBurn(burn: Burn, { from, to }: Span): Burn | undefined {
+  const startAt = Math.max(from, burn.startAt);
+  const durationS = (Math.min(to, burnEnd(burn)) - startAt) / SECOND;
+  if (durationS <= 0) return undefined;
+  return { ...scaleBurns([burn], durationS / burn.durationS)[0], startAt, durationS };
+}
+
 /** The same manoeuvre with this share of its thrust. */
 export const scaleBurns = (burns: Manoeuvre, share: number): Manoeuvre =>
   mapBurns(burns, ({ deltaVMps: { r, t, n }, ...burn }) => ({

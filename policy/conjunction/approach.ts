@@ -1,5 +1,5 @@
 import type { BurnOutcome, Manoeuvre } from "../../physics/avoidance/burn.ts";
-import type { Instant } from "../../physics/time.ts";
+import { type Instant, SECOND, type Span } from "../../physics/time.ts";
 import type { Proposal } from "../authority/proposal.ts";
 import type { Incident } from "../incident/incident.ts";
 import type { CdmAssessment } from "./assessment.ts";
@@ -66,6 +66,8 @@ export interface ConjunctionEvent {
   ownBurn?: { burns: Manoeuvre; by: string; isAnswered?: boolean };
   /** The burns of the last manoeuvre, the message they were flown against, and what that predicts. */
   flown?: { burns: Manoeuvre; warningId?: string; predicted?: BurnOutcome };
+  /** When the ends of its stopped spells of drag will run. They cannot be deleted, and each cuts a new spell short. */
+  leftoverEndsAt?: Instant[];
   slotReturn?: ReturnOutcome;
 }
 
@@ -93,3 +95,10 @@ export function awaitsReturn(incident: Incident): boolean {
 export const mayMove = ({ manoeuvrable, type, operational, isOurs }: CdmAssessment["other"]): boolean =>
   !isOurs &&
   (manoeuvrable === "yes" || (manoeuvrable === "unknown" && type === "payload" && operational !== false));
+
+/** The times that no new spell may cross, because a stopped one has left its end on board. */
+export const listLeftoverEnds = (incidents: Incident[], now: Instant): Span[] =>
+  incidents
+    .flatMap((incident) => approachOf(incident)?.leftoverEndsAt ?? [])
+    .filter((at) => now < at)
+    .map((at) => ({ from: at - SECOND, to: at + SECOND }));

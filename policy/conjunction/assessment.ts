@@ -38,6 +38,8 @@ export interface CdmAssessment {
   originatorPc?: number;
   /** The originator's own Pc is red, and ours is not. */
   originatorSaysRed?: boolean;
+  /** It is red once our burns that it may lack are added: those flown, and those too far along to check again. */
+  isRedWithBurns?: boolean;
   /** It deserves a card. */
   notable: boolean;
   /** Our vehicle was last tracked no earlier than this. */

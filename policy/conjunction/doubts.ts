@@ -2,13 +2,12 @@ import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { formatProbability } from "../figures.ts";
 import { disagreesWithEphemeris } from "../fleet/ephemeris.ts";
 import type { IncidentContext } from "../incident/context.ts";
-import { liveSequence } from "../incident/incident.ts";
-import { completedBurns } from "../procedure/sequence.ts";
 import { approachOf, governingAssessment } from "./approach.ts";
 import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
 import { burnsPhrase, type EarlierBurn, listEarlierBurns } from "./earlier-burns.ts";
 import { sharesState } from "./identity.ts";
 import { listOtherSeries, listWhatIfs } from "./series.ts";
+import { findPartlyFlown } from "./under-way.ts";
 
 // Why a burn that answers the governing message may still be the wrong one. Each doubt is a clause.
 
@@ -89,7 +88,7 @@ export function findDoubt(
   option: ScreenedOption,
 ): string | undefined {
   // The rest of a manoeuvre has a check of its own, and its first burns are no cause for doubt.
-  if (completedBurns(liveSequence(context.incident)).length > 0) return undefined;
+  if (findPartlyFlown(context)) return undefined;
   if (!warning.notable) return "the risk has cleared, so no burn is needed";
   return (
     doubtFromBurns(context, warning, option) ??

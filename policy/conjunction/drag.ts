@@ -2,13 +2,12 @@ import { type Burn, burnEnd, scaleBurns } from "../../physics/avoidance/burn.ts"
 import { type BurnLimits, findFlyableBurns } from "../../physics/avoidance/burn-limits.ts";
 import { attitudeOf, listDragChangesMps2, measureDragReach } from "../../physics/avoidance/drag.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
-import { HOUR, type Instant, iso, MINUTE, SECOND, type Span } from "../../physics/time.ts";
+import { HOUR, iso, MINUTE, SECOND, type Span } from "../../physics/time.ts";
 import { compileCommand } from "../anomaly/remedy-plan.ts";
 import type { Plan } from "../authority/proposal.ts";
 import { formatDistance, formatDuration, formatUtc } from "../figures.ts";
 import { DRAG, fillCommand } from "../fleet/actions.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import { mayBeOnBoard, type Sequence } from "../procedure/sequence.ts";
 import { type CommandSpec, chainCommands } from "../procedure/steps.ts";
 
 /** Why the planner found no spell of drag that reaches the target, as a phrase. Undefined for a thruster. */
@@ -79,11 +78,3 @@ export function planSpellCommands(vehicle: Vehicle, spell: Burn): Plan | undefin
     uplinkS: uplink / SECOND,
   };
 }
-
-/** When the ends of stopped spells will run. They cannot be deleted, and each would cut a new spell short. */
-export const listLeftoverEnds = (incidents: { sequence?: Sequence }[], now: Instant): Span[] =>
-  incidents
-    .flatMap(({ sequence }) => (sequence?.stopped ? sequence.commands : []))
-    .flatMap((command) => (command.endsSpell && mayBeOnBoard(command) && command.executeAt) || [])
-    .filter((at) => now < at)
-    .map((at) => ({ from: at - SECOND, to: at + SECOND }));

@@ -1,15 +1,17 @@
-import { applyBurns, burnEnd } from "../../physics/avoidance/burn.ts";
+import { applyBurns, type Burn, burnEnd, cutBurn } from "../../physics/avoidance/burn.ts";
 import type { PossibleBurn } from "../../physics/avoidance/worst-case.ts";
 import type { Conjunction } from "../../physics/probability/conjunction.ts";
 import { type Instant, SECOND } from "../../physics/time.ts";
 import { formatSpeed, formatUtc } from "../figures.ts";
 import type { Activity } from "../fleet/schedule.ts";
 import type { IncidentContext } from "../incident/context.ts";
+import type { VehicleState } from "../incident/incident.ts";
 import { type Ledger, type LedgerBurn, listBurns } from "../ledger/ledger.ts";
 import { uncertainBurns } from "../procedure/sequence.ts";
 import { scheduledBurns } from "../schedule/schedule.ts";
 import type { ConjunctionEvent } from "./approach.ts";
 import { type CdmAssessment, issuedAt, trackedFrom, type WarningDates } from "./assessment.ts";
+import { listCommittedBurns } from "./under-way.ts";
 
 // The burns of ours that come before a closest approach, and that a message about it may not allow for.
 
@@ -60,11 +62,39 @@ function fromSchedule(
 }
 
 /** The burns in the ledger that came after a message's tracking and before its closest approach. */
-export const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBurn[] =>
+const listFlownBurns = (ledger: Ledger, warning: WarningDates): EarlierBurn[] =>
   listBurns(ledger)
     .filter(({ endedAt }) => endedAt > trackedFrom(warning))
     .map((one) => fromLedger(one, warning))
     .filter(({ burn }) => burn.startAt < warning.tca);
+
+/** What a message's tracking cannot show of some burns. Only a spell of drag lasts long enough to be tracked in part. */
+export const listUntracked = (burns: Burn[], warning: WarningDates): Burn[] =>
+  burns
+    .filter((burn) => trackedFrom(warning) < burnEnd(burn))
+    .flatMap((burn) =>
+      burn.isDrag ? (cutBurn(burn, { from: trackedFrom(warning), to: Infinity }) ?? []) : burn,
+    );
+
+/**
+ * The burns that were decided without a new message, and go ahead whatever it says. A red one takes all that it may
+ * lack, to see if it stays red. Any other takes only those that it is known to lack.
+ */
+export function listBurnsToAdd(
+  { ledger, incidents }: VehicleState,
+  warning: WarningDates,
+  isRed: boolean,
+): Burn[] {
+  const flown = listFlownBurns(ledger, warning).filter(
+    ({ isAdded, anyDirection }) => isAdded || (isRed && !anyDirection),
+  );
+  const committed = incidents
+    .flatMap((incident) => listCommittedBurns(incident, warning.receivedAt))
+    .filter(({ startAt }) => isRed || (!warning.ephemerides?.ours && issuedAt(warning) <= startAt));
+  return listUntracked([...flown.map(({ burn }) => burn), ...committed], warning)
+    .filter(({ startAt }) => startAt < warning.tca)
+    .sort((a, b) => a.startAt - b.startAt);
+}
 
 export const addKnownBurns = (conjunction: Conjunction, burns: EarlierBurn[]): Conjunction =>
   burns.reduce((sofar, { burn, isAdded }) => (isAdded ? applyBurns(sofar, [burn]) : sofar), conjunction);

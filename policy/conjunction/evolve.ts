@@ -1,10 +1,9 @@
 import { burnEnd, type Manoeuvre } from "../../physics/avoidance/burn.ts";
 import type { IncidentEvent } from "../incident/events.ts";
 import { type Incident, UNPAGED } from "../incident/incident.ts";
-import { completedBurns } from "../procedure/sequence.ts";
+import { completedBurns, mayBeOnBoard } from "../procedure/sequence.ts";
 import { type ConjunctionEvent, governingAssessment } from "./approach.ts";
 import { isCalm, reflectsBurn } from "./assessment.ts";
-import { begunSequence } from "./under-way.ts";
 
 /** What an event changes in an incident about a close approach. */
 export function evolveConjunction(
@@ -20,10 +19,10 @@ export function evolveConjunction(
   const same = governingId === approach.governingId && stale === approach.predatesBurn;
   const calm = warnings.some((one) => one.id === governingId && isCalm(one));
   const planRequest = approach.planRequest + (same ? 0 : 1);
-  // A message that takes over in the middle of a manoeuvre is the one to predict from.
+  // A message that takes over though it lacks the burns is the one to predict from.
   const flown =
-    approach.flown && stale && begunSequence(incident)
-      ? { ...approach.flown, warningId: governingId }
+    approach.flown && stale && governingId !== approach.governingId
+      ? { burns: approach.flown.burns, warningId: governingId }
       : approach.flown;
   return {
     approach: {
@@ -45,8 +44,14 @@ function changes(incident: Incident<"conjunction">, event: IncidentEvent): Parti
     case "OptionsOutdated":
     case "Expired":
       return replan;
-    case "Ended":
-      return incident.sequence?.stopped || !predatesBurn ? replan : {};
+    case "Ended": {
+      if (!incident.sequence?.stopped) return predatesBurn ? {} : replan;
+      const { leftoverEndsAt = [] } = incident.approach;
+      const ends = incident.sequence.commands.flatMap(
+        (command) => (command.endsSpell && mayBeOnBoard(command) && command.executeAt) || [],
+      );
+      return { ...replan, ...(ends.length > 0 && { leftoverEndsAt: [...leftoverEndsAt, ...ends] }) };
+    }
     case "ClockCorrected":
       return { ...replan, planning: planning && { ...planning, at: Math.min(planning.at, event.at) } };
     case "Planned":

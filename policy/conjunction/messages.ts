@@ -38,7 +38,7 @@ import {
 } from "./assessment.ts";
 import { isRenumbered } from "./identity.ts";
 import { listEligible } from "./series.ts";
-import { begunSequence } from "./under-way.ts";
+import { findPartlyFlown } from "./under-way.ts";
 
 // What is known about an approach, as its messages come and the vehicle moves.
 
@@ -90,11 +90,14 @@ function standing(
     worst && !counts(worst) && (isHidden || (unproven && mayLowerRisk(worst)))
       ? undefined
       : chooseGoverning(counted);
-  // The prediction for a flown burn builds on the message it was flown against, so that one stays. But tracking
-  // cannot keep up with a manoeuvre of many hours, and its remaining burns must answer the newest danger.
-  const isRechecked = begunSequence(context.incident) && worst && !isCalm(worst);
-  const warning =
-    fresh ?? (burned && !isRechecked ? governingAssessment(context.incident) : undefined) ?? worst;
+  // Tracking cannot keep up with a manoeuvre of many hours, and what is left of it must answer the newest danger.
+  const rechecked = findPartlyFlown(context) && worst && !isCalm(worst) ? worst : undefined;
+  // The prediction for a flown burn builds on the message it was flown against, unless a later one is red with it.
+  const flownAgainst =
+    newestAmong(warnings).find(
+      (one) => one.isRedWithBurns && one.receivedAt > (sequence?.authorisedAt ?? 0),
+    ) ?? governingAssessment(context.incident);
+  const warning = fresh ?? rechecked ?? (burned && flownAgainst) ?? worst;
   if (!warning) throw new Error("An approach has at least one warning");
   return { governingId: warning.id, stale: !fresh };
 }

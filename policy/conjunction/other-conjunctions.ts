@@ -3,7 +3,7 @@ import type { IncidentContext } from "../incident/context.ts";
 import { awaitsPlanning, type Incident } from "../incident/incident.ts";
 import { bookedPasses, fingerprintSpans } from "../schedule/bookings.ts";
 import { outagesAt, recurring } from "../schedule/outages.ts";
-import { approachOf, governingAssessment, type Planning } from "./approach.ts";
+import { approachOf, governingAssessment, listLeftoverEnds, type Planning } from "./approach.ts";
 import type { CdmAssessment } from "./assessment.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { listOtherSeries } from "./series.ts";
@@ -96,6 +96,7 @@ export function planningBasis(context: IncidentContext): string {
     ...warningIds.sort(),
     ...listAllowances(context),
     ...moves,
+    ...listLeftoverEnds(context.state.incidents, context.now).map(({ from }) => from),
     ...fingerprintContacts(context),
   ].join();
 }

@@ -1,5 +1,5 @@
 import { formatSpeed } from "../figures.ts";
-import type { Vehicle } from "../fleet/vehicle.ts";
+import { canManoeuvre, type Vehicle } from "../fleet/vehicle.ts";
 import type { Incident } from "../incident/incident.ts";
 import { governingAssessment } from "./approach.ts";
 import { type CdmAssessment, chooseGoverning } from "./assessment.ts";
@@ -14,7 +14,7 @@ interface Move {
   leftMps: number;
 }
 
-/** The moves that the rules would allow a vehicle. */
+/** The moves that the rules would allow a vehicle. They are absent if it has no means to move. */
 export interface MoveCost {
   vehicle: Vehicle;
   moves?: Move[];
@@ -49,10 +49,14 @@ function describeCost(cost: MoveCost): string {
   return `${cost.vehicle.name} needed ${price}${best.reachesTarget ? "" : " and fell short"}`;
 }
 
-/** The one that can move more cheaply. The first is chosen in a tie, and if neither can move. */
+/** A yellow may need no move yet, so it goes to the vehicle that is better able to make one if it turns red. */
+const rankMeans = ({ vehicle, moves }: MoveCost): number =>
+  moves && canManoeuvre(vehicle) ? (vehicle.propulsion?.status === "working" ? 0 : 1) : 2;
+
+/** The one that can move more cheaply. The first is chosen in a tie. */
 export function chooseMover([first, second]: [MoveCost, MoveCost]): Mover {
-  const [mover, other] =
-    compareMoves(findBest(first), findBest(second)) <= 0 ? [first, second] : [second, first];
+  const order = compareMoves(findBest(first), findBest(second)) || rankMeans(first) - rankMeans(second);
+  const [mover, other] = order <= 0 ? [first, second] : [second, first];
   const why = findBest(mover) && `When it was chosen, ${describeCost(mover)}, and ${describeCost(other)}.`;
   return { catalogId: mover.vehicle.catalogId, why };
 }

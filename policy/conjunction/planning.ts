@@ -21,7 +21,7 @@ import type { Sequence } from "../procedure/sequence.ts";
 import { stoppableSequence, stopSequence } from "../procedure/stopping.ts";
 import { describeLateContact } from "../schedule/bookings.ts";
 import { fitToPasses } from "../schedule/contacts.ts";
-import { governingAssessment, type Planning, type RestOfManoeuvre } from "./approach.ts";
+import { approachOf, governingAssessment, type Planning, type RestOfManoeuvre } from "./approach.ts";
 import { type CdmAssessment, isCalm } from "./assessment.ts";
 import { THINKING_MIN } from "./burn-limits.ts";
 import { planBurnCommands } from "./burn-plan.ts";
@@ -30,7 +30,7 @@ import { bookingStartsAt } from "./late-contact.ts";
 import { findCoveringBurn, planningBasis } from "./other-conjunctions.ts";
 import { answerOwnBurn } from "./own-burn.ts";
 import { listOtherSeries } from "./series.ts";
-import { begunSequence, judgeRest } from "./under-way.ts";
+import { findPartlyFlown, judgeRest, listCommittedBurns } from "./under-way.ts";
 import { describeWorsening } from "./urgency.ts";
 
 // From the planner's options to the one proposal on the card.
@@ -115,8 +115,17 @@ function findCover(
   warning: CdmAssessment,
   input: InputOf<"receivePlannerResult">,
 ): Pick<Planning, "cover" | "obstacle"> {
+  const { state, incident, now } = context;
+  const cause = state.incidents.find(
+    (one) =>
+      warning.isRedWithBurns &&
+      one.id !== incident.id &&
+      approachOf(one) &&
+      listCommittedBurns(one, now).length > 0,
+  );
+  if (cause) return { obstacle: `it is red with the burns that ${cause.id} has still to fly` };
   const cover = findCoveringBurn(context) ?? coverByFlownBurn(context, warning, input);
-  const other = cover && listOtherSeries(context.incident.approach).find((one) => !isCalm(one));
+  const other = cover && listOtherSeries(incident.approach).find((one) => !isCalm(one));
   if (!other) return { cover };
   return {
     obstacle: `the burn of ${cover.incidentId} clears one series, and was not checked against ${other.messageId} from ${other.originator}`,
@@ -249,7 +258,7 @@ export function receivePlannerResult(
   const planning = planningFrom(context, warning, input);
   const fact: NewEvent = { type: "Planned", planning };
   const after = contextAfter(context, fact);
-  const begun = begunSequence(incident);
+  const begun = findPartlyFlown(context);
   if (begun) return judgeRest(context, begun, fact, input);
   const sequence = stoppableSequence(after);
   if (sequence) return [fact, rechecked(after, sequence, input)];

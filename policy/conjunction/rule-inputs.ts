@@ -1,11 +1,10 @@
 import type { Proposal } from "../authority/proposal.ts";
 import type { RuleInputs } from "../authority/rule-inputs.ts";
 import type { IncidentContext } from "../incident/context.ts";
-import { liveSequence } from "../incident/incident.ts";
-import { completedBurns } from "../procedure/sequence.ts";
 import { governingAssessment, mayMove } from "./approach.ts";
 import { findDoubt, listUncheckedBurns } from "./doubts.ts";
 import { listEarlierBurns } from "./earlier-burns.ts";
+import { findPartlyFlown } from "./under-way.ts";
 
 /** What the rules must know about an approach, and about the burn that is proposed for it. */
 export function gatherConjunctionInputs(
@@ -17,7 +16,7 @@ export function gatherConjunctionInputs(
   const warning = governingAssessment(incident);
   if (!warning) return {};
   // The first burns of a manoeuvre are no reason to call off the rest.
-  const hasBegun = completedBurns(liveSequence(incident)).length > 0;
+  const hasBegun = !!findPartlyFlown(context);
   return {
     distrust:
       warning.distrust ??

@@ -5,7 +5,7 @@ import { formatUtc } from "../../policy/figures.ts";
 import { BURN, DRAG } from "../../policy/fleet/actions.ts";
 import { kestrel } from "../physics/avoidance/burn-cases.ts";
 import { secondOpinion } from "../physics/probability/second-opinion.ts";
-import { buttonsOf, controlRoom, T, words } from "./control-room.ts";
+import { buttonsOf, controlRoom, ONCALL, T, words } from "./control-room.ts";
 
 const room = controlRoom();
 const TCA = T(900);
@@ -98,7 +98,41 @@ it("says when the time is too short, and offers a vehicle that cannot move no â€
   expect(buttonsOf(room.card())).not.toContain("we_move");
   expect(await eventsOf(id, "Authorised")).toEqual([]);
 
-  await warn({ canTurn: false, cdm: { missM: 400, manoeuvrable: true } });
+  const yellow = await warn({ canTurn: false, cdm: { missM: 400, manoeuvrable: true } });
+  await room.slash(`card ${yellow.id}`);
   expect(buttonsOf(room.card())).toContain("they_move");
   expect(buttonsOf(room.card())).not.toContain("we_move");
+});
+
+it("checks what is left of a spell against a message that comes during it, and predicts from that one", async () => {
+  const { id, spell } = await warn();
+  await room.tap("approve");
+  const createdAt = spell.startAt + 60 * MINUTE;
+  await room.at(minuteOf(createdAt));
+  await room.warn({ tca: TCA, messageId: "SAME", createdAt, lastObservedFrom: T(0) });
+  expect(await eventsOf(id, "Stopped")).toEqual([]);
+  expect((await eventsOf(id, "Planned")).at(-1).page).toBeUndefined();
+
+  // Tracking late in the spell shows that it has done nothing, and little of it is left.
+  const trackedAt = burnEnd(spell) - 25 * MINUTE;
+  await room.at(minuteOf(trackedAt) + 5);
+  await room.warn({
+    tca: TCA,
+    messageId: "LATE",
+    createdAt: trackedAt + MINUTE,
+    lastObservedFrom: trackedAt,
+  });
+  expect((await eventsOf(id, "Planned")).at(-1)).toMatchObject({
+    planning: { rest: { fallsShort: true } },
+    page: [ONCALL],
+  });
+  await room.at(minuteOf(burnEnd(spell)) + 15);
+  const share = (25 * 60) / spell.durationS;
+  const left = {
+    startAt: trackedAt,
+    durationS: 25 * 60,
+    deltaVMps: { r: 0, t: spell.deltaVMps.t * share, n: 0 },
+  };
+  const [{ outcome }] = await eventsOf(id, "MissPredicted");
+  expect(outcome.missM).toBeCloseTo(secondOpinion(kestrel({ tca: TCA }), [left]).missM, -1);
 });

@@ -138,3 +138,20 @@ it("reads from recorded telemetry that a burn between two contacts did not fire"
   const flown = (await eventsOf(id, "BurnFlown")).map(({ burn }) => burn.startAt);
   expect(flown).toEqual(burns.toSpliced(1, 1).map(({ startAt }) => startAt));
 });
+
+it("pages when a late message that lacks the flown burns is red once they are added", async () => {
+  const id = await offer();
+  const { burns } = await offered(id);
+  await room.tap("approve");
+  await room.at(minuteOf(burnEnd(burns.at(-1))) + 10);
+  await room.warn({ tca: TCA, messageId: "SAME", createdAt: T(3) });
+  expect(await eventsOf(id, "MissPredicted")).toHaveLength(1);
+
+  // The other object is now where the burns have taken us.
+  const moved = [1200, -1200].map((missM) => ({ tca: TCA, missM, sigmaScale: 3, hbrM: 20 }));
+  const nearer = moved.find((one) => secondOpinion(kestrel(one), burns).missM < 1200);
+  await room.warn({ ...nearer, messageId: "MOVED", createdAt: T(4) });
+  const { outcome, page } = (await eventsOf(id, "MissPredicted")).at(-1);
+  expect(outcome.pc).toBeGreaterThan(1e-4);
+  expect(page).toContain(ONCALL);
+});

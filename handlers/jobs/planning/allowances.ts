@@ -3,14 +3,10 @@ import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts"
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
 import { approachOf } from "../../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
-import {
-  addKnownBurns,
-  type EarlierBurn,
-  listEarlierBurns,
-} from "../../../policy/conjunction/earlier-burns.ts";
+import { type EarlierBurn, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { listOtherSeries } from "../../../policy/conjunction/series.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { conjunctionIn } from "../../cdms.ts";
+import { loadWithKnownBurns } from "../../cdms.ts";
 import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { DecisionServices } from "../../submit.ts";
@@ -38,15 +34,16 @@ export async function gatherAllowances(
   context: IncidentContext,
   warning: CdmAssessment,
 ): Promise<Allowances> {
-  const geometryOf = async (one: CdmAssessment) =>
-    addKnownBurns(await conjunctionIn(services, one), listEarlierBurns(context, one));
   const approach = approachOf(context.incident);
   const others = approach ? listOtherSeries(approach) : [];
   return {
-    conjunction: await geometryOf(warning),
+    conjunction: await loadWithKnownBurns(services, context, warning),
     burns: listEarlierBurns(context, warning),
     series: await Promise.all(
-      others.map(async (one) => ({ id: one.id, conjunction: await geometryOf(one) })),
+      others.map(async (one) => ({
+        id: one.id,
+        conjunction: await loadWithKnownBurns(services, context, one),
+      })),
     ),
   };
 }

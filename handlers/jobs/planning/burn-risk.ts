@@ -1,7 +1,6 @@
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { listBurnsToWeigh } from "../../../policy/conjunction/burn-risk.ts";
-import { addKnownBurns, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
-import { conjunctionIn } from "../../cdms.ts";
+import { loadWithKnownBurns } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 
@@ -15,7 +14,7 @@ export async function weighBurnRisk(
   const warning = context && governingAssessment(context.incident);
   if (!context || !warning || !burnRisk?.isDue) return;
   const [worst] = await services.physics.worstOutcomes({
-    conjunction: addKnownBurns(await conjunctionIn(services, warning), listEarlierBurns(context, warning)),
+    conjunction: await loadWithKnownBurns(services, context, warning),
     planned: [[]],
     possible: listBurnsToWeigh(context),
   });

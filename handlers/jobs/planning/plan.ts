@@ -1,16 +1,21 @@
-import { burnEnd, delayBurns } from "../../../physics/avoidance/burn.ts";
+import { delayBurns } from "../../../physics/avoidance/burn.ts";
 import { type BurnLimits, MAX_LEAD } from "../../../physics/avoidance/burn-limits.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
 import { DAY, SECOND, type Span } from "../../../physics/time.ts";
-import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
-import { type CdmAssessment, reflectsBurn } from "../../../policy/conjunction/assessment.ts";
+import { approachOf, governingAssessment, listLeftoverEnds } from "../../../policy/conjunction/approach.ts";
+import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
 import { burnLimits, ignitionSlipS, planningHorizon } from "../../../policy/conjunction/burn-limits.ts";
 import { listUncheckedBurns } from "../../../policy/conjunction/doubts.ts";
-import { explainNoSpell, listLeftoverEnds, listSpellsInDoubt } from "../../../policy/conjunction/drag.ts";
-import { addKnownBurns, fellShort, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
+import { explainNoSpell, listSpellsInDoubt } from "../../../policy/conjunction/drag.ts";
+import {
+  addKnownBurns,
+  fellShort,
+  listEarlierBurns,
+  listUntracked,
+} from "../../../policy/conjunction/earlier-burns.ts";
 import { planningBasis } from "../../../policy/conjunction/other-conjunctions.ts";
 import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
-import { begunSequence } from "../../../policy/conjunction/under-way.ts";
+import { findPartlyFlown } from "../../../policy/conjunction/under-way.ts";
 import { BURN, DRAG } from "../../../policy/fleet/actions.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
@@ -143,12 +148,13 @@ async function optionsFor(
     return { options: [], obstacle: `our own ${warning.ownPair.partner} moves for this approach` };
   const { sequence } = incident;
   const approach = approachOf(incident);
-  const begun = begunSequence(incident);
+  const begun = findPartlyFlown(context);
   if (begun)
     return recheckRest(
       services,
       context,
       begun,
+      warning,
       await buildPlanningTask(services, context, vehicle, warning),
     );
   if (completedBurns(sequence).length > 0) return { options: [], obstacle: "a manoeuvre is being stopped" };
@@ -246,7 +252,7 @@ export async function predictMiss(services: Needs, incidentId: string): Promise<
   );
   const outcome = await services.physics.outcome({
     conjunction: addKnownBurns(await conjunctionIn(services, warning), earlier),
-    burns: flown.burns.filter((burn) => !reflectsBurn(warning, burnEnd(burn))),
+    burns: listUntracked(flown.burns, warning),
   });
   await submitToIncident(services, { type: "recordPrediction", incidentId, outcome });
 }

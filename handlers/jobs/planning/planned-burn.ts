@@ -1,7 +1,6 @@
 import { applyBurns, type Manoeuvre, manoeuvreSpan } from "../../../physics/avoidance/burn.ts";
 import { DAY, MINUTE, type Span } from "../../../physics/time.ts";
 import type { CdmAssessment } from "../../../policy/conjunction/assessment.ts";
-import { addKnownBurns, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import type { Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { awaitsPlanning, liveSequence } from "../../../policy/incident/incident.ts";
@@ -13,7 +12,7 @@ import {
 } from "../../../policy/planned-burn/screening.ts";
 import { heldBurns } from "../../../policy/procedure/sequence.ts";
 import { describeSky, findSunlight, passesOf } from "../../catalog.ts";
-import { conjunctionIn } from "../../cdms.ts";
+import { loadWithKnownBurns } from "../../cdms.ts";
 import type { Services } from "../../ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "../../submit.ts";
 
@@ -26,7 +25,7 @@ async function findGeometry(services: Needs, context: IncidentContext, warning: 
       one.kind === "conjunction" && !liveSequence(one)?.stopped ? heldBurns(one.sequence) : [],
     )
     .sort((a, b) => a.startAt - b.startAt);
-  const known = addKnownBurns(await conjunctionIn(services, warning), listEarlierBurns(context, warning));
+  const known = await loadWithKnownBurns(services, context, warning);
   return applyBurns(known, avoidance);
 }
 

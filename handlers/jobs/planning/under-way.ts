@@ -1,17 +1,25 @@
 import {
   applyBurns,
   type Burn,
+  cutBurn,
   type Manoeuvre,
   scaleBurns,
   totalDeltaVMps,
 } from "../../../physics/avoidance/burn.ts";
 import type { BurnLimits } from "../../../physics/avoidance/burn-limits.ts";
 import type { ScreenedOption } from "../../../physics/avoidance/side-effects.ts";
+import type { Instant } from "../../../physics/time.ts";
 import { approachOf } from "../../../policy/conjunction/approach.ts";
+import { type CdmAssessment, trackedFrom } from "../../../policy/conjunction/assessment.ts";
 import type { PlannerResult } from "../../../policy/conjunction/planning.ts";
 import { isWorseThanApproved } from "../../../policy/conjunction/under-way.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { completedBurns, heldBurns, type Sequence } from "../../../policy/procedure/sequence.ts";
+import {
+  commandedSpell,
+  completedBurns,
+  heldBurns,
+  type Sequence,
+} from "../../../policy/procedure/sequence.ts";
 import type { Surroundings } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { Allowances } from "./allowances.ts";
@@ -35,30 +43,45 @@ function updateOption(
   };
 }
 
+/** What a manoeuvre has flown that its message lacks, and what it has still to fly. */
+function splitManoeuvre(
+  { incident, now }: IncidentContext,
+  sequence: Sequence,
+  warning: CdmAssessment,
+  earlier: Allowances["burns"],
+): { untracked: Burn[]; left: Burn[]; thrustShare: number } {
+  const spell = commandedSpell(sequence);
+  if (spell) {
+    const cut = (from: Instant, to: Instant) => [cutBurn(spell, { from, to }) ?? []].flat();
+    return { untracked: cut(trackedFrom(warning), now), left: cut(now, Infinity), thrustShare: 1 };
+  }
+  const flown = approachOf(incident)?.flown?.burns ?? [];
+  // As in the prediction at the end, a burn of this approach counts unless the message's tracking came after it.
+  const untracked = earlier.filter(({ incidentId, isAdded }) => incidentId === incident.id && !isAdded);
+  return {
+    untracked: untracked.map(({ burn }) => burn),
+    left: heldBurns(sequence),
+    // A thruster that has been weak is not counted on to recover.
+    thrustShare: Math.min(1, totalDeltaVMps(flown) / totalDeltaVMps(completedBurns(sequence))),
+  };
+}
+
 /** Checks the burns still to come against what flew and the newest data, and looks for a top-up if they fall short. */
 export async function recheckRest(
   { physics }: Pick<Services, "physics">,
   context: IncidentContext,
   sequence: Sequence,
+  warning: CdmAssessment,
   { conjunction, burns, limits, surroundings }: Problem,
 ): Promise<PlannerResult> {
-  const { incident } = context;
   const result = { options: [], obstacle: "a manoeuvre is under way" };
   const approved = sequence.proposal.option;
-  const [next, ...later] = heldBurns(sequence);
+  const { untracked, left, thrustShare } = splitManoeuvre(context, sequence, warning, burns);
+  const [next, ...later] = left;
   if (!approved || !next) return result;
 
-  const flown: Burn[] = approachOf(incident)?.flown?.burns ?? [];
-  const done = completedBurns(sequence);
-  // A thruster that has been weak is not counted on to recover.
-  const thrustShare = Math.min(1, totalDeltaVMps(flown) / totalDeltaVMps(done));
   const pending: Manoeuvre = scaleBurns([next, ...later], thrustShare);
-  // As in the prediction at the end, a burn of this approach counts unless the message's tracking came after it.
-  const untracked = burns.filter(({ incidentId, isAdded }) => incidentId === incident.id && !isAdded);
-  const now = applyBurns(
-    conjunction,
-    untracked.map(({ burn }) => burn),
-  );
+  const now = applyBurns(conjunction, untracked);
 
   const ifStopped = await physics.outcome({ conjunction: now, burns: [] });
   const reviewed = await physics.review({
@@ -68,7 +91,7 @@ export async function recheckRest(
   });
   const fallsShort = isWorseThanApproved(context, reviewed.outcome);
   const plan =
-    fallsShort && !("impossible" in limits)
+    fallsShort && !next.isDrag && !("impossible" in limits)
       ? await physics.planTopUp({ conjunction: now, progress: { flown: [], pending }, limits, surroundings })
       : undefined;
   const option = plan?.options.find(({ reachesTarget }) => reachesTarget);
@@ -77,7 +100,7 @@ export async function recheckRest(
     ...result,
     rechecked: updateOption(approved, reviewed),
     rest: {
-      burnsDone: done.length,
+      burnsDone: completedBurns(sequence).length,
       thrustShare,
       ifStopped,
       ifContinued: reviewed.outcome,

@@ -1,7 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { renderCard } from "../../../handlers/views/card/card.ts";
+import { listBurnsToAdd } from "../../../policy/conjunction/earlier-burns.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
-import { type Edit, nobodyThere, option, passesFrom, span, T, withStation } from "../incident/givens.ts";
+import {
+  type Edit,
+  minute,
+  nobodyThere,
+  option,
+  passesFrom,
+  span,
+  T,
+  warning,
+  withStation,
+} from "../incident/givens.ts";
 import { given } from "../incident/timeline.ts";
 
 const electric: Edit = (_, vehicle) => {
@@ -63,6 +74,28 @@ describe("on a constant link", () => {
     timeline.until(195).send("burn_1").until(216).plan([]).send("burn_2");
     timeline.until(222).see(flew(200, 1));
     expect(timeline.statuses).toEqual({ burn_1: "done", burn_2: "sent" });
+  });
+
+  test("once it has begun, a new message is assessed with the burns to come, and the first covers nothing", () => {
+    const timeline = proposed().approved().until(100);
+    const added = (more = {}) =>
+      listBurnsToAdd(
+        timeline.state,
+        warning("new", timeline.now, { tca: T(800), createdAt: T(90), ...more }),
+        false,
+      ).map(({ startAt }) => minute(startAt));
+    expect(added()).toEqual([]);
+    timeline.until(195).send("burn_1").until(221).see(flew(200)).plan([]);
+    expect(added()).toEqual([200, 295, 390]);
+    expect(added({ tca: T(300) })).toEqual([200, 295]);
+
+    timeline.warn({ tca: T(800), createdAt: T(90), isRedWithBurns: true }, "other");
+    timeline.plan([], { withBurns: { missM: 900, pc: 1e-9, pc2d: 1e-9 } });
+    expect(timeline.incident.approach.planning).toMatchObject({
+      cover: undefined,
+      obstacle: expect.stringContaining("KESTREL-1-0001 has still to fly"),
+    });
+    expect(timeline.until(700).pages).not.toEqual([]);
   });
 
   test("a blackout refuses the manoeuvre if it meets a burn, and not if it falls in a rest", () => {
