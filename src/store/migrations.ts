@@ -104,14 +104,19 @@ export const MIGRATIONS: readonly { name: string; sql: string }[] = [
       from (values
         ('wake', 'runTimers'), ('watch', 'runDetectors'), ('guard', 'checkFlightRules'),
         ('draw', 'postCard'), ('enclose', 'postAttachments'), ('rule', 'postRuleCard'),
-        ('ring', 'syncPager'), ('ringForNotice', 'pageForNotice'), ('gaps', 'warnOfRotaGaps')
+        ('ring', 'syncPager'), ('ringForNotice', 'pageForNotice')
       ) as names (released, renamed)
       where kind = released;
+      delete from work where kind = 'gaps';
     `,
   },
   {
     name: "keep the ephemeris sent for each vehicle",
     sql: "create table ephemerides (log_id text primary key, digest text not null, summary text not null, source text not null);",
+  },
+  {
+    name: "compress each new CDM",
+    sql: "create table cdms (id text primary key, deflated bytea not null);",
   },
   {
     name: "keep mission notes added in Slack",

@@ -1,10 +1,9 @@
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { type FileHandle, mkdir, open, readdir, rename, rm } from "node:fs/promises";
+import { type FileHandle, mkdir, mkdtemp, open, readdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { PGlite } from "@electric-sql/pglite";
-import { NodeFS } from "@electric-sql/pglite/nodefs";
-import type { Logger } from "pino";
-import { blankCluster } from "./blank.ts";
+import { promisify } from "node:util";
+import { assetPath } from "../../assets.ts";
 import { CAN_SYNC_FOLDERS } from "./synced-fs.ts";
 
 interface ClaimedFolder {
@@ -19,12 +18,12 @@ export class StoreInUse extends Error {}
 export const holdsStore = (dir: string): boolean => existsSync(resolve(dir, "database"));
 
 /** Takes sole use of the database in `dir`, creating it if there is none. */
-export async function claimFolder(dir: string, log: Logger): Promise<ClaimedFolder> {
+export async function claimFolder(dir: string): Promise<ClaimedFolder> {
   await mkdir(dir, { recursive: true, mode: 0o700 });
   const lock = await takeLock(dir);
   const path = resolve(dir, "database");
   try {
-    if (!holdsStore(dir)) await create(path, log);
+    if (!holdsStore(dir)) await create(path);
   } catch (error) {
     await lock.close();
     throw error;
@@ -45,17 +44,19 @@ async function takeLock(dir: string): Promise<FileHandle> {
 }
 
 /** Builds under another name, so that a crash leaves either a whole database or none. */
-async function create(path: string, log: Logger): Promise<void> {
-  const draft = `${path}.draft`;
-  await rm(draft, { recursive: true, force: true });
-  await mkdir(draft, { mode: 0o700 });
-  const pglite = await PGlite.create({ fs: new NodeFS(draft), loadDataDir: await blankCluster(log) });
-  await pglite.close();
+async function create(path: string): Promise<void> {
+  const drafts = `${path}.draft`;
+  await rm(drafts, { recursive: true, force: true, maxRetries: 10 });
+  await mkdir(drafts, { mode: 0o700 });
+  // The child of a bot that was killed may still be writing, so no two share a folder.
+  const draft = await mkdtemp(join(drafts, "cluster-"));
+  await promisify(execFile)(process.execPath, [assetPath("dist/src/store/embedded/unpack-blank.js"), draft]);
   for (const entry of await readdir(draft, { recursive: true, withFileTypes: true })) {
     await flush(join(entry.parentPath, entry.name), entry.isFile() ? "file" : "folder");
   }
   await flush(draft, "folder");
   await rename(draft, path);
+  await rm(drafts, { recursive: true, force: true });
   await flush(dirname(path), "folder");
 }
 

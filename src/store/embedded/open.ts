@@ -16,12 +16,14 @@ const settings = (...pairs: string[]): string[] => pairs.flatMap((pair) => ["-c"
 const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
   ...settings("search_path=public,bullmq", "fsync=on", "wal_sync_method=fsync"),
+  // WebAssembly never gives memory back. The system caches the files anyway, and vacuum can work in small batches.
+  ...settings("shared_buffers=16MB", "maintenance_work_mem=8MB", "default_statistics_target=10"),
 ];
 
 /** Starts PostgreSQL inside this process: in a subfolder of `dir`, or in memory without one. */
 export async function openEmbedded(dir: string | undefined, log: Logger): Promise<Database> {
   if (dir === undefined) return start({ loadDataDir: await blankCluster(log) }, log);
-  const folder = await claimFolder(dir, log);
+  const folder = await claimFolder(dir);
   try {
     const database = await start({ fs: new SyncedFS(folder.path, log) }, log, folder.release);
     return { ...database, dir: folder.path, place: openCopyMark(dir) };

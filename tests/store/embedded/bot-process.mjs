@@ -22,11 +22,8 @@ const roles = {
   },
 
   async "freeze-in-creation"() {
-    const { writeSync } = fs;
-    let writes = 0;
-    fs.writeSync = (...args) => {
-      if (++writes < 200) return writeSync(...args);
-      writeSync(1, "frozen\n");
+    fs.promises.rename = () => {
+      fs.writeSync(1, "frozen\n");
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     };
     syncBuiltinESMExports();
