@@ -8,7 +8,7 @@ import { createServer } from "../../dist/src/server.js";
 import { openDatabase } from "../../dist/src/store/open.js";
 import { startWorkers } from "../../dist/src/workers/pool.js";
 
-const { origin, clockFile, fleetFile, token, slack, store, queueing, paced, charts } = JSON.parse(
+const { origin, clockFile, fleetFile, token, slack, store, queueing, paced, charts, pager } = JSON.parse(
   process.argv[2],
 );
 const read = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -42,6 +42,7 @@ const bot = await startBot({
   fleet: read(fleetFile),
   linkTo: () => link,
   telemetryOf: () => link,
+  pager: pager && { page: ground("page"), mark: async () => {} },
   physics,
   log,
   now,
@@ -52,9 +53,11 @@ const server = createServer(log, token, () => bot.services);
 server.get("/test/settle", () => bot.settle().then(() => ({})));
 server.get("/test/usage", async () => ({
   rssMb: process.memoryUsage.rss() / 1e6,
+  heapMb: process.memoryUsage().heapUsed / 1e6,
   ...process.resourceUsage(),
 }));
 server.get("/test/work", () => database.query("select kind, subject from work where due_at <= $1", [now()]));
+server.post("/test/sql", ({ body }) => database.query(...JSON.parse(body)));
 server.get("/test/rota", async () => bot.services.fleet.rota);
 server.get("/test/count/:type", async ({ params }) =>
   database.query("select count(*)::integer from events where body like $1", [`%"type":"${params.type}"%`]),

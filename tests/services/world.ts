@@ -75,7 +75,7 @@ export async function http(address, path, body) {
 }
 
 /** All that outlives the bot's processes: the mission clock, Slack, and a ground system with its vehicles. */
-export async function openWorld(fleet, startsAt = SCENARIO_START) {
+export async function openWorld(fleet, startsAt = SCENARIO_START, truth = {}) {
   const dir = temporaryFolder();
   const [clockFile, fleetFile] = [join(dir, "clock.json"), join(dir, "fleet.json")];
   writeFileSync(fleetFile, JSON.stringify(fleet));
@@ -87,7 +87,7 @@ export async function openWorld(fleet, startsAt = SCENARIO_START) {
   const link = simulatedLink({
     fleet,
     startsAt,
-    departures: departures.parse({}),
+    departures: departures.parse(truth),
     now,
     uplinked: () => uplinked,
     uplink: (command) => uplinked.push(command),
@@ -104,6 +104,8 @@ export async function openWorld(fleet, startsAt = SCENARIO_START) {
     uplinked,
     /** Every command that the ground system was handed, with the time. It never drops a repeat. */
     handed: [],
+    /** What the pager was asked to ring, by a bot that was started with one. */
+    pages: [],
     /** The processes that are up. */
     bots: [],
     /** Stands between a send and the ground system. `take` hands the command over; throwing drops the connection. */
@@ -196,6 +198,10 @@ export async function openWorld(fleet, startsAt = SCENARIO_START) {
   world.setClock(startsAt);
   server.register(slack.routes);
   server.post("/ground/:method", async ({ params: { method }, body: { pid, args }, socket }) => {
+    if (method === "page") {
+      world.pages.push({ ...args[0], at: now() });
+      return { answer: {} };
+    }
     if (method !== "send") return { answer: await link[method](...args) };
     const take = () => {
       world.handed.push({ ...args[1], vehicle: args[0], at: now() });
