@@ -1,23 +1,32 @@
-import { DAY, HOUR, type Instant } from "../../physics/time.ts";
-import { formatUtc } from "../../policy/figures.ts";
-import { gapsDuring } from "../../policy/rota/cover.ts";
+import { DAY, HOUR, type Instant, MINUTE } from "../../physics/time.ts";
+import { governingAssessment } from "../../policy/conjunction/approach.ts";
+import { isCalm } from "../../policy/conjunction/assessment.ts";
+import { type Incident, liveSequence } from "../../policy/incident/incident.ts";
 import { shiftsDuring } from "../../policy/rota/rota.ts";
 import { buildReport } from "../archive.ts";
 import { type OverviewServices, writeHandover } from "../overview.ts";
+import { listOpenIncidents } from "../ports/logs.ts";
 import type { Services } from "../ports/services.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { makeReportFiles } from "../slack/reports.ts";
-import { ROTA_GAP } from "../views/notice.ts";
 import { reportMessage } from "../views/record/report.ts";
+import { lastDigestAt } from "./posting/daily-digest.ts";
+import { postQuietly } from "./posting/quiet-channel.ts";
 
-// Scheduled posts: the handover, the weekly report and warnings of gaps in the rota.
+// Scheduled posts: the handover and the weekly report.
 
 type Needs = OverviewServices &
-  Pick<Services, "physics" | "log" | "rules" | "notices" | "pictures" | "fleets" | "receipts">;
+  Pick<Services, "physics" | "log" | "rules" | "posts" | "pictures" | "fleets" | "receipts">;
 
 const WEEK = 7 * DAY;
 const FIRST_MONDAY = 4 * DAY;
 const REPORT_HOUR = 8 * HOUR;
+
+/** Anything with a card but a calm approach. While one is open, the handover is posted in the channel. */
+function isWorthHandingOver(incident: Incident): boolean {
+  const warning = governingAssessment(incident);
+  return incident.announced && (!warning || !isCalm(warning) || !!liveSequence(incident));
+}
 
 /** Posts the handover when the person on call changes. One that is over an hour late is of no use. */
 export async function postHandover(services: Needs, _: string, poster: Poster): Promise<Instant | undefined> {
@@ -27,8 +36,15 @@ export async function postHandover(services: Needs, _: string, poster: Poster): 
   const shifts = shiftsDuring(rota, { from: now - WEEK, to: now + WEEK });
   const changes = shifts.filter(({ person }, index) => index > 0 && person !== shifts[index - 1]?.person);
   const change = changes.findLast(({ from }) => now - HOUR < from && from <= now);
-  if (change)
-    await poster.show(`handover/${change.from}`, await writeHandover(services, poster), { edit: false });
+  if (change) {
+    // A handover at the hour of the digest waits for it, to go in its thread.
+    const afterDigest = lastDigestAt(now) + MINUTE;
+    if (now < afterDigest) return afterDigest;
+    const [key, message] = [`handover/${change.from}`, await writeHandover(services, poster)];
+    if ((await listOpenIncidents(services.logs)).some(isWorthHandingOver))
+      await poster.show(key, message, { edit: false });
+    else await postQuietly(services, poster, { key, message, prefers: "thread" });
+  }
   return changes.find(({ from }) => from > now)?.from ?? now + WEEK;
 }
 
@@ -42,24 +58,12 @@ export async function postWeeklyReport(
   const monday = Math.floor((services.now() - REPORT_HOUR - FIRST_MONDAY) / WEEK) * WEEK + FIRST_MONDAY;
   if (services.now() < monday + REPORT_HOUR + DAY) {
     const report = await buildReport(services, { from: monday - WEEK, to: monday });
-    const posted = await poster.show(`report/${monday}`, reportMessage(report), { edit: false });
+    const posted = await postQuietly(services, poster, {
+      key: `report/${monday}`,
+      message: reportMessage(report),
+      prefers: "channel",
+    });
     await poster.share(`report/${monday}/rows`, posted, () => makeReportFiles(services, report));
   }
   return monday + WEEK + REPORT_HOUR;
-}
-
-/** Once a day, tells the channel of gaps that begin two days ahead, which leaves time to fill them. */
-export async function warnOfGaps(services: Needs): Promise<Instant> {
-  const now = services.now();
-  const today = Math.floor(now / DAY) * DAY;
-  const day = { from: today + 2 * DAY, to: today + 3 * DAY };
-  const receipt = `gaps:${day.from}`;
-  const { rota } = services.fleet;
-  const gaps = rota && !(await services.receipts.find(receipt)) ? gapsDuring(rota, day) : [];
-  if (gaps.length > 0) {
-    const line = gaps.map(({ from, to }) => `${formatUtc(from)} to ${formatUtc(to)}`).join("; ");
-    await services.notices.add(ROTA_GAP, line, now);
-    await services.receipts.save(receipt, line);
-  }
-  return today + DAY;
 }

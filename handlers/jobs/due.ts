@@ -1,7 +1,8 @@
-import { DAY, type Instant, MINUTE } from "../../physics/time.ts";
+import { type Instant, MINUTE } from "../../physics/time.ts";
 import { faultOf } from "../../policy/anomaly/fault.ts";
 import { burnsOf } from "../../policy/authority/proposal.ts";
 import { approachOf, awaitsReturn, governingAssessment } from "../../policy/conjunction/approach.ts";
+import { findDecisionNearsAt } from "../../policy/conjunction/watch-list.ts";
 import type { Decision } from "../../policy/engine/decide.ts";
 import { logIdOf } from "../../policy/fleet/vehicle.ts";
 import { awaitsPlanning, type Incident, liveSequence, openOffer } from "../../policy/incident/incident.ts";
@@ -83,6 +84,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
   const isBurnOnOffer = offer?.proposal.plan && burnsOf(offer.proposal);
   const dues: [JobKind, Instant | undefined][] = [
     ["postCard", incident.announced ? now : undefined],
+    ["raiseIfNearRed", findDecisionNearsAt(incident)],
     ["syncPager", incident.paged.length > 0 ? now : undefined],
     ["plan", approachOf(incident) && awaitsPlanning(incident) ? now : undefined],
     ["screenPlannedBurn", plannedBurnOf(incident) && awaitsPlanning(incident) ? now : undefined],
@@ -147,7 +149,6 @@ export function listRecurringJobs(services: Pick<Services, "now" | "fleet" | "te
     ...services.fleet.vehicles
       .filter((one) => services.telemetryOf(one)?.alarms)
       .map((one) => job("alarms", logIdOf(one), now)),
-    job("warnOfRotaGaps", "rota", (Math.floor(now / DAY) + 1) * DAY),
     ...services.fleet.vehicles
       .filter((one) => one.runbooks)
       .map((one) => job("reviewRunbooks", logIdOf(one), now)),

@@ -53,7 +53,7 @@ const QUEUE_OF = {
   screen: "sky",
   feeds: "sky",
   checkEphemerides: "watch",
-  warnOfRotaGaps: "slack",
+  raiseIfNearRed: "slack",
   investigate: "model",
   brief: "model",
   answer: "model",

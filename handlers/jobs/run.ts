@@ -5,7 +5,7 @@ import { submitCandidate } from "../provider-screening.ts";
 import type { Poster } from "../slack/posting/poster.ts";
 import { submit } from "../submit.ts";
 import { CONSULTATIONS } from "./advice/consult.ts";
-import { postHandover, postWeeklyReport, warnOfGaps } from "./bulletins.ts";
+import { postHandover, postWeeklyReport } from "./bulletins.ts";
 import { sendHeartbeat } from "./heartbeat.ts";
 import type { Job, JobKind } from "./job.ts";
 import { announceLocks } from "./locks.ts";
@@ -23,6 +23,7 @@ import { proposeReturn } from "./planning/return-to-slot.ts";
 import { postAttachments, postNotice } from "./posting/card-and-thread.ts";
 import { postDailyDigest } from "./posting/daily-digest.ts";
 import { postDigest } from "./posting/digest.ts";
+import { raiseIfNearRed } from "./posting/near-red.ts";
 import { sendCommands } from "./send-commands.ts";
 
 /** A job reads what it needs from the store, may run twice, and may name a time to run again. */
@@ -67,7 +68,7 @@ const JOBS: Record<JobKind, JobHandler> = {
   screen: screenFleetForConjunctions,
   feeds: fetchFeeds,
   checkEphemerides,
-  warnOfRotaGaps: warnOfGaps,
+  raiseIfNearRed,
   ...CONSULTATIONS,
   postDailyDigest,
   handover: postHandover,

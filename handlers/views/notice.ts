@@ -23,7 +23,6 @@ export const GROUP_UNREADABLE =
 export const NOT_SCREENED = "❓ The scheduled screen could not cover the whole fleet";
 export const STALE_FEED = "❓ A feed has gone stale";
 export const EPHEMERIS_TROUBLE = "❓ An ephemeris cannot be used in full";
-export const ROTA_GAP = "📅 Nobody is on call for part of the day after tomorrow";
 export const TAKEOVER = "📟 The rota has changed";
 export const NOTE_ADDED = "📝 A mission note was added";
 export const NOTE_ENDED = "📝 A mission note was ended";

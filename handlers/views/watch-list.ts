@@ -5,7 +5,7 @@ import { formatProbability, formatUtc } from "../../policy/figures.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
 import type { DigestSection } from "./daily-digest.ts";
 import { otherPhrase, riskPhrase } from "./phrases.ts";
-import { defuseText } from "./text.ts";
+import { defuseText, type Message, messageOf } from "./text.ts";
 
 /** The yellow approaches that have no card, the highest Pc first. */
 export function describeWatchList(incidents: Incident[], now: Instant): DigestSection {
@@ -30,3 +30,10 @@ export function describeWatchList(incidents: Incident[], now: Instant): DigestSe
     caveat: "One that turns red gets a card at once. For a card now, say /gonogo card ID.",
   };
 }
+
+export const nearRedMessage = (incident: Incident, now: Instant): Message =>
+  messageOf([
+    { bold: "🟡 Near red, and a decision is close." },
+    ...describeWatchList([incident], now).lines.map((line) => `\n${line}`),
+    `\nIf it turns red it gets a card at once. For one now, say /gonogo card ${incident.id}.`,
+  ]);

@@ -182,6 +182,8 @@ function cannotWait(context: IncidentContext, { person, from }: Shift): boolean 
   if (!incident.escalation || incident.escalation.stage === "notice" || urgency?.seemsOver) return false;
   // What nobody has answered by its time, and still matters, is put to each new engineer.
   if (!need) return !!urgency?.persists && !incident.onIt;
+  // A person's last page is kept for the last chance.
+  if (pagesLeft(incident, { ...need, hasLaterChance: true }, person) <= 0) return false;
   const at = Math.max(from, now);
   const atWork = nextAtWork(fleet, [person], at);
   return atWork === at || atWork > wakeTime(need, fleet);

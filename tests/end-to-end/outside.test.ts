@@ -182,9 +182,9 @@ describe("the team", () => {
       fleet.vehicles = [];
     };
     await room.begin({ edit });
-    await room.at(1440);
+    await room.at(1741);
     await room.restart();
-    expect(room.cards().map(({ text }) => text)).toEqual([
+    expect(room.cards().map(words)).toEqual([
       expect.stringMatching(/Nobody is on call.*15 Jan 03:00 UTC to 16 Jan 00:00 UTC/s),
     ]);
   });

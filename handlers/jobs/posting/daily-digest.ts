@@ -4,7 +4,7 @@ import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
 import { type DigestSection, dailyDigestMessage } from "../../views/daily-digest.ts";
 import { describeWatchList } from "../../views/watch-list.ts";
-import { listInfoAlerts, surveyTelemetry } from "./digest-sections.ts";
+import { listInfoAlerts, listRotaGaps, surveyTelemetry } from "./digest-sections.ts";
 
 // One message a day with all that could wait. On a day with nothing to say there is none.
 
@@ -15,6 +15,7 @@ const SOURCES: ((services: Needs, span: Span) => Promise<DigestSection[]>)[] = [
   async (services) => [describeWatchList(await listOpenIncidents(services.logs), services.now())],
   surveyTelemetry,
   listInfoAlerts,
+  listRotaGaps,
 ];
 
 const POSTED_AT = 8 * HOUR;
@@ -22,6 +23,10 @@ const MAX_MISSED_DAYS = 7;
 
 export const nextDigestAt = (now: Instant): Instant =>
   (Math.floor((now - POSTED_AT) / DAY) + 1) * DAY + POSTED_AT;
+
+export const lastDigestAt = (now: Instant): Instant => nextDigestAt(now) - DAY;
+
+export const digestKey = (dueAt: Instant): string => `daily-digest/${dueAt}`;
 
 const receiptOf = (dueAt: Instant): string => `daily-digest:${dueAt}`;
 
@@ -33,13 +38,12 @@ async function findLastDigest({ receipts }: Needs, dueAt: Instant): Promise<Inst
 }
 
 export async function postDailyDigest(services: Needs, _: string, poster: Poster): Promise<Instant> {
-  const to = nextDigestAt(services.now()) - DAY;
+  const to = lastDigestAt(services.now());
   const from = await findLastDigest(services, to);
   if (from < to) {
     const all = await Promise.all(SOURCES.map((source) => source(services, { from, to })));
     const sections = all.flat().filter(({ lines }) => lines.length > 0);
-    if (sections.length > 0)
-      await poster.show(`daily-digest/${to}`, dailyDigestMessage(sections), { edit: false });
+    if (sections.length > 0) await poster.show(digestKey(to), dailyDigestMessage(sections), { edit: false });
     await services.receipts.save(receiptOf(to), "done");
   }
   return to + DAY;

@@ -9,6 +9,8 @@ import { formatUtc } from "../../../policy/figures.ts";
 import { channelsOf } from "../../../policy/fleet/channels.ts";
 import { logIdOf, type Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
+import { gapsDuring } from "../../../policy/rota/cover.ts";
+import { walkIncidents } from "../../archive.ts";
 import type { Services } from "../../ports/services.ts";
 import { describeForecast } from "../../views/card/as-built.ts";
 import type { DigestSection } from "../../views/daily-digest.ts";
@@ -16,7 +18,7 @@ import { defuseText } from "../../views/text.ts";
 import { nameChannel } from "../../views/thread/evidence.ts";
 import { readChannels } from "../history.ts";
 
-// What the daily digest says of faults that paged nobody. Nothing here writes to a log, so no rule can read it.
+// What the daily digest says of the rota, and of faults that paged nobody. Nothing here writes to a log, so no rule can read it.
 
 type Needs = Pick<Services, "fleet" | "telemetryOf" | "log" | "logs">;
 
@@ -25,29 +27,14 @@ const HEALTHY_PAST = 7 * DAY;
 const WAIT_MS = 60 * SECOND;
 const MAX_INCIDENTS_READ = 200;
 
-/** The incidents that were open at some time in a span. */
-async function listIncidentsDuring({ logs }: Needs, span: Span): Promise<Incident[]> {
-  const found = new Map<string, Incident>();
-  for (const logId of await logs.busyLogIds())
-    for (const incident of (await logs.state(logId)).incidents) found.set(incident.id, incident);
-  let before: number | undefined;
-  do {
-    const { incidents, next } = await logs.list({ before, limit: MAX_INCIDENTS_READ });
-    for (const incident of incidents) found.set(incident.id, incident);
-    before = incidents.some(({ openedAt }) => openedAt >= span.from - HEALTHY_PAST) ? next : undefined;
-  } while (before !== undefined);
-  return [...found.values()].filter(
-    ({ openedAt, closedAt = span.to }) => openedAt < span.to && closedAt >= span.from,
-  );
-}
-
 /** One line for each vehicle and fault that had an `info` alert and no card. */
-export async function listInfoAlerts(services: Needs, span: Span): Promise<DigestSection[]> {
+export async function listInfoAlerts({ logs }: Needs, span: Span): Promise<DigestSection[]> {
+  const incidents: Incident<"anomaly">[] = [];
+  for await (const incident of walkIncidents(logs, span, "any"))
+    if (incident.kind === "anomaly" && !incident.announced && isOnlyInfo(incident.fault))
+      incidents.push(incident);
   const lines = new Map<string, string>();
-  for (const incident of (await listIncidentsDuring(services, span)).sort(
-    (a, b) => a.openedAt - b.openedAt,
-  )) {
-    if (incident.kind !== "anomaly" || incident.announced || !isOnlyInfo(incident.fault)) continue;
+  for (const incident of incidents.sort((a, b) => a.openedAt - b.openedAt)) {
     const { id, vehicle, subject, openedAt, fault } = incident;
     const alert = fault.alerts.findLast(({ at }) => at < span.to) ?? fault.alerts[0];
     if (!alert || Math.max(openedAt, alert.at) < span.from) continue;
@@ -56,6 +43,14 @@ export async function listInfoAlerts(services: Needs, span: Span): Promise<Diges
     lines.set(`${vehicle} ${subject}`, line);
   }
   return [{ title: "Alerts for information", lines: [...lines.values()] }];
+}
+
+/** The gaps in the rota on the day after tomorrow, which leaves time to fill them. */
+export async function listRotaGaps({ fleet: { rota } }: Needs, { to }: Span): Promise<DigestSection[]> {
+  const dayAfterTomorrow = (Math.floor(to / DAY) + 2) * DAY;
+  const gaps = rota ? gapsDuring(rota, { from: dayAfterTomorrow, to: dayAfterTomorrow + DAY }) : [];
+  const lines = gaps.map((gap) => `${formatUtc(gap.from)} to ${formatUtc(gap.to)}`);
+  return [{ title: "Nobody is on call", lines }];
 }
 
 /** The stretches of a channel's past that lie between its faults. */

@@ -170,6 +170,21 @@ describe("a red that nobody answers", () => {
     ]);
   });
 
+  it("keeps to three pages however often the shift changes", () => {
+    const alternating = Array.from({ length: 14 }, (_, turn) => ({
+      person: turn % 2 ? THIRD : ONCALL,
+      ...span(30 * turn - 15, 30 * turn + 15),
+    }));
+    const { pages } = ignored(shifts(...alternating))
+      .plan([later])
+      .until(301);
+    for (const person of [ONCALL, THIRD]) {
+      const times = pages.filter((page) => page.includes(person)).map(([minute]) => minute);
+      expect(times).toEqual([expect.any(Number), expect.any(Number), expect.any(Number)]);
+      expect(times.at(-1)).toBeGreaterThanOrEqual(275);
+    }
+  });
+
   it("pages for an offer that becomes the last one late, when the later burn is lost", () => {
     const timeline = given()
       .warn({ tca: T(400) })
@@ -224,10 +239,6 @@ describe("a yellow gets a card", () => {
 
   it("never, if it stays far from red", () => {
     expect(cardTimes(yellow().until(3001))).toEqual([]);
-  });
-
-  it("six hours before its commit point, if it is within a factor of ten of red", () => {
-    expect(cardTimes(yellow({ pc: 2e-5 }).until(2999))).toEqual([T(3000 - 12 * 60 - 6 * 60)]);
   });
 
   it("at once if the originator says red", () => {

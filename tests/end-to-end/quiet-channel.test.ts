@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { DAY, SECOND } from "../../physics/time.ts";
+import { BACKUP, controlRoom, ONCALL, T } from "./control-room.ts";
+
+const room = controlRoom();
+
+const [FAR_FROM_RED, NEAR_RED, GREEN] = [400, 280, 2000];
+/** A run starts on a Tuesday at 03:00 UTC. These are minutes from then. */
+const [DIGEST, WEDNESDAY, MONDAY] = [300, 1260, 1260 + 5 * 1440];
+
+/** Shifts change at 00:00, 08:00 and 16:00, and nobody is on call for the last ten minutes of each. */
+function threeShiftsADay(fleet) {
+  fleet.weeklyReport = true;
+  fleet.rota.dated = Array.from({ length: 33 }, (_, turn) => ({
+    person: turn % 2 ? BACKUP : ONCALL,
+    from: T(480 * turn - 180),
+    to: T(480 * turn + 290),
+  }));
+}
+
+const textsOn = (minute, messages) =>
+  messages
+    .filter(({ ts }) => Math.floor((Number(ts) * SECOND) / DAY) === Math.floor(T(minute) / DAY))
+    .map(({ text }) => text);
+const inChannel = () => room.sandbox.slack.messages().filter((one) => !one.threadTs || one.broadcast);
+const inThreads = () => room.sandbox.slack.messages().filter((one) => one.threadTs && !one.broadcast);
+const handovers = (texts) => texts.filter((text) => text.includes("Handover"));
+
+test("three shifts, gaps in the rota and two yellows near red make two posts a day, and nothing is left unsaid", async () => {
+  await room.begin({ edit: threeShiftsADay });
+  const near = (otherId, tca) => ({ messageId: `${otherId}`, otherId, missM: NEAR_RED, tca: T(tca) });
+  await room.warn({ ...near(1, 3000), missM: FAR_FROM_RED });
+  const [first, second] = [await room.warn(near(2, 3100)), await room.warn(near(3, 3200))];
+  const { commitAt } = (await room.sandbox.services.logs.find(first)).incident.approach.planning;
+  await room.at(WEDNESDAY + 1200);
+  await room.warn({ ...near(2, 3100), messageId: "2b", createdAt: T(WEDNESDAY + 1200), missM: GREEN });
+  await room.restart();
+  await room.at(WEDNESDAY + 1439);
+
+  expect(textsOn(WEDNESDAY, inChannel())).toEqual([
+    expect.stringMatching(/Daily digest.*Yellow approaches: 3.*Nobody is on call/),
+    expect.stringContaining("KESTREL-1"),
+  ]);
+  const card = await room.sandbox.services.posts.get(first);
+  expect(Math.abs(Number(card.ts) * SECOND - (commitAt - DAY / 4))).toBeLessThan(SECOND);
+  const replies = textsOn(WEDNESDAY, inThreads());
+  expect(replies.filter((text) => text.includes("Near red"))).toEqual([expect.stringContaining(second)]);
+  expect(handovers(replies)).toHaveLength(3);
+  expect([...inChannel(), ...inThreads()].map(({ text }) => text).join()).not.toContain("<@");
+});
+
+test("on Monday the report is the second post", async () => {
+  await room.begin({ edit: threeShiftsADay });
+  await room.restart({ at: MONDAY - 1000 });
+  await room.at(MONDAY + 1439);
+  expect(textsOn(MONDAY, inChannel()).sort()).toEqual([
+    expect.stringContaining("Daily digest"),
+    expect.stringContaining("Report"),
+  ]);
+  expect(handovers(textsOn(MONDAY, inThreads()))).toHaveLength(3);
+});
+
+test("with no digest, the day's later handovers go under its first", async () => {
+  await room.begin({
+    edit(fleet) {
+      threeShiftsADay(fleet);
+      for (const shift of fleet.rota.dated) shift.to = shift.from + DAY / 3;
+    },
+  });
+  await room.at(WEDNESDAY + 1439);
+  expect(textsOn(WEDNESDAY, inChannel())).toEqual([expect.stringContaining("Handover, 13 Jan 00:00")]);
+  expect(handovers(textsOn(WEDNESDAY, inThreads()))).toHaveLength(2);
+});
+
+test("a handover is in the channel while a red is open", async () => {
+  await room.begin({ edit: threeShiftsADay });
+  await room.warn({ tca: T(3000) });
+  await room.at(DIGEST + 1);
+  expect(handovers(textsOn(DIGEST, inChannel()))).toHaveLength(1);
+});
