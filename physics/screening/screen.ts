@@ -6,7 +6,7 @@ import { lifetimeIn } from "./lifetime.ts";
 import { minimaOf } from "./minima.ts";
 import { haveSameElements, minutesAt, type Orbiter, stateAfterEpoch } from "./orbiter.ts";
 import { ANY_HEIGHT, type Heights, SGP4_RADIUS_M, shareHeights } from "./shell.ts";
-import { windowsOf } from "./sieve.ts";
+import { staysApart, windowsOf } from "./sieve.ts";
 import { arcOver, shellOver, type Track } from "./track.ts";
 
 /** How near an approach must be to count, unless somebody asks for another distance. */
@@ -15,8 +15,9 @@ export const DEFAULT_THRESHOLD_M = 5000;
 /** Far more than a burn or new data moves an approach, and well short of the next one, half an orbit on. */
 export const SAME_APPROACH = 15 * MINUTE;
 
-/** Longer arcs are fewer but looser. The answer does not depend on this, only the time taken. */
+/** Longer arcs are fewer but looser. The answer does not depend on these, only the time taken. */
 const SEGMENT_MS = 8 * HOUR;
+const STRETCH_MS = 7 * SEGMENT_MS;
 
 /** A local minimum of the distance between one of our tracks and another object. */
 export interface ClosePass<T extends Track = Track> {
@@ -29,10 +30,15 @@ export interface ClosePass<T extends Track = Track> {
   theirs: State;
 }
 
-/** A track with its bounds for each segment, and for all of them. */
+/** A track with its bounds for each stretch, for each segment of that, and for all of them. */
 interface Bounded<T extends Track> extends Heights {
   track: T;
-  arcs: (Arc | undefined)[];
+  stretchArcs: (Arc | undefined)[];
+  segmentArcs: (Arc | undefined)[][];
+}
+
+interface Stretch extends Span {
+  segments: Span[];
 }
 
 /**
@@ -49,8 +55,8 @@ export function screen<T extends Track>(
     from: Math.min(...tracks.map((track) => track.span.from)),
     to: Math.max(...tracks.map((track) => track.span.to)),
   };
-  const segments = segmentsOf(span);
-  const fleet = tracks.map((track) => bounded(track, segments));
+  const stretches = divide(span, STRETCH_MS).map((part) => ({ ...part, segments: divide(part, SEGMENT_MS) }));
+  const fleet = tracks.map((track) => bounded(track, stretches));
   const reach = thresholdM / SGP4_RADIUS_M;
   const passes: ClosePass<T>[] = [];
   for (const other of others) {
@@ -62,7 +68,7 @@ export function screen<T extends Track>(
     );
     const life = near.length > 0 && lifetimeIn(other, span);
     if (!life) continue;
-    for (const { track, window } of suspects(near, other, segments, reach)) {
+    for (const { track, window } of suspects(near, other, stretches, reach)) {
       const from = Math.max(window.from, track.span.from, life.from);
       const to = Math.min(window.to, track.span.to, life.to);
       if (from < to) passes.push(...passesIn(track, other, { from, to }, thresholdM));
@@ -71,38 +77,49 @@ export function screen<T extends Track>(
   return passes.sort((a, b) => a.tca - b.tca || a.other.id - b.other.id);
 }
 
-function segmentsOf({ from, to }: Span): Span[] {
-  const count = Math.ceil((to - from) / SEGMENT_MS);
+/** Equal parts, each no longer than `mostMs`. */
+function divide({ from, to }: Span, mostMs: number): Span[] {
+  const count = Math.ceil((to - from) / mostMs);
   const edge = (index: number) => from + ((to - from) * index) / count;
   return Array.from({ length: count }, (_, index) => ({ from: edge(index), to: edge(index + 1) }));
 }
 
-function bounded<T extends Track>(track: T, segments: Span[]): Bounded<T> {
-  const arcs = segments.map((segment) => track.arcOver(segment));
-  const heights = arcs.map((arc) => arc ?? ANY_HEIGHT);
+function bounded<T extends Track>(track: T, stretches: Stretch[]): Bounded<T> {
+  const segmentArcs = stretches.map(({ segments }) => segments.map((segment) => track.arcOver(segment)));
+  const heights = segmentArcs.flat().map((arc) => arc ?? ANY_HEIGHT);
   return {
     low: Math.min(...heights.map(({ low }) => low)),
     high: Math.max(...heights.map(({ high }) => high)),
     track,
-    arcs,
+    stretchArcs: stretches.map((stretch) => track.arcOver(stretch)),
+    segmentArcs,
   };
 }
 
 /**
- * The times at which the bounds cannot keep an object away from each track. Its arc for a segment serves the whole
- * fleet. What that leaves is a minute or so, over which new arcs are ten times tighter and still cheaper than SGP4.
+ * The times at which the bounds cannot keep an object away from each track. Most objects at a vehicle's height are out
+ * of step with it for a whole stretch. For the rest, its arc for a segment serves the whole fleet. What that leaves is a
+ * minute or so, over which new arcs are ten times tighter and still cheaper than SGP4.
  */
-function suspects<T extends Track>(fleet: Bounded<T>[], other: Orbiter, segments: Span[], reach: number) {
+function suspects<T extends Track>(fleet: Bounded<T>[], other: Orbiter, stretches: Stretch[], reach: number) {
   const found: { track: T; window: Span }[] = [];
-  segments.forEach((segment, index) => {
-    const theirs = arcOver(other, segment);
-    for (const { track, arcs } of fleet) {
-      for (const rough of windowsOf(arcs[index], theirs, segment, reach)) {
-        for (const window of windowsOf(track.arcOver(rough), arcOver(other, rough), rough, reach)) {
-          found.push({ track, window });
+  stretches.forEach((stretch, stretchIndex) => {
+    const loose = arcOver(other, stretch);
+    const near = fleet.filter(({ stretchArcs }) => {
+      const ours = stretchArcs[stretchIndex];
+      return !(ours && loose && staysApart(ours, loose, stretch, reach));
+    });
+    if (near.length === 0) return;
+    stretch.segments.forEach((segment, index) => {
+      const theirs = arcOver(other, segment);
+      for (const { track, segmentArcs } of near) {
+        for (const rough of windowsOf(segmentArcs[stretchIndex]?.[index], theirs, segment, reach)) {
+          for (const window of windowsOf(track.arcOver(rough), arcOver(other, rough), rough, reach)) {
+            found.push({ track, window });
+          }
         }
       }
-    }
+    });
   });
   return found;
 }

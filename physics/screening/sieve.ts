@@ -23,10 +23,16 @@ export function windowsOf(
   reach: number,
 ): readonly Span[] {
   if (!a || !b) return [span];
-  if (!shareHeights(a, b, reach)) return NEVER;
-  const angle = reach / max(0, max(a.low, b.low) - reach) + a.turn + b.turn;
-  return isOutOfStep(a, b, angle, halfMinutesOf(span)) ? NEVER : atNodes(a, b, angle, reach, span);
+  return staysApart(a, b, span, reach) ? NEVER : atNodes(a, b, angleWithin(a, b, reach), reach, span);
 }
+
+/** The tests of height and of step alone. They also work on arcs of days, which are too loose for the others. */
+export const staysApart = (a: Arc, b: Arc, span: Span, reach: number): boolean =>
+  !shareHeights(a, b, reach) || isOutOfStep(a, b, angleWithin(a, b, reach), halfMinutesOf(span));
+
+/** The widest angle between the two ellipses' points at which the objects can be within reach. */
+const angleWithin = (a: Arc, b: Arc, reach: number): number =>
+  reach / max(0, max(a.low, b.low) - reach) + a.turn + b.turn;
 
 /**
  * Measure each object's angle u from the line where the planes cross, at the inclination I. The angle θ between the

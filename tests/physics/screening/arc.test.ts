@@ -45,7 +45,7 @@ it.each(Object.keys(KINDS) as Kind[])("holds every position that SGP4 gives for 
   let checked = 0;
   for (let id = 1; id <= SETS; id++) {
     const set = drawSet(kind, id, draw);
-    const [middle, halfMs] = [START + draw(0, 7 * DAY), id % 3 ? 4 * HOUR : MINUTE];
+    const [middle, halfMs] = [START + draw(0, 7 * DAY), [MINUTE, 4 * HOUR, 28 * HOUR][id % 3]];
     const span = { from: middle - halfMs, to: middle + halfMs };
     const orbiter = catalogWith(set).get(id);
     const arc = orbiter && coastingTrack(orbiter, span)?.arcOver(span);
@@ -76,7 +76,7 @@ it.each(["round", "eccentric", "geostationary"] as const)(
       2 * DAY,
     )?.map((track) =>
       Array.from({ length: 200 }, (_, index) => {
-        const [at, halfMs] = [draw(track.span.from, track.span.to), index % 2 ? 4 * HOUR : MINUTE];
+        const [at, halfMs] = [draw(track.span.from, track.span.to), [MINUTE, 4 * HOUR, 28 * HOUR][index % 3]];
         const middle = at + draw(-halfMs, halfMs);
         const [arc, state] = [
           track.arcOver({ from: middle - halfMs, to: middle + halfMs }),
