@@ -1,11 +1,19 @@
 import { afterAll } from "vitest";
 
-/** The CPU time of a call, in all threads of this process. */
-export function cpuMs(call: () => unknown): number {
+/** Gives the function that reads the CPU time since now, in all threads of this process. */
+export function startCpuClock(): () => number {
   const before = process.cpuUsage();
+  return () => {
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000;
+  };
+}
+
+/** The CPU time of a call. */
+export function cpuMs(call: () => unknown): number {
+  const readMs = startCpuClock();
   call();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return readMs();
 }
 
 /** The value that this share of the samples does not exceed. */

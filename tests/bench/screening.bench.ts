@@ -122,11 +122,11 @@ it("runs the whole command for 10 vehicles and 72 h", async () => {
     `${ours.approaches}`,
     ...times,
     `${ratio.toFixed(0)}×`,
-    "12×",
+    "40×",
     "",
   );
   expect(ours.approaches).toBe(theirs.approaches);
-  expect(ratio).toBeGreaterThan(12);
+  expect(ratio).toBeGreaterThan(40);
 });
 
 it("screens 100 vehicles for 7 days in under 1 GB", async () => {

@@ -31,11 +31,11 @@ const work = vi.hoisted(() => {
 
 vi.mock("../../physics/avoidance/burn-limits.ts", async (original) => {
   const real = await original();
-  const envelopeOf = (...inputs) => {
-    const envelope = real.envelopeOf(...inputs);
+  const findFlyableBurns = (...inputs) => {
+    const envelope = real.findFlyableBurns(...inputs);
     return { ...envelope, nearest: work.counting("burnsTried", envelope.nearest) };
   };
-  return { ...real, envelopeOf };
+  return { ...real, findFlyableBurns };
 });
 
 // These two come from the build, because the test runner's own loader makes their inner loops several times slower.
