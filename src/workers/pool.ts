@@ -1,12 +1,15 @@
 import { Piscina } from "piscina";
 import type { Physics } from "../../handlers/physics.ts";
-import { MINUTE } from "../../physics/time.ts";
+import { MINUTE, SECOND } from "../../physics/time.ts";
 import { assetPath } from "../assets.ts";
+import { takeTurns } from "./turns.ts";
 
 /** No task takes anywhere near this long. One that does is ended, and its incident says that it failed. */
 const GIVE_UP_MS = 2 * MINUTE;
 /** A large fleet's screen does, on a small machine where it yields to all else. */
 const GIVE_UP_SCREEN_MS = 30 * MINUTE;
+/** About what a second planning thread needs to start, read the catalogue and compile its code. */
+const TURN_MS = 2 * SECOND;
 
 interface Workers extends Physics {
   /** Ends a screen, which a shutdown cannot wait for. Its error asks for a retry. */
@@ -32,28 +35,32 @@ export function startWorkers(): Workers {
   const pools = {
     intake: startPool({ minThreads: 1, maxThreads: 1 }),
     planning: startPool({ minThreads: 1, maxThreads: 2 }),
-    charts: startPool({ minThreads: 0, maxThreads: 1 }),
+    charts: startPool({ minThreads: 0, maxThreads: 1, niceIncrement: 5 }),
     screening: startPool({ minThreads: 0, maxThreads: 1, niceIncrement: 10 }),
   };
   const run =
     (pool: Piscina, name: keyof Physics, giveUpMs = GIVE_UP_MS) =>
     (task: unknown) =>
       pool.run(task, { name, signal: AbortSignal.timeout(giveUpMs) });
+  // Most tasks are done sooner by waiting for the thread that is warm. The other is for when that one is held up.
+  const inTurn = takeTurns(TURN_MS);
+  const runPlanning = (name: keyof Physics) => (task: unknown) =>
+    inTurn(() => run(pools.planning, name)(task));
   const screen = run(pools.screening, "screen", GIVE_UP_SCREEN_MS);
   let interrupted = false;
   return {
     assess: run(pools.intake, "assess"),
-    plan: run(pools.planning, "plan"),
-    preload: run(pools.planning, "preload"),
-    review: run(pools.planning, "review"),
-    screenBurns: run(pools.planning, "screenBurns"),
-    planTopUp: run(pools.planning, "planTopUp"),
-    planReturn: run(pools.planning, "planReturn"),
-    outcome: run(pools.planning, "outcome"),
-    worstOutcomes: run(pools.planning, "worstOutcomes"),
-    passes: run(pools.planning, "passes"),
-    inferDrag: run(pools.planning, "inferDrag"),
-    findSunlight: run(pools.planning, "findSunlight"),
+    plan: runPlanning("plan"),
+    preload: runPlanning("preload"),
+    review: runPlanning("review"),
+    screenBurns: runPlanning("screenBurns"),
+    planTopUp: runPlanning("planTopUp"),
+    planReturn: runPlanning("planReturn"),
+    outcome: runPlanning("outcome"),
+    worstOutcomes: runPlanning("worstOutcomes"),
+    passes: runPlanning("passes"),
+    inferDrag: runPlanning("inferDrag"),
+    findSunlight: runPlanning("findSunlight"),
     // The thread that first reads an ephemeris then has it at hand for each CDM.
     summariseEphemeris: run(pools.intake, "summariseEphemeris"),
     compareWithEphemeris: run(pools.intake, "compareWithEphemeris"),

@@ -57,7 +57,7 @@ async function toCard(world, index: number) {
   return { id, ms };
 }
 
-it("posts a card within 2 s of its CDM, planned and screened against the catalogue", async () => {
+it("posts a card within 0.6 s of its CDM, planned and screened against the catalogue", async () => {
   const world = await amongTheCatalogue(21);
   const runs = [];
   for (let index = 0; index < 21; index++) {
@@ -66,10 +66,10 @@ it("posts a card within 2 s of its CDM, planned and screened against the catalog
   }
   add("CDM to card, the first after a start", runs.splice(0, 1));
   add("CDM to card", runs);
-  expect(percentile(runs, 0.95)).toBeLessThan(2 * SECOND);
+  expect(percentile(runs, 0.95)).toBeLessThan(0.6 * SECOND);
 });
 
-it("acknowledges a click within 200 ms, and posts cards, while 100 vehicles are screened for 7 days", async () => {
+it("acknowledges a click within 200 ms, and posts a card within 1.5 s, while 100 vehicles are screened for 7 days", async () => {
   const world = await amongTheCatalogue(100, { screenEveryH: 24, screenDays: 7 });
   const screening = async () => (await world.ask("/test/work")).some(({ kind }) => kind === "screen");
   const { id } = await toCard(world, 0);
@@ -84,6 +84,7 @@ it("acknowledges a click within 200 ms, and posts cards, while 100 vehicles are 
   add("CDM to card during a fleet screen", cards);
   expect(clicks.length).toBeGreaterThan(10);
   expect(percentile(clicks, 0.95)).toBeLessThan(200);
+  expect(percentile(cards, 0.95)).toBeLessThan(1.5 * SECOND);
 });
 
 /** Closed incidents with ten events each, spread over the logs. Only their bulk matters. */

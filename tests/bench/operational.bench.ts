@@ -49,7 +49,13 @@ it("gives each operational message its card within 5 s of CPU, adopted in the sa
   }
   const timesMs = runs.map(({ ms }) => ms);
   const worst = runs.reduce((a, b) => (b.ms > a.ms ? b : a));
-  cardRow("Adopting, to the card", `${runs.length}`, duration(percentile(timesMs, 0.5)), duration(worst.ms), worst.name);
+  cardRow(
+    "Adopting, to the card",
+    `${runs.length}`,
+    duration(percentile(timesMs, 0.5)),
+    duration(worst.ms),
+    worst.name,
+  );
   expect(opened.errors).toEqual([]);
   expect(worst.ms).toBeLessThan(5000);
 });
