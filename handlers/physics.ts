@@ -18,6 +18,7 @@ import type { OemText } from "./ports/ephemerides.ts";
 import type { ChannelChart } from "./views/charts/channel.ts";
 import type { EncounterChart } from "./views/charts/encounter.ts";
 import type { HistoryChart } from "./views/charts/history.ts";
+import type { ReportChart } from "./views/charts/report.ts";
 import type { TimingChart } from "./views/charts/timing.ts";
 import type { TradeChart } from "./views/charts/trade.ts";
 
@@ -46,6 +47,7 @@ export type Chart =
   | ({ kind: "channel" } & ChannelChart)
   | ({ kind: "timing" } & TimingChart)
   | ({ kind: "rule" } & Replay)
+  | ({ kind: "report" } & ReportChart)
   | ({ kind: "history" } & HistoryChart)
   | ({ kind: "trade"; conjunction: Conjunction; limits: BurnLimits } & Pick<TradeChart, "options">);
 

@@ -13,11 +13,15 @@ type Needs = Archive & Pick<Services, "fleet" | "physics" | "log">;
 
 /** What goes in a report's thread. The tables are worth having without the chart. */
 export async function makeReportFiles(
-  _: Pick<Needs, "physics" | "log">,
+  { physics, log }: Pick<Needs, "physics" | "log">,
   report: PeriodReport,
 ): Promise<FileToShare[]> {
-  const { vehicles } = report;
+  const { from, to, vehicles } = report;
+  const chart = await physics
+    .chart({ kind: "report", from, to, vehicles })
+    .catch((error: unknown) => log.error({ err: error }, "a report's chart could not be drawn"));
   return [
+    ...(chart ? [{ ending: "png", title: "Delta-v and messages for each vehicle", contents: chart }] : []),
     { ending: "vehicles.csv", title: "A row for each vehicle", contents: vehiclesCsv(vehicles) },
     { ending: "csv", title: "A row for each incident", contents: reportCsv(report) },
   ];

@@ -6,6 +6,7 @@ import { encounterChart } from "../../handlers/views/charts/encounter.ts";
 import { ruleChart } from "../../handlers/views/charts/flight-rule.ts";
 import { historyChart } from "../../handlers/views/charts/history.ts";
 import { renderPng } from "../../handlers/views/charts/png.ts";
+import { reportChart } from "../../handlers/views/charts/report.ts";
 import { timingChart } from "../../handlers/views/charts/timing.ts";
 import { tradeChart } from "../../handlers/views/charts/trade.ts";
 import { applyBurns } from "../../physics/avoidance/burn.ts";
@@ -28,6 +29,8 @@ function renderSvg(chart: Chart): string | undefined {
       return timingChart(chart);
     case "rule":
       return ruleChart(chart);
+    case "report":
+      return reportChart(chart);
     case "history":
       return historyChart(chart);
     case "trade": {
