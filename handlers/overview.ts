@@ -14,7 +14,7 @@ import type { Services } from "./ports/services.ts";
 import { findCardUrls } from "./slack/card-links.ts";
 import type { Poster } from "./slack/posting/poster.ts";
 import { type DecisionServices, loadIncidentContext, loadOpenIncidents } from "./submit.ts";
-import { ACTIONS_SHOWN, type DoneAlone, handoverMessage } from "./views/home/handover.ts";
+import { type DoneAlone, handoverMessage } from "./views/home/handover.ts";
 import { type Overview, ROWS_IN_MESSAGE, type VehicleHealth } from "./views/home/overview.ts";
 import { sortWorstFirst } from "./views/home/ranking.ts";
 import type { Message } from "./views/text.ts";
@@ -116,6 +116,6 @@ async function findDoneAlone({ logs }: DecisionServices, overview: Overview): Pr
 export async function writeHandover(services: OverviewServices, poster: Poster): Promise<Message> {
   const overview = await loadOverview(services);
   const alone = await findDoneAlone(services, overview);
-  const rows = [...overview.contexts.slice(0, ROWS_IN_MESSAGE), ...alone.actions.slice(0, ACTIONS_SHOWN)];
+  const rows = [...overview.contexts.slice(0, ROWS_IN_MESSAGE), ...alone.actions.slice(0, ROWS_IN_MESSAGE)];
   return handoverMessage(overview, alone, await findCardUrls(services, poster, rows));
 }

@@ -3,8 +3,9 @@ import { loadOverview } from "../../handlers/overview.ts";
 import { handoverMessage } from "../../handlers/views/home/handover.ts";
 import { homeView } from "../../handlers/views/home/home-tab.ts";
 import { incidentsMessage, statusMessage } from "../../handlers/views/home/overview.ts";
+import { privateReportMessage } from "../../handlers/views/record/report.ts";
 import { homeView as homeSchema, messageBlocks } from "../../src/sandbox/slack/blocks.ts";
-import { BACKUP, controlRoom, ONCALL, SCIENTIST, T, words } from "./control-room.ts";
+import { BACKUP, buttonsOf, controlRoom, ONCALL, SCIENTIST, T, words } from "./control-room.ts";
 
 const room = controlRoom();
 
@@ -77,11 +78,14 @@ test("a hundred vehicles, all in trouble at once, are each named within Slack's 
   const urls = new Map(overview.contexts.map(({ incident }) => [incident.id, url]));
   const sequence = { proposal: { action: "leave_safe_mode" }, authorisedAt: T(0), commands: [] };
   const alone = { since: T(0), actions: overview.contexts.map(({ incident }) => ({ incident, sequence })) };
+  const spent = { messages: 1234, reds: 12, manoeuvres: 12, avoidanceMps: 1, plannedMps: 12, byHandMps: 1 };
+  const totals = names.map((vehicle) => ({ vehicle, ...spent }));
 
   for (const { blocks } of [
     statusMessage(overview, urls),
     incidentsMessage(overview, urls),
     handoverMessage(overview, alone, urls),
+    privateReportMessage({ from: T(0), to: T(1), rows: [], ruleDraftingUsd: 0, vehicles: totals }),
   ]) {
     const json = JSON.stringify(messageBlocks.parse(blocks));
     expect(namesIn(json).size).toBe(100);
@@ -111,6 +115,16 @@ test("“Needs you now” keeps a fault that nobody took over, after its pages h
   await alert(1, "critical");
   await room.at(120);
   expect(await room.home()).toMatch(/Needs you now.*KESTREL-1-0001.*Other open incidents/);
+});
+
+test("“Needs you now” has a step that waits for a person", async () => {
+  await room.begin({ linking: () => undefined });
+  await room.warn();
+  await room.tap("approve");
+  expect(await room.home()).toMatch(/Needs you now.{0,80}Nothing/);
+  await room.at(46);
+  expect(buttonsOf(room.card())).toContain("claim");
+  expect(await room.home(BACKUP)).toMatch(/Needs you now.*-0001.*send by.*Other open incidents/);
 });
 
 test("the handover tells what Gonogo did alone, though its incident has closed, and not what a person approved", async () => {

@@ -58,7 +58,7 @@ test("the report has a row for each vehicle, with all its delta-v, and is posted
     /spent: 0\.53 m\/s\n.*avoidance 0\.16 m\/s, planned 0\.12 m\/s, by hand 0\.25/,
   );
   const asked = room.privateTo(SCIENTIST).at(-1);
-  expect(words(asked)).toMatch(/KESTREL-1 +3 +1 +3 +0\.53\\n=IDLE +0 +0 +0 +0"/);
+  expect(words(asked)).toMatch(/KESTREL-1 +3 +1 +3 +0\.53\d\\n=IDLE +0 +0 +0 +0"/);
   for (const _ of ["once", "twice"]) await room.tap("post_report", { as: SCIENTIST, on: asked });
   const posted = room.cards().filter(({ text }) => text.includes("Report"));
   const [chart, csv, ...rest] = posted.flatMap(filesUnder).map(bytesOf);
@@ -79,7 +79,7 @@ test("somebody who cannot approve exports an incident from Home, and any other b
   const green = await room.warn({ tca: T(4000), missM: 9000 });
 
   expect(await room.home(SCIENTIST)).toMatch(
-    /Recently ended.*\/p\d+\|KESTREL-1-0001>.*Wheel \*speed\* ‹!here›/,
+    /Recently ended.*\/p\d+","text":"KESTREL-1-0001".*Wheel \*speed\* ‹!here›/,
   );
   await room.sandbox.slack.clickHome({ userId: SCIENTIST, actionId: "home_export" });
   await room.sandbox.settle();

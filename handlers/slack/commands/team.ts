@@ -5,12 +5,7 @@ import { buildReport } from "../../archive.ts";
 import { loadLatest, loadOverview, type OverviewServices, writeHandover } from "../../overview.ts";
 import { submitToIncident } from "../../submit.ts";
 import { MAX_NOTE } from "../../views/forms.ts";
-import {
-  incidentsMessage,
-  ROWS_IN_MESSAGE,
-  ROWS_OF_VEHICLE,
-  statusMessage,
-} from "../../views/home/overview.ts";
+import { incidentsMessage, ROWS_IN_MESSAGE, statusMessage } from "../../views/home/overview.ts";
 import { recentMessage } from "../../views/home/recent.ts";
 import { privateReportMessage } from "../../views/record/report.ts";
 import { type Message, messageOf } from "../../views/text.ts";
@@ -56,9 +51,8 @@ async function incidents({ services, poster, text }: SlashCall<Needs>): Promise<
   const overview = await loadOverview(services);
   const contexts = overview.contexts.filter(({ incident }) => !name || incident.vehicle === name);
   const watched = overview.watched.filter(({ vehicle }) => !name || vehicle === name);
-  const rows = name ? ROWS_OF_VEHICLE : ROWS_IN_MESSAGE;
-  const urls = await findCardUrls(services, poster, contexts.slice(0, rows));
-  return incidentsMessage({ ...overview, contexts, watched }, urls, rows);
+  const urls = await findCardUrls(services, poster, contexts.slice(0, 2 * ROWS_IN_MESSAGE));
+  return incidentsMessage({ ...overview, contexts, watched }, urls);
 }
 
 /** Given no id, it lists the latest incidents of the fleet or of a vehicle. */

@@ -4,7 +4,7 @@ import { formatUtc } from "../../../policy/figures.ts";
 import { formatMps, totalMps, type VehicleTotals } from "../record/vehicle-totals.ts";
 import { COLOURS, footnote, heading, key, type Panel, panel, printable, stackPanels } from "./panels.ts";
 
-interface ReportChart extends Span {
+export interface ReportChart extends Span {
   vehicles: VehicleTotals[];
 }
 
@@ -37,7 +37,7 @@ function drawBars(all: Bar[]): Panel[] {
   const parts = bars.flatMap((bar, row) => bar.parts.map((part) => ({ ...part, row })));
   const rest = [
     sorted.length > bars.length && `${sorted.length - bars.length} more had less.`,
-    all.length > sorted.length && `${all.length - sorted.length} had none.`,
+    all.length > sorted.length && `${all.length - sorted.length} of ${all.length} vehicles had none.`,
   ].filter(Boolean);
   return [
     panel({
@@ -54,7 +54,7 @@ function drawBars(all: Bar[]): Panel[] {
         Plot.text(bars, { x: lengthOf, y: (_, row) => row, text: "label", textAnchor: "start", dx: 5 }),
       ],
     }),
-    ...(rest.length > 0 ? [footnote([`Other vehicles: ${rest.join(" ")}`])] : []),
+    ...(rest.length > 0 ? [footnote([rest.join(" ")])] : []),
   ];
 }
 

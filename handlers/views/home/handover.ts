@@ -3,8 +3,8 @@ import { formatUtc } from "../../../policy/figures.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import type { Sequence } from "../../../policy/procedure/sequence.ts";
 import { actionPhrase } from "../phrases.ts";
-import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
-import { joinSections, listNames, nameVehicles } from "./lists.ts";
+import { capitalise, defuseText, type Message, type TextPart } from "../text.ts";
+import { fitMessage, joinSections, listNames, nameVehicles } from "./lists.ts";
 import { noteSection } from "./mission-notes.ts";
 import {
   type CardUrls,
@@ -13,6 +13,7 @@ import {
   isUnheard,
   lockSection,
   type Overview,
+  ROWS_IN_MESSAGE,
 } from "./overview.ts";
 
 /** What Gonogo did on standing authority since a time, the latest first, each as it last stood. */
@@ -21,16 +22,14 @@ export interface DoneAlone {
   actions: { incident: Incident; sequence: Sequence }[];
 }
 
-export const ACTIONS_SHOWN = 5;
-
 function describeEnd({ ended, stopped, commands }: Sequence): string {
   if (stopped) return `${ended ? "stopped" : "stopped, but still armed"}: ${defuseText(stopped.reason, 80)}`;
   if (!ended) return "under way";
   return commands.some(({ status }) => status === "failed") ? "done, and a step did not work" : "done";
 }
 
-function aloneSection({ since, actions }: DoneAlone, urls: CardUrls, now: Instant): TextPart[] {
-  const rows = actions.slice(0, ACTIONS_SHOWN).flatMap(({ incident, sequence }): TextPart[] => {
+function aloneSection({ since, actions }: DoneAlone, urls: CardUrls, now: Instant, most: number): TextPart[] {
+  const rows = actions.slice(0, most).flatMap(({ incident, sequence }): TextPart[] => {
     const action = capitalise(defuseText(actionPhrase(sequence.proposal), 100));
     return [
       "\n• ",
@@ -38,11 +37,11 @@ function aloneSection({ since, actions }: DoneAlone, urls: CardUrls, now: Instan
       ` ${describeTopic(incident)}\n${action}, authorised ${formatUtc(sequence.authorisedAt, now)}; ${describeEnd(sequence)}.`,
     ];
   });
-  const rest = actions.slice(ACTIONS_SHOWN).map(({ incident }) => incident.vehicle);
+  const rest = actions.slice(most).map(({ incident }) => incident.vehicle);
   return [
     { bold: "What Gonogo did alone" },
-    `, since ${formatUtc(since, now)}`,
-    ...(rows.length > 0 ? rows : ["\nNothing."]),
+    `\n${rows.length > 0 ? "Since" : "Nothing since"} ${formatUtc(since, now)}${rows.length > 0 ? ":" : "."}`,
+    ...rows,
     ...(rest.length > 0 ? [`\n${rest.length} earlier, on `, ...nameVehicles(rest), "."] : []),
   ];
 }
@@ -69,14 +68,12 @@ function otherVehicleSection({ vehicles, contexts, watched }: Overview): TextPar
 
 /** What the next shift must know. It is posted in the channel, so it mentions nobody. */
 export const handoverMessage = (overview: Overview, alone: DoneAlone, urls: CardUrls): Message =>
-  messageOf(
-    joinSections(
-      [{ bold: `📟 Handover, ${formatUtc(overview.now)}` }],
-      lockSection(overview),
-      incidentSection(overview.contexts, urls),
-      troubleSection(overview),
-      aloneSection(alone, urls, overview.now),
-      noteSection(overview.fleet, overview.now),
-      otherVehicleSection(overview),
-    ),
-  );
+  fitMessage(ROWS_IN_MESSAGE, (rows) => [
+    [{ bold: `📟 Handover, ${formatUtc(overview.now)}` }],
+    lockSection(overview),
+    incidentSection(overview.contexts, urls, rows),
+    troubleSection(overview),
+    aloneSection(alone, urls, overview.now, rows),
+    noteSection(overview.fleet, overview.now, rows),
+    otherVehicleSection(overview),
+  ]);

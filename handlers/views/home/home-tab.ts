@@ -82,7 +82,7 @@ export function homeView({ overview, user, rules, recent, urls, exported }: Home
     ],
     [{ bold: mine.length > 0 ? "Other open incidents" : "Open incidents" }, ...list(others, "None.")],
     ruleSection(rules),
-    noteSection(fleet, now),
+    noteSection(fleet, now, ROWS),
     watchSection(overview, MOST_YELLOWS),
     onCallSection(overview),
     vehicleSection(overview, MOST_VEHICLES),

@@ -1,4 +1,4 @@
-import type { TextPart } from "../text.ts";
+import { type Message, messageOf, type TextPart } from "../text.ts";
 
 // A list that is too long for Slack gives its worst rows in full, and still names everything that is in the rest.
 
@@ -23,3 +23,13 @@ export const joinSections = (...sections: TextPart[][]): TextPart[] =>
   sections
     .filter((parts) => parts.length > 0)
     .flatMap((parts, index) => (index === 0 ? parts : ["\n\n", ...parts]));
+
+/** Slack does not state how large a message's blocks may be in all. It has been seen to refuse 11,341 characters. */
+const LARGEST_MESSAGE = 11_000;
+
+/** The message with as many full rows as Slack has room for, and at least one. */
+export function fitMessage(rows: number, writeSections: (rows: number) => TextPart[][]): Message {
+  const message = messageOf(joinSections(...writeSections(rows)));
+  const fits = rows <= 1 || JSON.stringify(message.blocks).length < LARGEST_MESSAGE;
+  return fits ? message : fitMessage(rows - 1, writeSections);
+}

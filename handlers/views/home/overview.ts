@@ -1,5 +1,6 @@
-import type { Instant } from "../../../physics/time.ts";
-import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
+import { type Instant, MINUTE } from "../../../physics/time.ts";
+import { faultOf } from "../../../policy/anomaly/fault.ts";
+import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { formatDuration, formatSpeed, formatUtc } from "../../../policy/figures.ts";
 import { type Fleet, nameOf } from "../../../policy/fleet/fleet.ts";
 import type { IncidentContext, Lock } from "../../../policy/incident/context.ts";
@@ -7,9 +8,9 @@ import type { Incident } from "../../../policy/incident/incident.ts";
 import { shiftFor } from "../../../policy/rota/cover.ts";
 import { describeStatus } from "../card/status.ts";
 import { topicOf } from "../phrases.ts";
-import { capitalise, defuseText, type Message, messageOf, type TextPart } from "../text.ts";
+import { capitalise, defuseText, type Message, type TextPart } from "../text.ts";
 import { describeWatchList } from "../watch-list.ts";
-import { joinSections, listNames, nameVehicles } from "./lists.ts";
+import { fitMessage, listNames, nameVehicles } from "./lists.ts";
 import { GRADE_ICONS, GRADES, gradeOf, needsPerson, nextDeadline } from "./ranking.ts";
 
 // The sections that status, the handover and Home are made of.
@@ -36,16 +37,16 @@ export interface Overview {
   feeds: { feed: string; trouble?: string }[];
 }
 
-/** Slack refuses a message of much over 11,000 characters, links included. */
-export const ROWS_IN_MESSAGE = 10;
+/** Each row's link costs a call to Slack. */
+export const ROWS_IN_MESSAGE = 12;
 const MOST_IDS = 40;
-const MOST_YELLOWS = 5;
-const MOST_VEHICLE_ROWS = 20;
 
-export const describeTopic = (incident: Incident): string =>
-  capitalise(
-    defuseText(`${approachOf(incident) ? "approach: " : ""}${topicOf(incident)}`.replace(/\s+/g, " "), 60),
-  );
+/** Shorter than a card's, to fit beside an id on a phone. */
+export function describeTopic(incident: Incident): string {
+  const other = governingAssessment(incident)?.other.name;
+  const topic = other ? `approach by ${other}` : (faultOf(incident)?.runbook?.title ?? topicOf(incident));
+  return capitalise(defuseText(topic.replace(/\s+/g, " "), 60));
+}
 
 function incidentRow(context: IncidentContext, urls: CardUrls): TextPart[] {
   const { incident, fleet, now } = context;
@@ -73,19 +74,23 @@ function nameTheRest(rest: IncidentContext[], mostIds: number): TextPart[] {
         : listNames(some.map(({ id }) => id));
     return some.length > 0 ? [`\n${GRADE_ICONS[grade]} `, ...names] : [];
   });
-  return rest.length > 0 ? [`\n${rest.length} more, none worse. See /gonogo incidents NAME.`, ...lines] : [];
+  return rest.length > 0
+    ? [`\n\n${rest.length} more, none worse. See /gonogo incidents NAME.`, ...lines]
+    : [];
 }
 
 export const incidentRows = (
   contexts: IncidentContext[],
   urls: CardUrls,
-  { rows = ROWS_IN_MESSAGE, ids = MOST_IDS } = {},
+  { rows, ids = MOST_IDS }: { rows: number; ids?: number },
 ): TextPart[] => [
-  ...contexts.slice(0, rows).flatMap((context) => incidentRow(context, urls)),
+  ...contexts
+    .slice(0, rows)
+    .flatMap((context, index) => [index > 0 ? "\n" : "", ...incidentRow(context, urls)]),
   ...nameTheRest(contexts.slice(rows), ids),
 ];
 
-export function incidentSection(contexts: IncidentContext[], urls: CardUrls, rows?: number): TextPart[] {
+export function incidentSection(contexts: IncidentContext[], urls: CardUrls, rows: number): TextPart[] {
   if (contexts.length === 0) return [{ bold: "Open incidents" }, "\nNone."];
   const count = `: ${contexts.length} open, ${contexts.filter(needsPerson).length} waiting for a person`;
   return [{ bold: "Incidents" }, count, ...incidentRows(contexts, urls, { rows })];
@@ -94,10 +99,7 @@ export function incidentSection(contexts: IncidentContext[], urls: CardUrls, row
 export const lockSection = ({ locks: [lock] }: Overview): TextPart[] =>
   lock ? [{ bold: "🔒 Commanding is locked" }, `: ${lock.reason}.`] : [];
 
-export function watchSection(
-  { watched, now }: Pick<Overview, "watched" | "now">,
-  most = MOST_YELLOWS,
-): TextPart[] {
+export function watchSection({ watched, now }: Pick<Overview, "watched" | "now">, most: number): TextPart[] {
   if (watched.length === 0) return [];
   const pcOf = (incident: Incident) => governingAssessment(incident)?.risk.pc ?? 0;
   const sorted = watched.toSorted((a, b) => pcOf(b) - pcOf(a));
@@ -151,18 +153,21 @@ function rankVehicles({ vehicles, contexts, watched }: Overview) {
         isUnheard(health) && UNHEARD,
         watched.some(({ vehicle }) => vehicle === health.name) && slow,
       ];
-      return { ...health, icon: order.find((icon) => icons.includes(icon)) ?? QUIET };
+      const place = own[0] ? contexts.indexOf(own[0]) : contexts.length;
+      return { ...health, place, icon: order.find((icon) => icons.includes(icon)) ?? QUIET };
     })
-    .sort((a, b) => order.indexOf(a.icon) - order.indexOf(b.icon));
+    .sort((a, b) => order.indexOf(a.icon) - order.indexOf(b.icon) || a.place - b.place);
 }
 
 function describeHealth({ leftMps, link }: VehicleHealth, now: Instant): string {
   const left = leftMps === undefined ? "no thruster" : `${formatSpeed(leftMps)} left`;
   if (link === "manual") return `${left}; manual link`;
-  return `${left}; ${link.heardAt === undefined ? "⚠ no telemetry" : `telemetry ${formatDuration(now - link.heardAt).replace("under 1 min", "fresh")}`}`;
+  if (link.heardAt === undefined) return `${left}; ⚠ no telemetry`;
+  const age = now - link.heardAt;
+  return `${left}; telemetry ${age < MINUTE ? "fresh" : `${formatDuration(age)} old`}`;
 }
 
-export function vehicleSection(overview: Overview, most = MOST_VEHICLE_ROWS): TextPart[] {
+export function vehicleSection(overview: Overview, most: number): TextPart[] {
   const ranked = rankVehicles(overview);
   const rest = [...VEHICLE_STATES].flatMap(([icon, state]) => {
     const names = ranked.slice(most).flatMap((one) => (one.icon === icon ? one.name : []));
@@ -181,25 +186,18 @@ export const feedSection = ({ feeds }: Overview): TextPart[] => [
     "\nNone is turned on.",
 ];
 
-/** One vehicle's list has no other sections to leave room for. */
-export const ROWS_OF_VEHICLE = 15;
-
-export const incidentsMessage = (overview: Overview, urls: CardUrls, rows?: number): Message =>
-  messageOf(
-    joinSections(
-      lockSection(overview),
-      incidentSection(overview.contexts, urls, rows),
-      watchSection(overview, rows),
-    ),
-  );
+export const incidentsMessage = (overview: Overview, urls: CardUrls): Message =>
+  fitMessage(2 * ROWS_IN_MESSAGE, (rows) => [
+    lockSection(overview),
+    incidentSection(overview.contexts, urls, rows),
+    watchSection(overview, rows),
+  ]);
 
 export const statusMessage = (overview: Overview, urls: CardUrls): Message =>
-  messageOf(
-    joinSections(
-      lockSection(overview),
-      incidentSection(overview.contexts, urls),
-      onCallSection(overview),
-      vehicleSection(overview),
-      feedSection(overview),
-    ),
-  );
+  fitMessage(ROWS_IN_MESSAGE, (rows) => [
+    lockSection(overview),
+    incidentSection(overview.contexts, urls, rows),
+    onCallSection(overview),
+    vehicleSection(overview, 2 * rows),
+    feedSection(overview),
+  ]);

@@ -1,10 +1,11 @@
 import type { Instant } from "../../../physics/time.ts";
-import { type Anomaly, isOnlyInfo, isOnlyRequested } from "../../../policy/anomaly/fault.ts";
+import { isOnlyInfo, isOnlyRequested } from "../../../policy/anomaly/fault.ts";
+import { seemsOver } from "../../../policy/anomaly/recovery.ts";
 import { CRITICAL, WARNING } from "../../../policy/anomaly/severity.ts";
 import { governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { restOf } from "../../../policy/conjunction/under-way.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
+import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
 import { isPaging } from "../../../policy/paging/escalation.ts";
 import { activeCommands, openVisit } from "../../../policy/procedure/sequence.ts";
 import { nextSendAt, stepButtons, stepNeed } from "../card/step.ts";
@@ -16,7 +17,9 @@ export const GRADE_ICONS = { critical: "🔴", urgent: "🟠", slow: "🟡", pla
 type Grade = keyof typeof GRADE_ICONS;
 export const GRADES = Object.keys(GRADE_ICONS) as Grade[];
 
-function gradeFault(fault: Anomaly): Grade {
+function gradeFault(incident: Incident<"anomaly">): Grade {
+  const { fault } = incident;
+  if (seemsOver(incident)) return "slow";
   if ((fault.worstSeverity ?? WARNING) >= CRITICAL) return "critical";
   if (isOnlyRequested(fault)) return "planned";
   return isOnlyInfo(fault) || (fault.finding ?? fault.runbook)?.urgent === false ? "slow" : "urgent";
@@ -37,7 +40,7 @@ function gradeApproach({ incident, fleet }: IncidentContext<"conjunction">): Gra
 export function gradeOf(context: IncidentContext): Grade {
   const { incident } = context;
   if (liveSequence(incident)?.stopped) return "critical";
-  if (incident.kind === "anomaly") return gradeFault(incident.fault);
+  if (incident.kind === "anomaly") return gradeFault(incident);
   if (incident.kind === "conjunction") return gradeApproach({ ...context, incident });
   return liveSequence(incident) && needsPerson(context) ? "urgent" : "planned";
 }
@@ -77,7 +80,7 @@ export function nextDeadline({ incident, now }: IncidentContext): { at: Instant;
   return tca === undefined ? undefined : { at: tca, of: "closest approach" };
 }
 
-/** By grade, then what waits for a person, then by deadline. What has no deadline is due now. */
+/** By grade, then what waits for a person, then by deadline. What has no deadline is overdue since it opened. */
 export function sortWorstFirst(contexts: IncidentContext[]): IncidentContext[] {
   return contexts
     .map((context) => ({

@@ -1,44 +1,33 @@
 import type { KnownBlock } from "@slack/types";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
-import { buttonWith } from "../card/buttons.ts";
+import { buttonRow, buttonWith } from "../card/buttons.ts";
 import { describeStatus } from "../card/status.ts";
-import {
-  defuseText,
-  footnote,
-  type Message,
-  markup,
-  messageOf,
-  richText,
-  type TextPart,
-  toMarkup,
-} from "../text.ts";
+import { defuseText, footnote, type Message, messageOf, richText, type TextPart } from "../text.ts";
 import { type CardUrls, describeTopic } from "./overview.ts";
 
 // The latest incidents, for whoever wants their record.
 
 export const HOME_EXPORT = "home_export";
 
-const describeOutcome = (context: IncidentContext): string =>
-  `${describeTopic(context.incident)}: ${defuseText(describeStatus(context).headline, 100)}`;
+function recentRow(context: IncidentContext, urls: CardUrls): TextPart[] {
+  const { incident } = context;
+  const outcome = defuseText(describeStatus(context).headline, 100);
+  return [
+    { bold: incident.id, url: urls.get(incident.id) },
+    ` ${describeTopic(incident)}\nOpened ${formatUtc(incident.openedAt)}; ${outcome}.`,
+  ];
+}
 
 /** Home's list. `exported` is the one whose files the reader has just asked for. */
 export function recentBlocks(recent: IncidentContext[], urls: CardUrls, exported?: string): KnownBlock[] {
   if (recent.length === 0) return [];
   const rows = recent.flatMap((context): KnownBlock[] => {
-    const { id, openedAt } = context.incident;
-    const url = urls.get(id);
-    const name = url ? `<${url}|${toMarkup([id])}>` : toMarkup([id]);
-    const thread = url ? `<${url}|its thread>` : "its thread";
-    const news = id === exported ? `\n✓ The export is in ${thread}.` : "";
-    return [
-      {
-        type: "section",
-        text: markup(`*${name}*, ${formatUtc(openedAt)}${news}`),
-        accessory: buttonWith(HOME_EXPORT, "Export", { incidentId: id }),
-      },
-      footnote(describeOutcome(context)),
-    ];
+    const { id } = context.incident;
+    const row = recentRow(context, urls);
+    return id === exported
+      ? [richText([...row, "\n✓ The export is in ", { bold: "its thread", url: urls.get(id) }, "."])]
+      : [richText(row), ...buttonRow(buttonWith(HOME_EXPORT, `Export ${id}`, { incidentId: id }))];
   });
   return [
     richText([{ bold: "Recently ended" }]),
@@ -51,13 +40,6 @@ export function recentBlocks(recent: IncidentContext[], urls: CardUrls, exported
 export const recentMessage = (recent: IncidentContext[], urls: CardUrls, vehicle?: string): Message =>
   messageOf([
     { bold: `The latest incidents${vehicle ? ` of ${vehicle}` : ""}` },
-    ...recent.flatMap((context): TextPart[] => {
-      const { id, openedAt } = context.incident;
-      return [
-        "\n• ",
-        { bold: id, url: urls.get(id) },
-        `, ${formatUtc(openedAt)}\n${describeOutcome(context)}`,
-      ];
-    }),
+    ...recent.flatMap((context) => ["\n\n", ...recentRow(context, urls)]),
     recent.length > 0 ? "\n\nFor the record of one, say /gonogo export ID." : "\nNone has had a card.",
   ]);

@@ -145,7 +145,7 @@ export function measuresOf({
     ["Manoeuvres", String(fleetTotal((one) => one.manoeuvres))],
     ["Delta-v spent", spent(totalMps)],
     [
-      "Of that",
+      "Delta-v by purpose",
       `avoidance ${spent((one) => one.avoidanceMps)}, planned ${spent((one) => one.plannedMps)}, by hand ${spent((one) => one.byHandMps)}`,
     ],
     ["Model cost", `$${(total((row) => row.modelCostUsd) + ruleDraftingUsd).toFixed(2)}`],

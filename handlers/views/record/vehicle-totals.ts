@@ -94,7 +94,7 @@ export function tallyVehicles(known: KnownVehicle[], { from, to }: Span) {
 /** More would take a message past what Slack accepts. */
 const MOST_ROWS = 100;
 
-export const formatMps = (mps: number): string => (mps === 0 ? "0" : mps.toFixed(mps < 0.1 ? 3 : 2));
+export const formatMps = (mps: number): string => (mps === 0 ? "0" : mps.toFixed(3));
 
 /** Columns of even width, in under 40 characters for a name of up to 12, which is what a phone shows. */
 function tableBlock(title: string, rows: string[][]): KnownBlock[] {
