@@ -89,7 +89,7 @@ test("a hundred vehicles, all in trouble at once, are each named within Slack's 
   ]) {
     const json = JSON.stringify(messageBlocks.parse(blocks));
     expect(namesIn(json).size).toBe(100);
-    expect(json.length).toBeLessThan(11_000);
+    expect(json.length, json.slice(0, 150)).toBeLessThan(11_000);
   }
   const home = homeView({ overview, user: ONCALL, rules: [], recent: overview.contexts.slice(0, 15), urls });
   const [needed] = JSON.stringify(homeSchema.parse(home)).split("Other open incidents");
@@ -122,7 +122,7 @@ test("“Needs you now” has a step that waits for a person", async () => {
   await room.warn();
   await room.tap("approve");
   expect(await room.home()).toMatch(/Needs you now.{0,80}Nothing/);
-  await room.at(46);
+  await room.at(39);
   expect(buttonsOf(room.card())).toContain("claim");
   expect(await room.home(BACKUP)).toMatch(/Needs you now.*-0001.*send by.*Other open incidents/);
 });

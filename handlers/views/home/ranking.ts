@@ -19,7 +19,8 @@ export const GRADES = Object.keys(GRADE_ICONS) as Grade[];
 
 function gradeFault(incident: Incident<"anomaly">): Grade {
   const { fault } = incident;
-  if (seemsOver(incident)) return "slow";
+  // A held fault has not been shown to be over.
+  if (seemsOver(incident) && !fault.held) return "slow";
   if ((fault.worstSeverity ?? WARNING) >= CRITICAL) return "critical";
   if (isOnlyRequested(fault)) return "planned";
   return isOnlyInfo(fault) || (fault.finding ?? fault.runbook)?.urgent === false ? "slow" : "urgent";
@@ -83,6 +84,7 @@ export function nextDeadline({ incident, now }: IncidentContext): { at: Instant;
 /** By grade, then what waits for a person, then by deadline. What has no deadline is overdue since it opened. */
 export function sortWorstFirst(contexts: IncidentContext[]): IncidentContext[] {
   return contexts
+    .toSorted((a, b) => a.incident.id.localeCompare(b.incident.id, "en", { numeric: true }))
     .map((context) => ({
       context,
       grade: GRADES.indexOf(gradeOf(context)),

@@ -155,8 +155,7 @@ export function measuresOf({
 
 export function reportMessage(report: PeriodReport): Message {
   const lines = measuresOf(report).flatMap(([name, value]): TextPart[] => [
-    "\n",
-    { bold: name },
+    { bold: `\n${name}` },
     `: ${value}`,
   ]);
   return messageOf(
