@@ -22,6 +22,10 @@ async function play(nameOrPath) {
   return { ...report, minuteOf: ({ sentAt }) => (sentAt - report.startedAt) / 60_000 };
 }
 
+async function exportSummary({ incidentId }) {
+  return (await room.http("GET", `/v1/incidents/${incidentId}/export?format=json`)).json.summary;
+}
+
 test("twelve satellites take under 100 lines", async () => {
   const files = (await readdir(FLEET, { recursive: true })).filter((path) =>
     /^(classes|vehicles)./.test(path),
@@ -40,16 +44,30 @@ test.each([
   const { decisions, commands } = await play(name);
   expect(decisions).toMatchObject([{ action: name, tier: "gated" }]);
   expect(commands.map(({ step }) => step)).toEqual(steps);
+  expect((await exportSummary(decisions[0])).Decisions[0]).toMatch(
+    /On-call engineer authorised the “.+” runbook/,
+  );
 });
 
 test.each([
-  ["electric", "collision_avoidance_burn", ["burn_1", "burn_2", "burn_3"]],
-  ["drag", "drag_avoidance", ["high", "nominal"]],
-])("%s avoids its close approach on one approval", async (name, action, steps) => {
+  [
+    "electric",
+    "collision_avoidance_burn",
+    ["burn_1", "burn_2", "burn_3"],
+    "0.13 m/s prograde in 3 burns",
+    "0.13 m/s",
+  ],
+  ["drag", "drag_avoidance", ["high", "nominal"], "high drag for", "No delta-v"],
+])("%s avoids its close approach on one approval", async (name, action, steps, flown, cost) => {
   const { decisions, commands } = await play(name);
   expect(decisions[0]).toMatchObject({ action, tier: "gated" });
   expect(commands.map(({ step }) => step)).toEqual(steps);
   expect(room.card().text).toContain("miss distance checked");
+  expect(await exportSummary(decisions[0])).toMatchObject({
+    Decisions: [expect.stringContaining(`authorised ${flown}`)],
+    Outcome: [expect.stringContaining(`Flown: ${flown}`)],
+    Cost: [expect.stringContaining(cost)],
+  });
 });
 
 test("an approved command moves from a contact that a scenario cancels to one that it books", async () => {

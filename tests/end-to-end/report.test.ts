@@ -34,6 +34,9 @@ test("the report has a row for each vehicle, with all its delta-v, and is posted
   ])
     await room.slash(`burn KESTREL-1 ${typed}`);
 
+  const { summary } = (await room.http("GET", "/v1/incidents/KESTREL-1-0003/export?format=json")).json;
+  expect(summary.Outcome).toEqual([expect.stringMatching(/^Flown: 0\.12 m\/s prograde in 2 burns/)]);
+
   const near = (mps) => expect.closeTo(mps, 2);
   expect(await vehiclesIn()).toEqual([
     {

@@ -44,11 +44,7 @@ async function publish() {
   for (const step of ["rule_approve", "rule_publish"]) await room.tap(step);
 }
 
-async function home(user) {
-  await room.sandbox.slack.openHome(user);
-  await room.sandbox.settle();
-  return JSON.stringify(room.sandbox.slack.homeOf(user));
-}
+const { home } = room;
 
 const decisions = async () =>
   (await room.incident("EP-1-0001")).events

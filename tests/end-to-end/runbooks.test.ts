@@ -130,6 +130,7 @@ test("an approver asks for a runbook, reads what it covers, and sends it by hand
   await room.tap("approve");
   await room.at(7);
   expect(buttonsOf(room.card())).toEqual(expect.arrayContaining(["go_on", "check_fails", "abort"]));
+  expect(await room.home()).toMatch(/Needs you now.*EP-1-0001.*answer by.*Other open incidents/);
   for (const button of ["check_fails", "claim", "sent", "worked"]) await room.tap(button);
   expect(room.card().text).toContain("the “Wheel overspeed” runbook is done");
   expect((await room.incident("EP-1-0001")).status).toBe("closed");
