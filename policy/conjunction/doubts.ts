@@ -1,7 +1,9 @@
+import { totalDeltaVMps } from "../../physics/avoidance/burn.ts";
 import type { ScreenedOption } from "../../physics/avoidance/side-effects.ts";
 import { formatProbability } from "../figures.ts";
 import { disagreesWithEphemeris } from "../fleet/ephemeris.ts";
 import type { IncidentContext } from "../incident/context.ts";
+import { burnOf } from "../procedure/steps.ts";
 import { approachOf, governingAssessment } from "./approach.ts";
 import { type CdmAssessment, isCalm, issuedAt, mayLowerRisk } from "./assessment.ts";
 import { burnsPhrase, type EarlierBurn, listEarlierBurns } from "./earlier-burns.ts";
@@ -82,6 +84,18 @@ function doubtFromAvoided(
   );
 }
 
+/** A top-up is sized for the recorded thrust, which the burns before it may have shown to be too high. */
+function doubtFromThrust({ incident, vehicle }: IncidentContext): string | undefined {
+  const flown = approachOf(incident)?.flown?.burns ?? [];
+  const done =
+    incident.sequence?.commands.flatMap((one) => (one.status === "done" && burnOf(one)) || []) ?? [];
+  if (done.length === 0 || !vehicle?.propulsion) return undefined;
+  const sharePct = Math.round((100 * totalDeltaVMps(flown)) / totalDeltaVMps(done));
+  return sharePct < 100 - vehicle.propulsion.thrustErrorPct
+    ? `the thruster last delivered ${sharePct} %, and this burn needs its full thrust`
+    : undefined;
+}
+
 export function findDoubt(
   context: IncidentContext,
   warning: CdmAssessment,
@@ -91,6 +105,7 @@ export function findDoubt(
   if (findPartlyFlown(context)) return undefined;
   if (!warning.notable) return "the risk has cleared, so no burn is needed";
   return (
+    doubtFromThrust(context) ??
     doubtFromBurns(context, warning, option) ??
     doubtFromSeries(context, option) ??
     doubtFromAvoided(context, option) ??

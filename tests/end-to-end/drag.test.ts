@@ -126,6 +126,7 @@ it("checks what is left of a spell against a message that comes during it, and p
     planning: { rest: { fallsShort: true } },
     page: [ONCALL],
   });
+  expect(room.said()).toContain("The rest of the spell leaves");
   await room.at(minuteOf(burnEnd(spell)) + 15);
   const share = (25 * 60) / spell.durationS;
   const left = {

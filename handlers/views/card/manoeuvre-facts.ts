@@ -11,11 +11,14 @@ import { button, buttonRow } from "./buttons.ts";
 
 // What the card says of a manoeuvre beyond its size: how far it has got, and what could replace it.
 
+/** A spell of drag is the only manoeuvre that is checked before any of its burns is done. */
+export const isSpell = ({ burnsDone }: RestOfManoeuvre): boolean => burnsDone === 0;
+
 /** Why the remaining burns are not enough, and what can be done about it. */
-export function describeShortfall(
-  { thrustShare, ifContinued, topUp }: RestOfManoeuvre,
-  now: Instant,
-): string {
+export function describeShortfall(rest: RestOfManoeuvre, now: Instant): string {
+  const { thrustShare, ifContinued, topUp } = rest;
+  if (isSpell(rest))
+    return `The rest of the spell leaves ${riskPhrase(ifContinued)}, short of the target, and goes on unless you abort`;
   const sharePct = Math.round(thrustShare * 100);
   const weak = sharePct < 100 ? `The thruster has delivered ${sharePct} % so far. At that rate the` : "The";
   const found = `${weak} remaining burns leave ${riskPhrase(ifContinued)}, short of the target. They still help, so they go ahead`;
@@ -28,9 +31,9 @@ export function describeShortfall(
 
 export function describeBurnsDone({ incident, now }: IncidentContext, { burns }: ScreenedOption): string[] {
   const sequence = liveSequence(incident);
-  if (!sequence || burns.length === 1) return [];
-  const done = completedBurns(sequence).length;
   const rest = restOf(incident);
+  if (!sequence || burns.length === 1) return rest?.fallsShort ? [`⚠ ${describeShortfall(rest, now)}`] : [];
+  const done = completedBurns(sequence).length;
   if (done === 0 && !rest) return [];
   const count = `${done} of ${burns.length} burns done`;
   if (rest?.burnsDone !== done) return [count];

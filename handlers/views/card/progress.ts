@@ -3,6 +3,7 @@ import { burnsOf } from "../../../policy/authority/proposal.ts";
 import { approachOf, governingAssessment } from "../../../policy/conjunction/approach.ts";
 import { restOf } from "../../../policy/conjunction/under-way.ts";
 import { formatUtc } from "../../../policy/figures.ts";
+import { DRAG } from "../../../policy/fleet/actions.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import {
   abortBy,
@@ -62,7 +63,9 @@ export function describeProgress(context: IncidentContext, sequence: Sequence): 
   const need =
     questionNeed(sequence) ??
     active.map((command) => stepNeed(command, sequence)).find(Boolean) ??
-    (restOf(incident)?.fallsShort ? "the remaining burns fall short" : undefined);
+    (restOf(incident)?.fallsShort
+      ? `the ${proposal.action === DRAG ? "rest of the spell falls" : "remaining burns fall"} short`
+      : undefined);
   const visit = openVisit(sequence);
   const step = findRunbook(context.vehicle, proposal.action) && currentStep(sequence);
   const standing = alone

@@ -11,7 +11,7 @@ import { formatDistance, formatUtc } from "../../../policy/figures.ts";
 import { describeComparison } from "../../../policy/fleet/ephemeris.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import { type Incident, liveSequence, openOffer } from "../../../policy/incident/incident.ts";
-import { describeShortfall } from "../card/manoeuvre-facts.ts";
+import { describeShortfall, isSpell } from "../card/manoeuvre-facts.ts";
 import { seriesPhrase } from "../card/series-facts.ts";
 import {
   LEVEL_ICON,
@@ -139,7 +139,9 @@ function planned({
   if (rest?.fallsShort && page)
     return say(`${describeShortfall(rest, at)}. Stopping now would leave ${riskPhrase(rest.ifStopped)}.`);
   if (rest && !rest.fallsShort && last?.rest?.fallsShort)
-    return say(`The remaining burns are enough again: ${riskPhrase(rest.ifContinued)}.`);
+    return say(
+      `The ${isSpell(rest) ? "rest of the spell is" : "remaining burns are"} enough again: ${riskPhrase(rest.ifContinued)}.`,
+    );
   if (cover && cover.incidentId !== last?.cover?.incidentId)
     return say(`The burn of ${cover.incidentId} clears this approach too: ${riskPhrase(cover.outcome)}.`);
   if (failures === 1) return say("The planner failed, and will try again. The bot's log has the error.");

@@ -7,6 +7,7 @@ import { restOf } from "../../../policy/conjunction/under-way.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident, Offer } from "../../../policy/incident/incident.ts";
+import { isSpell } from "../card/manoeuvre-facts.ts";
 import { questionNeed } from "../card/procedure.ts";
 import {
   actionPhrase,
@@ -147,10 +148,9 @@ function upheld({ event, before, after }: Transition<EventOf<"Upheld">>): Thread
     (outcome) => outcome && riskPhrase(outcome, warning),
   );
   const rest = restOf(after);
-  if (rest)
-    return was === now || rest.fallsShort
-      ? undefined
-      : say(`The approval stands: the remaining burns now give ${now}.`);
+  if (rest?.fallsShort) return undefined;
+  if (rest && !isSpell(rest))
+    return was === now ? undefined : say(`The approval stands: the remaining burns now give ${now}.`);
   const cleared = warning?.notable ? "" : " The risk has cleared without it, so you may abort.";
   return was === now ? undefined : say(`The approval stands: the same burn now gives ${now}.${cleared}`);
 }

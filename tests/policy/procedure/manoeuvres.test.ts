@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { renderCard } from "../../../handlers/views/card/card.ts";
-import { listBurnsToAdd } from "../../../policy/conjunction/earlier-burns.ts";
+import { listBurnsToAdd, listEarlierBurns } from "../../../policy/conjunction/earlier-burns.ts";
 import { BURN } from "../../../policy/fleet/actions.ts";
 import {
   type Edit,
@@ -96,6 +96,29 @@ describe("on a constant link", () => {
       obstacle: expect.stringContaining("KESTREL-1-0001 has still to fly"),
     });
     expect(timeline.until(700).pages).not.toEqual([]);
+  });
+
+  test("the card of a top-up says when the thruster has been weak", () => {
+    const timeline = proposed().approved().until(195).send("burn_1").until(221);
+    timeline.see(flew(200, 0, 0.02)).plan([]);
+    timeline
+      .until(290)
+      .send("burn_2")
+      .until(316)
+      .see(flew(200, 0, 0.02));
+    timeline.send("cancel_burn_2").until(318).see({ burnLoaded: 0 });
+    timeline.plan([
+      {
+        ...arcs(500),
+        checked: {
+          burns: listEarlierBurns(timeline.context, timeline.incident.approach.warnings[0]).map(
+            ({ name }) => name,
+          ),
+          series: [],
+        },
+      },
+    ]);
+    expect(JSON.stringify(renderCard(timeline.context))).toContain("last delivered 40 %");
   });
 
   test("a blackout refuses the manoeuvre if it meets a burn, and not if it falls in a rest", () => {
