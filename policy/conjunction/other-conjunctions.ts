@@ -7,6 +7,7 @@ import { approachOf, governingAssessment, listLeftoverEnds, type Planning } from
 import type { CdmAssessment } from "./assessment.ts";
 import { fellShort, listEarlierBurns } from "./earlier-burns.ts";
 import { listOtherSeries } from "./series.ts";
+import { isOnWatchList } from "./watch-list.ts";
 
 // One burn changes all of a vehicle's approaches, so each is planned with the others in view.
 
@@ -84,7 +85,9 @@ function fingerprintContacts({ vehicle, incident }: IncidentContext): number[] {
 
 /** All that the options rest on besides the governing message. When it changes, they are worked out again. */
 export function planningBasis(context: IncidentContext): string {
-  const warningIds = otherConjunctions(context).map(({ warning }) => warning.id.slice(0, 8));
+  // Nobody sees the options of a yellow with no card, so they need not follow each message about another approach.
+  const neighbours = isOnWatchList(context.incident) ? [] : otherConjunctions(context);
+  const warningIds = neighbours.map(({ warning }) => warning.id.slice(0, 8));
   const outageAt = recurring(outagesAt(context.state.ledger.outageForecast, context.now))?.keepOut.from;
   const moves = (context.state.ledger.scheduleChanges ?? []).map(
     ({ wasAt, startAt }) => `${wasAt}>${startAt}`,

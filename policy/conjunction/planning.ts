@@ -32,6 +32,7 @@ import { answerOwnBurn } from "./own-burn.ts";
 import { listOtherSeries } from "./series.ts";
 import { findPartlyFlown, judgeRest, listCommittedBurns } from "./under-way.ts";
 import { describeWorsening } from "./urgency.ts";
+import { isOnWatchList } from "./watch-list.ts";
 
 // From the planner's options to the one proposal on the card.
 
@@ -303,6 +304,8 @@ export const replanWhenStale: Timer<"conjunction"> = (context) => {
   const planning = approach.planning;
   if (!planning || planning.request !== approach.planRequest) return undefined;
   if (planning.basis !== planningBasis(context)) return due(context.now, { type: "OptionsOutdated" });
+  // The options of a yellow with no card are brought up to date when it gets one.
+  if (isOnWatchList(incident) && planning.proposals.length > 0) return undefined;
   const times = [
     retryAt(incident, planning),
     firstLapseAt(incident, planning),
