@@ -95,7 +95,7 @@ describe("the HTTP API", () => {
       head = createHash("sha256")
         .update(head + JSON.stringify(event))
         .digest("hex");
-      expect([event.format, hash]).toEqual([1, head]);
+      expect([event.format, hash]).toEqual([2, head]);
     }
     expect(events.map(({ type }) => type)).toContain("Authorised");
   });

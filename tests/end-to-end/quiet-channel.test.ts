@@ -78,3 +78,32 @@ test("a handover is in the channel while a red is open", async () => {
   await room.at(DIGEST + 1);
   expect(handovers(textsOn(DIGEST, inChannel()))).toHaveLength(1);
 });
+
+test("a yellow is not planned again for other approaches' messages until it has a card", async () => {
+  await room.begin();
+  const id = await room.warn({ missM: NEAR_RED, tca: T(3000) });
+  const countPlans = async () =>
+    (await room.incident(id)).events.filter(({ type }) => type === "Planned").length;
+  for (const otherId of [1, 2, 3])
+    await room.warn({ messageId: `${otherId}`, otherId, missM: GREEN, tca: T(3000 + 100 * otherId) });
+  await room.at(600);
+  expect(await countPlans()).toBe(1);
+
+  await room.slash(`card ${id}`);
+  expect(await countPlans()).toBe(2);
+  const { proposals } = (await room.sandbox.services.logs.find(id)).incident.approach.planning;
+  expect(proposals.length).toBeGreaterThan(0);
+  for (const { option, plan } of proposals) {
+    expect(option.knockOns).toHaveLength(3);
+    expect(plan.decideBy).toBeGreaterThan(T(600));
+  }
+});
+
+test("the digest does not call our own burn unusual", async () => {
+  await room.begin();
+  await room.warn();
+  await room.tap("approve");
+  await room.at(DIGEST + 1);
+  expect(room.sent()).toContain("burn");
+  expect(textsOn(DIGEST, inChannel()).join()).not.toContain("Unusual");
+});

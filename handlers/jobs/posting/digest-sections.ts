@@ -1,12 +1,13 @@
 import { DRIFT_HISTORY } from "../../../physics/telemetry/drift.ts";
 import { type Series, within } from "../../../physics/telemetry/series.ts";
 import { findUnusualSpans } from "../../../physics/telemetry/unusual.ts";
-import { DAY, HOUR, SECOND, type Span } from "../../../physics/time.ts";
+import { DAY, HOUR, type Instant, overlaps, SECOND, type Span } from "../../../physics/time.ts";
 import { channelOfIncident } from "../../../policy/anomaly/alert-channel.ts";
 import { isOnlyInfo } from "../../../policy/anomaly/fault.ts";
 import { findFreshFrom, forecastLimit } from "../../../policy/anomaly/forecast.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import { channelsOf } from "../../../policy/fleet/channels.ts";
+import { BURN_READINGS } from "../../../policy/fleet/link.ts";
 import { logIdOf, type Vehicle } from "../../../policy/fleet/vehicle.ts";
 import type { Incident } from "../../../policy/incident/incident.ts";
 import { gapsDuring } from "../../../policy/rota/cover.ts";
@@ -64,6 +65,18 @@ function cutOut(past: Series, faults: Span[]): Series[] {
   return recordings;
 }
 
+/** The times at which a channel was meant to change, because it is the evidence of an authorised command or its undo. */
+const listCommandedSpans = (incidents: Incident[], channel: string, until: Instant): Span[] =>
+  incidents.flatMap(({ sequence, closedAt = until }) =>
+    sequence?.commands
+      .flatMap((command) => (command.undo ? [command, command.undo] : [command]))
+      .some(({ evidence }) =>
+        evidence.kind === "reading" ? evidence.field === channel : BURN_READINGS.includes(channel),
+      )
+      ? [{ from: sequence.authorisedAt, to: closedAt }]
+      : [],
+  );
+
 /** Each channel's last day against its week before, one channel at a time to keep memory small. */
 async function surveyVehicle(services: Needs, vehicle: Vehicle, day: Span) {
   const incidents = await services.logs.latest(logIdOf(vehicle), { limit: MAX_INCIDENTS_READ });
@@ -91,7 +104,10 @@ async function surveyVehicle(services: Needs, vehicle: Vehicle, day: Span) {
     );
     const spans = findUnusualSpans(within(series, day), healthy);
     if (spans) survey.unjudged -= 1;
-    const [worst] = spans?.sort((a, b) => b.score - a.score) ?? [];
+    const commanded = listCommandedSpans(incidents, channel.name, day.to);
+    const [worst] = (spans ?? [])
+      .filter((one) => !commanded.some((other) => overlaps(one, other)))
+      .sort((a, b) => b.score - a.score);
     if (worst) {
       const line = `${vehicle.name}: ${nameChannel(channel)}, from ${formatUtc(worst.from, day.to)}. ${worst.says}`;
       survey.unusual.push({ rank: -worst.score, line });
