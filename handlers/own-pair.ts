@@ -19,7 +19,7 @@ export type PairServices = DecisionServices &
   Pick<Services, "feeds" | "ephemerides" | "physics" | "cdms" | "receipts" | "log">;
 
 /** A message as one of our two vehicles sees it. */
-export interface PairSide {
+interface PairSide {
   vehicle: Vehicle;
   warning: CdmAssessment;
 }

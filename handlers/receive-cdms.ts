@@ -36,7 +36,7 @@ function saidBy({ originator, messageId, createdAt, tca, hbrM, objects }: Cdm): 
   ];
 }
 
-export interface Received {
+interface Received {
   incidentId: string;
   warning: CdmAssessment;
 }

@@ -33,7 +33,7 @@ export function elementsOf({ positionM, velocityMps }: State): Equinoctial {
 }
 
 /** A state, and the change in it, to first order, that any change in its elements makes. */
-export interface LinearisedState {
+interface LinearisedState {
   state: State;
   differentiate(change: Equinoctial): State;
 }

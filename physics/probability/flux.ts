@@ -11,7 +11,7 @@ const LEAST_STEPS = 32;
 const MOST_STEPS = 4000;
 
 /** Meetings through the whole window, in order of time, close enough together to integrate over. */
-export type Sweep = [Meeting, ...Meeting[]];
+type Sweep = [Meeting, ...Meeting[]];
 
 /** Follows the pair from `start` to `windowS` either side of the stated closest approach. Undefined if that fails. */
 export function sweep(pair: OrbitPair, start: Meeting, windowS: number): Sweep | undefined {

@@ -90,7 +90,7 @@ function improve({ ours, other, hbrM }: OrbitPair, atS: number, draw: OrbitSampl
 }
 
 /** What knowing the relative position tells of the relative velocity, by conditioning the Gaussian. */
-export interface VelocityField {
+interface VelocityField {
   /** Rows of the matrix that takes a position to the change in the mean velocity there. */
   gradientPerS: readonly [Vector, Vector, Vector];
   /** The independent one-sigma errors that remain. */

@@ -3,7 +3,7 @@ import { discProbability, type PlaneGaussian } from "./disc.ts";
 import { normalDensity } from "./normal-distribution.ts";
 
 /** A Gaussian position along the axes of its own ellipsoid, from the shortest to the longest. */
-export interface SpaceGaussian {
+interface SpaceGaussian {
   offsetM: Vector;
   sigmasM: Vector;
 }

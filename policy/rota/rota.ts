@@ -22,7 +22,7 @@ const clock = z.string(CLOCK_EXAMPLE).regex(CLOCK, CLOCK_EXAMPLE);
 
 /** Hours on the wall clock that come round each week. They end the next day if `to` is not after `from`. */
 export const weeklyHours = z.strictObject({ days, from: clock, to: clock });
-export type WeeklyHours = z.infer<typeof weeklyHours>;
+type WeeklyHours = z.infer<typeof weeklyHours>;
 
 interface Cover {
   person: string;

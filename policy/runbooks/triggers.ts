@@ -12,7 +12,7 @@ import type { Runbook } from "./runbook.ts";
 /** An excursion ends only when its condition has been false this long, so noise about a threshold opens one incident. */
 const CLEARS_AFTER = 10 * MINUTE;
 
-export type Trigger = NonNullable<Runbook["when"]["telemetry"]>;
+type Trigger = NonNullable<Runbook["when"]["telemetry"]>;
 
 export interface TriggerResult {
   runbook: string;

@@ -8,11 +8,11 @@ import type { Instant } from "../../physics/time.ts";
 import { line, TIME_EXAMPLE } from "../fleet/fields.ts";
 import { readTime } from "../fleet/read-time.ts";
 import type { Contact } from "../fleet/schedule.ts";
-import { idPrefix, type Vehicle } from "../fleet/vehicle.ts";
+import { nameKey, type Vehicle } from "../fleet/vehicle.ts";
 
 // A list of booked contacts, as a spreadsheet or a ground network exports it.
 
-export const MAX_CONTACTS = 2000;
+const MAX_CONTACTS = 2000;
 
 export const NEEDED_COLUMNS = ["station", "from", "to"];
 const FIELDS = [...NEEDED_COLUMNS, "status", "vehicle", "timeZone"];
@@ -114,9 +114,7 @@ function isBooked({ cells, where }: Row): boolean {
 
 function isFor({ cells }: Row, { name, catalogId }: Pick<Vehicle, "name" | "catalogId">): boolean {
   const named = cells.get("vehicle");
-  return (
-    !named || Number(named) === catalogId || idPrefix(named).toLowerCase() === idPrefix(name).toLowerCase()
-  );
+  return !named || Number(named) === catalogId || nameKey(named) === nameKey(name);
 }
 
 /** A vehicle's booked contacts in CSV or JSON, in order of time. An error names `source` and the line. */

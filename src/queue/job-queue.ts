@@ -48,7 +48,7 @@ const bullJobOf = ({ jobId, kind, subject, urgent }: OutboxRow) => ({
   },
 });
 
-export interface JobQueueOptions {
+interface JobQueueOptions {
   /** The first that can be written to takes new jobs. Workers run on all of them. */
   backends: Backend[];
   perform(job: BullJob): Promise<void>;

@@ -39,7 +39,7 @@ type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physic
 const PLANNER_FAILED = "the planner failed on this message";
 
 /** A burn problem as the planner sees it. */
-export interface PlanningTask extends Allowances {
+interface PlanningTask extends Allowances {
   limits: BurnLimits | { impossible: string };
   passes?: Span[];
   surroundings: Surroundings;

@@ -105,7 +105,7 @@ export const actionRoutes =
 const BOT_MENTION = /(?<![\p{L}\p{N}_/])@gonogo(?![\p{L}\p{N}_-])/giu;
 
 /** What a person typed, as Slack's composer sends it: markup characters escaped, and the bot's name a mention. */
-export const asSlackText = (typed: string): string =>
+const asSlackText = (typed: string): string =>
   typed
     .replaceAll("&", "&amp;")
     .replaceAll("<", "&lt;")
