@@ -1,4 +1,4 @@
-import { DAY, HOUR, type Instant, iso, MINUTE } from "../physics/time.ts";
+import { DAY, HOUR, type Instant, iso, MINUTE, type Span } from "../physics/time.ts";
 
 // How figures are written wherever a person reads them.
 
@@ -12,6 +12,12 @@ function onClock(instant: Instant, now: Instant | undefined, digits: number): st
 
 /** "03:30 UTC", with the date unless it is that of `now`. Seconds are dropped, so a deadline is never shown late. */
 export const formatUtc = (instant: Instant, now?: Instant): string => onClock(instant, now, 5);
+
+/** Both ends have their date unless it began today, or a span from yesterday to today would read as one within yesterday. */
+export function formatSpan({ from, to }: Span, now?: Instant): string {
+  const beganToday = now !== undefined && Math.floor(from / DAY) === Math.floor(now / DAY);
+  return `${formatUtc(from, now)} to ${formatUtc(to, beganToday ? now : undefined)}`;
+}
 
 export const formatUtcSeconds = (instant: Instant, now?: Instant): string => onClock(instant, now, 8);
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Fact } from "../../policy/advice/advice.ts";
 import { faultOf } from "../../policy/anomaly/fault.ts";
-import { formatUtc } from "../../policy/figures.ts";
+import { formatSpan, formatUtc } from "../../policy/figures.ts";
 import { hasPasses } from "../../policy/fleet/schedule.ts";
 import type { Vehicle } from "../../policy/fleet/vehicle.ts";
 import { describeCommand } from "../../policy/procedure/steps.ts";
@@ -98,7 +98,7 @@ async function contactFacts(
   const all = contacts ?? (await passes());
   const kind = contacts ? "booked contact" : "predicted pass";
   const describe = (one: { from: number; to: number; station?: string }) =>
-    `${formatUtc(one.from, now)} to ${formatUtc(one.to, now)}${one.station ? `, ${one.station}` : ""}`;
+    `${formatSpan(one, now)}${one.station ? `, ${one.station}` : ""}`;
   const last = all?.findLast(({ to }) => to <= now);
   const next = all?.filter(({ to }) => now < to).slice(0, MOST_SHOWN) ?? [];
   return keepPresent([

@@ -22,7 +22,13 @@ import {
   type OperatorReply,
 } from "../../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../../policy/conjunction/assessment.ts";
-import { formatDistance, formatProbability, formatSpeed, formatUtc } from "../../policy/figures.ts";
+import {
+  formatDistance,
+  formatProbability,
+  formatSpan,
+  formatSpeed,
+  formatUtc,
+} from "../../policy/figures.ts";
 import type { Incident } from "../../policy/incident/incident.ts";
 import { capitalise } from "./text.ts";
 
@@ -69,7 +75,7 @@ function burnLength({ durationS }: Burn): string {
 /** "0.16 m/s prograde at 04:15 UTC", with its length when that is more than a moment. */
 export function burnPhrase(burn: Burn, now?: Instant): string {
   if (burn.isDrag)
-    return `${attitudeOf(burn)} drag for ${burnLength(burn)}, from ${formatUtc(burn.startAt, now)} to ${formatUtc(burnEnd(burn), now)}`;
+    return `${attitudeOf(burn)} drag for ${burnLength(burn)}, from ${formatSpan({ from: burn.startAt, to: burnEnd(burn) }, now)}`;
   const length = burn.durationS >= 60 ? ` for ${burnLength(burn)}` : "";
   return `${formatSpeed(magnitude(burn.deltaVMps))} ${direction(burn)} at ${formatUtc(burn.startAt, now)}${length}`;
 }
@@ -82,7 +88,7 @@ export function manoeuvrePhrase(burns: Manoeuvre, now?: Instant): string {
   const length = longest.durationS >= 60 ? ` of ${upTo}${burnLength(longest)}` : "";
   const { from, to } = manoeuvreSpan(burns);
   const size = `${formatSpeed(totalDeltaVMps(burns))} ${direction({ deltaVMps: netDeltaVMps(burns) })}`;
-  return `${size} in ${burns.length} burns${length}, from ${formatUtc(from, now)} to ${formatUtc(to, now)}`;
+  return `${size} in ${burns.length} burns${length}, from ${formatSpan({ from, to }, now)}`;
 }
 
 /** As an order: "burn 0.16 m/s prograde at 04:15 UTC", or "fly high drag for 6 h, …". */
