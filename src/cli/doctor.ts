@@ -9,9 +9,12 @@ function mergeVehicles(results: CheckResult[]): CheckResult[] {
     const key = JSON.stringify(result);
     merged.set(key, { result, vehicles: [...(merged.get(key)?.vehicles ?? []), vehicle].filter(Boolean) });
   }
+  const fleetSize = new Set(results.flatMap(({ vehicle }) => vehicle ?? [])).size;
   return [...merged.values()].map(({ result, vehicles }) => ({
     ...result,
-    name: vehicles.join(", ") + result.name,
+    name:
+      (fleetSize > 1 && vehicles.length === fleetSize ? "every vehicle's" : vehicles.join(", ")) +
+      result.name,
   }));
 }
 

@@ -27,3 +27,8 @@ test("vehicles with the same result share a line, and the problems come last", (
     "2 to fix.",
   ]);
 });
+
+test("a result that the whole fleet shares does not list it", () => {
+  const results = ["EP-1", "EP-2"].map((vehicle) => channel(vehicle, true, "2000 rpm"));
+  expect(formatResults(results)).toBe("ok    every vehicle's telemetry: wheelRpm: 2000 rpm\n\nNo problems.");
+});
