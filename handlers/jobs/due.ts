@@ -78,6 +78,10 @@ export const isUrgent = (incident: Incident): boolean =>
   !!(faultOf(incident)?.finding ?? faultOf(incident)?.runbook)?.urgent ||
   liveSequence(incident) !== undefined;
 
+/** One screen can find dozens of reds, which rest on element sets. They must not stand before a CDM's card. */
+const goesFirst = (incident: Incident): boolean =>
+  isUrgent(incident) && !(governingAssessment(incident)?.risk.assumed && !liveSequence(incident));
+
 function jobsFor(incident: Incident, now: Instant): Job[] {
   const flown = approachOf(incident)?.flown;
   const offer = openOffer(incident);
@@ -95,7 +99,7 @@ function jobsFor(incident: Incident, now: Instant): Job[] {
     ["command", nextCommandingAt(incident, now) ?? observingAt(incident, now)],
   ];
   return dues.flatMap(([kind, dueAt]) =>
-    dueAt === undefined ? [] : [job(kind, incident.id, dueAt, isUrgent(incident))],
+    dueAt === undefined ? [] : [job(kind, incident.id, dueAt, goesFirst(incident))],
   );
 }
 
@@ -129,7 +133,7 @@ export function jobsAfter(decision: Decision, now: Instant): Job[] {
   const outdated = events.some(({ type }) => type === "Announced" || type === "Closed")
     ? state.incidents.filter((one) => openOffer(one)?.proposal.plan && !changed.includes(one))
     : [];
-  const redraw = outdated.map((one) => job("postCard", one.id, now, isUrgent(one)));
+  const redraw = outdated.map((one) => job("postCard", one.id, now, goesFirst(one)));
   return [
     ...changed.flatMap((incident) => jobsFor(incident, now)),
     ...redraw,
