@@ -49,7 +49,7 @@ const SGP4_ONLY = Object.entries({
   REF_FRAME: /^TEME$/i,
   TIME_SYSTEM: /^UTC$/i,
   CENTER_NAME: /^EARTH$/i,
-});
+}).map(([name, allowed]) => ({ name, allowed }));
 
 /** Adds an entry to the sets, or to what was left out. */
 export function collect(
@@ -85,7 +85,7 @@ export function catalogId(text: string): number | undefined {
 
 /** The element set in these fields. SGP4 answers a damaged one with NaN, which looks like a clear sky. */
 export function elementSetOf(id: number, epoch: Instant, fields: OmmFields): ElementSet {
-  for (const [name, allowed] of SGP4_ONLY) {
+  for (const { name, allowed } of SGP4_ONLY) {
     const text = fields[name];
     if (text && !allowed.test(text))
       throw new EntryError(`${name} is ${quoted(text)}, which is not for SGP4`);

@@ -26,7 +26,8 @@ export function readTles(text: string): ElementFile {
       if (!second) throw new EntryError(`its ${line.startsWith("1") ? "second" : "first"} line is missing`);
       return setOf(id, name, line, second);
     });
-    [name, first] = ["", undefined];
+    name = "";
+    first = undefined;
   }
   for (const line of splitLines(text.replaceAll("\u00A0", " "))) {
     if (line.text.startsWith("#")) continue;

@@ -47,8 +47,8 @@ function newestOf(sets: ElementSet[]): ElementSet[] {
   const newest = new Map<number, ElementSet>();
   for (const set of sets) {
     const rival = newest.get(set.id) ?? set;
-    const [older, newer] = rival.epoch > set.epoch ? [set, rival] : [rival, set];
-    newest.set(set.id, newer.name ? newer : { ...newer, name: older.name });
+    const newer = rival.epoch > set.epoch ? rival : set;
+    newest.set(set.id, newer.name ? newer : { ...newer, name: rival.name || set.name });
   }
   return Array.from(newest.values(), (set) => (set.name ? set : { ...set, name: `Object ${set.id}` }));
 }

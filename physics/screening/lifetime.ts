@@ -16,7 +16,8 @@ const EDGE_MS = 5 * SECOND;
  * counting outwards from its epoch: later the polynomials can bring it back, with no error, on a meaningless orbit.
  */
 export function lifetimeIn(orbiter: Orbiter, span: Span): Span | undefined {
-  const [from, to] = [minutesAt(orbiter, span.from), minutesAt(orbiter, span.to)];
+  const from = minutesAt(orbiter, span.from);
+  const to = minutesAt(orbiter, span.to);
   const earliest = from < 0 ? lastSuccess(orbiter, 0, from) : undefined;
   const latest = to > 0 ? lastSuccess(orbiter, 0, to) : undefined;
   const life = {
@@ -28,7 +29,8 @@ export function lifetimeIn(orbiter: Orbiter, span: Span): Span | undefined {
 
 /** The time just short of the first failure on the way from `start` to `end`, or undefined if there is no failure. */
 function lastSuccess(orbiter: Orbiter, start: number, end: number): number | undefined {
-  const [middle, length] = [(start + end) / 2, Math.abs(end - start)];
+  const middle = (start + end) / 2;
+  const length = Math.abs(end - start);
   if (shellOf(orbiter.drift, middle, length / 2)?.mayFail === false) return undefined;
   if (length > SAMPLED_MIN) return lastSuccess(orbiter, start, middle) ?? lastSuccess(orbiter, middle, end);
 

@@ -37,7 +37,8 @@ interface Bounded<T extends Track> extends Heights {
   segmentArcs: (Arc | undefined)[][];
 }
 
-interface Stretch extends Span {
+interface Stretch {
+  span: Span;
   segments: Span[];
 }
 
@@ -55,7 +56,10 @@ export function screen<T extends Track>(
     from: Math.min(...tracks.map((track) => track.span.from)),
     to: Math.max(...tracks.map((track) => track.span.to)),
   };
-  const stretches = divide(span, STRETCH_MS).map((part) => ({ ...part, segments: divide(part, SEGMENT_MS) }));
+  const stretches = divide(span, STRETCH_MS).map((part) => ({
+    span: part,
+    segments: divide(part, SEGMENT_MS),
+  }));
   const fleet = tracks.map((track) => bounded(track, stretches));
   const reach = thresholdM / SGP4_RADIUS_M;
   const passes: ClosePass<T>[] = [];
@@ -91,7 +95,7 @@ function bounded<T extends Track>(track: T, stretches: Stretch[]): Bounded<T> {
     low: Math.min(...heights.map(({ low }) => low)),
     high: Math.max(...heights.map(({ high }) => high)),
     track,
-    stretchArcs: stretches.map((stretch) => track.arcOver(stretch)),
+    stretchArcs: stretches.map((stretch) => track.arcOver(stretch.span)),
     segmentArcs,
   };
 }
@@ -104,10 +108,10 @@ function bounded<T extends Track>(track: T, stretches: Stretch[]): Bounded<T> {
 function suspects<T extends Track>(fleet: Bounded<T>[], other: Orbiter, stretches: Stretch[], reach: number) {
   const found: { track: T; window: Span }[] = [];
   stretches.forEach((stretch, stretchIndex) => {
-    const loose = arcOver(other, stretch);
+    const loose = arcOver(other, stretch.span);
     const near = fleet.filter(({ stretchArcs }) => {
       const ours = stretchArcs[stretchIndex];
-      return !(ours && loose && staysApart(ours, loose, stretch, reach));
+      return !(ours && loose && staysApart(ours, loose, stretch.span, reach));
     });
     if (near.length === 0) return;
     stretch.segments.forEach((segment, index) => {

@@ -37,7 +37,7 @@ export interface Shell {
 /** The shell within `half` minutes of the time `t`. Undefined if the orbit is too far gone to bound. */
 export function shellOf(drift: Drift, t: number, half: number): Shell | undefined {
   const far = abs(t) + half;
-  const [c1, c2, c3, c4] = [drift.shrinkage[0], drift.shrinkage[1], drift.shrinkage[2], drift.shrinkage[3]];
+  const { 0: c1, 1: c2, 2: c3, 3: c4 } = drift.shrinkage;
   const root = 1 - t * (c1 + t * (c2 + t * (c3 + t * c4)));
   const rootSlack = half * (abs(c1) + far * (2 * abs(c2) + far * (3 * abs(c3) + far * 4 * abs(c4))));
   const steadiness = 1 - (drift.resonance * far) / drift.meanMotion;

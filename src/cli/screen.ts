@@ -58,18 +58,19 @@ export function screenCommand(): Command {
 async function run(files: string[], flags: Flags, command: Command): Promise<void> {
   if (flags.ephemeris !== undefined && flags.primary.length > 1)
     command.error("error: an ephemeris is of one vehicle, so give one --primary", { exitCode: 2 });
-  // On SGP4's long functions this pass of the compiler takes a fifth of a short run, and never earns it back.
-  setFlagsFromString("--no-turbo-escape");
+  spareCompiler();
   const ephemeris = flags.ephemeris === undefined ? undefined : await loadEphemeris(flags.ephemeris);
   const catalog = await readAll(files);
   const from = flags.start ?? Date.now();
   const span = { from, to: from + flags.hours * HOUR };
   const primaries = ephemeris ? [] : flags.primary.map((id) => primaryOf(catalog, id, span));
   const search = { primaries, span, thresholdM: flags.thresholdKm * 1000 };
-  for (const caveat of caveats(catalog, search)) console.error(caveat);
+  const decayed = new Set(catalog.objects.filter((object) => !lifetimeIn(object, span)));
+  const others = catalog.objects.filter((object) => !decayed.has(object));
+  for (const caveat of caveats(catalog, [...decayed], search)) console.error(caveat);
   const rows = ephemeris
     ? flags.primary.flatMap((id) => screenOnEphemeris(catalog, id, ephemeris, search))
-    : await screenInSlices(search, catalog.objects, threadsFor(search, catalog.objects), progress());
+    : await screenInSlices(search, others, threadsFor(search, others), progress());
   const screened = ephemeris ? clipCoverage(ephemeris, span) : [span];
   console.log(
     flags.json
@@ -77,6 +78,12 @@ async function run(files: string[], flags: Flags, command: Command): Promise<voi
       : asText(rows, catalog, screened, search.thresholdM),
   );
 }
+
+/**
+ * Compiling takes two fifths of a short run. Escape analysis is its dearest pass, and SGP4's set-up, which is over
+ * this size, its dearest function. Neither earns its cost back, even in a screen of a hundred vehicles for a week.
+ */
+const spareCompiler = (): void => setFlagsFromString("--no-turbo-escape --max-optimized-bytecode-size=5500");
 
 /** Its reader is slow to load, and most screens have none. */
 const loadEphemeris = async (path: string): Promise<Ephemeris> =>
@@ -145,8 +152,11 @@ function primaryOf(catalog: Catalog, id: number, span: Span): Orbiter {
 }
 
 /** Warnings about what the screening left out or cannot be trusted for. */
-function* caveats({ objects }: Catalog, { primaries, span }: SliceSearch): Generator<string> {
-  const decayed = objects.filter((object) => !lifetimeIn(object, span));
+function* caveats(
+  { objects }: Catalog,
+  decayed: Orbiter[],
+  { primaries, span }: SliceSearch,
+): Generator<string> {
   if (decayed.length > 0)
     yield `Left out ${count(decayed, "object")} that SGP4 has decayed: ${list(decayed)}`;
   const bulkDays = daysBetween(medianEpoch(objects) ?? span.from, span.from);
