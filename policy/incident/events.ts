@@ -58,7 +58,11 @@ type EventBody =
   | { type: "Acknowledged"; by: string; until: Instant };
 
 /** Something that happened to an incident, and the people who must hear of it at once. */
-export type NewEvent = EventBody & { page?: string[] };
+export type NewEvent = EventBody & {
+  page?: string[];
+  /** The page does not count toward anybody's limit. */
+  isUncounted?: boolean;
+};
 
 export type IncidentEvent = NewEvent & { incidentId: string; at: Instant };
 

@@ -26,7 +26,7 @@ const isAnswer = (event: IncidentEvent): boolean =>
 /** The pages that nobody has answered, after an event. */
 export function countPages(before: Unanswered | undefined, event: IncidentEvent): Unanswered | undefined {
   if (isAnswer(event)) return undefined;
-  if (!event.page) return before;
+  if (!event.page || event.isUncounted) return before;
   const escalated = event.type === "Escalated" ? event : undefined;
   const pages: Unanswered["pages"] = escalated?.isWorse ? {} : { ...before?.pages };
   if (event.type === "PageFailed")

@@ -85,10 +85,16 @@ function linkStepsOfPlans(value: Stored): void {
   for (const inner of Object.values(value)) linkStepsOfPlans(inner);
 }
 
+/** A saved incident has no count of its pages, so the count starts at the upgrade, which errs toward paging. */
+function leavePagesUncounted(event: Stored): void {
+  if (event.page) event.isUncounted = true;
+}
+
 /** Applied in order, so each sees the names that the earlier ones leave. */
 export const UPGRADES_FROM_FORMAT_1: Upgrade[] = [
   { event: listBurnsOfOptions, incident: listBurnsOfOptions },
   { event: linkStepsOfPlans, incident: linkStepsOfPlans },
   plainNames,
   kinds,
+  { event: leavePagesUncounted },
 ];
