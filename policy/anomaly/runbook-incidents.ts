@@ -81,6 +81,8 @@ const openRunbook = ({ name, title, urgency, link }: Runbook, by?: string): NewE
   by,
 });
 
+export const NO_LONGER_SHOWN = "the latest reading no longer shows it";
+
 function describeExcursion(
   vehicle: Vehicle,
   runbook: Runbook,
@@ -98,7 +100,7 @@ function describeExcursion(
     records: [],
     propulsion: false,
     urgent: runbook.urgency === "now",
-    distrust: blind ?? (latest.holds ? undefined : "the latest reading no longer shows it"),
+    distrust: blind ?? (latest.holds ? undefined : NO_LONGER_SHOWN),
     reading: {
       at: latest.at,
       says: withUnit(latest.value, unit),

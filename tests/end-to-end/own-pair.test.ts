@@ -21,9 +21,8 @@ test("both orderings, sent at once, are one incident, in which only the cheaper 
   const ids = await Promise.all([room.warn(PAIR), room.warn({ ...PAIR, messageId: "mirror", swap: true })]);
   expect(ids).toEqual(["KESTREL-2-0001", "KESTREL-2-0001"]);
   expect((await room.http("GET", "/v1/incidents")).json.incidents.map(({ id }) => id)).toEqual([ids[0]]);
-  expect(words(room.card())).toMatch(
-    /Only KESTREL-2 moves.*KESTREL-2 needed .* m\/s.*KESTREL-1 needed .* m\/s/,
-  );
+  expect(words(room.card())).toContain("Only KESTREL-2 moves");
+  expect(room.thread().map(words).join()).toMatch(/KESTREL-2 needed .* m\/s.*KESTREL-1 needed .* m\/s/);
   expect(buttonsOf(room.card())).not.toContain("we_move");
 
   await room.tap("approve");
@@ -56,7 +55,7 @@ test("a vehicle that the rules would not let burn is passed over, however much i
   });
   const id = await room.warn(PAIR);
   expect(await room.incident(id)).toMatchObject({ id: "KESTREL-2-0001", tier: "gated" });
-  expect(words(room.card())).toContain("KESTREL-1 had no move");
+  expect(room.thread().map(words).join()).toContain("KESTREL-1 had no move");
 });
 
 test("a planned burn of the vehicle that holds still is checked against the approach", async () => {

@@ -44,7 +44,7 @@ it.each([
   const id = await offer(changes, propulsion);
   const { burns } = await offered(id);
   expect(burns.length).toBeGreaterThan(2);
-  expect(words(room.card())).toMatch(/in \d burns.*Stopping the drift takes/);
+  expect(room.thread().map(words).join()).toMatch(/in \d burns.*Stopping the drift takes/);
 
   await room.tap("approve");
 
@@ -69,7 +69,7 @@ it.each([
 it("plans again from what flew when the second burn does not fire", async () => {
   const id = await offer({}, {}, { failing: ["burn_2"] });
   const { burns } = await offered(id);
-  expect(words(room.card())).toMatch(/In reserve if it fails to start: .* in \d burns/);
+  expect(room.thread().map(words).join()).toMatch(/In reserve if it fails to start: .* in \d burns/);
   await room.tap("approve");
   await room.at(minuteOf(burnEnd(burns[0])) + 5);
   expect(words(room.card())).toMatch(/1 of \d burns done. Stopping now would leave miss/);
@@ -148,8 +148,8 @@ it("pages when a late message that lacks the flown burns is red once they are ad
   expect(await eventsOf(id, "MissPredicted")).toHaveLength(1);
 
   // The other object is now where the burns have taken us.
-  const moved = [1200, -1200].map((missM) => ({ tca: TCA, missM, sigmaScale: 3, hbrM: 20 }));
-  const nearer = moved.find((one) => secondOpinion(kestrel(one), burns).missM < 1200);
+  const moved = [600, -600].map((missM) => ({ tca: TCA, missM, sigmaScale: 3, hbrM: 20 }));
+  const nearer = moved.find((one) => secondOpinion(kestrel(one), burns).missM < 600);
   await room.warn({ ...nearer, messageId: "MOVED", createdAt: T(4) });
   const { outcome, page } = (await eventsOf(id, "MissPredicted")).at(-1);
   expect(outcome.pc).toBeGreaterThan(1e-4);

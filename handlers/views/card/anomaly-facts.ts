@@ -3,6 +3,7 @@ import { bindingForecast } from "../../../policy/anomaly/deadline.ts";
 import type { Anomaly, Hold } from "../../../policy/anomaly/fault.ts";
 import { reminderAt } from "../../../policy/anomaly/proposals.ts";
 import { quietUntil } from "../../../policy/anomaly/recovery.ts";
+import { NO_LONGER_SHOWN } from "../../../policy/anomaly/runbook-incidents.ts";
 import { formatUtc } from "../../../policy/figures.ts";
 import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { liveSequence, openOffer } from "../../../policy/incident/incident.ts";
@@ -62,7 +63,10 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
   const listed = findRunbook(context.vehicle, action) && plan;
   const alert = leadingAlert(fault);
   const open = incident.closedAt === undefined;
-  const caution = open && standing(context, fault);
+  // Once the runbook has run, a reading back to normal is its result and no cause for doubt.
+  const isRemedied =
+    finding?.distrust === NO_LONGER_SHOWN && incident.sequence?.ended && !openOffer(incident) && !fault.held;
+  const caution = open && !isRemedied && standing(context, fault);
   const closesAt = open && quietUntil(incident);
   const lost = open && fault.firing?.find((one) => one.lost)?.lost;
   const remindsAt = open && fault.clearSince === undefined && reminderAt(incident);
@@ -80,8 +84,9 @@ export function describeAnomaly(context: IncidentContext, fault: Anomaly): CardF
   const records =
     related.length > 0 ? ["Records that may bear on it:", ...related.map((line) => `• ${line}`)] : [];
   const links = alert?.links?.filter(({ label, url }) => label === "Runbook" && url !== runbook?.link) ?? [];
-  // A finding is worded in the present tense, which is no longer true once it has closed.
-  const asFound = (words: string) => (open && !fault.held ? capitalise(words) : `Was raised as: ${words}`);
+  // A finding is worded in the present tense, which is no longer true once it is over.
+  const asFound = (words: string) =>
+    open && !fault.held && !isRemedied ? capitalise(words) : `Was raised as: ${words}`;
   const known = finding
     ? richText([
         { bold: asFound(finding.title) },

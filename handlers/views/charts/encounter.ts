@@ -2,7 +2,12 @@ import * as Plot from "@observablehq/plot";
 import { missOf } from "../../../physics/avoidance/closest-approach.ts";
 import { estimateProbability } from "../../../physics/probability/choose-method.ts";
 import type { Conjunction } from "../../../physics/probability/conjunction.ts";
-import { LEAST_SIGMA_IN_RADII, type PlanePoint } from "../../../physics/probability/disc.ts";
+import {
+  LEAST_SIGMA_IN_RADII,
+  type PlaneGaussian,
+  type PlanePoint,
+} from "../../../physics/probability/disc.ts";
+import { encounterPlane } from "../../../physics/probability/encounter-plane.ts";
 import type { Instant } from "../../../physics/time.ts";
 import { formatDistance, formatProbability, formatUtc } from "../../../policy/figures.ts";
 import { COLOURS, footnote, heading, key, panel, printable, stackPanels, WIDTH } from "./panels.ts";
@@ -90,25 +95,35 @@ export function encounterChart(chart: EncounterChart): string {
   ]);
 }
 
-/** Uses the plane in which Pc was worked out, so that the picture agrees with the figure. */
+/** Where we are in a plane, along its longest uncertainty and across it. */
+function locateUs({ covarianceM2, missM: [upM, sideM] }: PlaneGaussian, nearAngle: number) {
+  const [[upUp, upSide], [, sideSide]] = covarianceM2;
+  const principal = Math.atan2(2 * upSide, upUp - sideSide) / 2;
+  const angle = principal + Math.PI * Math.round((nearAngle - principal) / Math.PI);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return { angle, alongM: -upM * cos - sideM * sin, acrossM: sideM * cos - upM * sin };
+}
+
+/**
+ * Distances are from the plane in which Pc was worked out, so that the picture agrees with the figure. That plane's
+ * axes may point either way, so the sides are from the textbook plane, whose first axis is our radial.
+ */
 function passOf(conjunction: Conjunction, nearAngle = Math.PI / 2): Pass {
   const { plane, pc } = estimateProbability(conjunction);
   const [[upUp, upSide], [, sideSide]] = plane.covarianceM2;
-  const [upM, sideM] = plane.missM;
-  const principal = Math.atan2(2 * upSide, upUp - sideSide) / 2;
-  const angle = principal + Math.PI * Math.round((nearAngle - principal) / Math.PI);
+  const [place, upright] = [locateUs(plane, nearAngle), locateUs(encounterPlane(conjunction), nearAngle)];
+  const onSide = (axis: "alongM" | "acrossM") => Math.abs(place[axis]) * (upright[axis] < 0 ? -1 : 1);
   const [mean, spread] = [(upUp + sideSide) / 2, Math.hypot((upUp - sideSide) / 2, upSide)];
   const sigmaM = (variance: number) =>
     Math.sqrt(Math.max(variance, (LEAST_SIGMA_IN_RADII * conjunction.hbrM) ** 2));
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const missM = missOf(conjunction);
   return {
-    angle,
+    angle: upright.angle,
     sigmasM: [sigmaM(mean + spread), sigmaM(mean - spread)],
-    oursM: [-upM * cos - sideM * sin, sideM * cos - upM * sin],
+    oursM: [onSide("alongM"), onSide("acrossM")],
     hbrM: conjunction.hbrM,
     figures: `miss ${formatDistance(missM)}, Pc ${formatProbability(pc)}`,
-    isCurved: Math.abs(Math.hypot(upM, sideM) - missM) > 0.1 * missM + conjunction.hbrM,
+    isCurved: Math.abs(Math.hypot(...plane.missM) - missM) > 0.1 * missM + conjunction.hbrM,
   };
 }
 

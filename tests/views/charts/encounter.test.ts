@@ -43,6 +43,20 @@ it("names both objects and gives the figures with and without the burn", () => {
   expect(words({ after: undefined }).join()).not.toContain("With burn");
 });
 
+it("names the manoeuvre", () => {
+  const manoeuvre = { name: "Drag: 6 h of high drag", startAt: burn.startAt, isDrag: true };
+  expect(words({ manoeuvre }).join()).toMatch(/6 h of high drag,It starts 12 Jan 04:15 UTC.*With drag spell/);
+});
+
+// Half an orbit after a prograde burn the vehicle is higher, and after a retrograde one it is lower.
+it.each([0.16, 0.5, -0.16, -0.5])("draws up as up after a burn of %f m/s", (t) => {
+  const after = applyBurns(before, [{ ...burn, deltaVMps: { r: 0, t, n: 0 } }]);
+  const [nowY, afterY] = [...drawn({ after }).querySelectorAll('[aria-label="line"] path')]
+    .slice(-2)
+    .map((path) => Number(`${path.getAttribute("d")}`.split(/[ML,]/)[2]));
+  expect(Math.sign(nowY - afterY)).toBe(Math.sign(t));
+});
+
 it("says that Pc is assumed, however long the names are", () => {
   expect(words({ otherName: "A".repeat(80), caveat: "assumed" })).toContain("Pc is assumed.");
 });
