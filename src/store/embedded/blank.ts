@@ -5,7 +5,7 @@ import { LATEST_SCHEMA_VERSION, runMigrations } from "bullmq";
 import type { Logger } from "pino";
 import writeFileAtomic from "write-file-atomic";
 import { assetPath } from "../../assets.ts";
-import { poolOn } from "./connection.ts";
+import { connectTo } from "./connection.ts";
 
 /** A PostgreSQL cluster with only BullMQ's schema. Making one takes seconds, so it is cached inside the package. */
 export async function blankCluster(log: Logger): Promise<Blob> {
@@ -23,7 +23,7 @@ async function cachePath(): Promise<string> {
 async function makeAndCache(path: string, log: Logger): Promise<Buffer> {
   // The default 16 MB log segment would be unpacked at every start.
   const pglite = await PGlite.create({ initDbStartParams: ["--wal-segsize=1"] });
-  await runMigrations(poolOn(pglite));
+  await runMigrations(connectTo(pglite).pool);
   const archive = Buffer.from(await (await pglite.dumpDataDir("gzip")).arrayBuffer());
   await pglite.close();
   try {

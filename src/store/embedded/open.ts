@@ -1,9 +1,9 @@
 import { PGlite, type PGliteOptions, types } from "@electric-sql/pglite";
 import type { Logger } from "pino";
 import { MINUTE } from "../../../physics/time.ts";
-import type { Database } from "../database.ts";
+import type { Database, Sql } from "../database.ts";
 import { blankCluster } from "./blank.ts";
-import { poolOn, sqlOn } from "./connection.ts";
+import { connectTo } from "./connection.ts";
 import { openCopyMark } from "./copy-mark.ts";
 import { claimFolder } from "./folder.ts";
 import { SyncedFS } from "./synced-fs.ts";
@@ -42,25 +42,24 @@ async function start(storage: PGliteOptions, log: Logger, release?: () => Promis
     startParams: START_PARAMS,
     parsers: { [types.INT8]: String },
   });
-  const upkeep = setInterval(() => void tidy(pglite, log), UPKEEP_EVERY_MS).unref();
+  const connection = connectTo(pglite);
+  const upkeep = setInterval(() => void tidy(connection, log), UPKEEP_EVERY_MS).unref();
   let closed: Promise<void> | undefined;
   return {
-    ...sqlOn(pglite),
-    transaction: (work) => pglite.transaction((transaction) => work(sqlOn(transaction))),
-    pool: poolOn(pglite),
+    ...connection,
     close() {
       clearInterval(upkeep);
-      closed ??= pglite.close().finally(release);
+      closed ??= connection.close().finally(release);
       return closed;
     },
   };
 }
 
 /** PGlite has no background processes, so without this its dead rows and write-ahead log would grow for ever. */
-async function tidy(pglite: PGlite, log: Logger): Promise<void> {
+async function tidy(sql: Sql, log: Logger): Promise<void> {
   try {
-    await pglite.exec("vacuum analyze");
-    await pglite.exec("checkpoint");
+    await sql.query("vacuum analyze");
+    await sql.query("checkpoint");
   } catch (err) {
     log.error({ err }, "The store could not be vacuumed and checkpointed");
   }
