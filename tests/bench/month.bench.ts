@@ -187,6 +187,9 @@ test("a green CDM, with 20 vehicles", async () => {
     await world.settle();
   };
 
+  // Each vehicle also has a yellow, whose plan a green might disturb.
+  for (let index = 0; index < VEHICLES; index++)
+    await bot.post("/v1/cdms", world.cdm(index, { missM: 400, tca: world.now() + 3 * DAY }));
   // The first two rounds compile the code.
   for (const update of [0, 1]) await sendUpdate(update);
   const before = await readUsage(world);
