@@ -23,7 +23,8 @@ export function findCardDueAt({ incident, vehicle, now }: IncidentContext<"conju
   if (!vehicle || !warning || paged.length > 0 || offer?.proposal.action !== "monitor") return now;
   // The offer from its days as a yellow must not be the first that the channel sees of a red.
   if (awaitsPlanning(incident)) return Infinity;
-  return !isCalm(warning) || warning.originatorSaysRed ? now : Infinity;
+  const mayBeRed = warning.originatorSaysRed || incident.approach.burnRisk?.redOutcome;
+  return !isCalm(warning) || mayBeRed ? now : Infinity;
 }
 
 /** When an approach on the watch list is close enough to its commit point to be raised, if it is near red. */
