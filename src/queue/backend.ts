@@ -30,9 +30,6 @@ export interface Backend {
 /** A worker is woken by a notification, so it need only look for itself now and then. */
 const IDLE_LOOK_EVERY_S = 30;
 
-/** Nothing reads the events that BullMQ publishes, of which it would keep 10,000 for each queue. */
-const FEW_EVENTS = { events: { maxLen: 100 } };
-
 /** BullMQ in the store itself. In a store that nobody shares, a queue opens empty of what a crash left in it. */
 export function storeBackend({ pool: connection, peers }: Database, log: Logger): Backend {
   const shared = peers !== undefined;
@@ -41,7 +38,7 @@ export function storeBackend({ pool: connection, peers }: Database, log: Logger)
       const report = (err: Error) => log.error({ err, queue: name }, "The job queue reported an error");
       const factory = createPostgresBackend as unknown as BackendFactory<never>;
       const settings = { connection } as unknown as QueueOptions;
-      const queue: Queue = new Queue(name, { ...settings, streams: FEW_EVENTS }, factory).on("error", report);
+      const queue: Queue = new Queue(name, settings, factory).on("error", report);
       if (!shared) await queue.obliterate({ force: true });
       // Notifications are lost while a server restarts.
       const drainDelay = shared ? 1 : IDLE_LOOK_EVERY_S;
