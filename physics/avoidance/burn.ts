@@ -97,8 +97,11 @@ export const scaleBurns = (burns: Manoeuvre, share: number): Manoeuvre =>
 export const applyBurns = (conjunction: Conjunction, burns: Burn[]): Conjunction =>
   prepareFlights(conjunction, burns[0])(burns);
 
-/** Flies the vehicle without thrust once, for any number of manoeuvres that start with the same burn. */
-function prepareFlights(conjunction: Conjunction, first: Burn | undefined): (burns: Burn[]) => Conjunction {
+/** Flies the vehicle without thrust once, for any number of manoeuvres that start when this burn does. */
+export function prepareFlights(
+  conjunction: Conjunction,
+  first: Burn | undefined,
+): (burns: Burn[]) => Conjunction {
   const { tca, ours } = conjunction;
   if (!first || first.startAt >= tca) return () => conjunction;
   const leadS = (tca - first.startAt) / SECOND;

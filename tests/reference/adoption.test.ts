@@ -102,8 +102,8 @@ it.each(FILES)("plans for %s, adopted in the sandbox, with bounded work", async 
   await sandbox.slack.click({ userId: ONCALL, ts: cards()[0].ts, actionId: "approve" });
   await sandbox.advanceTo(tca - 1);
   expect(sandbox.uplinked.map(({ step }) => step)).toEqual(["preheat", "burn"]);
-  const { burn } = (await incidents())[0].approach.flown;
-  expect(secondOpinion(conjunctionOf(readCdms(text)[0], 0, hbrM), burn).pc2d).toBeLessThan(TARGET_PC);
+  const { burns } = (await incidents())[0].approach.flown;
+  expect(secondOpinion(conjunctionOf(readCdms(text)[0], 0, hbrM), burns).pc2d).toBeLessThan(TARGET_PC);
   expect((await incidents())[0].approach.flown.predicted.pc).toBeLessThan(TARGET_PC);
 });
 

@@ -2,7 +2,7 @@ import type { Conjunction } from "../../probability/conjunction.ts";
 import { encounterPlane, pc2d } from "../../probability/encounter-plane.ts";
 import { collisionProbability } from "../../probability/risk.ts";
 import { type Instant, SECOND } from "../../time.ts";
-import { applyBurns, type BurnOutcome, delayBurns, type Manoeuvre, scaleBurns } from "../burn.ts";
+import { type BurnOutcome, delayBurns, type Manoeuvre, prepareFlights, scaleBurns } from "../burn.ts";
 import type { BurnLimits } from "../burn-limits.ts";
 import { missOf } from "../closest-approach.ts";
 import { crosscheck, timingErrorMs } from "./crosscheck.ts";
@@ -113,8 +113,16 @@ export function targetOf(conjunction: Conjunction, goal: Goal, estimate: LinearM
     );
   }
 
+  // Two thirds of a flight depend only on the ignition time, and a search tries many sizes at each.
+  const flights = new Map<Instant, (burns: Manoeuvre) => Conjunction>();
+  function fly(burns: Manoeuvre): Conjunction {
+    const flight = flights.get(burns[0].startAt) ?? prepareFlights(conjunction, burns[0]);
+    flights.set(burns[0].startAt, flight);
+    return flight(burns);
+  }
+
   function isSafeIf(burns: Manoeuvre, flight: Flight, mustKeepMiss = missFlights.includes(flight)): boolean {
-    const after = applyBurns(conjunction, flown(burns, flight));
+    const after = fly(flown(burns, flight));
     return (!mustKeepMiss || missOf(after) >= leastMissM * VERIFIED_MARGIN.miss) && isSurelySafe(after);
   }
 
