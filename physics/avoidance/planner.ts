@@ -19,7 +19,7 @@ import {
   findLatestBurn,
   findLeastBurn,
   findLeastBurnAlong,
-  findLeastSpell,
+  findSpell,
   smallest,
 } from "./search/search.ts";
 import { allOf, only } from "./search/target.ts";
@@ -68,8 +68,7 @@ export const optionOf = (
 /** The burns that reach the problem's target, at most one of each kind. */
 export function chooseBurns(problem: AvoidanceProblem): BurnChoice[] {
   const { planned, preferred, whole } = searchesFor(problem);
-  if (problem.limits.drag)
-    return choice("drag", (preferred && findLeastSpell(preferred)) ?? findLeastSpell(whole));
+  if (problem.limits.drag) return choice("drag", findSpell(whole, preferred));
   const atPlannedTime = findLeastBurnAlong(planned, ALONG_TRACK);
   const choices = (preferred && choicesIn(preferred, atPlannedTime)) ?? choicesIn(whole, atPlannedTime) ?? [];
   const latest = choices.find(({ kind }) => kind === "latest")?.burns;

@@ -112,10 +112,17 @@ function findLeastAsSpaced(search: BurnSearch, directions: Rtn[]): Manoeuvre | u
 }
 
 /** The shortest verified spell of drag, in either attitude. */
-export const findLeastSpell = (search: BurnSearch): Manoeuvre | undefined =>
+const findLeastSpell = (search: BurnSearch): Manoeuvre | undefined =>
   ALONG_TRACK.map((direction) => findLeastBurnAlong(search, [direction]))
     .filter((spell) => spell !== undefined)
     .sort(([a], [b]) => a.durationS - b.durationS)[0];
+
+/**
+ * The shortest spell in the preferred time, or else the one that starts nearest to it. The shortest of all starts at
+ * once, so it would bring the deadline forward by hours, and a longer spell costs no propellant.
+ */
+export const findSpell = (whole: BurnSearch, preferred: BurnSearch | undefined): Manoeuvre | undefined =>
+  (preferred && (findLeastSpell(preferred) ?? findLatestBurn(whole))) ?? findLeastSpell(whole);
 
 /** The verified burn in the orbit's plane that can start last. */
 export function findLatestBurn(search: BurnSearch): Manoeuvre | undefined {

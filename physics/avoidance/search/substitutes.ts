@@ -10,7 +10,7 @@ import {
   CROSS_TRACK,
   findLatestBurn,
   findLeastBurnAlong,
-  findLeastSpell,
+  findSpell,
   growUntilVerified,
 } from "./search.ts";
 import { allOf, type BurnTest, only } from "./target.ts";
@@ -31,12 +31,11 @@ export const DEPARTURES: Departure[] = [
   { sizes: [3, 5], turnedSize: 2, shiftRad: 2 },
 ];
 
-const FINDERS: Record<BurnChoice["kind"], (search: BurnSearch) => Manoeuvre | undefined> = {
+const FINDERS: Record<Exclude<BurnChoice["kind"], "drag">, (search: BurnSearch) => Manoeuvre | undefined> = {
   min_dv: (search) => findLeastBurnAlong(search, ALONG_TRACK),
   latest: findLatestBurn,
   out_of_plane: (search) => findLeastBurnAlong(search, CROSS_TRACK),
   planned: (search) => findLeastBurnAlong(search, ALONG_TRACK),
-  drag: findLeastSpell,
   own: () => undefined,
 };
 
@@ -52,7 +51,9 @@ export function substitutesFor(
   const { planned, preferred, whole } = searchesFor(problem);
   const widest = kind === "planned" ? planned : whole;
   const find = (test: BurnTest) => {
-    const within = (search: BurnSearch) => FINDERS[kind]({ ...search, ...allOf([only(test), search]) });
+    const narrow = (search: BurnSearch) => ({ ...search, ...allOf([only(test), search]) });
+    if (kind === "drag") return findSpell(narrow(whole), preferred && narrow(preferred));
+    const within = (search: BurnSearch) => FINDERS[kind](narrow(search));
     return (widest === whole && preferred && within(preferred)) || within(widest);
   };
   const shiftMs = departure.shiftRad * secondsPerRadian(problem.conjunction.ours) * SECOND;

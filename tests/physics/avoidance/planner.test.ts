@@ -137,6 +137,23 @@ describe("time", () => {
     expectAllSafe(weak);
   });
 
+  it("starts a spell of drag as near to the preferred time as it can, however far off that is", () => {
+    const drag = { nominalM2: 0.06, highM2: 0.4 };
+    const limits = { drag, earliestStartAt: before(DAY), thrustError: 0.3, leastMissM: 5000 };
+    const low = { ...scenario, dragMps2: 5e-7 };
+    const spellFrom = (leadH: number) => {
+      const options = plan({ ...limits, preferredFromAt: before(leadH * HOUR) }, low);
+      expectAllSafe(options, low);
+      return burnOf("drag", options).startAt;
+    };
+    // At 70 % of the density, a spell of t seconds moves the vehicle by 1.5 × 2e-6 × t² metres: 5 km takes over 11 h.
+    const [fits, tooLate, farTooLate] = [16, 8, 2].map(spellFrom);
+    expect(fits).toBeGreaterThanOrEqual(before(16 * HOUR));
+    expect(tooLate).toBeGreaterThanOrEqual(fits);
+    expect(tooLate).toBeLessThan(before(8 * HOUR));
+    expect(farTooLate).toBe(tooLate);
+  });
+
   it("drops a planned burn inside a keep-out, and finds a ten-second gap between two", () => {
     const gap = { from: before(50 * MINUTE), to: before(50 * MINUTE) + 10 * SECOND };
     const keepOut = [
