@@ -66,8 +66,10 @@ function describeEnding({
   offer,
 }: Incident<"planned_burn">): string | undefined {
   const [flown, wanted] = [plannedBurn.flown.length, plannedBurn.request?.burns.length];
-  if (flown === wanted) return flown > 1 ? `all ${flown} burns were flown` : "the burn was flown";
-  if (flown > 0) return `${flown} of ${wanted} burns were flown, and the rest need a new plan`;
+  if (flown === wanted)
+    return flown === 1 ? "the burn was flown" : `${flown === 2 ? "both" : `all ${flown}`} burns were flown`;
+  if (flown > 0)
+    return `${flown} of ${wanted} burns ${flown === 1 ? "was" : "were"} flown, and what is left needs a new plan`;
   if (declined) return "it was turned down, and no burn was flown";
   if (sequence?.stopped?.cause === "failed") return "no burn was seen to fire, and it needs a new plan";
   return offer?.status === "expired" ? "it was not approved in time, and no burn was flown" : undefined;

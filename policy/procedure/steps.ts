@@ -65,6 +65,8 @@ export interface CheckStep {
   kind: "check";
   name: string;
   condition: ReadingLimits & { says: string };
+  /** The name alone asks the question, as `in_safe_mode` does of the flag "safe mode". */
+  isSelfExplanatory?: boolean;
   ifTrue: string;
   next: string;
 }

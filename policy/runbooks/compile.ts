@@ -3,6 +3,7 @@ import type { Plan } from "../authority/proposal.ts";
 import { findChannel } from "../fleet/channels.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
 import {
+  type CheckStep,
   type CommandSpec,
   describeCommand,
   END,
@@ -17,6 +18,14 @@ import { exitsOf, LAST, type Runbook, type RunbookCommand, type RunbookCondition
 /** How long a hold point or a question may wait, in a runbook that can wait for the morning. */
 const MORNING_ANSWER_S = 4 * 86_400;
 
+/** What a condition wants of a flag that has words of its own, if it is a yes or a no. */
+function findFlagTest(vehicle: Vehicle, given: RunbookCondition) {
+  const { field, equals, atLeast = equals, atMost = equals } = given;
+  const { flag, says = field } = findChannel(vehicle, field) ?? {};
+  const [canBeSet, canBeClear] = [1, 0].map((bit) => (atLeast ?? bit) <= bit && bit <= (atMost ?? bit));
+  return flag && says !== field && canBeSet !== canBeClear ? { says, isSet: canBeSet } : undefined;
+}
+
 /** A condition with words for it: its own, "wheel speed is at least 5500 rpm", or for a flag "safe mode: yes". */
 export function compileCondition(
   vehicle: Vehicle,
@@ -29,12 +38,27 @@ export function compileCondition(
     atMost !== undefined && `at most ${atMost}`,
   ];
   const value = `${equals ?? limits.filter(Boolean).join(" and ")} ${channel?.unit ?? ""}`.trim();
-  const subject = channel?.says ?? field;
-  const [canBeSet, canBeClear] = [1, 0].map((bit) => (atLeast ?? bit) <= bit && bit <= (atMost ?? bit));
+  const flag = findFlagTest(vehicle, given);
   // A flag's words may be a whole claim, such as "torquers on", which "is 1" cannot follow.
-  const isYesOrNo = channel?.flag && subject !== field && canBeSet !== canBeClear;
-  const says = isYesOrNo ? `${subject}: ${canBeSet ? "yes" : "no"}` : `${subject} is ${value}`;
+  const says = flag ? `${flag.says}: ${flag.isSet ? "yes" : "no"}` : `${channel?.says ?? field} is ${value}`;
   return { field, atLeast, atMost, says: given.says ?? says };
+}
+
+/** A check's words follow "if" and "whether", and come before a Yes or a No, so "safe mode: yes" won't do. */
+export function compileCheck(
+  vehicle: Vehicle,
+  name: string,
+  given: RunbookCondition,
+): Pick<CheckStep, "name" | "condition" | "isSelfExplanatory"> {
+  const flag = findFlagTest(vehicle, given);
+  if (!flag || given.says) return { name, condition: compileCondition(vehicle, given) };
+  const says = `the “${flag.says}” flag is ${flag.isSet ? "set" : "clear"}`;
+  const nameWords = name.replaceAll("_", " ").toLowerCase();
+  return {
+    name,
+    condition: compileCondition(vehicle, { ...given, says }),
+    isSelfExplanatory: flag.isSet && nameWords.endsWith(flag.says.toLowerCase()),
+  };
 }
 
 export const compileCommand = (vehicle: Vehicle, given: RunbookCommand): CommandSpec => ({
@@ -69,8 +93,7 @@ export function compileRunbook(vehicle: Vehicle, { steps, approvers }: Runbook, 
         : given.kind === "if"
           ? {
               kind: "check",
-              name,
-              condition: compileCondition(vehicle, given.if),
+              ...compileCheck(vehicle, name, given.if),
               ifTrue: branch ?? END,
               next,
             }

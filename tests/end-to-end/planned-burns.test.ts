@@ -36,7 +36,7 @@ describe("a planned burn over HTTP", () => {
     await room.at(230);
     expect(room.sent()).toEqual(["preheat_1", "burn_1", "preheat_2", "burn_2"]);
     expect(words(room.card())).toContain("planned burn flown");
-    expect(room.said()).toContain("Closed: all 2 burns were flown");
+    expect(room.said()).toContain("Closed: both burns were flown");
     expect(await room.slash("burn kestrel-1")).toMatch(/Burn 2: 0\.07 m\/s .*KESTREL-1-0001/);
 
     expect((await send(burns)).json).toEqual(json);

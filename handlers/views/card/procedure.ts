@@ -19,9 +19,9 @@ import { stepLine, stepName } from "./step.ts";
 /** More than this do not fit on a phone. */
 export const STEPS_SHOWN = 8;
 
-/** "In safe mode (safeMode is 1)?" */
+/** "In safe mode?", or "Power is low (bus voltage is at most 14.5 V)?" */
 export const checkPhrase = (step: CheckStep): string =>
-  `${capitalise(stepName(step))} (${step.condition.says})?`;
+  `${capitalise(stepName(step))}${step.isSelfExplanatory ? "" : ` (${step.condition.says})`}?`;
 
 function visitLine(step: CheckStep | QuestionStep, sequence: Sequence): TextPart[] {
   const visit = visitTo(sequence, step);
