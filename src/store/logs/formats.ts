@@ -15,7 +15,8 @@ function parse(text: string, part: keyof Upgrade): Stored {
   // Incidents and ledgers of format 1 do not state their format.
   const { format = 1, ...value } = JSON.parse(text);
   if (format === 1) for (const upgrade of UPGRADES_FROM_FORMAT_1) upgrade[part]?.(value);
-  return value;
+  // An event's hash covers its format, so whoever checks an exported one needs that too.
+  return part === "event" ? { format, ...value } : value;
 }
 
 export const parseEvent = (text: string): VehicleEvent => parse(text, "event");
