@@ -14,6 +14,8 @@ export interface TelemetrySample {
 export interface Delivery {
   status: "held" | "sent" | "done" | "failed" | "not_sent" | "unknown";
   reason?: string;
+  /** It was not sent because an operator said no, so it is not tried in another pass. */
+  isVetoed?: boolean;
   /** What a burn that is done delivered, if not what was commanded. */
   deliveredMps?: number;
 }

@@ -73,7 +73,7 @@ export function applyDelivery(context: IncidentContext, input: InputOf<"applyDel
     case "not_sent": {
       // An undo is never given up. If the link cannot send it, a person must.
       if (command.undoes) return [changeStatus(command, "offered", { reason, page })];
-      const isWanted = !mustWithdraw(context.incident, command, context.now);
+      const isWanted = !input.isVetoed && !mustWithdraw(context.incident, command, context.now);
       const deferral = isWanted ? deferToNextPass(context, sequence, command, reason) : undefined;
       return [deferral ?? changeStatus(command, status, { reason })];
     }

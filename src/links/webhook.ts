@@ -23,9 +23,11 @@ const outcome = z.object({
   status: z.enum(["unseen", "queued", "sent", "done", "failed", "rejected"]),
   reason: z.string().transform(oneLine).nullish(),
   deliveredMps: z.number().min(0).nullish(),
+  byOperator: z.boolean().nullish(),
 });
 
-function deliveryOf({ status, reason, deliveredMps }: z.infer<typeof outcome>, lapsed: boolean): Delivery {
+function deliveryOf(answer: z.infer<typeof outcome>, { held }: OutgoingCommand, lapsed: boolean): Delivery {
+  const { status, reason, deliveredMps, byOperator } = answer;
   switch (status) {
     case "unseen":
       return lapsed
@@ -33,8 +35,11 @@ function deliveryOf({ status, reason, deliveredMps }: z.infer<typeof outcome>, l
         : { status: "unknown", reason: "the ground system has not seen it yet" };
     case "queued":
       return { status: "held", reason: reason || undefined };
-    case "rejected":
-      return { status: "not_sent", reason: reason || "the ground system rejected it" };
+    case "rejected": {
+      // People were paged about one that was held, so its rejection may well be their answer.
+      const isVetoed = (byOperator ?? !!held) || undefined;
+      return { status: "not_sent", reason: reason || "the ground system rejected it", isVetoed };
+    }
     default:
       return { status, reason: reason || undefined, deliveredMps: deliveredMps ?? undefined };
   }
@@ -82,10 +87,11 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
     return exchange({ peer: "the ground system", url, headers, body, reply, timeoutMs });
   }
 
-  async function follow(type: string, { key, since }: OutgoingCommand): Promise<Delivery> {
+  async function follow(type: string, command: OutgoingCommand): Promise<Delivery> {
+    const { key, since } = command;
     // Judged before asking: the request could land between the answer and our reading of it.
     const lapsed = now() > since + REQUEST_LIFE + 2 * MOST_SKEW;
-    return deliveryOf(await ask({ type, key }, outcome), lapsed);
+    return deliveryOf(await ask({ type, key }, outcome), command, lapsed);
   }
 
   const ping = (secret?: string) => ask({ type: "ping" }, z.object({ time }), secret);
@@ -112,7 +118,7 @@ export function webhookLink({ vehicle, settings, now, timeoutMs }: WebhookOption
 
     send: (_, command) =>
       ask({ type: "command", key: command.key, ...orderOf(command) }, outcome).then(
-        (answer) => deliveryOf(answer, false),
+        (answer) => deliveryOf(answer, command, false),
         (error: unknown) => {
           // Any other status could come from a proxy that has already passed the request on.
           if (error instanceof RequestError && (error.neverLeft || error.status === 401))

@@ -55,6 +55,23 @@ describe("a request", () => {
   });
 });
 
+test.each([
+  ["a missed pass", {}, {}, undefined],
+  ["an operator's", { byOperator: true }, {}, true],
+  ["that of a command that people were paged about", {}, { held: "it needs a release" }, true],
+  ["that of a held command, by no operator", { byOperator: false }, { held: "no contact" }, undefined],
+])("whether a rejection is a veto: %s", async (_, said, state, isVetoed) => {
+  const command = outgoing(now);
+  side.takes = { status: "queued" };
+  await open().send(NAME, command);
+  side.commands.get(command.key).reply = { status: "rejected", reason: "dropped", ...said };
+  expect(await open().lookUp(NAME, { ...command, ...state })).toEqual({
+    status: "not_sent",
+    reason: "dropped",
+    isVetoed,
+  });
+});
+
 describe("a command is called not sent only when that is certain", () => {
   test("a refused signature and a refused connection are certain", async () => {
     const forged = open({ settings: { ...side.settings, secret: "another" } });

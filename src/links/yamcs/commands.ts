@@ -77,13 +77,18 @@ const isBlocked = (found: Entry): boolean =>
   !statusAt(found, "TransmissionConstraints") &&
   failedStages(found).length === 0;
 
+/** Short of its constraints, only an operator takes a command out of a queue: by rejecting it, or disabling the queue. */
+const isVetoed = (found: Entry): boolean =>
+  statusAt(found, "Acknowledge_Queued") !== "NOK" && statusAt(found, "TransmissionConstraints") !== "NOK";
+
 function deliveryOf(found: Entry | undefined): Delivery {
   // A request has no time limit in Yamcs, so one that is not in the history may yet get there.
   if (!found)
     return { status: "unknown", reason: "it is not in Yamcs's command history, but could still arrive" };
   const failed = failedStages(found);
   const early = BEFORE_RELEASE.find((stage) => failed.includes(stage));
-  if (early && !isReleased(found)) return { status: "not_sent", reason: failureAt(found, early) };
+  if (early && !isReleased(found))
+    return { status: "not_sent", reason: failureAt(found, early), isVetoed: isVetoed(found) || undefined };
   if (failed[0]) return { status: "failed", reason: failureAt(found, failed[0]) };
   if (isReleased(found)) return { status: "sent" };
   if (isBlocked(found))

@@ -89,6 +89,23 @@ describe("an approval", () => {
     expect(miss(miss(approvedBurn(200, 300, 390), 200), 300).incident.sequence.stopped.cause).toBe("failed");
   });
 
+  it("ends and pages when an operator rejects a command in the ground system", () => {
+    const log = approvedBurn(100, 200, 300).until(200);
+    log.step("intend", "preheat");
+    log.step("applyDelivery", "preheat", { status: "not_sent", isVetoed: true });
+    expect(log.all("Stopped")).toMatchObject([{ cause: "failed", page: [ONCALL] }]);
+    expect([sendTimes(log.until(300)), log.incident.turnedDown]).toEqual([[], true]);
+  });
+
+  it("ends and pages when a person says that a command of unknown outcome was not sent", () => {
+    const log = approvedBurn(100, 200, 300).until(200);
+    log.step("intend", "preheat");
+    log.step("applyDelivery", "preheat", { status: "unknown", reason: "a critical command" });
+    log.step("reportSending", "preheat", { by: ONCALL, sent: false });
+    expect(log.all("Stopped")).toMatchObject([{ cause: "failed", page: [ONCALL] }]);
+    expect(sendTimes(log.until(300))).toEqual([]);
+  });
+
   it("is not tried again after an unknown outcome", () => {
     const log = approvedBurn(200, 300).until(200);
     log.step("intend", "preheat");
