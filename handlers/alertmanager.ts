@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Instant, MINUTE } from "../physics/time.ts";
 import { faultOf } from "../policy/anomaly/fault.ts";
 import type { Fleet } from "../policy/fleet/fleet.ts";
-import { findIncidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
+import { endEpisode, findEpisode, findIncidentOfAlert, logOfAlerts, receiveAlert } from "./alerts.ts";
 import type { IncomingAlert } from "./ports/ground.ts";
 import type { Services } from "./ports/services.ts";
 import { type DecisionServices, loadIncidentContext, submitToIncident } from "./submit.ts";
@@ -133,19 +133,6 @@ function cutFrom(fleet: Fleet, group: Labels, count: number, sent: Report[]): Re
   return { resolved: false, alert: { ...alert, id, fault: alert.fault ?? "cut from a batch" } };
 }
 
-/**
- * An alert keeps its start time if it was resolved only because its source fell silent. Each return therefore
- * gets an id of its own. `earlier` is the incident of the last one that was resolved.
- */
-async function findEpisode(services: Needs, first: string): Promise<{ id: string; earlier?: string }> {
-  let episode: { id: string; earlier?: string } = { id: first };
-  for (let count = 2; ; count++) {
-    const earlier = await services.receipts.find(`resolved:${episode.id}`);
-    if (earlier === undefined) return episode;
-    episode = { id: `${first}-${count}`, earlier };
-  }
-}
-
 /** Grafana can resolve an alert under a later start time than it fired with. Its labels then say which it is. */
 async function findFiringInSeries(services: Needs, logId: string, { series, at }: IncomingAlert) {
   const { incidents } = await services.logs.state(logId);
@@ -195,7 +182,7 @@ async function receiveReport(services: Needs, report: Report): Promise<string | 
     : await findFiringInSeries(services, logId, alert);
   if (!firing) {
     await services.notices.add(UNSEEN_ALERT, `${alert.vehicle}: ${summary.slice(0, 300)}`, services.now());
-    await services.receipts.save(`resolved:${episode.id}`, "");
+    await endEpisode(services, episode.id, "");
     return undefined;
   }
   const { incidentId, id } = firing;
@@ -206,9 +193,7 @@ async function receiveReport(services: Needs, report: Report): Promise<string | 
     alert: { id, series, summary, at: services.now() },
     lost,
   });
-  if (!lost)
-    for (const over of new Set([id, episode.id]))
-      await services.receipts.save(`resolved:${over}`, incidentId);
+  if (!lost) for (const over of new Set([id, episode.id])) await endEpisode(services, over, incidentId);
   return incidentId;
 }
 

@@ -75,6 +75,24 @@ export async function findIncidentOfAlert(
   return released && (await services.logs.find(released))?.state.id === logId ? released : undefined;
 }
 
+const resolvedKey = (alertId: string): string => `resolved:${toStoreKey(alertId)}`;
+
+/**
+ * A monitor can raise a resolved alert again under its old id, as when its source only fell silent. Each return
+ * therefore gets an id of its own. `earlier` is the incident of the last one that was resolved.
+ */
+export async function findEpisode(services: Needs, first: string): Promise<{ id: string; earlier?: string }> {
+  let episode: { id: string; earlier?: string } = { id: first };
+  for (let count = 2; ; count++) {
+    const earlier = await services.receipts.find(resolvedKey(episode.id));
+    if (earlier === undefined) return episode;
+    episode = { id: `${first}-${count}`, earlier };
+  }
+}
+
+export const endEpisode = (services: Needs, id: string, incidentId: string) =>
+  services.receipts.save(resolvedKey(id), incidentId);
+
 /** A sender may try again for this long. After that, the same id stands for a new occurrence unless its time is the same. */
 const REPEATS_FOR = DAY;
 

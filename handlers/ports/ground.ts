@@ -30,6 +30,15 @@ export interface IncomingAlert {
   links?: Record<string, string | undefined>;
 }
 
+/** A ground system's alarm. Its `series` is the same for every alarm on one parameter. */
+export interface GroundAlarm extends IncomingAlert {
+  series: string;
+  /** Its cause has gone, though the ground system still lists it. */
+  isOver?: boolean;
+  /** An operator has acknowledged or shelved it. */
+  isSilenced?: boolean;
+}
+
 /** A way to command a vehicle that needs no person. */
 export interface CommandLink {
   /** Called at most once for a command, which must leave within 30 s or never. If it throws, the outcome is unknown. */
@@ -47,6 +56,6 @@ export interface TelemetrySource {
   /** The newest good readings of these channels, dated by the oldest of them. */
   latest(vehicle: string, channels: string[]): Promise<TelemetrySample | undefined>;
   history(vehicle: string, channel: string, span: Span): Promise<Series>;
-  /** The alarms that stand now. */
-  alarms?(): Promise<IncomingAlert[]>;
+  /** The alarms that the ground system lists now. One that is left out is over. */
+  alarms?(): Promise<GroundAlarm[]>;
 }

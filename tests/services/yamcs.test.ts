@@ -173,6 +173,22 @@ describe("commands", () => {
     await expect.poll(() => open().withdraw(NAME, command)).toEqual({ status: "sent" });
   });
 
+  test("one that an operator rejects in its queue is vetoed", async () => {
+    await yamcs.queue("block");
+    const command = outgoing(now);
+    await open().send(NAME, command);
+    const queued = "/processors/kestrel/realtime/queues/default/commands";
+    const [{ id }] = (await yamcs.api(queued)).commands;
+    await yamcs.api(`${queued}/${encodeURIComponent(id)}:reject`, {});
+    await expect
+      .poll(() => open().lookUp(NAME, command))
+      .toEqual({
+        status: "not_sent",
+        reason: expect.stringContaining("Rejected by operator"),
+        isVetoed: true,
+      });
+  });
+
   test("one that waits for its constraints stays held, because Yamcs will still send it", async () => {
     await yamcs.downlink(frame(now, { bedTempC: 20 }));
     const command = outgoing(now, { command: "HEATER_ON_CONSTRAINED" });
@@ -415,4 +431,20 @@ describe("the whole bot", { timeout: 600_000 }, () => {
       { severity: "critical", summary: "Yamcs alarm on /KESTREL/BusVoltage: reached 23.25" },
     ]);
   });
+});
+
+test("an alarm stands until its parameter is back in limits, even once it is acknowledged", async () => {
+  const read = async () => (await open().alarms()).find(({ series }) => series === "/KESTREL/BusVoltage");
+  await yamcs.downlink(frame(now + 1, { busV: 25 }));
+  await expect.poll(read).toMatchObject({ isOver: false, isSilenced: false });
+  await yamcs.downlink(frame(now + 2, { busV: 28 }));
+  await expect.poll(read).toMatchObject({ isOver: true });
+  await yamcs.downlink(frame(now + 3, { busV: 25 }));
+  await expect.poll(read).toMatchObject({ isOver: false });
+  const path = "/processors/kestrel/realtime/alarms";
+  const { seqNum } = (await yamcs.api(path)).alarms.find(({ id }) => id.name === "BusVoltage");
+  await yamcs.api(`${path}/KESTREL/BusVoltage/${seqNum}:acknowledge`, {});
+  await expect.poll(read).toMatchObject({ isOver: false, isSilenced: true });
+  await yamcs.downlink(frame(now + 4, { busV: 28 }));
+  await expect.poll(read).toBeUndefined();
 });

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { IncomingAlert } from "../../../handlers/ports/ground.ts";
+import type { GroundAlarm } from "../../../handlers/ports/ground.ts";
 import { DAY, MINUTE } from "../../../physics/time.ts";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { channelsOf } from "../../../policy/fleet/channels.ts";
@@ -35,7 +35,7 @@ interface Excursion {
   message?: string | null;
 }
 
-function alertOf(cosmos: Cosmos, { item, state, offset, at, message }: Excursion): IncomingAlert {
+function alertOf(cosmos: Cosmos, { item, state, offset, at, message }: Excursion): GroundAlarm {
   const { vehicle } = cosmos;
   const name = item.replaceAll("__", " ");
   const detector = detectorsFor(vehicle).find(({ needs }) =>
@@ -43,6 +43,7 @@ function alertOf(cosmos: Cosmos, { item, state, offset, at, message }: Excursion
   );
   return {
     id: `cosmos:${offset}:${state}:${item}`,
+    series: item,
     vehicle: vehicle.name,
     summary: oneLine(`COSMOS limits: ${message || `${name} is ${state}`}`),
     fault: detector?.fault ?? name,
@@ -53,7 +54,7 @@ function alertOf(cosmos: Cosmos, { item, state, offset, at, message }: Excursion
 }
 
 /** Gives the function that reads a vehicle's items that are out of limits, or lately were. */
-export function followLimits(cosmos: Cosmos, least: "yellow" | "red"): () => Promise<IncomingAlert[]> {
+export function followLimits(cosmos: Cosmos, least: "yellow" | "red"): () => Promise<GroundAlarm[]> {
   const mapped = new Set(channelsOf(cosmos.vehicle).map(({ name }) => itemOf(cosmos, name)));
   const counts = (item: string, state: string) =>
     (item.startsWith(`${targetOf(cosmos)}__`) || mapped.has(item)) &&

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { IncomingAlert } from "../../../handlers/ports/ground.ts";
+import type { GroundAlarm } from "../../../handlers/ports/ground.ts";
 import { detectorsFor } from "../../../policy/anomaly/detectors/run-detectors.ts";
 import { channelsOf } from "../../../policy/fleet/channels.ts";
 import { SEVERITIES } from "../../../policy/fleet/link.ts";
@@ -13,6 +13,7 @@ const alarm = z.object({
   triggerTime: time,
   severity: z.string().toLowerCase().pipe(z.enum(SEVERITIES).catch("severe")),
   pending: z.boolean().default(false),
+  triggered: z.boolean().default(true),
   acknowledged: z.boolean().default(false),
   shelveInfo: z.unknown().optional(),
   parameterDetail: z
@@ -34,7 +35,7 @@ function concerns(yamcs: Yamcs, one: Alarm): boolean {
   return mapped || nameOf(one).startsWith(`${spaceSystem}/`) || one.eventDetail !== undefined;
 }
 
-function alertOf(yamcs: Yamcs, one: Alarm): IncomingAlert {
+function alertOf(yamcs: Yamcs, one: Alarm): GroundAlarm {
   const { vehicle } = yamcs;
   const { seqNum, triggerTime, severity, parameterDetail, eventDetail } = one;
   const name = nameOf(one);
@@ -48,24 +49,27 @@ function alertOf(yamcs: Yamcs, one: Alarm): IncomingAlert {
   return {
     // An alarm that grows worse is news again.
     id: `yamcs:${vehicle.name}:${triggerTime}:${seqNum}:${severity}:${name}`,
+    series: name,
     vehicle: vehicle.name,
     summary: oneLine(`Yamcs alarm on ${name}${detail ? `: ${detail}` : ""}`),
     fault: watch?.fault ?? name,
     channel: channelsOf(vehicle).find((one) => parameterOf(yamcs, one.name) === name)?.name,
     severity,
     at: triggerTime,
+    isOver: !one.triggered,
+    isSilenced: one.acknowledged || !!one.shelveInfo,
   };
 }
 
-/** The vehicle's alarms that nobody has acknowledged or shelved in Yamcs. */
-export async function alarms(yamcs: Yamcs, least: Alarm["severity"]): Promise<IncomingAlert[]> {
+/** The vehicle's alarms. Yamcs lists each until it is both over and acknowledged. */
+export async function alarms(yamcs: Yamcs, least: Alarm["severity"]): Promise<GroundAlarm[]> {
   const reply = await call(
     yamcs,
     `${processorPath(yamcs)}/alarms`,
     z.object({ alarms: z.array(alarm).default([]) }),
   );
   return reply.alarms
-    .filter((one) => !one.pending && !one.acknowledged && !one.shelveInfo)
+    .filter((one) => !one.pending)
     .filter((one) => SEVERITIES.indexOf(one.severity) >= SEVERITIES.indexOf(least) && concerns(yamcs, one))
     .map((one) => alertOf(yamcs, one));
 }

@@ -154,7 +154,8 @@ export async function check(yamcs: Yamcs, clock: Clock): Promise<LinkCheck[]> {
     (error) => connectionFix(yamcs, error),
   );
   if (!reached.ok) return [reached];
-  const standing = async () => `${(await alarms(yamcs, "watch")).length} standing now`;
+  const standing = async () =>
+    `${(await alarms(yamcs, "watch")).filter(({ isOver }) => !isOver).length} standing now`;
   const rest = await Promise.all([
     checkClock(clock, yamcs.now),
     attempt("privileges", () => privileges(yamcs), "Add them to the account's role in Yamcs."),
