@@ -3,9 +3,12 @@ import type { Burn } from "../physics/avoidance/burn.ts";
 import type { CdmObject } from "../physics/formats/cdm/cdm.ts";
 import type { CandidateFiles, CandidateRequest } from "../physics/formats/screenable.ts";
 import { DAY, HOUR, type Instant } from "../physics/time.ts";
+import { governingAssessment } from "../policy/conjunction/approach.ts";
 import { formatUtc } from "../policy/figures.ts";
 import { type EphemerisComparison, whyOutdated, whyShort, whyStale } from "../policy/fleet/ephemeris.ts";
 import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import type { IncidentContext } from "../policy/incident/context.ts";
+import { listBurnsLacked } from "../policy/provider-screening/other-burns.ts";
 import { fingerprintBurns } from "../policy/provider-screening/provider-screening.ts";
 import type { OemText } from "./ports/ephemerides.ts";
 import type { Services } from "./ports/services.ts";
@@ -27,13 +30,13 @@ export async function findFreshOem(services: Needs, vehicle: Vehicle): Promise<O
 export async function findCurrentOem(
   services: Needs,
   vehicle: Vehicle,
-): Promise<{ oem?: OemText; unusable?: string }> {
+): Promise<{ oem?: OemText; createdAt?: Instant; unusable?: string }> {
   const { held, fileProblem } = await services.ephemerides.find(vehicle);
   if (!held) return fileProblem ? { unusable: "cannot be read" } : {};
   const { ledger } = await services.logs.state(vehicle.name);
   const unusable =
     whyStale(held.summary, services.fleet, services.now()) ?? whyOutdated(held.summary, ledger.lastBurnEndAt);
-  return unusable ? { unusable } : { oem: held.oem };
+  return unusable ? { unusable } : { oem: held.oem, createdAt: held.summary.createdAt };
 }
 
 /** Undefined for a vehicle that has no ephemeris. */
@@ -75,19 +78,40 @@ export const describeCandidate = (
     DEFAULT_THRUST_ERROR_PCT,
 });
 
-/** Our ephemeris with these burns, as files for a provider to screen. Undefined for a vehicle that has no ephemeris. */
+type Trajectory = Extract<CandidateFiles, { status: "built" }>;
+
+/** There are several trajectories, likeliest first, if it is not known which other burns our ephemeris has. */
+export type Candidate = { status: "built"; trajectories: Trajectory[] } | Exclude<CandidateFiles, Trajectory>;
+
+function describeOtherBurns([first, ...more]: Burn[]): string {
+  if (!first) return "It adds no other approved burn.";
+  return `It adds the approved burn of ${formatUtc(first.startAt)}${more.length > 0 ? ` and ${more.length} more` : ""}.`;
+}
+
+/** Our ephemeris with an incident's burns and the other approved ones, for a provider to screen. Undefined for a vehicle that has no ephemeris. */
 export async function buildCandidate(
   services: Needs,
+  context: IncidentContext,
   vehicle: Vehicle,
   burns: Burn[],
-  tca?: Instant,
-): Promise<CandidateFiles | undefined> {
-  const { oem, unusable } = await findCurrentOem(services, vehicle);
+): Promise<Candidate | undefined> {
+  const { oem, createdAt = 0, unusable } = await findCurrentOem(services, vehicle);
   if (!oem) return unusable ? { status: "not_built", reason: `our ephemeris ${unusable}` } : undefined;
-  return services.physics.writeCandidate({
-    oem,
-    ...describeCandidate(vehicle, burns, { now: services.now(), tca }),
-  });
+  const tca = governingAssessment(context.incident)?.tca;
+  const request = describeCandidate(vehicle, burns, { now: services.now(), tca });
+  const sets = listBurnsLacked(context, createdAt);
+  const trajectories: Trajectory[] = [];
+  for (const [index, otherBurns] of sets.entries()) {
+    const messageId = index === 0 ? request.messageId : `${request.messageId}-${index + 1}`;
+    const files = await services.physics.writeCandidate({ oem, ...request, otherBurns, messageId });
+    if (files.status === "not_built") return files;
+    const notes = [
+      sets.length > 1 && `One of ${sets.length} to screen: our ephemeris may have other burns already.`,
+      (sets.length > 1 || otherBurns.length > 0) && describeOtherBurns(otherBurns),
+    ].filter((note) => note !== false);
+    trajectories.push({ ...files, caveats: [...notes, ...files.caveats] });
+  }
+  return { status: "built", trajectories };
 }
 
 /** What keeps a vehicle's ephemeris from full use, as sentences. Undefined for a vehicle that has none. */

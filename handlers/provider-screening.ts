@@ -1,9 +1,10 @@
 import type { Manoeuvre } from "../physics/avoidance/burn.ts";
 import type { Instant } from "../physics/time.ts";
 import { burnsOf } from "../policy/authority/proposal.ts";
-import { approachOf, governingAssessment } from "../policy/conjunction/approach.ts";
+import { approachOf } from "../policy/conjunction/approach.ts";
 import type { CdmAssessment } from "../policy/conjunction/assessment.ts";
 import type { Vehicle } from "../policy/fleet/vehicle.ts";
+import type { IncidentContext } from "../policy/incident/context.ts";
 import type { Incident } from "../policy/incident/incident.ts";
 import { findRequiredScreening, nextSubmissionAt } from "../policy/provider-screening/gate.ts";
 import type { CandidateSubmission } from "../policy/provider-screening/provider-screening.ts";
@@ -19,17 +20,35 @@ type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physic
 async function sendCandidate(
   services: Needs,
   vehicle: Vehicle,
-  incident: Incident,
+  context: IncidentContext,
   burns: Manoeuvre,
 ): Promise<CandidateSubmission | undefined> {
-  const files = await buildCandidate(services, vehicle, burns, governingAssessment(incident)?.tca);
-  if (!files) return { status: "not_built", reason: "the vehicle has no ephemeris" };
-  if (files.status === "not_built") return files;
+  const candidate = await buildCandidate(services, context, vehicle, burns);
+  if (!candidate) return { status: "not_built", reason: "the vehicle has no ephemeris" };
+  if (candidate.status === "not_built") return candidate;
   if (!services.feeds?.uploadCandidate) return { status: "by_hand" };
-  if (await submitToIncident(services, { type: "intendCandidateUpload", incidentId: incident.id, burns }))
+  if (
+    await submitToIncident(services, {
+      type: "intendCandidateUpload",
+      incidentId: context.incident.id,
+      burns,
+    })
+  )
     return undefined;
-  const upload = await services.feeds.uploadCandidate(`${files.messageId}.ocm`, files.ocm);
-  return upload.status === "rejected" ? { status: "rejected", reason: upload.reasons.join("; ") } : upload;
+  const batchIds: string[] = [];
+  for (const { messageId, ocm } of candidate.trajectories) {
+    const upload = await services.feeds.uploadCandidate(`${messageId}.ocm`, ocm);
+    if (upload.status === "rejected") return { status: "rejected", reason: upload.reasons.join("; ") };
+    if (upload.status === "accepted") batchIds.push(upload.batchId);
+    else if (batchIds.length === 0) return upload;
+    // Another try would repeat the uploads that have arrived.
+    else
+      return {
+        status: "unknown",
+        reason: `it took ${batchIds.length} of ${candidate.trajectories.length}, and then ${upload.reason}`,
+      };
+  }
+  return { status: "accepted", batchId: batchIds.join(", ") };
 }
 
 /** Has the burn on offer screened, if its vehicle requires that. */
@@ -37,12 +56,12 @@ export async function submitCandidate(services: Needs, incidentId: string): Prom
   const context = await loadIncidentContext(services, incidentId);
   const screening = context && findRequiredScreening(context);
   if (!context?.vehicle || !screening) return undefined;
-  const { vehicle, incident, now } = context;
+  const { vehicle, now } = context;
   const dueAt = nextSubmissionAt(screening, now);
   if (dueAt === undefined || dueAt > now) return dueAt;
   const { burns } = screening;
   const name = nameCandidate(vehicle.catalogId, burns);
-  const submission = await sendCandidate(services, vehicle, incident, burns);
+  const submission = await sendCandidate(services, vehicle, context, burns);
   if (submission)
     await submitToIncident(services, {
       type: "recordCandidateSubmission",

@@ -8,6 +8,8 @@ const SCREENABLE_SPAN = 7 * DAY;
 
 export interface ScreenableRequest {
   burns: Burn[];
+  /** Approved burns that the ephemeris is taken to lack. It need not reach as far as these. */
+  otherBurns?: Burn[];
   /** One sigma. */
   thrustErrorPct: number;
   now: Instant;
@@ -16,11 +18,12 @@ export interface ScreenableRequest {
 }
 
 /** `reason` is a phrase that can follow "no trajectory to screen: ". The trajectory's caveats say what it lacks. */
-type Screenable = { status: "built"; trajectory: Ephemeris } | { status: "not_built"; reason: string };
+type Screenable =
+  { status: "built"; trajectory: Ephemeris; added: Burn[] } | { status: "not_built"; reason: string };
 
 /** Our ephemeris plus an option's burns, for seven days from now or for as much of that as it covers. */
 export function buildScreenable(ephemeris: Ephemeris, request: ScreenableRequest): Screenable {
-  const { burns, thrustErrorPct, now, tca = now } = request;
+  const { burns, otherBurns = [], thrustErrorPct, now, tca = now } = request;
   const firstAt = Math.min(...burns.map(({ startAt }) => startAt), Math.max(tca, now));
   const lastAt = Math.max(...burns.map(burnEnd), tca);
   const covered = coverageOf(ephemeris).find(({ from, to }) => from <= firstAt && firstAt < to);
@@ -29,12 +32,22 @@ export function buildScreenable(ephemeris: Ephemeris, request: ScreenableRequest
     const reason = `our ephemeris stops at ${iso(covered.to)}, and must reach past ${iso(lastAt)}`;
     return { status: "not_built", reason };
   }
-  const from = Math.max(Math.ceil(covered.from), Math.floor(Math.min(now, firstAt) / MINUTE) * MINUTE);
+  const others = otherBurns.filter(({ startAt }) => startAt >= covered.from);
+  const soonest = Math.min(now, firstAt, ...others.map(({ startAt }) => startAt));
+  const from = Math.max(Math.ceil(covered.from), Math.floor(soonest / MINUTE) * MINUTE);
   const to = Math.min(Math.floor(covered.to), Math.max(from + SCREENABLE_SPAN, lastAt + HOUR));
   const span = { from, to };
-  const flown = addBurns(ephemeris, { burns, span, stepMs: MINUTE, thrustError: thrustErrorPct / 100 });
+  const added = [...burns, ...others.filter(({ startAt }) => startAt < to)].sort(
+    (a, b) => a.startAt - b.startAt,
+  );
+  const flown = addBurns(ephemeris, {
+    burns: added,
+    span,
+    stepMs: MINUTE,
+    thrustError: thrustErrorPct / 100,
+  });
   const caveats = [...ephemeris.caveats, ...describeShortfalls(flown, to - from)];
-  return { status: "built", trajectory: { ...flown, createdAt: now, caveats } };
+  return { status: "built", trajectory: { ...flown, createdAt: now, caveats }, added };
 }
 
 function* describeShortfalls({ segments }: Ephemeris, lengthMs: number): Generator<string> {

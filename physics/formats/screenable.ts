@@ -29,12 +29,12 @@ const DEGREE = 7;
 export function writeCandidate(ephemeris: Ephemeris, request: CandidateRequest): CandidateFiles {
   const built = buildScreenable(ephemeris, request);
   if (built.status === "not_built") return built;
-  const { trajectory } = built;
-  const { messageId, burns, thrustErrorPct } = request;
+  const { trajectory, added } = built;
+  const { messageId, thrustErrorPct } = request;
   const comments = [
     `${messageId}: a what-if for screening. It may not be flown.`,
     `The operator's ephemeris of ${epoch(ephemeris.createdAt)}, plus these burns (RTN, m/s):`,
-    ...burns.map(
+    ...added.map(
       ({ startAt, durationS, deltaVMps: { r, t, n } }) =>
         `${epoch(startAt)} for ${durationS.toFixed(3)} s: ${[r, t, n].map((mps) => mps.toFixed(6)).join(" ")}`,
     ),

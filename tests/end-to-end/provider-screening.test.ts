@@ -1,6 +1,9 @@
 import { afterEach, expect, test } from "vitest";
+import { interpolateState } from "../../physics/ephemeris/ephemeris.ts";
 import { readCdms } from "../../physics/formats/cdm/cdm.ts";
+import { readOem } from "../../physics/formats/oem/read.ts";
 import { followOrbit } from "../../physics/orbit/sunlight.ts";
+import { norm, subtract } from "../../physics/orbit/vector.ts";
 import { DAY, iso, MINUTE } from "../../physics/time.ts";
 import { cdmText } from "../cdm-builder.ts";
 import { buildOem } from "../oem-builder.ts";
@@ -149,6 +152,36 @@ test("a planned burn that changes needs a new screening, and is stopped by a red
   await room.at(135);
   expect(room.sent()).toEqual([]);
   expect(said()).toMatch(/<@U0ONCALL>.*finds DEBRIS 41000.*screening found an approach that is red/s);
+});
+
+test("a burn is screened both with and without an approved planned burn, which our ephemeris may have", async () => {
+  await begin({ answers: [ACCEPTED] });
+  const startAt = T(300);
+  await room.http("POST", "/v1/burns", {
+    id: "SK-1",
+    vehicle: "KESTREL-1",
+    name: "Station-keeping",
+    burns: [{ startAt: iso(startAt), deltaVMps: { r: 0, t: 0.05, n: 0 } }],
+  });
+  await tap("screening_clear");
+  await tap("approve");
+  uploads.splice(0);
+  const id = await room.warn();
+  expect(uploads).toEqual([expect.stringMatching(/-\w{12}\.ocm$/), uploads[0].replace(".ocm", "-2.ocm")]);
+
+  const files = room
+    .files(room.cards().findLastIndex((one) => words(one).includes(id)))
+    .filter(({ name }) => name.endsWith("oem"));
+  expect(files.map(({ title }) => title)).toEqual([
+    expect.stringMatching(/One of 2 .* adds the approved burn of/),
+    expect.stringMatching(/One of 2 .* adds no other/),
+  ]);
+  const [withIt, without] = files.map((file) => readOem(room.sandbox.slack.fileBytes(file.id).toString()));
+  const apartM = (at) =>
+    norm(subtract(interpolateState(withIt, at).positionM, interpolateState(without, at).positionM));
+  expect(apartM(startAt - MINUTE)).toBeLessThan(1);
+  // By Hill's equations it drifts by 3 Δv t, give or take 4 Δv / n.
+  expect(Math.abs(apartM(startAt + 400 * MINUTE) - 3 * 0.05 * 400 * 60)).toBeLessThan(250);
 });
 
 test("a trajectory that never left is tried again, and one that may have left is not", async () => {

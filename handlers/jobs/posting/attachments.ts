@@ -1,7 +1,6 @@
 import { type Burn, burnEnd, manoeuvreSpan, netDeltaVMps } from "../../../physics/avoidance/burn.ts";
 import { writeOem } from "../../../physics/formats/oem.ts";
 import { writeOpm } from "../../../physics/formats/opm.ts";
-import type { CandidateFiles } from "../../../physics/formats/screenable.ts";
 import { MINUTE } from "../../../physics/time.ts";
 import { nonconformanceCsv } from "../../../policy/anomaly/defects.ts";
 import type { Plan, Proposal } from "../../../policy/authority/proposal.ts";
@@ -15,7 +14,7 @@ import type { IncidentContext } from "../../../policy/incident/context.ts";
 import { shiftsFrom } from "../../../policy/rota/cover.ts";
 import { savePicture } from "../../archive.ts";
 import { conjunctionIn } from "../../cdms.ts";
-import { buildCandidate } from "../../ephemerides.ts";
+import { buildCandidate, type Candidate } from "../../ephemerides.ts";
 import type { Chart } from "../../physics.ts";
 import type { Services } from "../../ports/services.ts";
 import type { FileToShare } from "../../slack/posting/poster.ts";
@@ -147,25 +146,25 @@ async function buildTradeChart(services: Needs, context: IncidentContext): Promi
   return { kind: "trade", conjunction: problem.conjunction, limits: problem.limits, options };
 }
 
-function listScreenable(files: CandidateFiles | undefined, title: string): FileToShare[] {
-  if (files?.status !== "built") return [];
-  return (["oem", "ocm"] as const).map((ending) => ({
-    ending,
-    title: [
-      `${title} on our ephemeris, as a CCSDS ${ending.toUpperCase()} for a provider to screen.`,
-      ...files.caveats,
-    ].join(" "),
-    contents: files[ending],
-  }));
+function listScreenable(candidate: Candidate | undefined, title: string): FileToShare[] {
+  if (candidate?.status !== "built") return [];
+  return candidate.trajectories.flatMap((files, index) =>
+    (["oem", "ocm"] as const).map((format) => ({
+      ending: index === 0 ? format : `${index + 1}.${format}`,
+      title: [
+        `${title} on our ephemeris, as a CCSDS ${format.toUpperCase()} for a provider to screen.`,
+        ...files.caveats,
+      ].join(" "),
+      contents: files[format],
+    })),
+  );
 }
 
-const candidate: Maker = async (services, { incident, vehicle }, { title }) => {
+const candidate: Maker = async (services, context, { title }) => {
+  const { incident, vehicle } = context;
   const burns = incident.offer && burnsOf(incident.offer.proposal);
   if (!burns || !vehicle) return [];
-  return listScreenable(
-    await buildCandidate(services, vehicle, [...burns], governingAssessment(incident)?.tca),
-    title,
-  );
+  return listScreenable(await buildCandidate(services, context, vehicle, [...burns]), title);
 };
 
 const ephemerides: Maker = async (services, context, { title }) => {
@@ -188,7 +187,7 @@ const ephemerides: Maker = async (services, context, { title }) => {
     title: "The burn as a CCSDS OPM: apply its manoeuvre to your own orbit",
     contents: writeOpm(flight),
   };
-  const files = await buildCandidate(services, vehicle, [...burns], warning.tca);
+  const files = await buildCandidate(services, context, vehicle, [...burns]);
   if (files?.status === "built") return [opm, ...listScreenable(files, title)];
   const rough = `A rough trajectory as a CCSDS OEM, not for screening (J2 only, no covariance)${files ? `, since ${files.reason}` : ""}`;
   return [opm, { ending: "oem", title: rough, contents: writeOem(flight) }];
