@@ -433,18 +433,23 @@ describe("the whole bot", { timeout: 600_000 }, () => {
   });
 });
 
-test("an alarm stands until its parameter is back in limits, even once it is acknowledged", async () => {
+test("an alarm stands whenever its parameter is out of limits, even once it is acknowledged", async () => {
   const read = async () => (await open().alarms()).find(({ series }) => series === "/KESTREL/BusVoltage");
-  await yamcs.downlink(frame(now + 1, { busV: 25 }));
+  const show = (busV) => yamcs.downlink(frame(++now, { busV }));
+  async function acknowledge() {
+    const path = "/processors/kestrel/realtime/alarms";
+    const { seqNum } = (await yamcs.api(path)).alarms.find(({ id }) => id.name === "BusVoltage");
+    await yamcs.api(`${path}/KESTREL/BusVoltage/${seqNum}:acknowledge`, {});
+  }
+  for (const busV of [25, 28, 25, 28]) {
+    await show(busV);
+    await expect.poll(read).toMatchObject({ isOver: busV === 28, isSilenced: false });
+  }
+  await acknowledge();
+  await show(25);
   await expect.poll(read).toMatchObject({ isOver: false, isSilenced: false });
-  await yamcs.downlink(frame(now + 2, { busV: 28 }));
-  await expect.poll(read).toMatchObject({ isOver: true });
-  await yamcs.downlink(frame(now + 3, { busV: 25 }));
-  await expect.poll(read).toMatchObject({ isOver: false });
-  const path = "/processors/kestrel/realtime/alarms";
-  const { seqNum } = (await yamcs.api(path)).alarms.find(({ id }) => id.name === "BusVoltage");
-  await yamcs.api(`${path}/KESTREL/BusVoltage/${seqNum}:acknowledge`, {});
+  await acknowledge();
   await expect.poll(read).toMatchObject({ isOver: false, isSilenced: true });
-  await yamcs.downlink(frame(now + 4, { busV: 28 }));
+  await show(28);
   await expect.poll(read).toBeUndefined();
 });

@@ -17,10 +17,16 @@ const alarm = z.object({
   acknowledged: z.boolean().default(false),
   shelveInfo: z.unknown().optional(),
   parameterDetail: z
-    .object({ mostSevereValue: z.object({ engValue: taggedValue.optional() }).optional() })
+    .object({
+      mostSevereValue: z.object({ engValue: taggedValue.optional() }).optional(),
+      currentValue: z.object({ monitoringResult: z.string().optional() }).optional(),
+    })
     .optional(),
   eventDetail: z
-    .object({ mostSevereEvent: z.object({ message: z.string().optional() }).optional() })
+    .object({
+      mostSevereEvent: z.object({ message: z.string().optional() }).optional(),
+      currentEvent: z.object({ severity: z.string().optional() }).optional(),
+    })
     .optional(),
 });
 
@@ -33,6 +39,12 @@ function concerns(yamcs: Yamcs, one: Alarm): boolean {
   const { spaceSystem } = yamcs.choice;
   const mapped = mappedParameters(yamcs).includes(nameOf(one));
   return mapped || nameOf(one).startsWith(`${spaceSystem}/`) || one.eventDetail !== undefined;
+}
+
+/** Yamcs leaves `triggered` false when an unacknowledged alarm comes back, so its current value must agree. */
+function isOver({ triggered, parameterDetail, eventDetail }: Alarm): boolean {
+  const current = parameterDetail?.currentValue?.monitoringResult ?? eventDetail?.currentEvent?.severity;
+  return !triggered && (current === "IN_LIMITS" || current === "INFO");
 }
 
 function alertOf(yamcs: Yamcs, one: Alarm): GroundAlarm {
@@ -56,7 +68,7 @@ function alertOf(yamcs: Yamcs, one: Alarm): GroundAlarm {
     channel: channelsOf(vehicle).find((one) => parameterOf(yamcs, one.name) === name)?.name,
     severity,
     at: triggerTime,
-    isOver: !one.triggered,
+    isOver: isOver(one),
     isSilenced: one.acknowledged || !!one.shelveInfo,
   };
 }
