@@ -10,13 +10,12 @@ import { loadWithKnownBurns } from "./cdms.ts";
 import { findCurrentOem, findFreshOem } from "./ephemerides.ts";
 import type { Surroundings } from "./physics.ts";
 import type { Services } from "./ports/services.ts";
-import type { DecisionServices } from "./submit.ts";
 
 // Gathers the catalogue, the fleet's other vehicles and the passes, as the physics workers need them.
 
-type Needs = DecisionServices & Pick<Services, "feeds" | "ephemerides" | "physics" | "cdms">;
+type Needs = Pick<Services, "now" | "fleet" | "logs" | "feeds" | "ephemerides" | "physics" | "cdms">;
 
-export const listCatalogs = ({ fleet, feeds }: Needs): string[] => [
+export const listCatalogs = ({ fleet, feeds }: Pick<Services, "fleet" | "feeds">): string[] => [
   ...fleet.sky.catalogs,
   ...(feeds?.catalogFiles() ?? []),
 ];

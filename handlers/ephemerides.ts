@@ -2,17 +2,16 @@ import { createHash } from "node:crypto";
 import type { Burn } from "../physics/avoidance/burn.ts";
 import type { CdmObject } from "../physics/formats/cdm/cdm.ts";
 import type { CandidateFiles, CandidateRequest } from "../physics/formats/screenable.ts";
-import { DAY, HOUR, type Instant } from "../physics/time.ts";
+import type { Instant } from "../physics/time.ts";
 import { governingAssessment } from "../policy/conjunction/approach.ts";
 import { formatUtc } from "../policy/figures.ts";
-import { type EphemerisComparison, whyOutdated, whyShort, whyStale } from "../policy/fleet/ephemeris.ts";
-import { logIdOf, type Vehicle } from "../policy/fleet/vehicle.ts";
+import { type EphemerisComparison, whyOutdated, whyStale } from "../policy/fleet/ephemeris.ts";
+import type { Vehicle } from "../policy/fleet/vehicle.ts";
 import type { IncidentContext } from "../policy/incident/context.ts";
 import { listBurnsLacked } from "../policy/provider-screening/other-burns.ts";
 import { fingerprintBurns } from "../policy/provider-screening/provider-screening.ts";
 import type { OemText } from "./ports/ephemerides.ts";
 import type { Services } from "./ports/services.ts";
-import { EPHEMERIS_TROUBLE } from "./views/notice.ts";
 
 // What the bot does with a vehicle's own ephemeris.
 
@@ -112,36 +111,4 @@ export async function buildCandidate(
     trajectories.push({ ...files, caveats: [...notes, ...files.caveats] });
   }
   return { status: "built", trajectories };
-}
-
-/** What keeps a vehicle's ephemeris from full use, as sentences. Undefined for a vehicle that has none. */
-export async function listEphemerisTroubles(
-  services: Needs,
-  vehicle: Vehicle,
-): Promise<string[] | undefined> {
-  const { held, fileProblem } = await services.ephemerides.find(vehicle);
-  if (!held) return fileProblem ? [fileProblem] : undefined;
-  const { unusable } = await findCurrentOem(services, vehicle);
-  const short = whyShort(held.summary, services.fleet, services.now());
-  const shortfall = unusable
-    ? `Its ephemeris ${unusable}, so screening uses its element set.`
-    : short && `Its ephemeris ${short}. For that time Gonogo uses a CDM's state or its element set.`;
-  return [fileProblem ?? [], shortfall ?? []].flat();
-}
-
-/** Tells the channel of each vehicle's trouble once a day. */
-export async function checkEphemerides(
-  services: Needs & Pick<Services, "receipts" | "notices">,
-): Promise<Instant | undefined> {
-  const now = services.now();
-  let nextAt: Instant | undefined;
-  for (const vehicle of services.fleet.vehicles) {
-    const troubles = await listEphemerisTroubles(services, vehicle);
-    if (troubles) nextAt = now + HOUR;
-    const key = `ephemeris/${logIdOf(vehicle)}/${Math.floor(now / DAY)}`;
-    if (!troubles?.length || (await services.receipts.find(key))) continue;
-    await services.notices.add(EPHEMERIS_TROUBLE, `${vehicle.name}: ${troubles.join(" ")}`, now);
-    await services.receipts.save(key, "told");
-  }
-  return nextAt;
 }

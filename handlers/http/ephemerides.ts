@@ -1,13 +1,13 @@
 import type { FastifyPluginAsync } from "fastify";
 import { MAX_OEM_BYTES } from "../../physics/formats/oem/read.ts";
 import { iso } from "../../physics/time.ts";
-import { listEphemerisTroubles } from "../ephemerides.ts";
+import { type EphemerisServices, listEphemerisTroubles } from "../ephemeris-troubles.ts";
 import { job } from "../jobs/job.ts";
 import type { Services } from "../ports/services.ts";
 import { sendProblem } from "./problem.ts";
 import { findVehicle } from "./vehicles.ts";
 
-type Needs = Pick<Services, "now" | "fleet" | "logs" | "physics" | "ephemerides" | "enqueue">;
+type Needs = EphemerisServices & Pick<Services, "enqueue">;
 
 export const ephemerisRoutes =
   (ready: () => Needs): FastifyPluginAsync =>
@@ -24,7 +24,7 @@ export const ephemerisRoutes =
       const troubles =
         held?.source === "file"
           ? ["The ephemeris in the fleet folder is newer, and stays in use."]
-          : await listEphemerisTroubles(services, vehicle);
+          : (await listEphemerisTroubles(services, vehicle))?.map(({ says }) => says);
       return {
         vehicle: vehicle.name,
         createdAt: iso(createdAt),

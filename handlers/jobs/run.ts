@@ -1,5 +1,5 @@
 import type { Instant } from "../../physics/time.ts";
-import { checkEphemerides } from "../ephemerides.ts";
+import { checkEphemerides } from "../ephemeris-troubles.ts";
 import type { Services } from "../ports/services.ts";
 import { submitCandidate } from "../provider-screening.ts";
 import type { Poster } from "../slack/posting/poster.ts";

@@ -38,6 +38,9 @@ const PAGING_TOPICS = [UNREADABLE_ALERTS, UNREADABLE, LOCKED];
 
 export const wakesForNotice = (topic: string): boolean => PAGING_TOPICS.includes(topic);
 
+/** The daily digest goes on to list these, so they count among a quiet day's two posts. */
+export const isQuietNotice = (topic: string): boolean => topic === EPHEMERIS_TROUBLE;
+
 export function noticeMessage({ topic, count, lines }: Notice, fleet: Fleet, now: Instant): Message {
   const more = count > lines.length ? [`\n…and ${count - lines.length} more`] : [];
   return messageOf([

@@ -84,3 +84,26 @@ test("a stale ephemeris is said to be so, and is not used", async () => {
   expect(words(room.card(index))).toMatch(/⚠ Not compared with our ephemeris, which is 4.0 days old/);
   expect(room.files(index).filter(({ name }) => /\.o[ec]m$/.test(name))).toEqual([]);
 });
+
+test("ephemerides that predate a burn get one post between them, and then a line each in the digest", async () => {
+  await room.begin({
+    edit(fleet, vehicle) {
+      fleet.sky.catalogs = [];
+      fleet.vehicles.push({ ...structuredClone(vehicle), name: "KESTREL-2", catalogId: 70002 });
+    },
+  });
+  const anonymous = oemOf({ days: 3.1 }).replace(/^(OBJECT_(NAME|ID) *=).*/gm, "$1 SAT");
+  for (const name of ["kestrel-1", "kestrel-2"]) expect((await put(anonymous, name)).status).toBe(200);
+  await room.at(30);
+  for (const name of ["KESTREL-1", "KESTREL-2"]) await room.slash(`burn ${name} 0.05 2027-01-12 03:20`);
+  await room.at(2 * 1440);
+
+  const about = (messages) => messages.filter((one) => words(one).includes("predates our last burn"));
+  expect(about(room.cards()).map(({ text }) => text)).toEqual([
+    expect.stringMatching(/cannot be used in full.*KESTREL-1/s),
+    ...Array(2).fill("Daily digest. Ephemerides not in full use: 2."),
+  ]);
+  const all = about(room.sandbox.slack.messages());
+  expect(all.filter(({ threadTs }) => threadTs).map(words)).toEqual([expect.stringContaining("KESTREL-2")]);
+  expect(all.map(words).join()).not.toContain("element set");
+});

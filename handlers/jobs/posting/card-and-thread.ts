@@ -4,7 +4,7 @@ import type { Services } from "../../ports/services.ts";
 import type { Posted, Poster } from "../../slack/posting/poster.ts";
 import { loadIncidentContext } from "../../submit.ts";
 import { renderCard } from "../../views/card/card.ts";
-import { noticeMessage } from "../../views/notice.ts";
+import { isQuietNotice, noticeMessage } from "../../views/notice.ts";
 import { type Message, withoutPaging } from "../../views/text.ts";
 import { type Attachment, listAttachments } from "../../views/thread/attachments.ts";
 import { renderReplies, replayTransitions, withCardLink } from "../../views/thread/thread.ts";
@@ -14,6 +14,7 @@ import { job } from "../job.ts";
 import { buildFiles } from "./attachments.ts";
 import { addToDigestIfBusy } from "./digest.ts";
 import { postEvidence } from "./evidence.ts";
+import { postQuietly } from "./quiet-channel.ts";
 
 export type PostingServices = AdviceServices &
   Pick<Services, "enqueue" | "posts" | "backlog" | "notices" | "pictures" | "receipts">;
@@ -118,6 +119,8 @@ export async function postAttachments(
 
 export async function postNotice(services: PostingServices, id: string, poster: Poster): Promise<undefined> {
   const found = await services.notices.read(id);
-  if (found)
-    await poster.show(`notice/${id}`, noticeMessage(found, services.fleet, services.now()), { edit: true });
+  if (!found) return;
+  const [key, message] = [`notice/${id}`, noticeMessage(found, services.fleet, services.now())];
+  if (isQuietNotice(found.topic)) await postQuietly(services, poster, { key, message, prefers: "channel" });
+  else await poster.show(key, message, { edit: true });
 }

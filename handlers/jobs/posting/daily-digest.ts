@@ -1,4 +1,5 @@
 import { DAY, HOUR, type Instant, type Span } from "../../../physics/time.ts";
+import { type EphemerisServices, surveyEphemerides } from "../../ephemeris-troubles.ts";
 import { listOpenIncidents } from "../../ports/logs.ts";
 import type { Services } from "../../ports/services.ts";
 import type { Poster } from "../../slack/posting/poster.ts";
@@ -8,13 +9,14 @@ import { listInfoAlerts, listRotaGaps, surveyTelemetry } from "./digest-sections
 
 // One message a day with all that could wait. On a day with nothing to say there is none.
 
-type Needs = Pick<Services, "now" | "fleet" | "telemetryOf" | "log" | "logs" | "receipts">;
+type Needs = EphemerisServices & Pick<Services, "telemetryOf" | "log" | "receipts">;
 
 /** Each is given the time since the last digest. */
 const SOURCES: ((services: Needs, span: Span) => Promise<DigestSection[]>)[] = [
   async (services) => [describeWatchList(await listOpenIncidents(services.logs), services.now())],
   surveyTelemetry,
   listInfoAlerts,
+  surveyEphemerides,
   listRotaGaps,
 ];
 
