@@ -59,6 +59,7 @@ test("a rule goes from the form to published to one gated card, and its action s
   );
   expect(room.files().map(({ name }) => name)).toEqual(["rule-KESTREL-1-FR1-chart.png"]);
   expect(buttonsOf(room.card())).not.toContain("rule_publish");
+  expect(words(room.card())).not.toContain("ready_for_human_review");
 
   await publish();
   expect(words(room.card())).toContain("Low battery, version 1");

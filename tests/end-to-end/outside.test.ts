@@ -185,7 +185,7 @@ describe("the team", () => {
     await room.at(1741);
     await room.restart();
     expect(room.cards().map(words)).toEqual([
-      expect.stringMatching(/Nobody is on call.*15 Jan 03:00 UTC to 16 Jan 00:00 UTC/s),
+      expect.stringMatching(/Gaps in the rota.*15 Jan 03:00 UTC to 16 Jan 00:00 UTC/s),
     ]);
   });
 

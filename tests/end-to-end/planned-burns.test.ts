@@ -35,7 +35,7 @@ describe("a planned burn over HTTP", () => {
     expect((await send([burn(100, 0.5)])).status).toBe(409);
     await room.at(230);
     expect(room.sent()).toEqual(["preheat_1", "burn_1", "preheat_2", "burn_2"]);
-    expect(words(room.card())).toContain("planned burn flown");
+    expect(words(room.card())).toMatch(/planned burn flown.*Flown: 0\.12 m\/s/s);
     expect(room.said()).toContain("Closed: both burns were flown");
     expect(await room.slash("burn kestrel-1")).toMatch(/Burn 2: 0\.07 m\/s .*KESTREL-1-0001/);
 

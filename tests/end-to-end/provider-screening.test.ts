@@ -94,6 +94,7 @@ test("the trajectory is uploaded once, and silence never lets a burn go, even on
   const id = await room.warn();
   expect((await room.incident(id)).tier).toBe("gated");
   expect(words(card())).toMatch(/waits for its screening.*has accepted the trajectory.*back by 03:22/s);
+  expect(card().text).toContain("The screening should be back by 03:22");
   expect(buttonsOf(card())).not.toContain("approve");
   await forceApproval();
   expect(room.privateTo(ONCALL).at(-1).text).toContain("screening has not come back");

@@ -38,7 +38,7 @@ test("three shifts, gaps in the rota and two yellows near red make two posts a d
   await room.at(WEDNESDAY + 1439);
 
   expect(textsOn(WEDNESDAY, inChannel())).toEqual([
-    expect.stringMatching(/Daily digest.*Yellow approaches: 3.*Nobody is on call/),
+    expect.stringMatching(/Daily digest.*Yellow approaches: 3.*Gaps in the rota/),
     expect.stringContaining("KESTREL-1"),
   ]);
   const card = await room.sandbox.services.posts.get(first);

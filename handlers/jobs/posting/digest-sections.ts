@@ -51,7 +51,7 @@ export async function listRotaGaps({ fleet: { rota } }: Needs, { to }: Span): Pr
   const dayAfterTomorrow = (Math.floor(to / DAY) + 2) * DAY;
   const gaps = rota ? gapsDuring(rota, { from: dayAfterTomorrow, to: dayAfterTomorrow + DAY }) : [];
   const lines = gaps.map((gap) => `${formatUtc(gap.from)} to ${formatUtc(gap.to)}`);
-  return [{ title: "Nobody is on call", lines }];
+  return [{ title: "Gaps in the rota", lines }];
 }
 
 /** The stretches of a channel's past that lie between its faults. */

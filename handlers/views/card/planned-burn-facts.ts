@@ -63,7 +63,7 @@ export function describePlannedBurn(
   const name = defuseText(request.name, 200);
   const each = burns.length > 1 ? burns.map((burn) => `• ${burnPhrase(burn, now)}`) : [];
   const [first, ...rest] = flown;
-  const progress = burns.length > 1 ? `${flown.length} of ${burns.length} burns flown` : "Flown";
+  const progress = flown.length < burns.length ? `${flown.length} of ${burns.length} burns flown` : "Flown";
   const isRefused = openOffer(incident)?.verdict.tier === "refused" && !liveSequence(incident);
   return {
     icon: "🔵",

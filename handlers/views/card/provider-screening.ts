@@ -49,23 +49,26 @@ function listFindingRemarks(screening: ProviderScreening): string[] {
   return more > 0 ? [...shown, `And ${more} more, none worse`] : shown;
 }
 
-function listWaitingRemarks(
+/** When the screening should be back or, until the provider has the trajectory, when that must be sent. */
+function describeTiming(
   { vehicle, now }: IncidentContext,
   { submission }: ProviderScreening,
   { decideBy }: Plan,
-): string[] {
+): string {
   const turnaround = (vehicle?.providerScreening?.turnaroundMin ?? 0) * MINUTE;
   const isRunning = submission?.status === "accepted";
   const backAt = (isRunning ? submission.at : now) + turnaround;
-  const timing = isRunning
-    ? `It should be back by ${formatUtc(backAt, now)}.`
-    : `They need it by ${formatUtc(decideBy - turnaround, now)}.`;
-  return [
-    `⏳ ${submission ? submissionPhrase(submission) : "The trajectory is being prepared"}.`,
-    backAt < decideBy ? timing : "⚠ It may not be back before the deadline.",
-    "A clear screening returns no CDM, so check with the provider and record it here.",
-  ];
+  if (backAt >= decideBy) return "⚠ The screening may not be back before the deadline";
+  return isRunning
+    ? `The screening should be back by ${formatUtc(backAt, now)}`
+    : `The provider needs the trajectory by ${formatUtc(decideBy - turnaround, now)}`;
 }
+
+const listWaitingRemarks = ({ submission }: ProviderScreening, timing: string): string[] => [
+  `⏳ ${submission ? submissionPhrase(submission) : "The trajectory is being prepared"}.`,
+  `${timing}.`,
+  "A clear screening returns no CDM, so check with the provider and record it here.",
+];
 
 /** Adds what a provider found to a card's status. While the go waits, Approve gives way to the two ways to end the wait. */
 export function addProviderScreening(context: IncidentContext, status: CardStatus): CardStatus {
@@ -86,6 +89,7 @@ export function addProviderScreening(context: IncidentContext, status: CardStatu
   }
 
   const danger = findDanger(screening);
+  const timing = describeTiming(context, screening, proposal.plan);
   const about = { incidentId: incident.id, offer: offer.number };
   const confirm = {
     title: "Did it come back clear?",
@@ -96,12 +100,10 @@ export function addProviderScreening(context: IncidentContext, status: CardStatu
   return {
     ...status,
     headline: danger ? `the burn's screening is ${danger.level}` : "the burn waits for its screening",
-    push: `decide on a burn by ${formatUtc(proposal.plan.decideBy, now)}. ${capitalise(reason)}`,
+    push: `decide on a burn by ${formatUtc(proposal.plan.decideBy, now)}. ${danger ? capitalise(reason) : timing}`,
     remarks: [
       ...findings,
-      ...(danger
-        ? ["Choose another burn, or waive the screening."]
-        : listWaitingRemarks(context, screening, proposal.plan)),
+      ...(danger ? ["Choose another burn, or waive the screening."] : listWaitingRemarks(screening, timing)),
       ...(status.remarks ?? []),
     ],
     buttons: buttonRow(

@@ -127,7 +127,7 @@ export function ruleCard(
       ...lines.flatMap((line) => (line ? [paragraph(line)] : [])),
       ...buttonRow(...buttonsFor(entry, vehicle)),
       { type: "context", elements: [markup(toMarkup(signatures(entry)))] },
-      footnote([id, state, ...(origin.fromIncident ? [`from ${origin.fromIncident}`] : [])].join(" · ")),
+      footnote(origin.fromIncident ? `${id} · from ${origin.fromIncident}` : id),
     ],
   };
 }

@@ -109,7 +109,7 @@ function findingOf(vehicle: Vehicle, section: Section, tank: Tank, leak: Leak, e
         ? "tank pressure is too low to burn"
         : "tank pressure is falling",
     lines: [
-      `${whole(leak.pressurePsia)} psia, falling ${fall}; the alarm is at ${section.alarmPsiPerDay}`,
+      `${whole(leak.pressurePsia)} psia, falling ${fall}; the alarm is at ${section.alarmPsiPerDay} psi a day`,
       recordLine(vehicle, section, sccS),
       `At this rate ${outlook}`,
       `The spec sheet's leak would leave ${left(spec)} m/s, and the as-built one ${left(built)} m/s`,

@@ -24,6 +24,7 @@ describe("a slow leak", () => {
     ]);
     const text = findings[0]?.lines.join("\n");
     expect(text).toContain("0.087 psi a day");
+    expect(text).toContain("the alarm is at 0.03 psi a day");
     expect(text).toContain("3.2e-4 scc/s, which matches NCR-001");
     expect(text).toContain("about 29 m/s is left at end of life, against 120 m/s required");
     expect(findings[0]?.remedy?.deadline).toBeGreaterThan(at(0) + 3 * DAY);
