@@ -16,7 +16,7 @@ function breakPhysics(...tasks) {
   return mend;
 }
 
-const burnOnCard = () => words(room.card()).match(/Burn [\d.]+ m\/s[^\\]*/)?.[0];
+const burnOnCard = () => words(room.card()).match(/Burn [\d.]+ m\/s[^"]*/)?.[0];
 const UPDATE = { messageId: "CDM-0413", createdAt: T(2.5) };
 
 describe("when the planner fails", () => {

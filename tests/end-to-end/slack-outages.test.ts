@@ -12,10 +12,10 @@ const readiness = async () => {
 };
 const metrics = async () => (await fetch(`${room.sandbox.server.listeningOrigin}/metrics`)).text();
 
-/** Deletes a message while the bot is down, so that it hears no event. */
-async function deleteUnheard(ts) {
+/** Deletes messages while the bot is down, so that it hears no event. */
+async function deleteUnheard(messages) {
   await room.sandbox.downUntil(0);
-  await room.sandbox.slack.deleteMessage(ts);
+  for (const { ts } of messages) await room.sandbox.slack.deleteMessage(ts);
   await room.restart();
 }
 
@@ -44,24 +44,30 @@ test("a deleted card is posted again at once with its buttons and thread, and ol
   expect(room.cards()).toHaveLength(1);
 });
 
-test("a deletion that the bot never heard of is found when it next pages", async () => {
-  await room.begin();
-  await room.http("POST", "/v1/alerts", { id: "a", vehicle: "KESTREL-1", summary: "Wheel 2 has stopped" });
-  await deleteUnheard(room.card().ts);
-  await room.at(14);
-  // A start also reads the card's thread, to see whether the store was put back.
-  const refusals = room.sandbox.slack.refusals.splice(0).map(({ error }) => error);
-  expect(refusals).toEqual(["thread_not_found", "message_not_found"]);
-  expect(room.cards()).toHaveLength(1);
-  expect(buttonsOf(room.card())).not.toEqual([]);
-  expect(
-    room
-      .thread()
-      .filter(({ broadcast }) => broadcast)
-      .map(words)
-      .join(),
-  ).toContain("U0BACKUP");
-});
+// A start also reads the card's thread, to see whether the store was put back.
+test.each([
+  { replies: "kept", refused: ["message_not_found"] },
+  { replies: "deleted", refused: ["thread_not_found", "message_not_found"] },
+])(
+  "a deletion that the bot never heard of is found when it next pages: replies $replies",
+  async ({ replies, refused }) => {
+    await room.begin();
+    await room.http("POST", "/v1/alerts", { id: "a", vehicle: "KESTREL-1", summary: "Wheel 2 has stopped" });
+    await deleteUnheard([...(replies === "deleted" ? room.thread() : []), room.card()]);
+    await room.at(14);
+    const refusals = room.sandbox.slack.refusals.splice(0).map(({ error }) => error);
+    expect(refusals).toEqual(refused);
+    expect(room.cards()).toHaveLength(1);
+    expect(buttonsOf(room.card())).not.toEqual([]);
+    expect(
+      room
+        .thread()
+        .filter(({ broadcast }) => broadcast)
+        .map(words)
+        .join(),
+    ).toContain("U0BACKUP");
+  },
+);
 
 test("a CDM shared in a Slack Connect channel is assessed, or the thread says that it was not", async () => {
   await room.begin();
