@@ -19,7 +19,7 @@ function granted({ action, burns }: Proposal, { vehicle, manualLink, locked }: R
 function insideEnvelope({ action, option, source }: Proposal, ruleInputs: RuleInputs): RuleResult {
   const { vehicle, spentMps, conjunction, propulsionIncidentId, faultIncidentId } = ruleInputs;
   if (source === "rule") return failed("a flight rule always needs a person's go");
-  if (source !== "runbook") return failed("it is not the runbook's own proposal");
+  if (source !== "runbook") return failed("standing authority covers only Gonogo's own proposals");
   if (action !== BURN) return passed("standing authority sets no limits on this action");
   const grant = vehicle?.actions[BURN]?.standing;
   if (!grant || !option || !vehicle.propulsion) return failed("standing authority does not cover this burn");
