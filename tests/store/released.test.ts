@@ -16,6 +16,8 @@ import { auditStore } from "../../src/store/logs/audit.ts";
 import { openLogs } from "../../src/store/logs/vehicle-logs.ts";
 import { connect } from "../../src/store/open.ts";
 import { openDocumentStores } from "../../src/store/tables/documents.ts";
+import { openSentEphemerides } from "../../src/store/tables/ephemerides.ts";
+import { notesAfter } from "../../src/store/tables/mission-notes.ts";
 
 // Each .gz file is a released version's backup of a drill, stamped as real so that it restores. None is ever changed.
 const FOLDER = join(import.meta.dirname, "released");
@@ -67,6 +69,17 @@ it.each(readdirSync(FOLDER).filter((name) => name.endsWith(".gz")))(
     }
   },
 );
+
+it("an ephemeris, a mission note and a compressed CDM of 0.2.0 are read back", async () => {
+  const archive = await restoreArchive("0.2.0-ephemeris-and-note.gz");
+  const { events } = await loadRecord(archive, "KESTREL-1-0001");
+  const { vehicle } = events.find(({ type }) => type === "Judged").ruleInputs;
+  const { warning } = events.find(({ type }) => type === "CdmReceived");
+  const ephemeris = await openSentEphemerides(database).find(vehicle);
+  expect(ephemeris.oem.text.match(/^2027-/gm)).toHaveLength(361);
+  expect(await notesAfter(database, 0)).toMatchObject([{ text: "The payload is imaging" }]);
+  expect(await archive.cdms.find(warning.id)).toContain(warning.messageId);
+});
 
 it("a model's texts of 0.1.0 read as they were posted, in the thread and in each export", async () => {
   const posted = JSON.parse(readFileSync(join(FOLDER, "0.1.0-advice-replies.json"), "utf8"));
