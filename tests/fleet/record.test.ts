@@ -206,6 +206,7 @@ describe("a number in a cell", () => {
   it("does not guess whether 9.600 in a semicolon file is thousands", () => {
     expect(cellNumber("9.600", ",")).toEqual({
       problem: '"9.600" could be read two ways: write 9600 or 9,600',
+      isAmbiguous: true,
     });
   });
 });
