@@ -7,6 +7,7 @@ import { restOf } from "../../../policy/conjunction/under-way.ts";
 import { formatDuration, formatUtc } from "../../../policy/figures.ts";
 import type { EventOf } from "../../../policy/incident/events.ts";
 import type { Incident, Offer } from "../../../policy/incident/incident.ts";
+import { pagesTo } from "../../../policy/paging/page-limit.ts";
 import { isSpell } from "../card/manoeuvre-facts.ts";
 import { questionNeed } from "../card/procedure.ts";
 import {
@@ -123,14 +124,15 @@ function wanted(
 }
 
 /** What is new since the page before this one. The first page has no such news. */
-function whatChanged({ event: { escalation, because }, before }: Transition<EventOf<"Escalated">>): string {
+function whatChanged({ event, before }: Transition<EventOf<"Escalated">>): string {
+  const { escalation, because, page = [] } = event;
   const last = before.escalation?.wasSilent ? undefined : before.escalation;
   const news = [
     before.expiries > 0 && !before.sequence && "the last offer expired",
     because ?? (last && escalation.stage !== "due" && "nobody has answered"),
   ].filter((one) => typeof one === "string");
   if (news.length > 0) return news.join(", and ");
-  if (!last) return "";
+  if (!last) return page.some((id) => pagesTo(before, id) > 0) ? "nobody has answered" : "";
   return escalation.dueAt > last.dueAt + MINUTE ? "the deadline has moved later" : "it can wait no longer";
 }
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { describeEvents, replayTransitions } from "../../../handlers/views/thread/thread.ts";
 import {
   BACKUP,
   type Edit,
@@ -183,6 +184,28 @@ describe("a red that nobody answers", () => {
       expect(times).toEqual([expect.any(Number), expect.any(Number), expect.any(Number)]);
       expect(times.at(-1)).toBeGreaterThanOrEqual(275);
     }
+  });
+
+  it("says what changed after a stage in which nobody had a page left", () => {
+    const rota = shifts(
+      { person: THIRD, ...span(-60, 10) },
+      { person: BACKUP, ...span(10, 15) },
+      { person: THIRD, ...span(15, 20) },
+      { person: ONCALL, backup: THIRD, ...span(20, 2000) },
+    );
+    const last = decidedBy(1900, "latest");
+    const timeline = given(rota)
+      .warn({ tca: T(2000) })
+      .plan([decidedBy(100), last])
+      .until(85)
+      .warn({ tca: T(2000), pc: 2.1e-4 })
+      .plan([decidedBy(1500), last])
+      .until(1499);
+    const pages = describeEvents(replayTransitions(timeline.events.filter(({ incidentId }) => incidentId)))
+      .filter(({ parts }) => parts.some(({ user }) => user === ONCALL))
+      .map(({ parts }) => parts.at(-1));
+    expect(pages[0]).toMatch(/you are now on call/);
+    expect(pages[1]).toMatch(/^nobody has answered/);
   });
 
   it("pages for an offer that becomes the last one late, when the later burn is lost", () => {
