@@ -9,7 +9,7 @@ const project = (name, include, exclude = [], isolate = true) => ({
 /** These mock no module, clock or network, so their files can share a process and its loaded code. */
 const CORE = "physics,policy,views,end-to-end";
 
-/** Whole runs with a model, a pager or a webhook at the other end. They would take `npm test` past five minutes. */
+/** Whole runs with a model, a pager or a webhook at the other end. They are too slow for `npm test`. */
 const SLOW = "tests/end-to-end/{model,connections,webhook}.test.ts";
 
 export default defineConfig({
