@@ -11,7 +11,8 @@ import type { LimitForecast } from "./forecast.ts";
 import { faultsAgainstBurn, findBurnBlocker, findPropulsionFault } from "./open-faults.ts";
 import { applyDetectorResult, recordAlert, routeAlert, routeDetectorResult } from "./proposals.ts";
 import { closeDigested, closeWhenRecovered, recordAlertResolved } from "./recovery.ts";
-import { requestRunbook, reviewRunbook, routeRequest, routeReview } from "./runbook-incidents.ts";
+import { reviewRunbook, routeReview } from "./runbook-incidents.ts";
+import { requestRunbook, routeRequest } from "./runbook-requests.ts";
 
 declare module "../incident/incident.ts" {
   interface IncidentKinds {

@@ -3,16 +3,8 @@ import type { Proposal } from "../authority/proposal.ts";
 import { formatUtc } from "../figures.ts";
 import { withUnit } from "../fleet/as-built.ts";
 import { findChannel } from "../fleet/channels.ts";
-import { vehicleNamed } from "../fleet/fleet.ts";
 import type { Vehicle } from "../fleet/vehicle.ts";
-import {
-  contextAfter,
-  type DecisionContext,
-  type IncidentContext,
-  type InputResult,
-  type Route,
-  refuse,
-} from "../incident/context.ts";
+import { contextAfter, type IncidentContext, type Route } from "../incident/context.ts";
 import type { NewEvent } from "../incident/events.ts";
 import { type Incident, liveSequence, openOffer, type VehicleState } from "../incident/incident.ts";
 import type { InputOf } from "../incident/inputs.ts";
@@ -53,7 +45,12 @@ type Context = IncidentContext<"anomaly">;
 const OFFER_LASTS = { now: 30 * MINUTE, morning: 4 * DAY };
 
 /** Its commands must reach the vehicle before its channel reaches the limit as built. If they can't, late is better than never. */
-function proposeRunbook(context: Context, vehicle: Vehicle, runbook: Runbook, passes?: Span[]): Proposal {
+export function proposeRunbook(
+  context: Context,
+  vehicle: Vehicle,
+  runbook: Runbook,
+  passes?: Span[],
+): Proposal {
   const { incident, fleet, now } = context;
   const uplinkS = vehicle.uplinkMin * 60;
   const summary = `the “${runbook.title}” runbook`;
@@ -75,7 +72,7 @@ function proposeRunbook(context: Context, vehicle: Vehicle, runbook: Runbook, pa
   return canBeAnswered ? inTime : proposeBy(deadlineFor("now"));
 }
 
-const openRunbook = ({ name, title, urgency, link }: Runbook, by?: string): NewEvent => ({
+export const openRunbook = ({ name, title, urgency, link }: Runbook, by?: string): NewEvent => ({
   type: "RunbookOpened",
   runbook: { name, title, link, urgent: urgency === "now" },
   by,
@@ -231,7 +228,8 @@ function chooseProposal(context: Context, runbook: Proposal, dueAgain: boolean):
     : undefined;
 }
 
-const afterAll = (context: Context, events: NewEvent[]): Context => events.reduce(contextAfter, context);
+export const afterAll = (context: Context, events: NewEvent[]): Context =>
+  events.reduce(contextAfter, context);
 
 /** Its file is gone, or no longer lists this vehicle. An alert is still for a person to deal with. */
 function reviewWithoutRunbook(context: Context): NewEvent[] {
@@ -319,42 +317,4 @@ export function routeReview({ triggers }: InputOf<"reviewRunbooks">, state: Vehi
   return {
     targets: [...subjects].map((subject) => ({ vehicle: state.id, subject, incidentId: open.get(subject) })),
   };
-}
-
-export function routeRequest(
-  input: InputOf<"requestRunbook">,
-  state: VehicleState,
-  { fleet }: DecisionContext,
-): Route {
-  const runbook = findRunbook(vehicleNamed(fleet, state.id), input.runbook);
-  if (!runbook) return { targets: [] };
-  const subject = subjectOf(runbook);
-  return {
-    targets: [
-      {
-        vehicle: state.id,
-        subject,
-        incidentId: listOpenFaults(state).find((one) => one.subject === subject)?.id,
-      },
-    ],
-  };
-}
-
-/** An approver asks for a runbook, even one that has already run. It still needs its go. */
-export function requestRunbook(
-  context: Context,
-  { by, runbook: name, passes }: InputOf<"requestRunbook">,
-): InputResult {
-  const { incident, vehicle } = context;
-  const runbook = findRunbook(vehicle, name);
-  if (!vehicle || !runbook) return refuse("unknown", "The vehicle has no such runbook.");
-  if (liveSequence(incident)) return refuse("already", `It is already under way in ${incident.id}.`);
-  if (openOffer(incident)?.proposal.plan)
-    return refuse("already", `It is already on the card of ${incident.id}.`);
-  const events: NewEvent[] = [openRunbook(runbook, by), { type: "Diagnosed" }];
-  const after = afterAll(context, events);
-  return [
-    ...events,
-    makeOffer(after, { ...proposeRunbook(after, vehicle, runbook, passes), source: "person" }, by),
-  ];
 }
